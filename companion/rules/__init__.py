@@ -1,0 +1,1 @@
+"""The two games, as ``decide`` and ``apply``. Pure: no I/O, clock or global randomness."""

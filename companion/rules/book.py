@@ -1,0 +1,54 @@
+"""The shape of data/book.toml: what can be bought and what can be earned."""
+
+from msgspec import Struct
+
+
+class Priced(Struct, frozen=True):
+    least: int
+    most: int
+    limits: str
+    also: tuple[str, ...] = ()
+    guides: dict[int, str] = {}
+
+    @property
+    def fixed(self) -> bool:
+        return self.least == self.most
+
+    @property
+    def span(self) -> str:
+        return str(self.least) if self.fixed else f"{self.least} to {self.most}"
+
+    @property
+    def guidance(self) -> str:
+        return "; ".join(f"{points}: {meaning}" for points, meaning in self.guides.items())
+
+    def allows(self, points: int) -> bool:
+        return self.least <= points <= self.most
+
+
+class Kind(Priced, frozen=True):
+    needs: str | None = None
+
+
+class TollStep(Struct, frozen=True):
+    at: int
+    penalty: int = 0
+    rest: bool = False
+    or_rest: bool = False
+
+
+class AwardKind(Priced, frozen=True):
+    tolls: tuple[TollStep, ...] = ()
+
+    def toll(self, points: int) -> TollStep:
+        """C20: an amount between two steps takes the lower step's price."""
+        return next((step for step in reversed(self.tolls) if step.at <= points), TollStep(0))
+
+
+class Book(Struct, frozen=True):
+    kinds: dict[str, Kind]
+    awards: dict[str, AwardKind]
+    ages: tuple[str, ...]
+    budgets: tuple[int, ...]
+    scales: dict[str, str]
+    stand_ins: tuple[str, ...]

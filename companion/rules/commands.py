@@ -1,0 +1,318 @@
+"""What can be asked of the engine. Voice, keyboard and the GM's page all make these.
+
+Gods, things, Meddlers, deities, rolls and passages are given by id: their place in the state's list.
+"""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+Side = Literal["god", "shadow"]
+Trait = Literal["portfolio", "appearance", "personality", "shadow", "player"]
+Presence = Literal["here", "away", "left"]
+Named = Literal["god", "thing", "meddler", "deity"]
+PassageKind = Literal["myth", "origin", "deed", "note", "telling", "bounds", "disputes"]
+
+
+class Maker(Struct, frozen=True):
+    """Who made a thing. ``id`` is a god's for "god" and "shadow", and a deity's for "deity"."""
+
+    role: Literal["god", "shadow", "deity", "gm", "past"]
+    id: int = 0
+
+
+class _Command(Struct, frozen=True, tag=True, omit_defaults=True):
+    pass
+
+
+class Create(_Command, frozen=True):
+    """A purchase, or one of the free creations. ``price`` is for each thing."""
+
+    maker: Maker
+    kind: str | None = None
+    names: tuple[str, ...] = ()
+    count: int = 1
+    price: int | None = None
+    target: int | None = None
+    place: int | None = None
+    next_age: bool = False
+    age: str | None = None
+    with_myth: bool = False
+    same_name: bool = False
+    override: bool = False
+
+
+class Decree(_Command, frozen=True):
+    god: int
+    text: str
+
+
+class Rest(_Command, frozen=True):
+    god: int
+    resting: bool = True
+
+
+class Grant(Struct, frozen=True, omit_defaults=True):
+    """One award. ``turn`` is for a turn that is over; ``suggested`` is the advisor's amount, if it gave one."""
+
+    god: int
+    award: str
+    points: int
+    deity: str = ""
+    turn: int | None = None
+    suggested: int | None = None
+
+
+class GiveAwards(_Command, frozen=True):
+    grants: tuple[Grant, ...]
+
+
+class DismissSuggestions(_Command, frozen=True):
+    """Pairs of a myth's passage and an award."""
+
+    which: tuple[tuple[int, str], ...]
+
+
+class Soften(_Command, frozen=True):
+    """Waives the price of the last award or fight, or of a named award, or turns its penalty into a rest."""
+
+    into_rest: bool = False
+    god: int | None = None
+    award: str | None = None
+
+
+class Reward(_Command, frozen=True):
+    god: int
+    points: int
+
+
+class EndTurn(_Command, frozen=True):
+    pass
+
+
+class EndGame(_Command, frozen=True):
+    pass
+
+
+class Hand(_Command, frozen=True):
+    artefact: int
+    bearer: int | None
+    override: bool = False
+
+
+class Clash(_Command, frozen=True):
+    """Heroes and monsters against each other."""
+
+    attackers: tuple[int, ...]
+    defenders: tuple[int, ...]
+
+
+class Attack(_Command, frozen=True):
+    god: int
+    creatures: tuple[int, ...]
+
+
+class Challenge(_Command, frozen=True):
+    god: int
+    rival: int
+
+
+class CancelFight(_Command, frozen=True):
+    pass
+
+
+class DecideFate(_Command, frozen=True):
+    things: tuple[int, ...]
+    fate: str = "destroyed"
+    falls: bool = True
+    by: int | None = None
+
+
+class BreakDecree(_Command, frozen=True):
+    thing: int
+
+
+class CallRoll(_Command, frozen=True):
+    god: int
+    thing: int | None = None
+    destroy: bool = False
+
+
+class AimRoll(_Command, frozen=True):
+    """Makes the open roll one over a thing, or to destroy it."""
+
+    thing: int
+    destroy: bool = False
+
+
+class Prophesy(_Command, frozen=True):
+    god: int
+    meddler: int
+    name: str
+    same_name: bool = False
+
+
+class ChangeProphet(_Command, frozen=True):
+    meddler: int
+
+
+class StateGoals(_Command, frozen=True):
+    """Gives or replaces goals of the open roll, or rewords those of ``roll``."""
+
+    god_goal: str | None = None
+    shadow_goal: str | None = None
+    roll: int | None = None
+
+
+class AddToGoal(_Command, frozen=True):
+    text: str
+    side: Side | None = None
+
+
+class RestateGoal(_Command, frozen=True):
+    sides: tuple[Side, ...] = ("god", "shadow")
+
+
+class Help(_Command, frozen=True):
+    """Brings the Created into the open roll; with no side, takes them out of it."""
+
+    things: tuple[int, ...]
+    side: Side | None
+
+
+class Throw(_Command, frozen=True):
+    """Real dice, by side or in order. With none, the companion throws."""
+
+    god_die: int | None = None
+    shadow_die: int | None = None
+    dice: tuple[int, ...] = ()
+
+
+class Meddle(_Command, frozen=True):
+    god: int
+    meddler: int | None = None
+    side: Side | None = None
+
+
+class SettleRoll(_Command, frozen=True):
+    pass
+
+
+class CancelRoll(_Command, frozen=True):
+    pass
+
+
+class CloseProphecy(_Command, frozen=True):
+    thing: int
+    came_true: bool
+    god: int | None = None
+
+
+class EndEra(_Command, frozen=True):
+    pass
+
+
+class BeginEra(_Command, frozen=True):
+    pass
+
+
+class Tell(_Command, frozen=True):
+    """Opens a passage for dictation or, given ``text``, writes it whole. It may replace an earlier one."""
+
+    kind: PassageKind
+    god: int | None = None
+    thing: int | None = None
+    meddler: int | None = None
+    text: str = ""
+    replaces: int | None = None
+
+
+class Dictate(_Command, frozen=True):
+    text: str
+
+
+class Done(_Command, frozen=True):
+    pass
+
+
+class Reword(_Command, frozen=True):
+    passage: int
+    text: str
+
+
+class Rename(_Command, frozen=True):
+    what: Named
+    id: int
+    name: str
+
+
+class Describe(_Command, frozen=True):
+    god: int
+    trait: Trait
+    text: str
+
+
+class Join(_Command, frozen=True):
+    name: str
+    player: str = ""
+    points: int | None = None
+
+
+class SetPresence(_Command, frozen=True):
+    god: int
+    presence: Presence
+
+
+class CorrectBalance(_Command, frozen=True):
+    """Sets a balance to ``points`` or, if ``relative``, moves it by that much."""
+
+    god: int
+    points: int
+    relative: bool = False
+    reason: str = ""
+
+
+class CorrectPrice(_Command, frozen=True):
+    thing: int
+    price: int
+    reason: str = ""
+
+
+class WithdrawPurchase(_Command, frozen=True):
+    """Takes back a thing, or else a god's latest purchase."""
+
+    god: int | None = None
+    thing: int | None = None
+
+
+class WithdrawAward(_Command, frozen=True):
+    god: int
+    award: str | None = None
+    turn: int | None = None
+
+
+class Propose(_Command, frozen=True):
+    """Puts any question to the table's vote."""
+
+    text: str
+
+
+class CastVotes(_Command, frozen=True):
+    ayes: tuple[int, ...] = ()
+    noes: tuple[int, ...] = ()
+
+
+class CloseVote(_Command, frozen=True):
+    """Counts the votes cast, or takes a show of hands."""
+
+    hands: tuple[int, int] | None = None
+
+
+Command: TypeAlias = (
+    Create | Decree | Rest | GiveAwards | DismissSuggestions | Soften | Reward | EndTurn | EndGame
+    | Hand | Clash | Attack | Challenge | CancelFight | DecideFate | BreakDecree
+    | CallRoll | AimRoll | Prophesy | ChangeProphet | StateGoals | AddToGoal | RestateGoal | Help | Throw
+    | Meddle | SettleRoll | CancelRoll | CloseProphecy | EndEra | BeginEra
+    | Tell | Dictate | Done | Reword | Rename | Describe | Join | SetPresence
+    | CorrectBalance | CorrectPrice | WithdrawPurchase | WithdrawAward | Propose | CastVotes | CloseVote
+)  # fmt: skip

@@ -1,0 +1,66 @@
+"""``decide(state, command)``: the events that a command causes, or why it causes none."""
+
+from companion.rules import commands as c
+from companion.rules import events as e
+from companion.rules.decide import awards, fights, mending, passages, purchases, rolls, seats, throws, turns, votes
+from companion.rules.decide.draft import Draft, Halt, Question, Refusal, refuse, rule_on
+from companion.rules.state import State
+
+# Importing a module registers its rules.
+__all__ = ["Question", "Refusal", "awards", "begin", "decide", "fights", "mending", "passages", "purchases", "rolls"]
+__all__ += ["seats", "throws", "turns", "votes"]
+
+_CREATION_ONLY = (
+    c.Rest, c.GiveAwards, c.Soften, c.Reward, c.EndTurn, c.Hand, c.Clash, c.Attack, c.Challenge, c.CancelFight,
+    c.CorrectBalance, c.CorrectPrice, c.WithdrawAward,
+)  # fmt: skip
+_SHADOWS_ONLY = (
+    c.Decree, c.BreakDecree, c.CallRoll, c.AimRoll, c.Prophesy, c.ChangeProphet, c.AddToGoal, c.RestateGoal, c.Help,
+    c.Meddle, c.SettleRoll, c.CancelRoll, c.StateGoals,
+)  # fmt: skip
+_AFTER_THE_END = (c.Tell, c.Dictate, c.Done, c.Reword, c.Rename, c.Describe, c.DismissSuggestions)
+
+
+def begin(empty: State) -> tuple[e.Event, ...] | Refusal:
+    """The events that seat the gods and lay out the starting world."""
+    draft = Draft(empty)
+    try:
+        seats.open_game(draft)
+    except Halt as halt:
+        return Refusal(halt.answer.rule, halt.answer.text)
+    return tuple(draft.events)
+
+
+def decide(state: State, command: c.Command) -> tuple[e.Event, ...] | Refusal | Question:
+    draft = Draft(state)
+    try:
+        _check_game(state, command)
+        if state.open_passage and not isinstance(command, c.Dictate | c.Done):
+            draft.add(e.PassageClosed())
+        closing = list(draft.events)
+        rule_on(command, draft)
+        if isinstance(command, c.EndTurn | c.EndEra | c.EndGame):
+            votes.check_no_vote(state)
+        if votes.needs_vote(state, command) and not state.over:
+            votes.check_no_vote(state)
+            return (*closing, e.VoteOpened(command))
+    except Halt as halt:
+        return halt.answer
+    return tuple(draft.events)
+
+
+def _check_game(state: State, command: c.Command) -> None:
+    free = isinstance(command, c.Create) and command.maker.role in ("shadow", "gm")
+    if not state.setup.has_points and isinstance(command, _CREATION_ONLY):
+        refuse("S6", "that belongs to Creation, and this table plays Shadows alone: no points, turns or fights.")
+    if not state.setup.has_shadows and (free or isinstance(command, _SHADOWS_ONLY)):
+        refuse("B1", "that belongs to Shadows, and this table plays Creation alone: no rolls, Meddlers or free things.")
+    if state.over and not isinstance(command, _AFTER_THE_END) and not _mends_the_record(command):
+        refuse("C30", 'the game is over. Say "undo" to take the ending back.')
+
+
+def _mends_the_record(command: c.Command) -> bool:
+    """A goal can be reworded after the end, and a suggestion accepted for its own turn."""
+    if isinstance(command, c.GiveAwards):
+        return all(grant.suggested is not None for grant in command.grants)
+    return isinstance(command, c.StateGoals) and command.roll is not None

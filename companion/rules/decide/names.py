@@ -1,0 +1,60 @@
+"""Every name in a game points at one thing."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from companion.rules.commands import Named
+from companion.rules.decide.draft import Question, ask, refuse, sentence
+from companion.rules.limits import LONGEST_NAME
+from companion.rules.state import State
+from companion.rules.wording import capital, name_key
+
+
+def owner(state: State, name: str, what: Named) -> tuple[Named, int] | None:
+    """Who has this name already. Meddlers are never named where things are, so those two may share."""
+    key = name_key(name)
+    for god in state.gods:
+        if name_key(god.name) == key:
+            return "god", god.id
+    for deity in state.deities:
+        if not deity.withdrawn and name_key(deity.name) == key:
+            return "deity", deity.id
+    if what in ("meddler", "god"):
+        for meddler in state.meddlers:
+            if name_key(meddler.name) == key:
+                return "meddler", meddler.id
+    return ("thing", state.thing_ids[key]) if what != "meddler" and key in state.thing_ids else None
+
+
+def unused(state: State, name: str, what: Named, keeper: int | None = None) -> str:
+    name = sentence(name, "name", LONGEST_NAME)
+    if owner(state, name, what) not in (None, (what, keeper)):
+        refuse("table", f"the name {name} is in use. Choose another.")
+    return name
+
+
+def numbered(state: State, name: str, start: int = 2) -> str:
+    return next(text for number in count(start) if not owner(state, text := f"{name} {number}", "thing"))
+
+
+def new_thing_name(state: State, name: str, same_name: bool) -> str:
+    name = sentence(name, "name", LONGEST_NAME)
+    if not owner(state, name, "thing"):
+        return name
+    if not same_name:
+        text = f'{capital(name)} is a name in use. Say "call it" and another name, "yes" for a second one, or "no"?'
+        ask(Question("table", text, "name"))
+    return numbered(state, name)
+
+
+def _stand_ins(state: State) -> Iterator[str]:
+    yield from state.book.stand_ins
+    yield from (f"{first} {second}" for first in state.book.stand_ins for second in state.book.stand_ins)
+    yield from (f"Meddler {number}" for number in count(1))
+
+
+def stand_in(state: State) -> str:
+    """S5: a name that nobody has, and that no seat has asked for."""
+    wanted = {name_key(name) for seat in state.setup.gods for name in (seat.name, seat.player, *seat.meddlers)}
+    wanted |= {name_key(meddler.name) for meddler in state.meddlers}
+    return next(name for name in _stand_ins(state) if name_key(name) not in wanted and not owner(state, name, "god"))

@@ -1,0 +1,238 @@
+"""What happened. Events are the journal's contents, so their names and fields are part of the stored format."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from companion.rules.commands import Command, Named, Presence, Side, Trait
+from companion.rules.pieces import Award, Deity, Fight, Helper, Passage, ShadowRoll, Thing, Toll
+from companion.rules.setup import Seat
+from companion.rules.state import Phase
+
+
+class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
+    pass
+
+
+class GodJoined(_Event, frozen=True):
+    seat: Seat
+    points: int
+
+
+class MeddlerJoined(_Event, frozen=True):
+    god: int
+    name: str
+    named: bool
+
+
+class PresenceSet(_Event, frozen=True):
+    god: int
+    presence: Presence
+
+
+class Described(_Event, frozen=True):
+    god: int
+    trait: Trait
+    text: str
+
+
+class Renamed(_Event, frozen=True):
+    what: Named
+    id: int
+    name: str
+
+
+class ThingMade(_Event, frozen=True):
+    thing: Thing
+
+
+class ThingWithdrawn(_Event, frozen=True):
+    thing: int
+
+
+class PriceCorrected(_Event, frozen=True):
+    thing: int
+    price: int
+    reason: str
+
+
+class FateMet(_Event, frozen=True):
+    thing: int
+    fate: str
+    falls: bool
+
+
+class Twisted(_Event, frozen=True):
+    thing: int
+    roll: int
+
+
+class Handed(_Event, frozen=True):
+    artefact: int
+    bearer: int | None
+
+
+class RestDeclared(_Event, frozen=True):
+    god: int
+    resting: bool
+
+
+class Awarded(_Event, frozen=True):
+    award: Award
+
+
+class AwardWithdrawn(_Event, frozen=True):
+    award: int
+
+
+class TollSet(_Event, frozen=True):
+    """Sets the toll of an award or fight, in place of any that it had."""
+
+    god: int
+    toll: Toll
+
+
+class Judged(_Event, frozen=True):
+    causes: tuple[tuple[Literal["award", "fight"], int], ...]
+
+
+class DeityBorn(_Event, frozen=True):
+    deity: Deity
+
+
+class Rewarded(_Event, frozen=True):
+    god: int
+    points: int
+
+
+class BalanceCorrected(_Event, frozen=True):
+    god: int
+    change: int
+    reason: str
+
+
+class TurnEnded(_Event, frozen=True):
+    last: bool = False
+
+
+class GameEnded(_Event, frozen=True):
+    pass
+
+
+class PhaseBegan(_Event, frozen=True):
+    phase: Phase
+
+
+class EraBegan(_Event, frozen=True):
+    pass
+
+
+class FightBegan(_Event, frozen=True):
+    fight: Fight
+
+
+class FightThrown(_Event, frozen=True):
+    dice: tuple[int, ...]
+    by_companion: bool
+
+
+class FightDecided(_Event, frozen=True):
+    outcome: Literal["won", "lost", "stalemate"]
+
+
+class FightCancelled(_Event, frozen=True):
+    pass
+
+
+class RollCalled(_Event, frozen=True):
+    roll: ShadowRoll
+
+
+class RollAimed(_Event, frozen=True):
+    thing: int
+    destroy: bool
+
+
+class ProphetNamed(_Event, frozen=True):
+    meddler: int
+
+
+class GoalStated(_Event, frozen=True):
+    """An empty text asks for the goal again."""
+
+    roll: int
+    side: Side
+    text: str
+    added: bool = False
+
+
+class HelpersSet(_Event, frozen=True):
+    helpers: tuple[Helper, ...]
+
+
+class DieFell(_Event, frozen=True):
+    side: Side
+    face: int
+    by_companion: bool
+
+
+class Meddled(_Event, frozen=True):
+    god: int
+    meddler: int
+    side: Side
+
+
+class RollSettled(_Event, frozen=True):
+    pass
+
+
+class RollCancelled(_Event, frozen=True):
+    pass
+
+
+class PassageOpened(_Event, frozen=True):
+    passage: Passage
+
+
+class WordsAdded(_Event, frozen=True):
+    passage: int
+    text: str
+
+
+class PassageClosed(_Event, frozen=True):
+    pass
+
+
+class Reworded(_Event, frozen=True):
+    passage: int
+    text: str
+
+
+class SuggestionDismissed(_Event, frozen=True):
+    passage: int
+    award: str
+
+
+class VoteOpened(_Event, frozen=True):
+    motion: Command
+
+
+class VoteCast(_Event, frozen=True):
+    god: int
+    aye: bool
+
+
+class VoteClosed(_Event, frozen=True):
+    ayes: int
+    noes: int
+    lapsed: str = ""  # why a motion that was carried could no longer be done
+
+
+Event: TypeAlias = (
+    GodJoined | MeddlerJoined | PresenceSet | Described | Renamed
+    | ThingMade | ThingWithdrawn | PriceCorrected | FateMet | Twisted | Handed
+    | RestDeclared | Awarded | AwardWithdrawn | TollSet | Judged | DeityBorn | Rewarded | BalanceCorrected
+    | TurnEnded | GameEnded | PhaseBegan | EraBegan | FightBegan | FightThrown | FightDecided | FightCancelled
+    | RollCalled | RollAimed | ProphetNamed | GoalStated | HelpersSet | DieFell | Meddled | RollSettled | RollCancelled
+    | PassageOpened | WordsAdded | PassageClosed | Reworded | SuggestionDismissed | VoteOpened | VoteCast | VoteClosed
+)  # fmt: skip

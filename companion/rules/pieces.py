@@ -1,0 +1,272 @@
+"""The pieces of a game. All are immutable; an ``id`` is the piece's place in its list in the state."""
+
+from typing import Literal
+
+from msgspec import Struct
+from pyrsistent import pmap
+from pyrsistent.typing import PMap
+
+from companion.rules.commands import Command, Maker, PassageKind, Presence, Side
+
+MODIFIER_CAP = 3
+CREATURES = ("hero", "monster")
+PLACES = ("land", "plane", "underworld", "heavenly body", "landmark", "ecosystem")
+
+
+class Piece(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Go(Piece, frozen=True):
+    """What one god did in one turn."""
+
+    things: tuple[int, ...] = ()
+    rested: bool = False
+    fights: tuple[int, ...] = ()  # those it started
+    awards: tuple[int, ...] = ()
+
+
+class Toll(Piece, frozen=True):
+    """The penalty and the forced rests (as turn numbers) that one award or fight brought on a god."""
+
+    cause: Literal["award", "fight"]
+    id: int
+    penalty: int = 0
+    rests: tuple[int, ...] = ()
+
+
+class God(Piece, frozen=True):
+    id: int
+    name: str
+    start: int
+    points: int
+    opening: int  # the balance when this turn began
+    spent: int = 0
+    reward: int = 0
+    player: str = ""
+    portfolio: str = ""
+    appearance: str = ""
+    personality: str = ""
+    shadow: str = ""
+    sounds_like: tuple[str, ...] = ()
+    former_names: tuple[str, ...] = ()
+    presence: Presence = "here"
+    meddlers: tuple[int, ...] = ()
+    tolls: tuple[Toll, ...] = ()
+    goes: PMap[int, Go] = pmap()
+
+    @property
+    def penalty(self) -> int:
+        return sum(toll.penalty for toll in self.tolls)
+
+    @property
+    def forced_rests(self) -> set[int]:
+        return {turn for toll in self.tolls for turn in toll.rests}
+
+    def go(self, turn: int) -> Go:
+        return self.goes.get(turn, Go())
+
+
+class Thing(Piece, frozen=True):
+    """One of the Created. A withdrawn thing keeps its id, but is no part of the world or its lore."""
+
+    id: int
+    name: str
+    kind: str | None  # one of the 27, "decree", or None in Shadows
+    maker: Maker
+    cost: int
+    era: int
+    turn: int
+    purchase: int = 0  # the id of the first thing bought with it
+    named: bool = True
+    target: int | None = None
+    place: int | None = None
+    text: str = ""  # a decree's words, or an old thing's lore
+    age: str | None = None
+    foretold_by: int | None = None  # the roll that made it a Prophecy
+    standing: bool = True
+    twisted: bool = False
+    twisted_by: int | None = None  # the roll
+    withdrawn: bool = False
+    defeated: bool = False  # beaten, its fate not yet said
+    fate: str = ""
+    fate_era: int | None = None
+    bearer: int | None = None
+    protections: tuple[int, ...] = ()
+    former_names: tuple[str, ...] = ()
+
+    @property
+    def weight(self) -> int:
+        """S15, S20, B6."""
+        return 1 if self.foretold_by is None else 2
+
+
+class Meddler(Piece, frozen=True):
+    id: int
+    name: str
+    named: bool = True
+    prophet_of: int | None = None
+    former_names: tuple[str, ...] = ()
+
+
+class Deity(Piece, frozen=True):
+    id: int
+    name: str
+    god: int
+    award: int
+    budget: int
+    turn: int  # the one turn in which it can buy
+    era: int
+    thing: int | None = None
+    withdrawn: bool = False
+    former_names: tuple[str, ...] = ()
+
+
+class Award(Piece, frozen=True):
+    id: int
+    god: int
+    kind: str
+    points: int
+    turn: int
+    era: int
+    source: Literal["gm", "rest", "share", "challenge"] = "gm"
+    share_of: int | None = None
+    suggested: int | None = None
+    withdrawn: bool = False
+
+
+class Fighter(Piece, frozen=True):
+    what: Literal["god", "thing"]
+    id: int
+    strength: int
+
+
+class Fight(Piece, frozen=True):
+    id: int
+    era: int
+    turn: int
+    attackers: tuple[Fighter, ...]
+    defenders: tuple[Fighter, ...]
+    dice_sides: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())  # the dice that each side throws
+    throws: tuple[tuple[int, ...], ...] = ()  # ties first, the deciding throw last
+    outcome: Literal["won", "lost", "stalemate"] | None = None  # for the attackers
+
+    @property
+    def dice_needed(self) -> tuple[int, ...]:
+        return self.dice_sides[0] + self.dice_sides[1]
+
+    @property
+    def between_gods(self) -> bool:
+        return self.defenders[0].what == "god"
+
+    def totals(self, dice: tuple[int, ...]) -> tuple[int, int]:
+        split = len(self.dice_sides[0])
+        return (
+            sum(fighter.strength for fighter in self.attackers) + sum(dice[:split]),
+            sum(fighter.strength for fighter in self.defenders) + sum(dice[split:]),
+        )
+
+
+class Helper(Piece, frozen=True):
+    thing: int
+    side: Side
+    weight: int
+
+
+class Meddling(Piece, frozen=True):
+    god: int
+    meddler: int
+    side: Side
+    old_die: int
+    held_at: int  # its place in the giver's hand, for a cancelled roll
+
+
+class ShadowRoll(Piece, frozen=True):
+    id: int
+    god: int
+    era: int
+    turn: int
+    ends_era: bool = False
+    thing: int | None = None
+    destroy: bool = False
+    prophet: int | None = None
+    prophecy: str = ""
+    god_goal: str | None = None
+    shadow_goal: str | None = None
+    last_stated: Side = "god"
+    helpers: tuple[Helper, ...] = ()
+    god_die: int | None = None
+    shadow_die: int | None = None
+    meddlings: tuple[Meddling, ...] = ()
+    settled: bool = False
+    actor_before: int | None = None  # for a cancelled roll
+
+    @property
+    def modifier(self) -> int:
+        """S16: the sides cancel, and then the cap applies. Positive for the god."""
+        total = sum(helper.weight if helper.side == "god" else -helper.weight for helper in self.helpers)
+        return max(-MODIFIER_CAP, min(MODIFIER_CAP, total))
+
+    @property
+    def fallen(self) -> bool:
+        return self.god_die is not None or self.shadow_die is not None
+
+    @property
+    def dice_awaited(self) -> tuple[Side, ...]:
+        return tuple(side for side in SIDES if self.die(side) is None)
+
+    @property
+    def winner(self) -> Side | None:
+        if self.god_die is None or self.shadow_die is None:
+            return None
+        return "god" if self.god_die + self.modifier >= self.shadow_die else "shadow"
+
+    @property
+    def winning_goal(self) -> str | None:
+        return self.goal(self.winner) if self.winner else None
+
+    def goal(self, side: Side) -> str | None:
+        return self.god_goal if side == "god" else self.shadow_goal
+
+    def die(self, side: Side) -> int | None:
+        return self.god_die if side == "god" else self.shadow_die
+
+
+SIDES: tuple[Side, Side] = ("god", "shadow")
+
+
+class Passage(Piece, frozen=True):
+    """Dictated words: a myth, a Meddler's origin or deed, a note, an era's telling, the social contract."""
+
+    id: int
+    kind: PassageKind
+    era: int
+    turn: int
+    god: int | None = None
+    things: tuple[int, ...] = ()
+    meddler: int | None = None
+    replaces: int | None = None
+    parts: tuple[str, ...] = ()
+    open: bool = True
+    awards_before: int = 0  # awards from this id on answer the myth's suggestions
+    dismissed: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return " ".join(part for part in self.parts if part)
+
+
+class LedgerLine(Piece, frozen=True):
+    god: int
+    turn: int
+    change: int
+    balance: int
+    cause: Literal["start", "purchase", "award", "correction", "price", "refund", "award withdrawn"]
+    id: int = 0  # of the thing or award
+    reason: str = ""
+
+
+class Vote(Piece, frozen=True):
+    motion: Command
+    ayes: tuple[int, ...] = ()
+    noes: tuple[int, ...] = ()

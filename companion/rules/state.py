@@ -1,0 +1,154 @@
+"""Where a game stands. Immutable, and cheap to copy, so undo keeps old states and any thread may read one."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from pyrsistent import pmap, pvector
+from pyrsistent.typing import PMap, PVector
+
+from companion.rules.book import Book
+from companion.rules.commands import Maker, Named
+from companion.rules.pieces import Award, Deity, Fight, God, LedgerLine, Meddler, Passage, ShadowRoll, Thing, Vote
+from companion.rules.setup import Setup
+from companion.rules.wording import name_key
+
+Phase = Literal["play", "era rolls", "era telling"]
+
+
+class State(Struct, frozen=True):
+    book: Book
+    setup: Setup
+    era: int = 1
+    turn: int = 1
+    phase: Phase = "play"
+    over: bool = False
+    age: str | None = None
+    gods: tuple[God, ...] = ()
+    meddlers: tuple[Meddler, ...] = ()
+    deities: tuple[Deity, ...] = ()
+    things: PVector[Thing] = pvector()
+    awards: PVector[Award] = pvector()
+    fights: PVector[Fight] = pvector()
+    rolls: PVector[ShadowRoll] = pvector()
+    passages: PVector[Passage] = pvector()
+    ledger: PVector[LedgerLine] = pvector()
+    vote: Vote | None = None
+    throws: int = 0  # dice that the companion has thrown
+    last_actor: int | None = None
+    last_judged: tuple[tuple[Literal["award", "fight"], int], ...] = ()  # what "waive that" means
+    # Indexes, so that a command costs no more in a long game than in a short one.
+    thing_ids: PMap[str, int] = pmap()
+    kind_ids: PMap[str | None, PVector[int]] = pmap()
+    names_given: PVector[tuple[str, int]] = pvector()
+    miracles: tuple[int, ...] = ()
+
+    @property
+    def open_roll(self) -> ShadowRoll | None:
+        return self.rolls[-1] if self.rolls and not self.rolls[-1].settled else None
+
+    @property
+    def open_fight(self) -> Fight | None:
+        return self.fights[-1] if self.fights and self.fights[-1].outcome is None else None
+
+    @property
+    def open_passage(self) -> Passage | None:
+        return self.passages[-1] if self.passages and self.passages[-1].open else None
+
+    @property
+    def present(self) -> list[God]:
+        return [god for god in self.gods if god.presence == "here"]
+
+    @property
+    def closed_eras(self) -> range:
+        """The eras that are due a chronicle."""
+        return range(1, self.era + self.over)
+
+    def world(self) -> Iterator[Thing]:
+        """Everything that was made and not taken back, fallen things included."""
+        return (thing for thing in self.things if not thing.withdrawn)
+
+    def standing(self, kind: str) -> Iterator[Thing]:
+        return (self.things[i] for i in self.kind_ids.get(kind, pvector()) if self.things[i].standing)
+
+    def thing_named(self, name: str) -> Thing | None:
+        found = self.thing_ids.get(name_key(name))
+        return None if found is None else self.things[found]
+
+    def holder(self, meddler: int) -> God | None:
+        return next((god for god in self.gods if meddler in god.meddlers), None)
+
+    def piece(self, what: Named, id: int) -> God | Thing | Meddler | Deity:
+        if what == "thing":
+            return self.things[id]
+        if what == "god":
+            return self.gods[id]
+        return self.meddlers[id] if what == "meddler" else self.deities[id]
+
+    def maker_name(self, maker: Maker) -> str:
+        match maker.role:
+            case "god":
+                return self.gods[maker.id].name
+            case "shadow":
+                return self.shadow_name(maker.id)
+            case "deity":
+                return self.deities[maker.id].name
+            case "gm":
+                return "the GM"
+            case "past":
+                return self.setup.things[maker.id].maker or "the old gods"
+
+    def shadow_name(self, god: int) -> str:
+        return self.gods[god].shadow or f"{self.gods[god].name}'s Shadow"
+
+    def awards_of(self, god: God, turn: int) -> list[Award]:
+        return [self.awards[i] for i in god.go(turn).awards]
+
+    def coming(self, god: God) -> int:
+        """C11: what will reach the balance when this turn ends, rest aside."""
+        return 0 if self.over else sum(award.points for award in self.awards_of(god, self.turn))
+
+    def rests_owed(self, god: God) -> int:
+        return sum(turn >= self.turn + self.over for turn in god.forced_rests)
+
+    def has_acted(self, god: God, turn: int) -> bool:
+        """C13: a god that has not acted when the turn ends has rested."""
+        slew = any(award.kind == "slaying" and award.source == "gm" for award in self.awards_of(god, turn))
+        return bool(god.go(turn).things or god.go(turn).fights or slew)
+
+    def yet_to_act(self) -> list[God]:
+        if self.over or not self.setup.has_points:
+            return []
+        return [
+            god
+            for god in self.present
+            if not (self.has_acted(god, self.turn) or god.go(self.turn).rested or self.turn in god.forced_rests)
+        ]
+
+    def era_rolls(self) -> list[ShadowRoll]:
+        """This era's closing rolls so far."""
+        first = len(self.rolls)
+        while first and self.rolls[first - 1].ends_era and self.rolls[first - 1].era == self.era:
+            first -= 1
+        return [self.rolls[i] for i in range(first, len(self.rolls))]
+
+    def touched(self) -> set[int]:
+        """S24: what the era's rolls were over, or what bore on them."""
+        rolls = self.era_rolls()
+        subjects = {roll.thing for roll in rolls if roll.thing is not None}
+        return subjects | {helper.thing for roll in rolls for helper in roll.helpers}
+
+    def untouched(self) -> list[Thing]:
+        touched = self.touched()
+        return [t for t in self.things if t.standing and t.id not in touched and t.foretold_by is None]
+
+    def open_prophecies(self) -> list[Thing]:
+        return [thing for thing in self.standing("prophecy") if thing.foretold_by is not None]
+
+    def winners(self) -> list[God]:
+        """C31: ties share the win."""
+        if not (self.over and self.setup.victory):
+            return []
+        players = [god for god in self.gods if god.presence != "left"]
+        scores = [god.spent if self.setup.victory == "spent" else god.reward for god in players]
+        return [god for god, score in zip(players, scores, strict=True) if score == max(scores)]
