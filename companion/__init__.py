@@ -1,0 +1,20 @@
+"""Table Companion: a listening scribe for the games Creation and Shadows.
+
+The public Python surface is what ``__all__`` lists. Every submodule is internal.
+"""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from companion.errors import CompanionError
+
+__all__ = ["CompanionError", "status"]
+
+
+def status(game: str | PathLike[str]) -> dict[str, Any]:
+    """What ``companion status GAME --json`` prints. Safe while the game is being played."""
+    from companion.store.game import read_game
+    from companion.store.status import status_of
+
+    return status_of(read_game(Path(game)))

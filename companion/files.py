@@ -1,0 +1,81 @@
+"""Reading text as people save it, and writing files so that a crash leaves the old or the new, never half."""
+
+import codecs
+import os
+import re
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+from companion.errors import CompanionError
+
+LARGEST_TEXT_FILE = 20_000_000
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Users' text without the codes that would steer a terminal or hide in a name."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _ESCAPES.sub("", text)))
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """The encoding that a file's first bytes give away, by a byte-order mark or by UTF-16's zeros."""
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
+        if head[offset:200:2].count(0) * 2 > len(head[offset:200:2]) and not head[1 - offset : 200 : 2].count(0):
+            return encoding
+    return None
+
+
+def decode(raw: bytes) -> str:
+    if encoding := wide_encoding(raw):
+        return raw.decode(encoding, errors="replace")
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", errors="replace")
+
+
+def read_text(path: Path, noun: str, largest: int = LARGEST_TEXT_FILE) -> str:
+    """A text file in any common encoding, with plain newlines. ``noun`` names it in errors."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(largest + 1)
+    except OSError as error:
+        raise CompanionError(f"Cannot read the {noun} {path}: {error.strerror}. Check the path.") from None
+    if len(raw) > largest:
+        raise CompanionError(f"The {noun} {path} is over {largest // 1_000_000} MB. Split it into smaller files.")
+    text = decode(raw).rstrip("\0")
+    if "\0" in text:
+        raise CompanionError(f"The {noun} {path} is not plain text. Save it as a text file.")
+    return printable(re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    with suppress(OSError):  # Windows cannot open a folder, and need not
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

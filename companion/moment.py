@@ -1,0 +1,28 @@
+"""What the table shows its watchers: the terminal and the screen."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from companion.store.snapshot import Snapshot
+
+
+class Reply(Struct, frozen=True):
+    """One line to the table. ``heard`` is the command that it answers, never chatter."""
+
+    text: str
+    tone: Literal["done", "refused", "question", "answer", "notice"] = "done"
+    heard: str = ""
+    gm_only: bool = False  # suggestions: kept off the table's screen unless shown
+
+
+class Moment(Struct, frozen=True):
+    """Immutable, so any thread may keep it."""
+
+    snapshot: Snapshot
+    replies: tuple[Reply, ...] = ()  # the latest, oldest first
+    reply_count: int = 0  # all since the start, so a watcher can tell which are new
+    question: str = ""
+    hints: tuple[str, ...] = ()  # what can be said now
+    ear: Literal["open", "stopped", "closed", "none"] = "none"  # stopped by phrase, closed by key, no microphone
+    tokens: int = 0

@@ -1,0 +1,1 @@
+"""Words to a command, a question back, or nothing."""

@@ -1,0 +1,101 @@
+"""What can be said to the companion that is no move in the game. The table answers these itself."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from companion.rules.commands import Command
+
+Topic = Literal[
+    "help", "points", "ledger", "price", "limits", "awards", "afford", "meddlers", "turn", "roll", "contract",
+    "untouched", "suggestions", "tokens", "recap", "about", "made", "era", "prophecies", "chronicle",
+]  # fmt: skip
+
+
+class _Request(Struct, frozen=True, tag=True, omit_defaults=True):
+    pass
+
+
+class Undo(_Request, frozen=True):
+    pass
+
+
+class Redo(_Request, frozen=True):
+    pass
+
+
+class Override(_Request, frozen=True):
+    pass
+
+
+class Forget(_Request, frozen=True):
+    pass
+
+
+class Listen(_Request, frozen=True):
+    on: bool
+
+
+class GoOn(_Request, frozen=True):
+    pass
+
+
+class TakeGo(_Request, frozen=True):
+    god: int
+
+
+class LearnSound(_Request, frozen=True):
+    name: str
+    sound: str
+
+
+class Ask(_Request, frozen=True):
+    """``text`` is a kind, an award, or a name to look up."""
+
+    topic: Topic
+    god: int | None = None
+    text: str = ""
+    era: int | None = None
+
+
+class Accept(_Request, frozen=True):
+    """Suggestions for the latest myth that has any which fit, or for ``passage``."""
+
+    award: str | None = None
+    points: int | None = None
+    god: int | None = None
+    passage: int | None = None
+
+
+class Dismiss(_Request, frozen=True):
+    award: str | None = None
+    god: int | None = None
+    passage: int | None = None
+
+
+class ShowSuggestions(_Request, frozen=True):
+    shown: bool
+
+
+class RewriteChronicle(_Request, frozen=True):
+    era: int | None = None
+
+
+class EditChronicle(_Request, frozen=True):
+    """Gives a new text or title, or with ``old`` changes just those words to ``text``."""
+
+    era: int | None = None
+    text: str = ""
+    title: str = ""
+    old: str = ""
+
+
+class SetTone(_Request, frozen=True):
+    tone: str
+
+
+Request: TypeAlias = (
+    Undo | Redo | Override | Forget | Listen | GoOn | TakeGo | LearnSound | Ask
+    | Accept | Dismiss | ShowSuggestions | RewriteChronicle | EditChronicle | SetTone
+)  # fmt: skip
+Order: TypeAlias = Command | Request

@@ -1,0 +1,53 @@
+"""What belongs to this computer and not to a game: the models, the microphone, the last game played."""
+
+import os
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from companion.errors import CompanionError
+from companion.files import read_text, write_atomically
+
+
+class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
+    llm_model: str = ""
+    llm_url: str = ""
+    speech_model: str = "base"
+    careful_model: str = "small"  # for myths, goals and doubtful commands; "none" turns it off
+    microphone: str = ""
+    last_game: str = ""
+
+
+def config_folder() -> Path:
+    return Path(os.environ.get("COMPANION_HOME") or platformdirs.user_config_dir("table-companion", appauthor=False))
+
+
+def models_folder() -> Path:
+    named = os.environ.get("COMPANION_MODELS")
+    return Path(named or platformdirs.user_cache_dir("table-companion", appauthor=False))
+
+
+def _saved() -> Settings:
+    path = config_folder() / "settings.json"
+    if not path.is_file():
+        return Settings()
+    try:
+        return msgspec.json.decode(read_text(path, "settings file"), type=Settings)
+    except msgspec.DecodeError as error:
+        raise CompanionError(f"The settings in {path} cannot be read ({error}). Mend or delete that file.") from None
+
+
+def load_settings() -> Settings:
+    """The saved settings, each overridden by its variable: ``llm_model`` by ``COMPANION_LLM_MODEL``."""
+    named = {key: os.environ.get(f"COMPANION_{key.upper()}") for key in Settings.__struct_fields__}
+    return msgspec.structs.replace(_saved(), **{key: value for key, value in named.items() if value is not None})
+
+
+def save_settings(**changes: str) -> None:
+    content = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(_saved(), **changes)))
+    try:
+        config_folder().mkdir(parents=True, exist_ok=True)
+        write_atomically(config_folder() / "settings.json", content)
+    except OSError as error:
+        raise CompanionError(f"Cannot save settings in {config_folder()}: {error.strerror}.") from None

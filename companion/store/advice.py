@@ -1,0 +1,86 @@
+"""Which suggestions and chronicles in the margins still belong to the game as it stands."""
+
+import hashlib
+from collections.abc import Iterator
+
+import msgspec
+
+from companion.rules.commands import Grant
+from companion.rules.pieces import Passage
+from companion.rules.state import State
+from companion.store.entries import Chronicle, Suggestion
+from companion.store.snapshot import Snapshot
+
+RECENT_PASSAGES = 40  # suggestions for older myths lapse
+
+
+class Waiting(msgspec.Struct, frozen=True):
+    """A suggestion that the GM has neither taken up nor dismissed."""
+
+    passage: int
+    god: int
+    turn: int
+    suggestion: Suggestion
+
+    def grant(self, points: int | None = None) -> Grant:
+        offer = self.suggestion
+        amount = offer.points if points is None else points
+        return Grant(self.god, offer.award, amount, offer.deity, self.turn, suggested=offer.points)
+
+
+def fingerprint(*facts: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:16]
+
+
+def myth_basis(myth: Passage) -> str:
+    return fingerprint(myth.id, myth.god, myth.turn, myth.text)
+
+
+def _recent_myths(state: State) -> Iterator[Passage]:
+    if state.setup.has_points:
+        for id in range(max(0, len(state.passages) - RECENT_PASSAGES), len(state.passages)):
+            if (passage := state.passages[id]).kind == "myth" and not passage.open and any(passage.parts):
+                yield passage
+
+
+def myths_owed_suggestions(snapshot: Snapshot) -> list[Passage]:
+    return [myth for myth in _recent_myths(snapshot.state) if myth_basis(myth) not in snapshot.margins.suggested]
+
+
+def waiting_suggestions(snapshot: Snapshot) -> list[Waiting]:
+    state, waiting = snapshot.state, []
+    for myth in _recent_myths(state):
+        assert myth.god is not None
+        if suggested := snapshot.margins.suggested.get(myth_basis(myth)):
+            awards = state.awards_of(state.gods[myth.god], myth.turn)
+            answered = {a.kind for a in awards if a.source == "gm" and a.id >= myth.awards_before} | {*myth.dismissed}
+            waiting += [
+                Waiting(myth.id, myth.god, myth.turn, s) for s in suggested.suggestions if s.award not in answered
+            ]
+    return waiting
+
+
+def era_basis(state: State, era: int) -> str:
+    """Changes when something that the era's chronicle could tell is changed, and not when later eras go on."""
+    things = [t for t in state.world() if era in (t.era, t.fate_era)]
+    return fingerprint(
+        [(t.name, t.kind, state.maker_name(t.maker), t.text, t.fate if t.fate_era == era else "") for t in things],
+        [(state.gods[r.god].name, r.winning_goal) for r in state.rolls if r.era == era and r.settled],
+        [(p.kind, p.god, p.text) for p in state.passages if p.era == era and p.text],
+        [(f.id, f.outcome) for f in state.fights if f.era == era],
+        [d.name for d in state.deities if d.era == era and not d.withdrawn],
+    )
+
+
+def chronicle_versions(snapshot: Snapshot, era: int) -> list[Chronicle]:
+    return [chronicle for chronicle in snapshot.margins.chronicles if chronicle.era == era]
+
+
+def standing_chronicles(snapshot: Snapshot) -> list[Chronicle]:
+    """The latest version for each era that has ended."""
+    latest = {chronicle.era: chronicle for chronicle in snapshot.margins.chronicles}
+    return [latest[era] for era in snapshot.state.closed_eras if era in latest]
+
+
+def is_stale(state: State, chronicle: Chronicle) -> bool:
+    return chronicle.basis != era_basis(state, chronicle.era)

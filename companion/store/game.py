@@ -1,0 +1,144 @@
+"""A game's folder: making one, reading one, and holding one open as its only writer."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from companion.errors import CompanionError
+from companion.rules.decide import Refusal, begin
+from companion.rules.decide.seats import empty_state
+from companion.rules.setup import Setup
+from companion.shipped import load_book
+from companion.store import journal
+from companion.store.entries import FORMAT, Body, Entry, Header
+from companion.store.erasing import erase_last_passage, scrub_copies
+from companion.store.snapshot import Snapshot, opening
+
+# What following an entry raises if it refers to something that the game does not hold.
+UNFOLLOWABLE = (LookupError, AssertionError, ValueError, TypeError)
+
+
+def is_game(folder: Path) -> bool:
+    return (folder / journal.JOURNAL).exists()
+
+
+def check_vacant(folder: Path) -> None:
+    if is_game(folder):
+        raise CompanionError(f"{folder} holds a game already. Play it, or choose another folder.")
+
+
+def header_for(setup: Setup) -> Header:
+    events = begin(empty_state(load_book(), setup))
+    if isinstance(events, Refusal):
+        raise CompanionError(f"That table cannot play: {events.text}")
+    return Header(FORMAT, setup, events)
+
+
+def create_game(folder: Path, setup: Setup) -> None:
+    check_vacant(folder)
+    header = header_for(setup)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CompanionError(f"Cannot make the folder {folder}: {error.strerror}. Choose another.") from None
+    journal.rewrite(folder, header, [])
+
+
+def _replay(folder: Path, contents: journal.Contents) -> Snapshot:
+    line = 1
+    try:
+        snapshot = opening(contents.header)
+        for entry in contents.entries:
+            line += 1
+            snapshot = snapshot.after(entry.n, entry.body)
+    except UNFOLLOWABLE:
+        raise journal.DamageError(folder, line) from None
+    return snapshot
+
+
+def read_game(folder: Path) -> Snapshot:
+    """Takes no lock and writes nothing, so it is safe during play."""
+    return _replay(folder, journal.read_journal(folder))
+
+
+def lock_game(folder: Path) -> FileLock:
+    """The system frees this lock when its process dies, so a dead game's is never in the way."""
+    lock = FileLock(folder / "play.lock", thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise CompanionError(f"{folder} is being played in another window. Use that one, or stop it first.") from None
+    except OSError as error:
+        raise CompanionError(f"Cannot write in {folder}: {error.strerror}. Allow writing, or copy the game.") from None
+    return lock
+
+
+class Game:
+    """A game held in memory only, as for a preview."""
+
+    folder: Path | None = None
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+
+    def write(self, body: Body) -> int:
+        """Returns the entry's number. If saving fails, ``SaveError`` is raised and nothing has changed."""
+        following = self.snapshot.after(self.snapshot.entry + 1, body)
+        self._save(following.entry, body)
+        self.snapshot = following
+        return following.entry
+
+    def _save(self, n: int, body: Body) -> None:
+        """Nothing outlives a game in memory."""
+
+    def forget(self) -> str | None:
+        raise CompanionError('"Forget that" works only at the table, in the game itself.')
+
+
+class SavedGame(Game):
+    """A game on disk, locked against a second writer."""
+
+    folder: Path
+
+    def __init__(self, folder: Path) -> None:
+        journal.read_lines(folder)  # no lock file for what is no game, or is a newer release's
+        self.folder = folder
+        self._lock = lock_game(folder)
+        try:
+            contents = journal.read_journal(folder)
+            super().__init__(_replay(folder, contents))
+        except BaseException:
+            self.close()
+            raise
+        self._size = contents.size
+        for left_by_a_crash in folder.glob(".*.tmp"):
+            with suppress(OSError):
+                left_by_a_crash.unlink()
+
+    def _save(self, n: int, body: Body) -> None:
+        at = datetime.now(UTC).isoformat(timespec="milliseconds")
+        self._size = journal.append(self.folder, self._size, Entry(n, at, body))
+
+    def forget(self) -> str | None:
+        """Erases the last dictated words from the journal and its copies, and says what they were: "myth", "goal"."""
+        contents = journal.read_journal(self.folder)
+        erasure = erase_last_passage(contents.entries[: self.snapshot.entry])
+        if not erasure:
+            return None
+        snapshot = _replay(self.folder, contents._replace(entries=erasure.entries))
+        scrub_copies(self.folder, erasure.words)
+        self._size = journal.rewrite(self.folder, contents.header, erasure.entries)
+        self.snapshot = snapshot
+        return erasure.kind
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

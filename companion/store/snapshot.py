@@ -1,0 +1,136 @@
+"""A game at one entry of its journal: the state, the steps that undo walks, and what is noted in the margins."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+from pyrsistent import pmap, pset, pvector
+from pyrsistent.typing import PMap, PSet, PVector
+
+from companion.rules import events as e
+from companion.rules.apply import apply
+from companion.rules.decide.seats import empty_state
+from companion.rules.state import State
+from companion.shipped import load_book
+from companion.store import entries as j
+
+Numbered = tuple[tuple[int, e.Event], ...]  # each event with the number of its entry
+
+
+class Step(Struct, frozen=True):
+    """What one "undo" takes back."""
+
+    before: State
+    numbered: Numbered
+
+    @property
+    def events(self) -> tuple[e.Event, ...]:
+        return tuple(event for _, event in self.numbered)
+
+    @property
+    def entries(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(n for n, _ in self.numbered))
+
+
+class Margins(Struct, frozen=True):
+    """What undo steps over."""
+
+    listening: bool = True
+    paused: bool = False
+    speaker: int | None = None
+    suggestions_shown: bool = False
+    tone: str = ""
+    suggested: PMap[str, j.Suggested] = pmap()  # by basis
+    chronicles: tuple[j.Chronicle, ...] = ()  # every version, oldest first
+    sounds: tuple[j.SoundLearnt, ...] = ()
+    posts: PSet[str] = pset()
+
+
+class Snapshot(Struct, frozen=True):
+    state: State
+    margins: Margins
+    entry: int = 0
+    steps: PVector[Step] = pvector()
+    undone: PVector[Numbered] = pvector()
+
+    def after(self, n: int, body: j.Body) -> "Snapshot":
+        return replace(_follow(self, n, body), entry=n)
+
+
+def opening(header: j.Header) -> Snapshot:
+    return Snapshot(applied(empty_state(load_book(), header.setup), header.events), Margins(tone=header.setup.tone))
+
+
+def applied(state: State, events: Iterable[e.Event]) -> State:
+    for event in events:
+        state = apply(state, event)
+    return state
+
+
+def _follow(now: Snapshot, n: int, body: j.Body) -> Snapshot:
+    margins = now.margins
+    match body:
+        case j.Played():
+            played = _play(_pop(now) if body.amends else now, tuple((n, event) for event in body.events))
+            return replace(played, undone=pvector(), margins=replace(margins, paused=False))
+        case j.Undone():
+            return replace(_pop(now), undone=now.undone.append(now.steps[-1].numbered))
+        case j.Redone():
+            return replace(_push(now, now.undone[-1]), undone=now.undone.delete(len(now.undone) - 1))
+        case j.Improved():
+            return _improve(now, body)
+        case j.PostApplied():
+            for part in body.bodies:
+                now = _follow(now, n, part)
+            margins = replace(now.margins, posts=margins.posts.add(body.fingerprint))
+        case j.Suggested():
+            margins = replace(margins, suggested=margins.suggested.set(body.basis, body), suggestions_shown=False)
+        case j.Chronicle():
+            margins = replace(margins, chronicles=(*margins.chronicles, body))
+        case j.Marked():
+            margins = replace(margins, **{key: value for key, value in asdict(body).items() if value is not None})
+        case j.SoundLearnt():
+            margins = replace(margins, sounds=(*margins.sounds, body))
+    return replace(now, margins=margins)
+
+
+def _push(now: Snapshot, numbered: Numbered) -> Snapshot:
+    step = Step(now.state, numbered)
+    return replace(now, state=applied(now.state, step.events), steps=now.steps.append(step)) if numbered else now
+
+
+def _pop(now: Snapshot) -> Snapshot:
+    return replace(now, state=now.steps[-1].before, steps=now.steps.delete(len(now.steps) - 1))
+
+
+def _play(now: Snapshot, numbered: Numbered) -> Snapshot:
+    """A passage is one step, however many utterances it took, and apart from the purchase that it followed."""
+    first = numbered[0][1]
+    if now.state.open_passage and isinstance(first, e.WordsAdded | e.PassageClosed):
+        top = now.steps[-1]
+        if isinstance(first, e.WordsAdded) and isinstance(top.numbered[-1][1], e.PassageOpened):
+            now = _push(_push(_pop(now), top.numbered[:-1]), top.numbered[-1:])
+            top = now.steps[-1]
+        steps = now.steps.set(-1, Step(top.before, (*top.numbered, numbered[0])))
+        now, numbered = replace(now, state=apply(now.state, first), steps=steps), numbered[1:]
+    return _push(now, numbered)
+
+
+def _improve(now: Snapshot, better: j.Improved) -> Snapshot:
+    texts = list(better.texts)
+
+    def improved(numbered: Numbered) -> Numbered:
+        return tuple(
+            (n, replace(event, text=texts.pop(0)))
+            if n == better.entry and texts and isinstance(event, e.WordsAdded | e.GoalStated)
+            else (n, event)
+            for n, event in numbered
+        )
+
+    later: list[Numbered] = []
+    while now.steps and now.steps[-1].numbered[-1][0] >= better.entry:
+        later.append(now.steps[-1].numbered)
+        now = _pop(now)
+    for numbered in reversed(later):
+        now = _push(now, improved(numbered))
+    return replace(now, undone=pvector(map(improved, now.undone))) if texts else now
