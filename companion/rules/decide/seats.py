@@ -6,13 +6,12 @@ from companion.rules.commands import Describe, Join, Maker, SetPresence, Tell
 from companion.rules.decide.draft import Draft, refuse, rule_on, sentence
 from companion.rules.decide.names import stand_in, unused
 from companion.rules.decide.rolls import next_era_roll
-from companion.rules.limits import LONGEST_NAME, MOST_GODS, MOST_POINTS
+from companion.rules.limits import LONGEST_NAME, MEDDLERS_EACH, MOST_GODS, MOST_POINTS
 from companion.rules.pieces import Thing
 from companion.rules.setup import Seat, Setup
 from companion.rules.state import State
 from companion.rules.wording import a, listed, name_key
 
-MEDDLERS_EACH = 3
 _SAGE_POINTS = 20
 _SAGE_NEEDS = ("land", "heavenly body", "ecosystem", "race", "civilization")
 _INTERLOPER_LEAST = 50
