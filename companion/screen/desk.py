@@ -1,0 +1,40 @@
+"""All that the screen may ask of the game."""
+
+from concurrent.futures import Future
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.moment import Reply
+from companion.phrases.requests import Order
+from companion.rules.state import State
+from companion.store.snapshot import Step
+
+
+class Desk(Protocol):
+    """Every method is called from the screen's thread, and must return at once."""
+
+    def type(self, text: str) -> Future[list[Reply]]:
+        """Plays a typed line."""
+
+    def order(self, order: Order) -> Future[Reply]:
+        """Plays what a button stands for."""
+
+    def sound(self, samples: NDArray[np.float32], rate: int) -> None:
+        """Takes mono sound from a browser, in place of the computer's own microphone."""
+
+    def deafen(self, seconds: float) -> None:
+        """Drops the sound of every microphone for this long from now."""
+
+    def level(self) -> float:
+        """How loud the room is, from 0 to 1."""
+
+    def narrate(self, step: Step) -> str:
+        """One line of history."""
+
+    def motion(self, state: State) -> str:
+        """The open vote in words."""
+
+    def notify(self, text: str) -> None:
+        """Tells the table that the screen has failed."""

@@ -1,0 +1,170 @@
+"""The screen's addresses. docs/screen.md lists them."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from companion.errors import CompanionError
+from companion.files import printable
+from companion.phrases.requests import Order
+from companion.screen.desk import Desk
+from companion.screen.door import add_headers, admit, door
+from companion.screen.gm_view import find
+from companion.screen.keys import Keys
+from companion.screen.live import Live
+from companion.screen.sound import Microphone
+from companion.screen.views import Views
+from companion.store.snapshot import Snapshot
+
+T = TypeVar("T")
+
+LARGEST_BODY = 1024 * 1024  # the longest passage, in any script
+
+_STATIC = Path(__file__).parent / "static"
+# Named here, because the types that a system has on record are sometimes wrong.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_LONGEST_QUERY = 200
+_PATIENCE = 30.0
+
+
+class _Line(msgspec.Struct):
+    text: str
+
+
+class Routes:
+    def __init__(self, desk: Desk, keys: Keys, lan: bool) -> None:
+        self._desk = desk
+        self._keys = keys
+        self._lan = lan
+        self._has_failed = False
+        self._files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
+        self._microphone = Microphone(desk)
+        # Pictures and searches grow with the world, so they are kept off the loop that sends the news.
+        self.worker = ThreadPoolExecutor(1, "screen-worker")
+        self.views = Views(desk)
+        self.live = Live(desk, self.views, self.failed)
+
+    def application(self) -> web.Application:
+        app = web.Application(client_max_size=LARGEST_BODY, middlewares=[door(self._lan), self._catch])
+        app.on_response_prepare.append(add_headers)
+        app.add_routes([
+            web.get("/", self._table), web.get("/gm", self._gm), web.get("/static/{name}", self._static),
+            web.get("/live", self._live), web.get("/sound", self._sound), web.get("/world.svg", self._world),
+            web.get("/lore", self._lore), web.get("/find", self._find),
+            web.post("/type", self._type), web.post("/order", self._order),
+        ])  # fmt: skip
+        return app
+
+    def failed(self, error: Exception) -> None:
+        """Says so once: the notice is itself shown, and might fail in the same way."""
+        if not self._has_failed:
+            self._has_failed = True
+            self._desk.notify(f"The screen has failed ({type(error).__name__}). Play goes on in the terminal.")
+
+    @web.middleware
+    async def _catch(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except (web.HTTPException, ConnectionError):
+            raise
+        except CompanionError as error:
+            raise web.HTTPConflict(text=str(error)) from None
+        except Exception as error:
+            self.failed(error)
+            raise web.HTTPInternalServerError(text="The screen could not do that. Try it in the terminal.") from None
+
+    def _file(self, name: str) -> web.Response:
+        if not (path := self._files.get(name)):
+            raise web.HTTPNotFound
+        return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
+
+    async def _table(self, _: web.Request) -> web.Response:
+        return self._file("table.html")
+
+    async def _gm(self, request: web.Request) -> web.Response:
+        admit(request, self._keys, "gm")
+        return self._file("gm.html")
+
+    async def _static(self, request: web.Request) -> web.Response:
+        return self._file(request.match_info["name"])
+
+    async def _live(self, request: web.Request) -> web.WebSocketResponse:
+        return await self.live.serve(request, admit(request, self._keys, "watcher", "host", "gm"))
+
+    async def _sound(self, request: web.Request) -> web.WebSocketResponse:
+        admit(request, self._keys, "host")
+        return await self._microphone.serve(request)
+
+    def _snapshot(self) -> Snapshot:
+        if not (moment := self.views.moment):
+            raise web.HTTPServiceUnavailable(text="The game is still opening. Try again.")
+        return moment.snapshot
+
+    async def _world(self, request: web.Request) -> web.Response:
+        self._snapshot()
+        try:
+            width, height = int(request.query.get("width", 1200)), int(request.query.get("height", 700))
+        except ValueError:
+            raise web.HTTPBadRequest(text="Give the width and height as whole numbers.") from None
+        size = (max(200, min(4000, length)) for length in (width, height))
+        svg = await asyncio.wrap_future(self.worker.submit(self.views.picture, *size))
+        return web.Response(text=svg, content_type="image/svg+xml")
+
+    async def _search(self, request: web.Request, search: Callable[[Snapshot, str], object]) -> web.Response:
+        query = printable(request.query.get("q", ""))[:_LONGEST_QUERY]
+        return _json(await asyncio.wrap_future(self.worker.submit(search, self._snapshot(), query)))
+
+    async def _lore(self, request: web.Request) -> web.Response:
+        from companion.lore.browse import browse
+
+        return await self._search(request, browse)
+
+    async def _find(self, request: web.Request) -> web.Response:
+        admit(request, self._keys, "gm")
+        return await self._search(request, find)
+
+    async def _type(self, request: web.Request) -> web.Response:
+        admit(request, self._keys, "gm")
+        line: _Line = await _posted(request, _Line)
+        return _json({"replies": await _outcome(self._desk.type(" ".join(line.text.split())))})
+
+    async def _order(self, request: web.Request) -> web.Response:
+        admit(request, self._keys, "gm")
+        return _json({"replies": [await _outcome(self._desk.order(await _posted(request, Order)))]})
+
+
+def _json(content: object) -> web.Response:
+    return web.Response(body=msgspec.json.encode(content), content_type="application/json")
+
+
+def _cleaned(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _cleaned(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    return printable(value) if isinstance(value, str) else value
+
+
+async def _posted(request: web.Request, shape: Any) -> Any:
+    if request.content_type != "application/json":
+        raise web.HTTPUnsupportedMediaType(text="Send JSON.")
+    try:
+        async with asyncio.timeout(_PATIENCE):
+            body = await request.read()
+        return msgspec.convert(_cleaned(msgspec.json.decode(body)), shape)
+    except (msgspec.DecodeError, web.RequestPayloadError, UnicodeDecodeError, RecursionError, TimeoutError) as error:
+        raise web.HTTPBadRequest(text=f"That is not a command: {str(error)[:200]}") from None
+
+
+async def _outcome(future: Future[T]) -> T:
+    """Shielded, so that a command once sent is played even if its page goes away."""
+    try:
+        return await asyncio.wait_for(asyncio.shield(asyncio.wrap_future(future)), _PATIENCE)
+    except TimeoutError:
+        raise web.HTTPGatewayTimeout(text="The game has not answered yet. See the history before you repeat.") from None
