@@ -1,0 +1,120 @@
+"""One piece of the advisor's work: begun on the table's thread, perhaps done on another, and landed on the first."""
+
+import threading
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from companion.advisor.case import case_for, eligible
+from companion.advisor.offers import offer_line
+from companion.advisor.plain_chronicle import Prose, plain_chronicle
+from companion.advisor.plain_suggestions import plain_suggestions
+from companion.advisor.record import closing, era_record
+from companion.advisor.versions import versions_since_closing
+from companion.moment import Reply
+from companion.rules.pieces import Passage
+from companion.store.advice import (
+    chronicle_versions,
+    era_basis,
+    myth_basis,
+    standing_chronicles,
+    waiting_suggestions,
+)
+from companion.store.entries import Chronicle, Suggested, Suggestion
+from companion.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from companion.advisor.client import Llm
+
+
+class Errand(ABC):
+    """Unless ``consult`` has run and succeeded, its result is the plain one."""
+
+    instead: str  # how a fault's line ends
+
+    def __init__(self) -> None:
+        self.dropped = threading.Event()  # once set, nothing more is sent
+
+    @abstractmethod
+    def consult(self, llm: "Llm", folder: Path | None) -> None:
+        """Runs off the table's thread, on what was copied at the start."""
+
+    @abstractmethod
+    def stands(self, snapshot: Snapshot, *, surely: bool) -> bool:
+        """Whether its subject is as it was. Only ``surely`` may take time."""
+
+    @abstractmethod
+    def result(self, snapshot: Snapshot, tokens: int) -> Suggested | Chronicle: ...
+
+    @abstractmethod
+    def news(self, snapshot: Snapshot) -> Reply | None:
+        """What the table is told, once the result is written."""
+
+
+class MythErrand(Errand):
+    instead = "the suggestions are plain"
+
+    def __init__(self, snapshot: Snapshot, myth: Passage) -> None:
+        super().__init__()
+        self.myth, self.basis, self.case = myth, myth_basis(myth), case_for(snapshot, myth)
+        self.suggestions: tuple[Suggestion, ...] = ()
+
+    def consult(self, llm: "Llm", folder: Path | None) -> None:
+        from companion.advisor.llm_suggestions import llm_suggestions
+
+        self.suggestions = llm_suggestions(llm, self.case, folder)
+
+    def stands(self, snapshot: Snapshot, *, surely: bool) -> bool:
+        passages = snapshot.state.passages
+        now = passages[self.myth.id] if self.myth.id < len(passages) else None
+        return now is not None and now.kind == "myth" and not now.open and myth_basis(now) == self.basis
+
+    def result(self, snapshot: Snapshot, tokens: int) -> Suggested:
+        state, myth = snapshot.state, self.myth
+        case = case_for(snapshot, myth) if tokens or self.suggestions else self.case
+        kept = eligible(state, myth, self.suggestions) or eligible(state, myth, plain_suggestions(case))
+        return Suggested(myth.id, self.basis, kept, tokens)
+
+    def news(self, snapshot: Snapshot) -> Reply | None:
+        waiting = [w for w in waiting_suggestions(snapshot) if w.passage == self.myth.id]
+        return Reply(offer_line(snapshot.state, waiting), "notice", gm_only=True) if waiting else None
+
+
+class EraErrand(Errand):
+    instead = "the chronicle is plain"
+
+    def __init__(self, snapshot: Snapshot, era: int) -> None:
+        super().__init__()
+        self.era, self.record, self.closing = era, era_record(snapshot, era), closing(snapshot, era)
+        self.tone, self.thread = snapshot.margins.tone, self._thread(snapshot)
+        self.versions = chronicle_versions(snapshot, era)
+        self.prose: Prose | None = None
+
+    def _thread(self, snapshot: Snapshot) -> list[Chronicle]:
+        return [chronicle for chronicle in standing_chronicles(snapshot) if chronicle.era < self.era]
+
+    def consult(self, llm: "Llm", folder: Path | None) -> None:
+        from companion.advisor.llm_chronicle import llm_chronicle
+
+        self.prose = llm_chronicle(llm, self.record, self.thread, self.tone, folder)
+
+    def stands(self, snapshot: Snapshot, *, surely: bool) -> bool:
+        ended = closing(snapshot, self.era)
+        if not ended or not self.closing:
+            return False
+        if not surely and ended[1] is self.closing[1]:  # undoing the end, or forgetting, makes another step
+            return True
+        now = (era_record(snapshot, self.era), self._thread(snapshot), chronicle_versions(snapshot, self.era))
+        return now == (self.record, self.thread, self.versions)
+
+    def result(self, snapshot: Snapshot, tokens: int) -> Chronicle:
+        version = len(versions_since_closing(snapshot, self.era))
+        title, text = self.prose or plain_chronicle(self.record, snapshot.margins.tone, version)
+        basis = era_basis(snapshot.state, self.era)
+        return Chronicle(
+            self.era, title, text, "llm" if self.prose else "plain", basis, self.record.entries, False, tokens
+        )
+
+    def news(self, snapshot: Snapshot) -> Reply:
+        written = snapshot.margins.chronicles[-1]
+        return Reply(f"The chronicle of era {self.era} is written ({written.source}): “{written.title}”.", "notice")

@@ -1,0 +1,113 @@
+"""Waiting suggestions as the GM hears them, and the commands that take them up or dismiss them."""
+
+from itertools import groupby
+
+from companion.advisor.case import objection
+from companion.moment import Reply
+from companion.phrases.requests import Accept, Dismiss
+from companion.rules.book import AwardKind
+from companion.rules.commands import Command, DismissSuggestions, GiveAwards
+from companion.rules.state import State
+from companion.rules.wording import listed
+from companion.store.advice import Waiting, myths_owed_suggestions, waiting_suggestions
+from companion.store.snapshot import Snapshot
+
+_MYTHS_READ_OUT = 4
+
+
+def resolve(snapshot: Snapshot, request: Accept | Dismiss) -> Command | Reply:
+    """Answers one myth at a time, the latest that fits, so that a phrase never pays for a myth long forgotten."""
+    state, waiting = snapshot.state, waiting_suggestions(snapshot)
+
+    def fits(god: int | None, passage: int) -> bool:
+        return request.god in (None, god) and request.passage in (None, passage)
+
+    fitting = [w for w in waiting if fits(w.god, w.passage) and request.award in (None, w.suggestion.award)]
+    newest = fitting[-1].passage if fitting else -1
+    if any(fits(myth.god, myth.id) and myth.id > newest for myth in myths_owed_suggestions(snapshot)):
+        return _refused("The suggestions for that myth are still on their way. Say it again when they come.")
+    if not fitting:
+        return _refused(_none_fits(state, waiting))
+    chosen = [w for w in fitting if w.passage == newest]
+    if isinstance(request, Dismiss):
+        return DismissSuggestions(tuple((w.passage, w.suggestion.award) for w in chosen))
+    if request.points is not None and len(chosen) > 1:
+        awards = [w.suggestion.award for w in chosen]
+        return _refused(f'Which one: {listed(awards, "or")}? Say "accept the {awards[0]} for {request.points}".')
+    grants = [w.grant(request.points) for w in chosen]
+    if allowed := tuple(grant for grant in grants if not objection(state, grant)):
+        return GiveAwards(allowed)
+    if request.points is not None:
+        return GiveAwards(tuple(grants))  # the engine's refusal gives the range
+    return _refused(f'{objection(state, grants[0])} Or say "dismiss the {grants[0].award}".')
+
+
+def _refused(text: str) -> Reply:
+    return Reply(text, "refused")
+
+
+def _none_fits(state: State, waiting: list[Waiting]) -> str:
+    if not state.setup.has_points:
+        return "Awards belong to Creation, and this table plays Shadows alone."
+    if not waiting:
+        return "No suggestion is waiting. They come when a myth ends."
+    return 'No such suggestion is waiting. Ask "what do you suggest", or give the award yourself.'
+
+
+def suggestions_line(snapshot: Snapshot) -> str:
+    """For "what do you suggest": the latest myths first."""
+    state, waiting = snapshot.state, waiting_suggestions(snapshot)
+    coming = " More are on their way." if myths_owed_suggestions(snapshot) else ""
+    if not waiting:
+        return "The suggestions are on their way." if coming else _none_fits(state, waiting)
+    myths = [list(group) for _, group in groupby(waiting, lambda w: w.passage)][::-1]
+    lines = [offer_line(state, myth) for myth in myths[:_MYTHS_READ_OUT]]
+    if older := myths[_MYTHS_READ_OUT:]:
+        lines.append(f"Older ones wait for {listed(dict.fromkeys(state.gods[m[0].god].name for m in older))}.")
+    whose = f" to take {state.gods[waiting[-1].god].name}'s" if len(myths) > 1 else ""
+    return f'{" ".join(lines)} Say "accept the suggestions"{whose}.{coming}'
+
+
+def offer_line(state: State, waiting: list[Waiting]) -> str:
+    """One myth's suggestions."""
+    first = waiting[0]
+    turn = f", turn {first.turn}" if first.turn != state.turn else ""
+    offers = "; ".join(_offer(state, w) for w in waiting)
+    return f"Suggested for {state.gods[first.god].name}{turn} ({first.suggestion.source}): {offers}."
+
+
+def _offer(state: State, waiting: Waiting) -> str:
+    offer = waiting.suggestion
+    award = state.book.awards[offer.award]
+    guide = nearest_guide(award, offer.points)
+    notes = [f"guide {guide}: {award.guides[guide]}"]
+    if cost := cost_of(award, offer.points):
+        notes.append(f"costs {cost}")
+    earlier = state.awards_of(state.gods[waiting.god], waiting.turn)
+    notes += [f"replaces the {a.points} given" for a in earlier if (a.kind, a.source) == (offer.award, "gm")]
+    if objection(state, waiting.grant()):
+        notes.append("the rules no longer allow it")
+    deity = f" called {offer.deity}" if offer.deity else ""
+    return f"{offer.award}{deity} {offer.points} for “{offer.quote.rstrip('.,;')}” ({'; '.join(notes)})"
+
+
+def nearest_guide(award: AwardKind, points: int) -> int:
+    return min(award.guides, key=lambda guide: (abs(guide - points), guide))
+
+
+def cost_of(award: AwardKind, points: int) -> str:
+    """C20."""
+    toll = award.toll(points)
+    parts = [f"penalty {toll.penalty}"] * bool(toll.penalty) + ["a rest"] * (toll.rest or toll.or_rest)
+    return listed(parts, "or" if toll.or_rest else "and")
+
+
+def reminder(snapshot: Snapshot) -> str:
+    """For the end of a turn. It names no amount, as the whole table hears it."""
+    state = snapshot.state
+    waiting = [w for w in waiting_suggestions(snapshot) if not objection(state, w.grant())]
+    gods = [w.god for w in waiting] + [m.god for m in myths_owed_suggestions(snapshot) if m.god is not None]
+    if not gods:
+        return ""
+    names = listed(dict.fromkeys(state.gods[god].name for god in gods))
+    return f'Suggestions still wait for {names}: "accept the suggestions" pays them for their own turn.'
