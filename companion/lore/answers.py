@@ -1,0 +1,175 @@
+"""One-line answers to the table's questions about its world."""
+
+from tinydb import where
+
+from companion.lore.browse import texts_with, things_of_kind
+from companion.lore.codex import Codex, codex_of
+from companion.lore.events import kind_of, roll_line, source, timeline
+from companion.lore.lines import Line, Link, plain, quoted, shortened, stopped
+from companion.lore.pages import own_words, page
+from companion.phrases.requests import Ask
+from companion.rules.wording import capital, counted, listed, name_key, plural
+from companion.store import lore_records as r
+from companion.store.snapshot import Snapshot
+
+_EVENTS_TOLD = 8
+_EVENTS_RECAPPED = 3
+
+
+def answer(snapshot: Snapshot, ask: Ask) -> str:
+    """For the topics recap, about, made, era, prophecies and chronicle."""
+    codex = codex_of(snapshot)
+    name = codex.gods[ask.god].name if ask.god in codex.gods and ask.god is not None else ask.text
+    match ask.topic:
+        case "about":
+            said = about(codex, ask.text or name)
+        case "made":
+            said = made(codex, name)
+        case "era":
+            said = era_told(codex, ask.era)
+        case "chronicle":
+            said = chronicle(codex, ask.era)
+        case "prophecies":
+            said = prophecies(codex)
+        case _:
+            said = recap(codex)
+    return " ".join(said.split())
+
+
+def _said(line: Line, most: int = 240) -> str:
+    return stopped(capital(shortened(plain(line), most)))
+
+
+def _which(links: list[Link]) -> str:
+    return f"That could be {listed((link.name for link in links), 'or', 5)}. Ask again with the whole name."
+
+
+def about(codex: Codex, name: str) -> str:
+    if not name.strip() or name_key(name) in ("world", name_key(codex.title)):
+        return recap(codex)
+    links = codex.names.find(name)
+    exact = bool(links) and name_key(links[0].name) == name_key(name)
+    if not exact and (things := things_of_kind(codex, name)):
+        return f"{counted(len(things), str(things[0].kind))}: {listed(thing.name for thing in things)}."
+    if not exact and codex.old_maker(name):
+        return made(codex, name)
+    if len(links) > 1 and not exact:
+        return _which(links)
+    if links:
+        return " ".join(_page_told(codex, link) for link in links)
+    if texts := texts_with(codex, name):
+        where_told = listed((plain(source(codex, text)[0]) for text in texts), most=4)
+        return f"Nothing is called {shortened(name, 60)}, but it is spoken of in: {where_told}."
+    return f'The lore has nothing on {shortened(name, 60)}. Try another name, or ask for a "recap".'
+
+
+def _page_told(codex: Codex, link: Link) -> str:
+    found = page(codex, link.key)
+    parts = [_said([link, ": ", *found.headline])]
+    parts += [_said([f"{fact.label}: ", *fact.line]) for fact in found.facts]
+    parts += [f"{capital(plain(x.title))}: {quoted(shortened(x.text, 220))}." for x in found.tellings[-2:]]
+    twisting = codex.things[link.id].twisted_by if link.what == "thing" else None
+    parts += [_said(roll_line(codex, roll)) for roll in found.rolls[-2:] if roll.id != twisting]
+    if found.mentions:
+        parts.append(f"Mentioned in: {listed((plain(source(codex, x)[0]) for x in found.mentions), most=3)}.")
+    return " ".join(parts)
+
+
+def _named(thing: r.Thing) -> str:
+    state = "twisted" if thing.twisted and thing.standing else "" if thing.standing else thing.fate or "fallen"
+    notes = [note for note in (kind_of(thing) if thing.named and thing.kind else "", state) if note]
+    return f"{thing.name} ({', '.join(notes)})" if notes else thing.name
+
+
+def made(codex: Codex, name: str, most: int = 12) -> str:
+    links = [link for link in codex.names.find(name) if link.what in ("god", "deity")]
+    old = codex.old_maker(name)
+    if len(links) > 1:
+        return _which(links)
+    if not (links or old):
+        return (
+            f"There is no god called {shortened(name, 60)}. Name {listed((x.name for x in codex.gods.values()), 'or')}."
+        )
+    makers = [old] if old else []
+    if links and (not old or name_key(links[0].name) == name_key(old)):
+        makers = [links[0].name, *([codex.shadow(links[0].id)] if links[0].what == "god" else [])]
+    parts = []
+    for maker in makers:
+        if things := codex.lore.search("things", r.Thing, where("maker") == maker):
+            parts.append(f"{capital(maker)} made {listed(map(_named, things), most=most)}.")
+        elif not parts:
+            parts.append(f"{capital(maker)} has made nothing yet.")
+    return " ".join(parts)
+
+
+def _no_such_era(codex: Codex, era: int) -> str:
+    return f"There has been no era {era}. This is era {codex.world.era}."
+
+
+def era_told(codex: Codex, era: int | None) -> str:
+    """With no era named, the present one, or the last if this one has only just begun."""
+    eras = timeline(codex)
+    if era is None:
+        era = codex.world.era - (not eras[codex.world.era] and codex.world.era > 1)
+    if era not in eras:
+        return _no_such_era(codex, era)
+    name = f"Era {era}" if era else "The past"
+    happenings = [x for x in eras[era] if x.kind != "told"] or eras[era]
+    if not happenings:
+        return f"Nothing {'has happened yet' if era == codex.world.era else 'happened'} in {name.lower()}."
+    title = f", {codex.chronicles[era].title}" if era in codex.chronicles and codex.chronicles[era].title else ""
+    more = len(happenings) - _EVENTS_TOLD
+    rest = f" And {more} more, which the lore browser lists." if more > 0 else ""
+    return f"{name}{title}: {' '.join(_said(x.line) for x in happenings[:_EVENTS_TOLD])}{rest}"
+
+
+def chronicle(codex: Codex, era: int | None) -> str:
+    if era is None:
+        if not codex.chronicles:
+            return 'There is no chronicle yet. One is written when an era ends: say "end the era".'
+        era = max(codex.chronicles)
+    if found := codex.lore.search("chronicles", r.Chronicle, where("era") == era):
+        return f"{stopped(codex.era_title(era))} {found[0].text}"
+    if not 1 <= era <= codex.world.era:
+        return _no_such_era(codex, era)
+    if era == codex.world.era and not codex.world.over:
+        return f"Era {era} has not ended, so it has no chronicle yet."
+    return f"Era {era} has no chronicle yet. {era_told(codex, era)}"
+
+
+def prophecies(codex: Codex) -> str:
+    standing = codex.lore.search("things", r.Thing, (where("kind") == "prophecy") & where("standing").one_of([True]))
+    rolled = [
+        f"{thing.name} ({thing.maker})" + (f": {quoted(words)}" if (words := own_words(codex, thing)) else "")
+        for thing in standing
+        if thing.foretold_by is not None
+    ]
+    said = f"Open Prophecies: {'; '.join(rolled)}." if rolled else "No Prophecy is open."
+    if others := [thing.name for thing in standing if thing.foretold_by is None]:
+        said += f" Foretold, but never to come true in play: {listed(others)}."
+    return said
+
+
+def recap(codex: Codex) -> str:
+    world = codex.world
+    now = f"era {world.era}" + (f", turn {world.turn}" if codex.has_points else "")
+    age = f" The age is {world.age.title()}." if world.age else ""
+    parts = [f"{world.name or 'The world'}, {now}{': the game is over' if world.over else ''}.{age}"]
+    if world.winners:
+        parts.append(f"{listed(world.winners)} won.")
+    if codex.chronicles and (last := codex.chronicles[max(codex.chronicles)]).title:
+        parts.append(f"Era {last.era} was {quoted(last.title)}.")
+    happenings = [x for era in timeline(codex).values() for x in era if x.kind != "told" and x.era]
+    standing = [thing for thing in codex.tables.things if thing.standing]
+    if happenings:
+        parts.append("Lately: " + " ".join(_said(x.line, 160) for x in happenings[-_EVENTS_RECAPPED:]))
+    elif standing:
+        parts.append(f"From of old there stand {listed((thing.name for thing in standing), most=5)}.")
+    else:
+        parts.append("Nothing has been made yet.")
+    if foretold := [thing.name for thing in standing if thing.foretold_by is not None]:
+        parts.append(f"Open {plural('Prophecy') if len(foretold) > 1 else 'Prophecy'}: {listed(foretold, most=3)}.")
+    if codex.has_points:
+        gods = (f"{god.name} {god.points}" for god in codex.gods.values() if god.presence != "left")
+        parts.append(f"Points: {listed(gods)}.")
+    return " ".join(parts)

@@ -1,0 +1,107 @@
+"""Finding what a name means, however it is spelt, and finding names in the players' words."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from companion.lore.lines import Link
+from companion.rules.wording import name_key, unaccented
+
+# Scripts without spaces are matched a character at a time; \w leaves out the vowel marks of others.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(
+    rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff])+"
+)
+_SOUNDS = [
+    (re.compile(spelling), sound)
+    for spelling, sound in (
+        ("ph", "f"), ("c(?=[eiy])|z|^x", "s"), ("c(?!h)|q", "k"), ("y", "i"), ("ee|ea|ie", "i"), ("wh", "w"),
+        ("(?<=[^aeiou])e$", ""), ("[aeiou]+", "a"), (r"(.)\1+", r"\1"),
+    )
+]  # fmt: skip
+_NEAR = 76  # of 100
+_PLAINLY_A_NAME = 7  # letters; a shorter word in lower case is taken for the common noun
+
+
+class Match(NamedTuple):
+    score: float
+    link: Link
+
+
+def words_of(text: str) -> list[str]:
+    return [unaccented(word) for word in _WORD.findall(text)]
+
+
+def _bare(name: str) -> tuple[str, ...]:
+    words = words_of(name)
+    return tuple(words[1:] if words[:1] == ["the"] and len(words) > 1 else words)
+
+
+def _sound(key: str) -> str:
+    for spelling, sound in _SOUNDS:
+        key = spelling.sub(sound, key)
+    return key
+
+
+class Names:
+    """``written`` names may stand in a text; ``spoken`` ones only find things. The first to claim a name keeps it."""
+
+    def __init__(self, written: Iterable[tuple[str, Link]], spoken: Iterable[tuple[str, Link]]) -> None:
+        written = list(written)
+        self._known = [(name_key(name), name, link) for name, link in (*written, *spoken) if name]
+        self._phrases: dict[tuple[str, ...], tuple[Link, bool]] = {}
+        self._longest: dict[str, int] = {}
+        for name, link in written:
+            if words := _bare(name):
+                self._phrases.setdefault(words, (link, re.sub("(?i)^the ", "", name)[:1].isupper()))
+                self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+
+    def matches(self, query: str) -> list[Match]:
+        """Best first: the name itself, then near spellings and sounds, then names that hold these words."""
+        key, words = name_key(query[:200]), set(_bare(query[:200]))
+        if not key:
+            return []
+        scores: dict[Link, float] = {}
+        keys = [known for known, _, _ in self._known]
+        for known, ratio, index in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=50, limit=100):
+            alike = known[0] == key[0] or ratio >= 60
+            score = max(ratio, 80 + ratio / 10 if alike and _sound(known) == _sound(key) else 0)
+            if score >= (_NEAR if len(key) > 4 else 75):
+                link = self._known[index][2]
+                scores[link] = max(score, scores.get(link, 0))
+        for known, name, link in self._known:
+            if key in known and known != key:
+                whole = words.issubset(words_of(name))
+                scores[link] = max((82 if whole else 60) + 5 * len(key) / len(known), scores.get(link, 0))
+        return sorted((Match(score, link) for link, score in scores.items()), key=lambda match: -match.score)
+
+    def find(self, query: str) -> list[Link]:
+        """The one thing that a name means, or the few that it might."""
+        matches = [match for match in self.matches(query) if match.score >= 75 or len(name_key(query)) > 3]
+        if matches and matches[0].score == 100:
+            exact = [match.link for match in matches if match.score == 100]
+            return [link for link in exact if name_key(link.name) == name_key(query)] or exact
+        return [match.link for match in matches if match.score > matches[0].score - 4]
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, Link]]:
+        found = list(_WORD.finditer(text))
+        words = [word[0].lower() if word[0].isascii() else unaccented(word[0]) for word in found]
+        careless, at = text[1:].islower(), 0
+        while at < len(words):
+            step = 1
+            for length in range(min(self._longest.get(words[at], 0), len(words) - at), 0, -1):
+                if not (named := self._phrases.get(tuple(words[at : at + length]))):
+                    continue
+                link, capitalised = named
+                start, end = found[at].start(), found[at + length - 1].end()
+                common = length == 1 and capitalised and text[start].islower() and end - start < _PLAINLY_A_NAME
+                if not common or (careless and link.what != "meddler"):
+                    yield start, end, link
+                    step = length
+                    break
+            at += step
+
+    def named_in(self, text: str) -> list[Link]:
+        return list(dict.fromkeys(link for _, _, link in self.spans(text)))

@@ -1,0 +1,151 @@
+"""A new game in an old world (C34, C35): its things stand again, and its lore becomes the past."""
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from companion.errors import CompanionError
+from companion.files import printable, read_text
+from companion.lore.browse import text_card
+from companion.lore.codex import Codex
+from companion.lore.events import fight_line
+from companion.lore.lines import plain, stopped
+from companion.lore.pages import page
+from companion.rules.limits import LONGEST_NAME, MOST_POINTS
+from companion.rules.setup import Legend, OldThing, Setup
+from companion.rules.wording import capital, name_key
+from companion.shipped import load_book
+from companion.store import lore_records as r
+from companion.store.journal import JOURNAL
+from companion.store.lore import LORE, Lore, read_lore
+
+MARK = "table-companion-world"
+VERSION = 1
+LARGEST_WORLD = 500_000_000
+_KEPT_FACTS = ("Foretells", "Fate", "Twisted", "Flawed", "Carried by", "Prophet", "Once called")
+
+
+class Stamp(msgspec.Struct, frozen=True, kw_only=True):
+    format: Literal["table-companion-world"]
+    version: int
+
+
+class WorldFile(r.Tables, frozen=True, kw_only=True):
+    """A world exported by Table Companion. `order` sorts what happened across the lists; ids are unique within one."""
+
+    format: Literal["table-companion-world"]
+    version: Literal[1]
+    checksum: str = ""
+
+
+def read_world(path: Path) -> r.Tables:
+    """The lore in a JSON export."""
+    text = read_text(path, "world", LARGEST_WORLD)
+    again = "Make one with `companion export GAME --format json`, or name the game's folder."
+    try:
+        stamp = msgspec.json.decode(text, type=Stamp)
+    except (msgspec.DecodeError, RecursionError):
+        raise CompanionError(f"{path} is not a whole JSON export of a world. {again}") from None
+    if stamp.version > VERSION:
+        raise CompanionError(
+            f"{path} is a world of version {stamp.version}, and this release reads up to {VERSION}. "
+            "Upgrade Table Companion."
+        )
+    try:
+        fields = asdict(msgspec.json.decode(text, type=WorldFile))
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise CompanionError(f"The world in {path} is damaged: {printable(str(error))}. {again}") from None
+    return r.Tables(**{name: fields[name] for name in r.Tables.__struct_fields__})
+
+
+def inherit(setup: Setup, source: Path) -> Setup:
+    """The set-up, moved into the world of a game's folder or JSON export: as Interloper, unless it says Sage."""
+    if source.name in (LORE, JOURNAL) and (source.parent / JOURNAL).is_file():
+        source = source.parent
+    codex = Codex(read_lore(source) if source.is_dir() else Lore.of(read_world(source)))
+    _check(codex, source)
+    try:
+        names = _names(codex, setup)
+        things, past = tuple(_old_things(codex, names)), tuple(_past(codex))
+    except KeyError:
+        raise CompanionError(f"The world in {source} refers to an id that it does not hold. Export it again.") from None
+    return replace(
+        setup,
+        world=setup.world or printable(codex.world.name),
+        scale=setup.scale or codex.world.scale,
+        first_age=setup.first_age or codex.world.age,
+        start="interloper" if setup.start == "void" else setup.start,
+        things=(*things, *setup.things),
+        past=(*(Legend(printable(x.title), printable(x.text)) for x in past), *setup.past),
+    )
+
+
+def _check(codex: Codex, source: Path) -> None:
+    """An export may have been edited."""
+    book, things = load_book(), codex.tables.things
+    unknown = [f"kind {x.kind!r}" for x in things if x.kind not in (None, "decree") and x.kind not in book.kinds]
+    unknown += [f"cost {x.cost}" for x in things if not 0 <= x.cost <= MOST_POINTS]
+    unknown += [f"age {codex.world.age!r}"] if codex.world.age not in (None, *book.ages) else []
+    unknown += [f"scale {codex.world.scale!r}"] if codex.world.scale not in (None, *book.scales) else []
+    if unknown:
+        raise CompanionError(f"The world in {source} has the {unknown[0]}, which the rules lack. Export it again.")
+
+
+def _names(codex: Codex, setup: Setup) -> dict[int, str]:
+    """A thing whose name a new god or the table file has taken becomes "Old Hunger"."""
+    claimed = {name_key(seat.name) for seat in setup.gods} | {name_key(old.name) for old in setup.things}
+    wanted = claimed | {name_key(thing.name) for thing in codex.tables.things}
+    names = {}
+    for thing in codex.tables.things:
+        name = printable(thing.name)
+        if name_key(name) in claimed:
+            article, _, rest = name.partition(" ")
+            old = (f"{article} Old {rest}" if article.lower() == "the" and rest else f"Old {name}")[: LONGEST_NAME - 8]
+            name = next(x for n in count(1) if name_key(x := old if n == 1 else f"{old} {n}") not in wanted)
+            wanted.add(name_key(name))
+        claimed.add(name_key(name))
+        names[thing.id] = name
+    return names
+
+
+def _old_things(codex: Codex, names: dict[int, str]) -> Iterator[OldThing]:
+    for thing in codex.tables.things:
+        facts = [fact for fact in page(codex, ("thing", thing.id)).facts if fact.label in _KEPT_FACTS]
+        lore = [thing.text] if thing.text else []
+        lore += [f"{fact.label}: {plain(fact.line)}" for fact in facts if (thing.era or fact.label != "Twisted")]
+        lore += [f"Once called: {thing.name}"] if names[thing.id] != thing.name else []
+        yield OldThing(
+            name=names[thing.id],
+            kind=thing.kind,
+            cost=thing.cost,
+            maker=printable(thing.maker),
+            place="" if thing.place_id is None else names[thing.place_id],
+            target="" if thing.target_id is None else names[thing.target_id],
+            lore=printable(" ".join(map(stopped, lore))),
+            standing=thing.standing and thing.kind != "miracle",
+            twisted=thing.twisted,
+        )
+
+
+def _past(codex: Codex) -> Iterator[Legend]:
+    tables = codex.tables
+    yield from (Legend(legend.title, legend.text) for legend in tables.legends)
+    for chronicle in tables.chronicles:
+        yield Legend(f"Chronicle {chronicle.era} of the old world: {chronicle.title}".rstrip(": "), chronicle.text)
+    for key in (key for key in codex.subjects if key[0] in ("god", "deity")):
+        found = page(codex, key)
+        facts = [f"{x.label}: {plain(x.line)}" for x in found.facts if x.label not in ("Points", "Fights")]
+        told = [f"{found.link.name} was {plain(found.headline)}", *facts]
+        yield Legend(f"{found.link.name}, of the old gods", " ".join(map(stopped, told)))
+    texts: list[r.Passage | r.Roll] = [x for x in codex.passages if x.kind not in ("bounds", "disputes")]
+    texts += [roll for roll in codex.rolls.values() if roll.settled]
+    for text in sorted(texts, key=lambda x: x.order):
+        yield Legend(**text_card(codex, text))
+    for fight in tables.fights:
+        if fight.outcome:
+            line = capital(plain(fight_line(codex, fight)))
+            yield Legend(line, f"{line}, in era {fight.era} of the old world.")

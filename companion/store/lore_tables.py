@@ -1,0 +1,200 @@
+"""The lore that a snapshot holds: what stands in the game, with nothing undone, withdrawn, empty or only suggested."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from companion.rules import events as e
+from companion.rules import pieces as p
+from companion.rules.state import State
+from companion.rules.wording import name_key
+from companion.store import lore_records as r
+from companion.store.advice import fingerprint, is_stale, standing_chronicles
+from companion.store.snapshot import Snapshot
+
+Record = TypeVar("Record", bound=Struct)
+_SENTENCE = re.compile(r"[^.!?\n]+[.!?\"”]*[ \t]*|.|\n")
+
+
+def _record(shape: type[Record], *pieces: object, **given: Any) -> Record:
+    """Fields that are not given come from the first piece that has one of that name."""
+    for field in shape.__struct_fields__:
+        if field not in given:
+            for piece in pieces:
+                if hasattr(piece, field):
+                    given[field] = getattr(piece, field)
+                    break
+    return shape(**given)
+
+
+class _Reading:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.state = snapshot.state
+        self.order: defaultdict[tuple[str, int], int] = defaultdict(int)
+        self.fate_turns: dict[int, int] = {}
+        self.entries: set[int] = set()
+        self.sounds: defaultdict[str, list[str]] = defaultdict(list)
+        for learnt in snapshot.margins.sounds:
+            self.sounds[name_key(learnt.name)].append(learnt.sound)
+        events = ((step.before.turn, n, event) for step in snapshot.steps for n, event in step.numbered)
+        for order, (turn, n, event) in enumerate(events, start=1):
+            self.entries.add(n)
+            match event:
+                case e.ThingMade():
+                    self.order["thing", event.thing.id] = order
+                case e.FateMet():
+                    self.order["fate", event.thing], self.fate_turns[event.thing] = order, turn
+                case e.PassageOpened():
+                    self.order["passage", event.passage.id] = order
+                case e.RollCalled():
+                    self.order["roll", event.roll.id] = order
+                case e.FightBegan():
+                    self.order["fight", event.fight.id] = order
+                case e.DeityBorn():
+                    self.order["deity", event.deity.id] = order
+
+    def kept(self, thing: int | None) -> int | None:
+        return None if thing is None or self.state.things[thing].withdrawn else thing
+
+    def names(self, piece: p.God | p.Thing | p.Meddler | p.Deity) -> dict[str, Any]:
+        former = tuple(dict.fromkeys(name for name in piece.former_names if name != piece.name))
+        learnt = [sound for name in (piece.name, *former) for sound in self.sounds.get(name_key(name), ())]
+        return {"aliases": former, "sounds_like": tuple(dict.fromkeys((*getattr(piece, "sounds_like", ()), *learnt)))}
+
+    def god(self, god: p.God) -> r.God:
+        return _record(
+            r.God,
+            god,
+            **self.names(god),
+            coming=self.state.coming(god),
+            rests=tuple(sorted(turn for turn, go in god.goes.items() if go.rested)),
+            forced_rests=tuple(sorted(god.forced_rests)),
+        )
+
+    def deity(self, deity: p.Deity) -> r.Deity:
+        born, order = self.state.awards[deity.award].turn, self.order["deity", deity.id]
+        return _record(r.Deity, deity, **self.names(deity), god_id=deity.god, turn=born, order=order)
+
+    def meddler(self, meddler: p.Meddler) -> r.Meddler:
+        holder = self.state.holder(meddler.id)
+        holder_id, prophet_of = holder.id if holder else None, self.kept(meddler.prophet_of)
+        return _record(r.Meddler, meddler, **self.names(meddler), holder_id=holder_id, prophet_of=prophet_of)
+
+    def thing(self, thing: p.Thing) -> r.Thing:
+        return _record(
+            r.Thing,
+            thing,
+            **self.names(thing),
+            maker=self.state.maker_name(thing.maker),
+            maker_role=thing.maker.role,
+            maker_id=None if thing.maker.role in ("gm", "past") else thing.maker.id,
+            order=self.order["thing", thing.id],
+            place_id=self.kept(thing.place),
+            target_id=self.kept(thing.target),
+            bearer_id=self.kept(thing.bearer),
+            fate_turn=self.fate_turns.get(thing.id),
+            fate_order=self.order.get(("fate", thing.id)),
+        )
+
+    def passage(self, passage: p.Passage) -> r.Passage:
+        return _record(
+            r.Passage,
+            passage,
+            god=None if passage.god is None else self.state.gods[passage.god].name,
+            god_id=passage.god,
+            thing_ids=tuple(id for id in passage.things if self.kept(id) is not None),
+            meddler_id=passage.meddler,
+            order=self.order["passage", passage.id],
+        )
+
+    def roll(self, roll: p.ShadowRoll) -> r.Roll:
+        return _record(
+            r.Roll,
+            roll,
+            god=self.state.gods[roll.god].name,
+            god_id=roll.god,
+            thing_id=self.kept(roll.thing),
+            prophet_id=roll.prophet,
+            helpers=tuple(
+                _record(r.Helper, h, thing_id=h.thing) for h in roll.helpers if self.kept(h.thing) == h.thing
+            ),
+            meddlings=tuple(_record(r.Meddling, m, god_id=m.god, meddler_id=m.meddler) for m in roll.meddlings),
+            order=self.order["roll", roll.id],
+        )
+
+    def fight(self, fight: p.Fight) -> r.Fight:
+        attackers, defenders = (
+            tuple(_record(r.Fighter, f) for f in side if f.what == "god" or self.kept(f.id) is not None)
+            for side in (fight.attackers, fight.defenders)
+        )
+        return _record(r.Fight, fight, attackers=attackers, defenders=defenders, order=self.order["fight", fight.id])
+
+    def award(self, award: p.Award) -> r.Award:
+        return _record(r.Award, award, god=self.state.gods[award.god].name, god_id=award.god, award=award.kind)
+
+
+def _balances(state: State) -> Iterator[r.Balance]:
+    """As if what was withdrawn had never been, and each price had been right from the first."""
+    changes: Counter[tuple[int, int]] = Counter()
+    joined: dict[int, int] = {}
+    for line in state.ledger:
+        turn = line.turn
+        if line.cause == "start":
+            turn = joined[line.god] = line.turn - 1
+        elif line.cause in ("price", "refund"):
+            turn = state.things[line.id].turn
+        elif line.cause == "award withdrawn":
+            turn = state.awards[line.id].turn
+        changes[line.god, turn] += line.change
+    for god in state.gods if state.setup.has_points else ():
+        points = 0
+        for turn in range(joined[god.id], state.turn + 1):
+            points += changes[god.id, turn]
+            yield r.Balance(god=god.name, god_id=god.id, turn=turn, points=points)
+
+
+def _chronicles(snapshot: Snapshot, standing_entries: set[int]) -> Iterator[r.Chronicle]:
+    """A stale chronicle stays, but not where it tells of what has been taken back."""
+    state = snapshot.state
+    withdrawn: defaultdict[int, list[str]] = defaultdict(list)
+    for thing in state.things:
+        if thing.withdrawn and not state.thing_named(thing.name):
+            withdrawn[thing.era] += [re.sub("(?i)^the ", "", name) for name in (thing.name, *thing.former_names)]
+    for chronicle in standing_chronicles(snapshot):
+        title, text = chronicle.title, chronicle.text
+        outlived = not chronicle.edited and not standing_entries.issuperset(chronicle.entries)
+        if outlived and is_stale(state, chronicle):
+            continue
+        if names := withdrawn.get(chronicle.era):
+            naming = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
+            if naming.search(f"{title}\n{text}") and is_stale(state, chronicle):
+                title = "" if naming.search(title) else title
+                text = "".join(part for part in _SENTENCE.findall(text) if not naming.search(part)).strip()
+        if text:
+            yield _record(r.Chronicle, chronicle, title=title, text=text)
+
+
+def tables_of(snapshot: Snapshot) -> r.Tables:
+    state, reading = snapshot.state, _Reading(snapshot)
+    passages = [reading.passage(x) for x in state.passages if x.text and x.replaces is None]
+    setup = state.setup
+    id = fingerprint(setup.world, setup.seed, [seat.name for seat in setup.gods], [old.name for old in setup.things])
+    winners = tuple(god.name for god in state.winners())
+    return r.Tables(
+        world=_record(r.World, state, snapshot.margins, setup, id=id, name=setup.world, winners=winners),
+        gods=tuple(map(reading.god, state.gods)),
+        deities=tuple(reading.deity(deity) for deity in state.deities if not deity.withdrawn),
+        meddlers=tuple(map(reading.meddler, state.meddlers)),
+        things=tuple(map(reading.thing, state.world())),
+        myths=tuple(passage for passage in passages if passage.kind == "myth"),
+        notes=tuple(passage for passage in passages if passage.kind != "myth"),
+        rolls=tuple(map(reading.roll, state.rolls)),
+        fights=tuple(map(reading.fight, state.fights)),
+        awards=tuple(reading.award(award) for award in state.awards if not award.withdrawn),
+        balances=tuple(_balances(state)),
+        chronicles=tuple(_chronicles(snapshot, reading.entries)),
+        legends=tuple(_record(r.Legend, legend) for legend in state.setup.past),
+    )
