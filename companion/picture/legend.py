@@ -29,7 +29,7 @@ class Legend:
     def __init__(self, things: Sequence[Drawn], makers: Sequence[str], width: int, height: int, dark: bool) -> None:
         self._palette = NIGHT if dark else PAPER
         self._width = width
-        self._size = max(11.0, min(18.0, width / 80, height / 34))
+        self._size = max(11.0, min(18.0, width / 85, height / 26))
         self._colours = {maker: colour(index, dark) for index, maker in enumerate(makers)}
         working = dict.fromkeys(thing.maker for thing in things)
         self.marks = initials([*makers, *working])

@@ -6,7 +6,7 @@ from companion.picture.legend import Legend, strike, twist
 from companion.picture.lettering import SANS, SERIF, SERIF_SPREAD, ems, plain
 from companion.picture.palette import NIGHT, PAPER, Palette
 from companion.picture.realms import Drawn
-from companion.picture.scenery import backdrop, outline
+from companion.picture.scenery import backdrop, orb, outline
 
 
 def paint(layout: Layout, legend: Legend, width: int, height: int, dark: bool) -> str:
@@ -58,7 +58,7 @@ def _ground(block: Block, realm: Drawn, size: float, colour: str, palette: Palet
         return f'{shape} fill="none" {edge} stroke-dasharray="1 {size * 0.35:.1f}"/>'
     if realm.kind == "heavenly body":
         glow = f'stroke="{colour}" stroke-opacity=".06" stroke-width="{size * 0.6:.1f}"'
-        return f'{shape} fill="{colour}" fill-opacity=".1" {glow}/>'
+        return f'{shape} fill="{colour}" fill-opacity=".1" {glow}/>' if block.lines or block.within else ""
     if realm.kind == "plane":
         return f'{shape} fill="{colour}" fill-opacity=".07" {edge} stroke-dasharray="{size * 0.7:.1f} {size / 3:.1f}"/>'
     fill, shore = (palette.soil, palette.shore) if realm.kind == "land" else (palette.cave, palette.cave)
@@ -82,10 +82,12 @@ def _label(label: Label, x: float, y: float, size: float, legend: Legend, palett
     fill = (colour if title else palette.ink) if thing.standing else palette.faint
     facts = [f"{thing.kind or 'made'} by {thing.maker}"] + ["twisted"] * thing.twisted
     facts += ["fallen"] * (not thing.standing)
+    shines = thing.kind == "heavenly body" and thing.standing
+    sign = orb(x + size * 0.4, y, size * 0.6, colour) if shines else glyph(thing.kind, x + size / 2, y, size, colour)
     return (
         f'<g data-thing="{thing.id}" data-name="{plain(thing.name)}">'
         f"<title>{plain(thing.name)}: {plain(', '.join(facts))}</title>"
-        + glyph(thing.kind, x + size * 0.55, y, size * 1.08, colour)
+        + sign
         + f'<text x="{start:.1f}" y="{y + size * 0.35:.1f}" fill="{fill}"{face}>{plain(label.text)}</text>'
         f'<text x="{start + length + size * 0.12:.1f}" y="{y:.1f}" font-size="{size * MARK:.1f}" font-weight="bold" '
         f'fill="{colour}">{plain(mark)}</text>'

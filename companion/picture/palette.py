@@ -27,7 +27,7 @@ class Palette(NamedTuple):
 
 NIGHT = Palette(
     "#f3eee2", "#b4bbcb", "#c9ccd6", "#0b1026", "#2b2a52", "#dfe4ff", "#12364d", "#0c2236", "#3f7896", "#1b4a62",
-    "#1d2b2a", "#1e1420", "#120b14", "#0b0e19",
+    "#25281f", "#1e1420", "#120b14", "#0b0e19",
 )  # fmt: skip
 PAPER = Palette(
     "#26211a", "#5b5546", "#55524c", "#f3f1f8", "#fdf6e6", "#b5aecb", "#e3eff2", "#d5e6ec", "#9dbfcc", "#f2f8f8",

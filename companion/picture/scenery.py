@@ -36,6 +36,13 @@ def _wash(top: float, height: float, width: float, above: str, below: str) -> st
     )
 
 
+def orb(x: float, y: float, radius: float, colour: str) -> str:
+    return "".join(
+        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius * scale:.1f}" fill="{colour}" opacity="{opacity}"/>'
+        for scale, opacity in ((2.1, 0.05), (1.65, 0.08), (1.28, 0.16), (1, 1))
+    )
+
+
 def _rim(width: float, height: float, corner: float, step: float) -> list[tuple[Point, Point]]:
     """Points round a rounded box at the origin, each with the direction that leads inwards."""
     rim: list[tuple[Point, Point]] = []

@@ -12,6 +12,7 @@ from aiohttp.typedefs import Handler
 
 from companion.errors import CompanionError
 from companion.files import printable
+from companion.lore.browse import browse
 from companion.phrases.requests import Order
 from companion.screen.desk import Desk
 from companion.screen.door import add_headers, admit, door
@@ -121,8 +122,6 @@ class Routes:
         return _json(await asyncio.wrap_future(self.worker.submit(search, self._snapshot(), query)))
 
     async def _lore(self, request: web.Request) -> web.Response:
-        from companion.lore.browse import browse
-
         return await self._search(request, browse)
 
     async def _find(self, request: web.Request) -> web.Response:
