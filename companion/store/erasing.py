@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from companion.files import write_atomically
 from companion.rules import events as e
+from companion.rules.commands import Propose
 from companion.store import entries as j
-from companion.store.journal import SaveError
 
 FORGOTTEN = "(forgotten)"
-COPIES = "journal.damaged*"
 _QUOTING = 4  # words in a row
+_SENTENCE = re.compile(r"[^.!?\n]+[.!?]*|[.!?\n]")
 
 Worded = e.WordsAdded | e.Reworded | e.GoalStated
+W = TypeVar("W", bound=e.Event)
 
 
 class Subject(NamedTuple):
@@ -63,36 +62,57 @@ def erase_last_passage(entries: list[j.Entry]) -> Erasure | None:
         return None
     last_entry, _, last = dictations[-1]
     subjects = {last} | {s for n, _, s in dictations if n == last_entry and s.kind == last.kind == "goal"}
-    doomed = {id(event): n for n, event, subject in dictations if subject in subjects}
-    words = [event.text for _, event, _ in dictations if id(event) in doomed]
-    words += [
-        t for x in entries if isinstance(x.body, j.Improved) and x.body.entry in doomed.values() for t in x.body.texts
-    ]
+    doomed = {id(event): (n, event) for n, event, subject in dictations if subject in subjects}
+    words = [event.text for _, event in doomed.values() if event.text not in ("", FORGOTTEN)]
+    improvable = {n: improvable_in(entries[n - 1].body) for n, _ in doomed.values()}
 
     def erased_event(event: e.Event) -> e.Event:
-        if id(event) not in doomed:
-            return event
-        return replace(event, text=FORGOTTEN if isinstance(event, e.GoalStated) and not event.added else "")
+        if isinstance(event, e.VoteOpened) and isinstance(event.motion, Propose):
+            return e.VoteOpened(Propose(FORGOTTEN)) if words[-1].endswith(f": {event.motion.text}") else event
+        return blanked(event) if id(event) in doomed else event
 
-    def erased(body: j.Body) -> j.Body:
+    def erased(n: int, body: j.Body) -> j.Body:
         match body:
             case j.Played():
                 return replace(body, events=tuple(map(erased_event, body.events)))
             case j.PostApplied():
-                return replace(body, bodies=tuple(map(erased, body.bodies)))
-            case j.Improved() if body.entry in doomed.values():
+                return replace(body, bodies=tuple(erased(n, part) for part in body.bodies))
+            case j.Improved() if body.entry in improvable:
+                pairs = list(zip(improvable[body.entry], body.texts, strict=False))
+                return replace(body, texts=tuple(blanked(ev).text if id(ev) in doomed else text for ev, text in pairs))
+            case j.Suggested() if n > first and last.kind == "myth" and body.passage == last.id:
                 return j.Erased()
-            case j.Suggested() if last.kind == "myth" and body.passage == last.id:
-                return j.Erased()
-            case j.Chronicle() if body.edited:
-                title, text = (_without_quotes(part, words) for part in (body.title, body.text))
-                return replace(body, title=title, text=text)
-            case j.Chronicle():
-                return j.Erased()  # it may paraphrase them, and is written again
+            case j.Chronicle() if n > first:
+                return erased_chronicle(body, words + better)
         return body
 
-    first = min(doomed.values())
-    return Erasure(last.kind, [replace(x, body=erased(x.body)) if x.n >= first else x for x in entries], words)
+    better = [
+        text
+        for entry in entries
+        if isinstance(entry.body, j.Improved) and entry.body.entry in improvable
+        for event, text in zip(improvable[entry.body.entry], entry.body.texts, strict=False)
+        if id(event) in doomed
+    ]
+    first = min(improvable)
+    return Erasure(last.kind, [replace(x, body=erased(x.n, x.body)) for x in entries], words + better)
+
+
+def improvable_in(body: j.Body) -> list[e.WordsAdded | e.GoalStated]:
+    """The events that the texts of an ``Improved`` entry stand for, in order."""
+    return [event for event in _played(body) if isinstance(event, e.WordsAdded | e.GoalStated)]
+
+
+def blanked(event: W) -> W:
+    """A goal keeps a mark, since a roll with no goal would be waiting for one."""
+    return replace(event, text=FORGOTTEN if isinstance(event, e.GoalStated) and not event.added else "")
+
+
+def erased_chronicle(chronicle: j.Chronicle, words: list[str]) -> j.Body:
+    """The advisor's may paraphrase the words, and is written again. The table's own loses what quotes them."""
+    if not chronicle.edited:
+        return j.Erased()
+    title, text = (_without_quotes(part, words) for part in (chronicle.title, chronicle.text))
+    return replace(chronicle, title=title, text=text)
 
 
 def _runs(text: str, length: int) -> set[tuple[str, ...]]:
@@ -100,28 +120,13 @@ def _runs(text: str, length: int) -> set[tuple[str, ...]]:
     return {tuple(words[i : i + length]) for i in range(len(words) - length + 1)}
 
 
-def _quotes(text: str, words: list[str]) -> bool:
-    lengths = [min(_QUOTING, len(re.findall(r"\w+", said))) for said in words]
-    return any(n and _runs(text, n) & _runs(said, n) for n, said in zip(lengths, words, strict=True))
+def quotes(text: str, words: list[str], run: int = _QUOTING) -> bool:
+    """Whether a text shares a run of words with any of these, or holds one of their sentences whole."""
+    shorter = [part for said in words for part in _SENTENCE.findall(said) if 1 < len(part.split()) < run]
+    lengths = [(said, min(run, len(re.findall(r"\w+", said)))) for said in (*words, *shorter)]
+    ours = {length: _runs(text, length) for length in range(1, run + 1)}
+    return any(length and ours[length] & _runs(said, length) for said, length in lengths)
 
 
 def _without_quotes(text: str, words: list[str]) -> str:
-    return "".join(s for s in re.findall(r"[^.!?\n]+[.!?]*|[.!?\n]", text) if not _quotes(s, words)).strip()
-
-
-def scrub_copies(folder: Path, words: list[str]) -> None:
-    """A repair keeps the damaged journal, and the words must leave that too."""
-
-    def scrubbed(string: re.Match[bytes]) -> bytes:
-        return (
-            string[1] + b'""' if _quotes(string[2].decode(errors="replace").replace("\\n", " "), words) else string[0]
-        )
-
-    try:
-        for copy in folder.glob(COPIES):
-            raw = re.sub(
-                rb'("(?:text|quote|title)":|"texts":\[|,)("(?:[^"\\\n]|\\.)*"?)(?!:)', scrubbed, copy.read_bytes()
-            )
-            write_atomically(copy, raw)
-    except OSError as error:
-        raise SaveError(f"Not forgotten: {error.strerror} in {folder}. Allow writing, then say it again.") from None
+    return "".join(sentence for sentence in _SENTENCE.findall(text) if not quotes(sentence, words)).strip()

@@ -14,11 +14,12 @@ from companion.rules.setup import Setup
 from companion.shipped import load_book
 from companion.store import journal
 from companion.store.entries import FORMAT, Body, Entry, Header
-from companion.store.erasing import erase_last_passage, scrub_copies
+from companion.store.erasing import erase_last_passage
+from companion.store.scrubbing import scrub_copies
 from companion.store.snapshot import Snapshot, opening
 
 # What following an entry raises if it refers to something that the game does not hold.
-UNFOLLOWABLE = (LookupError, AssertionError, ValueError, TypeError)
+UNFOLLOWABLE = (LookupError, AssertionError, ValueError, TypeError, AttributeError)
 
 
 def is_game(folder: Path) -> bool:
@@ -61,7 +62,11 @@ def _replay(folder: Path, contents: journal.Contents) -> Snapshot:
 
 def read_game(folder: Path) -> Snapshot:
     """Takes no lock and writes nothing, so it is safe during play."""
-    return _replay(folder, journal.read_journal(folder))
+    try:
+        contents = journal.read_journal(folder)
+    except journal.DamageError:  # the player may have been writing over a torn line at that moment
+        contents = journal.read_journal(folder)
+    return _replay(folder, contents)
 
 
 def lock_game(folder: Path) -> FileLock:

@@ -1,5 +1,6 @@
 """journal.jsonl: a header, then one checksummed line for each entry, synced before anyone is told."""
 
+import codecs
 import os
 import re
 import zlib
@@ -17,6 +18,7 @@ from companion.store.entries import FORMAT, Entry, Header
 JOURNAL = "journal.jsonl"
 LARGEST_JOURNAL = 500_000_000
 _CHECKSUM = len(b',"crc":"00000000"}')
+_WHOLE = re.compile(rb',"crc":"[0-9a-f]{8}"\}')  # a line that got this far was not cut short by a crash
 
 Line = TypeVar("Line", Header, Entry)
 
@@ -45,7 +47,7 @@ def encode_line(value: Header | Entry) -> bytes:
 
 
 def decode_line(line: bytes, shape: type[Line]) -> Line | None:
-    line = line.strip()
+    line = line.removeprefix(codecs.BOM_UTF8).strip()
     if line[-_CHECKSUM:] != b',"crc":"%08x"}' % zlib.crc32(line[:-_CHECKSUM]):
         return None
     try:
@@ -60,12 +62,12 @@ def read_lines(folder: Path) -> list[bytes]:
     try:
         if path.stat().st_size > LARGEST_JOURNAL:
             raise CompanionError(f"{path} is over {LARGEST_JOURNAL // 10**6} MB, too large for a game's journal.")
-        raw = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        raw = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         raise CompanionError(f"There is no game in {folder}. Start one with `companion new {folder}`.") from None
     except OSError as error:
         raise CompanionError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
-    if (found := re.match(rb'\s*\{\s*"format":\s*(\d{1,9})', raw)) and int(found[1]) > FORMAT:
+    if (found := re.match(rb'[^{]{0,9}\{\s*"format":\s*(\d{1,9})', raw)) and int(found[1]) > FORMAT:
         raise CompanionError(
             f"{folder} was saved in format {int(found[1])}, and this release reads up to {FORMAT}. "
             "Upgrade Table Companion; the game is untouched."
@@ -84,11 +86,11 @@ def read_journal(folder: Path) -> Contents:
         entry = decode_line(line, Entry)
         if entry and entry.n == len(entries) + 1:
             entries.append(entry)
-        elif not line.endswith((b"\n", b"\r")):
+        elif not line.endswith((b"\n", b"\r")) and not _WHOLE.search(line):
             torn = len(line)
         elif line.strip():
             raise DamageError(folder, number)
-    return Contents(header, entries, (folder / JOURNAL).stat().st_size - torn)
+    return Contents(header, entries, sum(map(len, lines)) - torn)
 
 
 def _not_saved(folder: Path, error: OSError) -> SaveError:
@@ -99,6 +101,8 @@ def append(folder: Path, size: int, entry: Entry) -> int:
     """Writes after the first ``size`` bytes, over anything torn, and returns the new size."""
     try:
         with (folder / JOURNAL).open("r+b", buffering=0) as file:
+            if file.seek(0, os.SEEK_END) < size:
+                raise SaveError(f"Not saved: another program has cut {folder / JOURNAL} short. Stop, and play again.")
             try:
                 file.seek(size - 1)
                 line = (b"" if file.read(1) == b"\n" else b"\n") + encode_line(entry)

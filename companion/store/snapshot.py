@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import asdict, replace
-from pyrsistent import pmap, pset, pvector
-from pyrsistent.typing import PMap, PSet, PVector
+from pyrsistent import pmap, pset
+from pyrsistent.typing import PMap, PSet
 
 from companion.rules import events as e
 from companion.rules.apply import apply
@@ -13,6 +13,7 @@ from companion.rules.decide.seats import empty_state
 from companion.rules.state import State
 from companion.shipped import load_book
 from companion.store import entries as j
+from companion.store.stack import Stack
 
 Numbered = tuple[tuple[int, e.Event], ...]  # each event with the number of its entry
 
@@ -50,8 +51,8 @@ class Snapshot(Struct, frozen=True):
     state: State
     margins: Margins
     entry: int = 0
-    steps: PVector[Step] = pvector()
-    undone: PVector[Numbered] = pvector()
+    steps: Stack[Step] = field(default_factory=Stack)
+    undone: Stack[Numbered] = field(default_factory=Stack)
 
     def after(self, n: int, body: j.Body) -> "Snapshot":
         return replace(_follow(self, n, body), entry=n)
@@ -72,11 +73,11 @@ def _follow(now: Snapshot, n: int, body: j.Body) -> Snapshot:
     match body:
         case j.Played():
             played = _play(_pop(now) if body.amends else now, tuple((n, event) for event in body.events))
-            return replace(played, undone=pvector(), margins=replace(margins, paused=False))
+            return replace(played, undone=Stack(), margins=replace(margins, paused=False))
         case j.Undone():
-            return replace(_pop(now), undone=now.undone.append(now.steps[-1].numbered))
+            return replace(_pop(now), undone=now.undone.pushed(now.steps[-1].numbered))
         case j.Redone():
-            return replace(_push(now, now.undone[-1]), undone=now.undone.delete(len(now.undone) - 1))
+            return replace(_push(now, now.undone[-1]), undone=now.undone.popped())
         case j.Improved():
             return _improve(now, body)
         case j.PostApplied():
@@ -96,11 +97,11 @@ def _follow(now: Snapshot, n: int, body: j.Body) -> Snapshot:
 
 def _push(now: Snapshot, numbered: Numbered) -> Snapshot:
     step = Step(now.state, numbered)
-    return replace(now, state=applied(now.state, step.events), steps=now.steps.append(step)) if numbered else now
+    return replace(now, state=applied(now.state, step.events), steps=now.steps.pushed(step)) if numbered else now
 
 
 def _pop(now: Snapshot) -> Snapshot:
-    return replace(now, state=now.steps[-1].before, steps=now.steps.delete(len(now.steps) - 1))
+    return replace(now, state=now.steps[-1].before, steps=now.steps.popped())
 
 
 def _play(now: Snapshot, numbered: Numbered) -> Snapshot:
@@ -111,7 +112,7 @@ def _play(now: Snapshot, numbered: Numbered) -> Snapshot:
         if isinstance(first, e.WordsAdded) and isinstance(top.numbered[-1][1], e.PassageOpened):
             now = _push(_push(_pop(now), top.numbered[:-1]), top.numbered[-1:])
             top = now.steps[-1]
-        steps = now.steps.set(-1, Step(top.before, (*top.numbered, numbered[0])))
+        steps = now.steps.popped().pushed(Step(top.before, (*top.numbered, numbered[0])))
         now, numbered = replace(now, state=apply(now.state, first), steps=steps), numbered[1:]
     return _push(now, numbered)
 
@@ -133,4 +134,4 @@ def _improve(now: Snapshot, better: j.Improved) -> Snapshot:
         now = _pop(now)
     for numbered in reversed(later):
         now = _push(now, improved(numbered))
-    return replace(now, undone=pvector(map(improved, now.undone))) if texts else now
+    return replace(now, undone=Stack(map(improved, now.undone))) if texts else now

@@ -52,9 +52,9 @@ def decide(state: State, command: c.Command) -> tuple[e.Event, ...] | Refusal | 
 def _check_game(state: State, command: c.Command) -> None:
     free = isinstance(command, c.Create) and command.maker.role in ("shadow", "gm")
     if not state.setup.has_points and isinstance(command, _CREATION_ONLY):
-        refuse("S6", "that belongs to Creation, and this table plays Shadows alone: no points, turns or fights.")
+        refuse("S6", "that belongs to Creation, and this table plays Shadows alone. Create freely, or call a roll.")
     if not state.setup.has_shadows and (free or isinstance(command, _SHADOWS_ONLY)):
-        refuse("B1", "that belongs to Shadows, and this table plays Creation alone: no rolls, Meddlers or free things.")
+        refuse("B1", "that belongs to Shadows, and this table plays Creation alone. Buy, fight or tell a myth.")
     if state.over and not isinstance(command, _AFTER_THE_END) and not _mends_the_record(command):
         refuse("C30", 'the game is over. Say "undo" to take the ending back.')
 

@@ -16,7 +16,7 @@ GOD_SLAYING = 20
 @rule_on.register
 def _give(command: GiveAwards, draft: Draft) -> None:
     if not command.grants:
-        refuse("C18", 'name an award: "award Okami 3 points for creation myth".')
+        refuse("C18", f'no award was named. Say "award {draft.state.gods[0].name} 3 points for god story".')
     draft.add(e.Judged(tuple(("award", _grant(draft, grant).id) for grant in command.grants)))
 
 
@@ -49,9 +49,9 @@ def _check(state: State, god: God, grant: Grant, turn: int) -> None:
     if not 1 <= turn <= state.turn:
         refuse("C11", f"this is turn {state.turn}. Award for this turn or an earlier one.")
     if grant.award == "rest":
-        refuse("C13", "the point for resting comes by itself when the turn ends.")
+        refuse("C13", f'the point for resting comes by itself when the turn ends. Say "{god.name} rests".')
     if not kind.allows(grant.points):
-        refuse("C18", f"{grant.award} earns {kind.span}, not {grant.points}. ({kind.guidance}.)")
+        refuse("C18", f"{grant.award} earns {kind.span}, not {grant.points}. Choose in that range ({kind.guidance}).")
     if grant.award == "creation myth" and not god.go(turn).things:
         refuse("C19", f"{god.name} bought nothing in turn {turn}, so has no creation myth. A god story would do.")
     if grant.award == "flawed creation" and not any(t.maker == Maker("god", god.id) for t in state.world()):
@@ -67,7 +67,8 @@ def _check_slaying(state: State, god: God, points: int, turn: int) -> None:
         refuse("C24", f"slaying of {GOD_SLAYING} comes by itself from winning a challenge. Award {points - 1} at most.")
     fights = [state.fights[i] for i in god.go(turn).fights]
     if fights and all(fight.outcome == "lost" for fight in fights):
-        refuse("C28" if fights[-1].between_gods else "C33", f"{god.name} lost its fight, and so earns no slaying.")
+        rule = "C28" if fights[-1].between_gods else "C33"
+        refuse(rule, f"{god.name} lost its fight, and so earns no slaying. Other awards are open.")
 
 
 def share_slaying(draft: Draft, slayer: int, turn: int, award: Award | None = None) -> None:
@@ -140,7 +141,7 @@ def _may_be_rest(state: State, toll: Toll) -> bool:
 @rule_on.register
 def _reward(command: Reward, draft: Draft) -> None:
     if not 1 <= command.points <= MOST_POINTS:
-        refuse("C31", f"reward points are given from 1 to {MOST_POINTS:,} at a time.")
+        refuse("C31", f"that is no number of reward points. Give 1 to {MOST_POINTS:,} at a time.")
     draft.add(e.Rewarded(draft.player(command.god).id, command.points))
 
 

@@ -6,9 +6,10 @@ from companion.rules.decide.awards import GOD_SLAYING, share_slaying
 from companion.rules.decide.dice import throw
 from companion.rules.decide.draft import Draft, refuse, rule_on, sentence
 from companion.rules.decide.guards import check_no_fight, check_unprotected, check_unrested
+from companion.rules.decide.rolls import settle
 from companion.rules.pieces import CREATURES, Award, Fight, Fighter, Thing, Toll
 from companion.rules.state import State
-from companion.rules.wording import counted, listed
+from companion.rules.wording import listed
 
 _GOD_AGAINST_CREATURES = 20
 _TERRESTRIAL_DICE = {"hero": 8, "monster": 6, "god": 12}
@@ -19,7 +20,7 @@ _PREY = {"hero": ("artefact", "organisation"), "monster": ("artefact",)}
 def _hand(command: Hand, draft: Draft) -> None:
     artefact = draft.standing(command.artefact, "C25")
     if artefact.kind != "artefact":
-        refuse("C25", f"{artefact.name} is not an artefact, and only those are carried.")
+        refuse("C25", f"{artefact.name} is not an artefact, and only those are carried. Name an artefact.")
     # Handing an artefact to a monster is itself the GM's word that it may carry one.
     if command.bearer is not None:
         _creature(draft, command.bearer)
@@ -96,7 +97,7 @@ def throw_for_fight(draft: Draft, fight: Fight, real: tuple[int, ...]) -> None:
     if real and (len(real) != len(needed) or not all(1 <= d <= s for d, s in zip(real, needed, strict=True))):
         wanted = listed(f"d{sides}" for sides in needed)
         rule = "C32" if draft.state.setup.variant == "heroic" else "C33"
-        refuse(rule, f"this fight takes {counted(len(needed), 'number')}, in the order named, from a {wanted}.")
+        refuse(rule, f'this fight takes {len(needed)} dice. Give a {wanted} in the order named, or say "roll".')
     while True:
         dice = real or tuple(throw(draft.state, sides, ahead) for ahead, sides in enumerate(needed))
         draft.add(e.FightThrown(dice, by_companion=not real))
@@ -139,23 +140,32 @@ def _cancel(command: CancelFight, draft: Draft) -> None:
 @rule_on.register
 def _decide_fate(command: DecideFate, draft: Draft) -> None:
     check_no_fight(draft.state)
+    if _only_the_last_era_roll_is_unsettled(draft.state):
+        settle(draft)
     fate = sentence(command.fate, "fate")
     destroyer = None if command.by is None else _creature(draft, command.by)
     if not command.things:
-        refuse("C25", "name what meets that fate.")
+        refuse("C25", "a fate needs someone to meet it. Name the beaten creature.")
     for id in dict.fromkeys(command.things):
         thing = draft.standing(id, "C25")
         if thing.foretold_by is not None:
-            refuse("S21", f'a Prophecy ends in one of two ways: "{thing.name} comes true" or "is averted".')
+            refuse("S21", f'a Prophecy ends in one of two ways. Say "{thing.name} comes true" or "is averted".')
         if not thing.defeated and not (destroyer and thing.kind in _PREY[str(destroyer.kind)]):
             _check_gm_may_destroy(draft.state, thing)
         draft.add(e.FateMet(id, f"{fate} by {destroyer.name}" if destroyer else fate, command.falls))
+
+
+def _only_the_last_era_roll_is_unsettled(state: State) -> bool:
+    rolled = {roll.god for roll in state.era_rolls() if roll.winner}
+    return state.phase == "era rolls" and rolled >= {god.id for god in state.present}
 
 
 def _check_gm_may_destroy(state: State, thing: Thing) -> None:
     if state.phase == "era telling":
         if thing.id in state.touched():
             refuse("S24", f'the era\'s rolls touched {thing.name}. Ask "what may the GM destroy".')
+    elif state.phase == "era rolls":
+        refuse("S24", "the GM destroys things once every god has rolled for the era. Finish those rolls first.")
     elif state.setup.has_points and thing.kind in CREATURES:
         refuse("C25", f"{thing.name} has not lost a fight, so nobody decides its fate. Fight it first.")
     elif state.setup.has_shadows:

@@ -12,7 +12,7 @@ def check_unrested(state: State, god: God, verb: str, rule: str = "C23") -> None
 
 
 def check_unprotected(state: State, actor: Maker, thing: Thing) -> None:
-    for protection in thing.protections:
+    for protection in thing.protections if state.setup.has_points else ():
         if (protector := state.things[protection].maker) != actor:
             text = f"{state.maker_name(protector)} protects {thing.name}. Only heroes, monsters and artefacts reach it."
             refuse("C17", text)

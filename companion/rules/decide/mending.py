@@ -36,9 +36,11 @@ def _correct_balance(command: CorrectBalance, draft: Draft) -> None:
     god = draft.god(command.god)
     change = command.points if command.relative else command.points - god.points
     if god.points + change < 0:
-        refuse("C9", f"{god.name} has {counted(god.points, 'point')}, and a balance never goes below zero.")
-    if not 0 < abs(change) <= MOST_POINTS:
-        refuse("limit", f"a correction moves a balance by 1 to {MOST_POINTS:,}. {god.name} has {god.points}.")
+        refuse("C9", f"{god.name} has {counted(god.points, 'point')}, and never goes below zero. Take fewer.")
+    if not change:
+        refuse("table", f"{god.name} has {counted(god.points, 'point')} already. Give another number.")
+    if abs(change) > MOST_POINTS:
+        refuse("limit", f"a correction moves a balance by {MOST_POINTS:,} at most. Give a smaller one.")
     draft.add(e.BalanceCorrected(god.id, change, _reason(command.reason)))
 
 
@@ -46,16 +48,17 @@ def _correct_balance(command: CorrectBalance, draft: Draft) -> None:
 def _correct_price(command: CorrectPrice, draft: Draft) -> None:
     state, thing = draft.state, draft.thing(command.thing)
     if not thing.cost or thing.kind not in state.book.kinds:
-        refuse("B3", f"{thing.name} was free, so it has no price to correct.")
+        refuse("B3", f"{thing.name} was free, so it has no price to correct. Name something that was bought.")
     kind, more = state.book.kinds[thing.kind], command.price - thing.cost
     if not kind.allows(command.price):
-        refuse("C10", f"{a(thing.kind)} costs {kind.span}, not {command.price}.")
+        refuse("C10", f"{a(thing.kind)} costs {kind.span}, not {command.price}. Give such a price.")
     if thing.maker.role == "deity" and command.price > (budget := state.deities[thing.maker.id].budget):
         refuse("C22", f"its maker's budget was {budget}. Give a price within that.")
     if thing.maker.role == "god":
         god = state.gods[thing.maker.id]
         if more > god.points:
-            refuse("C9", f"{god.name} has {counted(god.points, 'point')} and that would take {more} more.")
+            text = f"{god.name} has {counted(god.points, 'point')} and that would take {more}."
+            refuse("C9", f"{text} Give a lower price, or correct the balance first.")
         if (cap := state.setup.turn_cap) and spent_in_turn(state, god, thing.turn) + more > cap:
             refuse("C3", f"that would put {god.name} over the cap of {cap} in turn {thing.turn}. Give a lower price.")
     draft.add(e.PriceCorrected(thing.id, command.price, _reason(command.reason)))
@@ -70,19 +73,17 @@ def _withdraw_purchase(command: WithdrawPurchase, draft: Draft) -> None:
         god = draft.god(-1 if command.god is None else command.god)
         made = [t for t in state.world() if t.maker == Maker("god", god.id) and (t.cost or not state.setup.has_points)]
         if not made:
-            refuse("table", f"{god.name} has bought nothing, so there is nothing to take back.")
+            refuse("table", f'{god.name} has bought nothing. For a free thing, say "undo" and its name.')
         things = [thing for thing in made if thing.purchase == made[-1].purchase]
     for thing in reversed(things):
+        if thing.maker.role == "past" or thing.foretold_by is not None:
+            refuse("table", f"{thing.name} was no purchase. Rename it, or end it in play.")
         if dependant := _dependant(draft.state, thing):
             refuse("table", f"{dependant} depends on {thing.name}. Undo that first.")
         draft.add(e.ThingWithdrawn(thing.id))
 
 
 def _dependant(state: State, thing: Thing) -> str | None:
-    if thing.maker.role == "past":
-        return "the starting world"
-    if thing.foretold_by is not None:
-        return "a Prophet"
     if thing.age and thing.age != state.age:
         return "a later age"
     for other in state.world():

@@ -1,5 +1,6 @@
 """Every name in a game points at one thing."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import count
 
@@ -33,8 +34,14 @@ def unused(state: State, name: str, what: Named, keeper: int | None = None) -> s
     return name
 
 
-def numbered(state: State, name: str, start: int = 2) -> str:
-    return next(text for number in count(start) if not owner(state, text := f"{name} {number}", "thing"))
+def numbered(state: State, name: str) -> str:
+    """The name with the next free number. It is found by halving, as a god may own thousands of nameless plants."""
+
+    def is_free(number: int) -> bool:
+        return not owner(state, f"{name} {number}", "thing")
+
+    free = next(2**power for power in count(1) if is_free(2**power))
+    return f"{name} {bisect_left(range(free), True, free // 2 + 1, key=is_free)}"
 
 
 def new_thing_name(state: State, name: str, same_name: bool) -> str:

@@ -28,6 +28,10 @@ def _create(command: Create, draft: Draft) -> None:
         refuse("table", "the old world is listed in the table file. Name a god as the maker.")
     if maker.role in ("god", "shadow"):
         draft.player(maker.id)
+    if maker.role == "deity":
+        look_up(draft.state.deities, maker.id, "deity")
+    if command.next_age and command.kind != "technology":
+        refuse("C16", 'the next age is bought as a technology. Say "advances the age".')
     if maker.role == "gm":
         clear_the_table(draft)
     else:
@@ -76,9 +80,7 @@ def _plain_name(state: State, command: Create, target: Thing | None, age: str | 
         name = f"the {command.kind} of {target.name}"
     else:
         name = f"{state.maker_name(command.maker)}'s {command.kind or 'creation'}"
-    if not owner(state, name, "thing"):
-        return name
-    return numbered(state, name, max(2, len(state.kind_ids.get(command.kind, ())) + 1))
+    return numbered(state, name) if owner(state, name, "thing") else name
 
 
 def _next_ages(state: State, command: Create, count: int) -> list[str]:
@@ -87,7 +89,8 @@ def _next_ages(state: State, command: Create, count: int) -> list[str]:
     last = state.setup.last_age or ages[-1]
     if start + count > ages.index(last) + 1:
         rule = "C5" if state.setup.last_age else "C16"
-        refuse(rule, f"this world goes no further than the {last.title()} age. Buy another technology.")
+        remedy = "Buy fewer ages." if start <= ages.index(last) else "Buy another technology."
+        refuse(rule, f"this world goes no further than the {last.title()} age. {remedy}")
     if command.age not in (None, ages[start + count - 1]):
         refuse("C16", f'ages come in order, and the next is {ages[start].title()}. Say "advances the age".')
     return list(ages[start : start + count])
@@ -114,7 +117,8 @@ def _check_purse(draft: Draft, command: Create, count: int) -> None:
         late = f" The {state.coming(god)} awarded arrive when the turn ends (C11)." if state.coming(god) else ""
         refuse("C9", f"{god.name} has {counted(god.points, 'point')} and {bill}. Buy something cheaper, or rest.{late}")
     if (cap := state.setup.turn_cap) and total > (room := cap - spent_in_turn(state, god, state.turn)):
-        refuse("C3", f"{god.name} may spend {room} more under this turn's cap of {cap}, and {bill}.")
+        text = f"{god.name} may spend {room} more under this turn's cap of {cap}, and {bill}."
+        refuse("C3", f"{text} Buy less, or end the turn first.")
 
 
 def spent_in_turn(state: State, god: God, turn: int) -> int:
@@ -122,7 +126,7 @@ def spent_in_turn(state: State, god: God, turn: int) -> int:
 
 
 def _check_budget(state: State, maker: Maker, count: int, total: int, bill: str) -> None:
-    deity = look_up(state.deities, maker.id, "deity")
+    deity = state.deities[maker.id]
     if state.turn < deity.turn:
         refuse("C22", f"{deity.name} buys in the next turn. End this one first.")
     if state.turn > deity.turn:

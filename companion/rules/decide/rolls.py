@@ -16,7 +16,7 @@ from companion.rules.decide.guards import check_no_fight, check_unprotected
 from companion.rules.decide.names import new_thing_name, stand_in
 from companion.rules.pieces import God, Helper, ShadowRoll, Thing
 from companion.rules.state import State
-from companion.rules.wording import listed
+from companion.rules.wording import listed, name_key
 
 
 def the_open_roll(state: State) -> ShadowRoll:
@@ -40,7 +40,7 @@ def clear_the_table(draft: Draft) -> None:
     if roll := draft.state.open_roll:
         name = draft.state.gods[roll.god].name
         if roll.ends_era:
-            refuse("S23", f"the era is ending and {name} has yet to roll. Finish each god's roll first.")
+            refuse("S23", f"the era is ending, and {name}'s roll for it is open. Give its goals and dice first.")
         refuse("S10", f'{name}\'s roll is still waiting for its dice. Finish it, or say "cancel the roll".')
 
 
@@ -49,6 +49,14 @@ def resume_play(draft: Draft) -> None:
     clear_the_table(draft)
     if draft.state.phase == "era telling":
         draft.add(e.EraBegan())
+        welcome_back(draft)
+
+
+def welcome_back(draft: Draft) -> None:
+    """A god is away until the next turn or era begins."""
+    for god in draft.state.gods:
+        if god.presence == "away":
+            draft.add(e.PresenceSet(god.id, "here"))
 
 
 def _open(draft: Draft, god: int, ends_era: bool = False, prophet: int | None = None, prophecy: str = "") -> None:
@@ -128,14 +136,15 @@ def _cancel(command: CancelRoll, draft: Draft) -> None:
 def check_holds(state: State, god: God, meddler: int, rule: str) -> None:
     name = look_up(state.meddlers, meddler, "Meddler").name
     if meddler not in god.meddlers:
-        held = listed(state.meddlers[i].name for i in god.meddlers) or "no Meddler"
-        refuse(rule, f"{god.name} does not hold {name}. {god.name} holds {held}.")
+        held = listed((state.meddlers[i].name for i in god.meddlers), "or")
+        remedy = f"Name {held}." if held else "A god with no Meddler gains one when another meddles in its roll."
+        refuse(rule, f"{god.name} does not hold {name}. {remedy}")
 
 
 @rule_on.register
 def _prophesy(command: Prophesy, draft: Draft) -> None:
     roll = draft.state.open_roll
-    if roll and roll.prophet is not None and (roll.god, roll.prophecy.lower()) == (command.god, command.name.lower()):
+    if roll and roll.prophecy and roll.god == command.god and name_key(roll.prophecy) == name_key(command.name):
         _change_prophet(ChangeProphet(command.meddler), draft)
         return
     resume_play(draft)
@@ -158,7 +167,7 @@ def _close_prophecy(command: CloseProphecy, draft: Draft) -> None:
     state, prophecy = draft.state, draft.standing(command.thing, "S21")
     if prophecy.foretold_by is None:
         if prophecy.kind == "prophecy":
-            refuse("B6", f"{prophecy.name} was not rolled for, and such a prophecy never comes true in play.")
+            refuse("B6", f"{prophecy.name} was not rolled for, so it never comes true in play. Leave it as lore.")
         refuse("S21", f'{prophecy.name} is not a Prophecy. Ask "which prophecies are open".')
     last = prophecy.maker.id if state.last_actor is None else state.last_actor
     god = last if command.god is None else draft.player(command.god).id

@@ -78,7 +78,7 @@ def _old_world(draft: Draft) -> None:
 def _seat(draft: Draft, seat: Seat, points: int) -> None:
     id = len(draft.state.gods)
     if id >= MOST_GODS:
-        refuse("limit", f"a table seats at most {MOST_GODS} gods.")
+        refuse("limit", f"a table seats at most {MOST_GODS} gods. Let players share one.")
     if len(seat.meddlers) > MEDDLERS_EACH:
         refuse("S5", f"{seat.name} has {len(seat.meddlers)} Meddlers, and a god starts with three. Remove some.")
     unused(draft.state, seat.name, "god")
@@ -103,7 +103,8 @@ def _join(command: Join, draft: Draft) -> None:
 def _set_presence(command: SetPresence, draft: Draft) -> None:
     state, god = draft.state, draft.god(command.god)
     if god.presence == command.presence:
-        refuse("table", f"{god.name} {'has left' if god.presence == 'left' else 'is ' + god.presence} already.")
+        where = "has left" if god.presence == "left" else f"is {god.presence}"
+        refuse("table", f"{god.name} {where} already. Name another god.")
     going = command.presence != "here"
     if going and state.present == [god]:
         refuse("C1", f'{god.name} is the last god at the table. Say "end the game", or just stop for today.')

@@ -15,7 +15,7 @@ def _state_goals(command: StateGoals, draft: Draft) -> None:
     state = draft.state
     roll = the_open_roll(state) if command.roll is None else look_up(state.rolls, command.roll, "roll")
     if command.god_goal is None and command.shadow_goal is None:
-        refuse("S7", 'give a goal: "my god wants ..." or "my shadow wants ...".')
+        refuse("S7", 'no goal was given. Say "my god wants ..." or "my shadow wants ...".')
     for side, text in zip(SIDES, (command.god_goal, command.shadow_goal), strict=True):
         if text is not None:
             draft.add(e.GoalStated(roll.id, side, sentence(text, "goal")))
@@ -52,7 +52,7 @@ def _help(command: Help, draft: Draft) -> None:
         else:
             helpers.pop(thing.id, None)
     if tuple(helpers.values()) == roll.helpers:
-        refuse("S15", "each of the Created counts once, and that is how it stands already.")
+        refuse("S15", "that is how the roll stands already, and each of the Created counts once. Name another.")
     draft.add(e.HelpersSet(tuple(helpers.values())))
 
 
@@ -62,8 +62,8 @@ def _throw(command: Throw, draft: Draft) -> None:
     by_side = {
         s: face for s, face in zip(SIDES, (command.god_die, command.shadow_die), strict=True) if face is not None
     }
-    if state.open_fight and not by_side:
-        throw_for_fight(draft, state.open_fight, command.dice)
+    if state.open_fight and not (by_side and state.open_roll):
+        throw_for_fight(draft, state.open_fight, command.dice or tuple(by_side.values()))
         return
     if not state.setup.has_shadows:
         refuse("C32", "no fight is waiting for dice. Only the Heroic and Terrestrial variants throw them.")

@@ -3,23 +3,16 @@
 from companion.rules import events as e
 from companion.rules.commands import BeginEra, EndEra, EndGame, EndTurn
 from companion.rules.decide.draft import Draft, refuse, rule_on
-from companion.rules.decide.rolls import clear_the_table, next_era_roll, settle
+from companion.rules.decide.rolls import clear_the_table, next_era_roll, settle, welcome_back
 from companion.rules.pieces import Award, Go
 from companion.rules.state import State
 
 
 def _turn_is_begun(state: State) -> bool:
-    fought = bool(state.fights) and state.fights[-1].turn == state.turn
-    return fought or any(god.go(state.turn) != Go() for god in state.gods)
+    return any(god.go(state.turn) != Go() for god in state.gods)
 
 
-def _welcome_back(draft: Draft) -> None:
-    for god in draft.state.gods:
-        if god.presence == "away":
-            draft.add(e.PresenceSet(god.id, "here"))
-
-
-def _end_turn(draft: Draft, last: bool = False) -> None:
+def end_turn(draft: Draft, last: bool = False) -> None:
     state = draft.state
     players = [god for god in state.gods if god.presence != "left"]
     last = last or state.turn == state.setup.turns or not any(god.points for god in players)
@@ -38,8 +31,8 @@ def _end_turn(draft: Draft, last: bool = False) -> None:
 @rule_on.register
 def _turn(command: EndTurn, draft: Draft) -> None:
     clear_the_table(draft)
-    _end_turn(draft)
-    _welcome_back(draft)
+    end_turn(draft)
+    welcome_back(draft)
 
 
 @rule_on.register
@@ -51,7 +44,7 @@ def _game(command: EndGame, draft: Draft) -> None:
             draft.add(e.RollCancelled())
     clear_the_table(draft)
     if _turn_is_begun(draft.state):
-        _end_turn(draft, last=True)
+        end_turn(draft, last=True)
     else:
         draft.add(e.GameEnded())
 
@@ -62,7 +55,7 @@ def _era(command: EndEra, draft: Draft) -> None:
         refuse("S23", 'this era is ending already. After each god\'s roll, say "begin the next era".')
     clear_the_table(draft)
     if _turn_is_begun(draft.state):
-        _end_turn(draft)
+        end_turn(draft)
     if draft.state.over:
         return
     if draft.state.setup.has_shadows:
@@ -70,7 +63,7 @@ def _era(command: EndEra, draft: Draft) -> None:
         next_era_roll(draft)
     else:
         draft.add(e.EraBegan())
-        _welcome_back(draft)
+        welcome_back(draft)
 
 
 @rule_on.register
@@ -79,4 +72,4 @@ def _begin_era(command: BeginEra, draft: Draft) -> None:
         refuse("S25", f'era {draft.state.era} has not ended. Say "end the era" first.')
     clear_the_table(draft)
     draft.add(e.EraBegan())
-    _welcome_back(draft)
+    welcome_back(draft)

@@ -5,6 +5,7 @@ from companion.rules import events as e
 from companion.rules.decide.draft import Draft, Halt, refuse, rule_on, sentence
 from companion.rules.pieces import Vote
 from companion.rules.state import State
+from companion.rules.wording import counted
 
 _GM_DECISIONS = (
     c.GiveAwards, c.DismissSuggestions, c.Soften, c.Reward, c.EndGame, c.EndEra, c.CallRoll, c.AimRoll, c.RestateGoal,
@@ -18,7 +19,8 @@ def needs_vote(state: State, command: c.Command) -> bool:
     match command:
         case c.Create():
             priced = state.setup.has_points and command.kind and not state.book.kinds[command.kind].fixed
-            return command.override or command.maker.role in ("gm", "deity") or bool(priced)
+            role = command.maker.role
+            return command.override or role in ("gm", "deity") or (role == "god" and bool(priced))
         case c.Hand(bearer=int(bearer)):
             return state.things[bearer].kind == "monster"
         case c.DecideFate():
@@ -47,7 +49,7 @@ def _propose(command: c.Propose, draft: Draft) -> None:
 def _cast(command: c.CastVotes, draft: Draft) -> None:
     _the_vote(draft.state)
     if not command.ayes + command.noes:
-        refuse("C6", "say who votes.")
+        refuse("C6", f'nobody voted. Say "{draft.state.gods[0].name} votes yes" or "no".')
     for gods, aye in ((command.ayes, True), (command.noes, False)):
         for god in gods:
             draft.add(e.VoteCast(draft.player(god).id, aye))
@@ -61,7 +63,7 @@ def _close(command: c.CloseVote, draft: Draft) -> None:
     vote = _the_vote(draft.state)
     ayes, noes = command.hands or (len(vote.ayes), len(vote.noes))
     if min(ayes, noes) < 0 or ayes + noes > len(draft.state.gods):
-        refuse("C6", f"there are {len(draft.state.gods)} players to vote. Count again.")
+        refuse("C6", f"the table has {counted(len(draft.state.gods), 'vote')} at most. Count again.")
     outcome = Draft(draft.state)
     outcome.add(e.VoteClosed(ayes, noes))
     try:

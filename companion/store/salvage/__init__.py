@@ -1,0 +1,1 @@
+"""How `companion repair` gets a sound game out of a damaged journal."""

@@ -1,0 +1,165 @@
+"""A new journal out of the entries that were found, with undo kept in step across the gaps."""
+
+from copy import copy
+from typing import Literal
+
+from msgspec.structs import replace
+from pyrsistent import pmap, pvector
+from pyrsistent.typing import PMap, PVector
+
+from companion.rules import events as e
+from companion.store import entries as j
+from companion.store.game import UNFOLLOWABLE
+from companion.store.salvage.events import Following
+from companion.store.salvage.ids import Ids, LostError
+from companion.store.salvage.lines import Found
+from companion.store.snapshot import opening
+
+Guess = Literal["step", "aside", "undo", "redo"]
+
+_LOOK_AHEAD = 20
+_SIGNS: dict[Guess, tuple[bytes, ...]] = {
+    "step": (b"Played", b"events"),
+    "undo": (b"Undone",),
+    "redo": (b"Redone",),
+    "aside": (b"Suggested", b"Chronicle", b"Marked", b"SoundLearnt", b"Improved", b"Erased"),
+}
+
+
+class Salvage:
+    """Every field is immutable, so a shallow copy can try a guess out."""
+
+    def __init__(self, header: j.Header) -> None:
+        self.snapshot = opening(header)
+        self.entries: PVector[j.Entry] = pvector()
+        self.notes: PVector[str] = pvector()
+        self.doubts = 0
+        self.ids = Ids()
+        self.numbers: PMap[int, int] = pmap()
+        # A step that is not kept still takes an "undo". These are the heights at which such steps lie in each stack.
+        self.missing: tuple[int, ...] = ()
+        self.missing_undone: tuple[int, ...] = ()
+
+    def take_all(self, found: list[Found]) -> None:
+        """``found`` is in order, with no entry where one or more are lost."""
+        for index, each in enumerate(found):
+            if each.entry:
+                self._take(each.line, each.entry)
+            else:
+                self._guess_at(each.raw, found[index + 1 : index + 1 + _LOOK_AHEAD])
+        ending = Following(self.snapshot.state, self.ids)
+        ending.finish()
+        if ending.events:
+            self._write(self._last_time(), j.Played(tuple(ending.events)))
+
+    def _last_time(self) -> str:
+        return self.entries[-1].at if self.entries else ""
+
+    def _guess_at(self, remains: bytes, ahead: list[Found]) -> None:
+        """Takes the lost entry for whatever lets the next ones follow best, or else for what its remains suggest."""
+
+        def doubts(guess: Guess) -> int:
+            trial = copy(self)
+            trial._suppose(guess)
+            for each in ahead:
+                if each.entry:
+                    trial._take(each.line, each.entry)
+            return trial.doubts
+
+        guess = min(sorted(_SIGNS, key=lambda guess: not any(sign in remains for sign in _SIGNS[guess])), key=doubts)
+        self._suppose(guess)
+        if guess in ("undo", "redo"):
+            self.notes = self.notes.append(f'A lost entry seems to have been "{guess}", and was taken for that.')
+
+    def _suppose(self, guess: Guess) -> None:
+        if guess == "step" and not self.snapshot.state.open_passage:
+            self._miss_a_step()
+        elif guess in ("undo", "redo"):
+            self._take(0, j.Entry(0, self._last_time(), j.Undone() if guess == "undo" else j.Redone()))
+
+    def _miss_a_step(self) -> None:
+        self.missing = (*self.missing, len(self.snapshot.steps))
+
+    def _take(self, line: int, entry: j.Entry) -> None:
+        trial = copy(self)
+        try:
+            body = trial._carried(entry.body, line)
+            trial.snapshot = self.snapshot
+            if body:
+                trial.numbers = trial.numbers.set(entry.n, len(self.entries) + 1)
+                trial._write(entry.at, body)
+        except UNFOLLOWABLE:
+            self.doubts += 1
+            if line:
+                self.notes = self.notes.append(
+                    f"Line {line} ({summary(entry.body)}) needs what is lost, and is left out."
+                )
+            if isinstance(entry.body, j.Played) and not entry.body.amends:
+                self._miss_a_step()
+        else:
+            vars(self).update(vars(trial))
+
+    def _write(self, at: str, body: j.Body) -> None:
+        self.snapshot = self.snapshot.after(len(self.entries) + 1, body)
+        self.entries = self.entries.append(j.Entry(self.snapshot.entry, at, body))
+
+    def _top_is_missing(self) -> bool:
+        return bool(self.missing) and self.missing[-1] >= len(self.snapshot.steps)
+
+    def _carried(self, body: j.Body, line: int) -> j.Body | None:
+        """The body as the new journal has it, or nothing if it only concerns what is not kept."""
+        state = self.snapshot.state
+        match body:
+            case j.Played():
+                return self._played(body, line)
+            case j.Undone() if self._top_is_missing():
+                self.missing, self.missing_undone = self.missing[:-1], (*self.missing_undone, len(self.snapshot.undone))
+                return None
+            case j.Redone() if self.missing_undone[-1:] == (len(self.snapshot.undone),):
+                self.missing_undone = self.missing_undone[:-1]
+                self._miss_a_step()
+                return None
+            case j.Improved(entry):
+                return replace(body, entry=self.numbers[entry]) if entry in self.numbers else None
+            case j.Chronicle():
+                return replace(body, entries=tuple(self.numbers[n] for n in body.entries if n in self.numbers))
+            case j.Suggested(passage):
+                return body if self.ids.find(state, "passage", passage) == passage else None
+            case j.PostApplied():
+                parts = []
+                for old in body.bodies:
+                    if part := self._carried(old, line):
+                        self.snapshot = self.snapshot.after(len(self.entries) + 1, part)
+                        parts.append(part)
+                return replace(body, bodies=tuple(parts))
+        return self.ids.renumbered(state, body)
+
+    def _played(self, body: j.Played, line: int) -> j.Played:
+        amends = body.amends and not self._top_is_missing()
+        if body.amends and not amends:
+            self.missing = self.missing[:-1]
+        following = Following(self.snapshot.steps[-1].before if amends else self.snapshot.state, self.ids)
+        following.follow(body.events)
+        if not following.events:
+            raise LostError("everything")
+        self.ids, self.missing_undone = following.ids, ()
+        self.doubts += following.doubts + len(following.made_good)
+        self.notes = self.notes.extend(f"To keep line {line}, {what}." for what in following.made_good)
+        return j.Played(tuple(following.events), amends)
+
+
+def summary(body: j.Body) -> str:
+    """A few words by which the table can tell what to say again."""
+    for event in reversed(body.events) if isinstance(body, j.Played) else ():
+        match event:
+            case e.ThingMade(thing):
+                return f"the making of {thing.name}"
+            case e.Awarded(award) if award.source == "gm":
+                return f"{award.points} for {award.kind} in turn {award.turn}"
+            case e.GoalStated(text=text) | e.WordsAdded(text=text) | e.Reworded(text=text):
+                return f'"{text[:200]}"'
+            case e.DieFell() | e.FightThrown():
+                return "a throw of the dice"
+            case e.FightBegan():
+                return "a fight"
+    return "a post" if isinstance(body, j.PostApplied) else "a command"
