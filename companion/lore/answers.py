@@ -58,7 +58,7 @@ def about(codex: Codex, name: str) -> str:
     if links:
         return " ".join(_page_told(codex, link) for link in links)
     if texts := texts_with(codex, name):
-        where_told = listed((plain(source(codex, text)[0]) for text in texts), most=4)
+        where_told = listed((plain(source(codex, text)) for text in texts), most=4)
         return f"Nothing is called {shortened(name, 60)}, but it is spoken of in: {where_told}."
     return f'The lore has nothing on {shortened(name, 60)}. Try another name, or ask for a "recap".'
 
@@ -71,7 +71,7 @@ def _page_told(codex: Codex, link: Link) -> str:
     twisting = codex.things[link.id].twisted_by if link.what == "thing" else None
     parts += [_said(roll_line(codex, roll)) for roll in found.rolls[-2:] if roll.id != twisting]
     if found.mentions:
-        parts.append(f"Mentioned in: {listed((plain(source(codex, x)[0]) for x in found.mentions), most=3)}.")
+        parts.append(f"Mentioned in: {listed((plain(source(codex, x)) for x in found.mentions), most=3)}.")
     return " ".join(parts)
 
 

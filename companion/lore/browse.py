@@ -46,14 +46,14 @@ def roll_text(codex: Codex, roll: r.Roll) -> str:
 
 def text_card(codex: Codex, text: Text) -> dict[str, str]:
     words = roll_text(codex, text) if isinstance(text, r.Roll) else text.text
-    return {"title": capital(plain(source(codex, text)[0])), "text": words}
+    return {"title": capital(plain(source(codex, text))), "text": words}
 
 
 def card(codex: Codex, key: Key) -> dict[str, Any]:
     found = page(codex, key)
     facts = [capital(plain(found.headline)), *(f"{fact.label}: {plain(fact.line)}" for fact in found.facts)]
     if found.mentions:
-        facts.append(f"Mentioned in: {listed(plain(source(codex, text)[0]) for text in found.mentions)}")
+        facts.append(f"Mentioned in: {listed(plain(source(codex, text)) for text in found.mentions)}")
     passages = [{"title": capital(plain(telling.title)), "text": telling.text} for telling in found.tellings]
     passages += [{"title": plain(roll_title(codex, roll)), "text": roll_text(codex, roll)} for roll in found.rolls]
     return {"name": found.link.name, "kind": found.kind, "facts": facts, "passages": passages}

@@ -92,19 +92,18 @@ def fight_line(codex: Codex, fight: r.Fight) -> Line:
     return [*attackers, " fought ", *defenders, " and lost" if fight.outcome == "lost" else " to a stalemate"]
 
 
-def source(codex: Codex, text: Text) -> tuple[Line, Link]:
-    """What a text is called, and the page on which it stands in full."""
+def source(codex: Codex, text: Text) -> Line:
+    """What a text is called. Its first link leads to where it stands in full."""
     match text:
         case r.Passage():
-            title = passage_title(codex, text)
-            return title, next((part for part in title if isinstance(part, Link)), era_link(text.era))
+            return passage_title(codex, text)
         case r.Roll():
-            return roll_title(codex, text), era_link(text.era)
+            return roll_title(codex, text)
         case r.Chronicle():
-            return ["the chronicle of ", era_link(text.era)], era_link(text.era)
+            return ["the chronicle of ", era_link(text.era)]
         case r.Legend():
-            return [era_link(0, text.title)], era_link(0)
-    return [codex.link("thing", text.id)], codex.link("thing", text.id)
+            return [era_link(0, text.title)]
+    return [codex.link("thing", text.id)]
 
 
 def kind_of(thing: r.Thing) -> str:

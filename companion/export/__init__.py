@@ -1,0 +1,31 @@
+"""Publishing the lore: a folder of notes, a book, or data."""
+
+from pathlib import Path
+
+from companion.errors import CompanionError
+from companion.lore.codex import Codex
+from companion.store.lore import read_lore
+
+_ENDINGS = {".html": "html", ".htm": "html", ".json": "json", "": "markdown"}
+
+
+def publish(game: Path, out: Path, format: str | None = None) -> str:
+    """Exports the game, and says in one line what was written."""
+    if not (format := format or _ENDINGS.get(out.suffix.lower())):
+        raise CompanionError(f"The ending of {out} names no format. Add --format markdown, html or json.")
+    codex = Codex(read_lore(game))
+    try:
+        if format == "markdown":
+            from companion.export.vault import write_vault
+
+            return write_vault(codex, out)
+        if format == "html":
+            from companion.export.book import write_book
+
+            return write_book(codex, out)
+        from companion.export.data import write_data
+
+        return write_data(codex, out)
+    except OSError as error:
+        where = error.filename or out
+        raise CompanionError(f"Cannot write {where}: {error.strerror}. Allow it, or choose another --out.") from None

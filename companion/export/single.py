@@ -1,0 +1,28 @@
+"""Writing an export that is one file, over nothing but this game's own earlier export."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+from companion.errors import CompanionError
+from companion.files import write_atomically
+from companion.lore.worlds import LARGEST_WORLD
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def write_single(out: Path, content: bytes, game: str, game_of: Callable[[bytes], str | None]) -> None:
+    """``game_of`` gives the id of the game in a file that is just as an export left it."""
+    if out.exists():
+        if not out.is_file():
+            raise CompanionError(f"{out} is not a file, and this format is one file. Name a file with --out.")
+        if size := out.stat().st_size:
+            writer = game_of(out.read_bytes()) if size <= LARGEST_WORLD else None
+            if writer != game:
+                why = "is another game's export" if writer else "was not written by an export, or was changed since"
+                raise CompanionError(f"{out} {why}, so it is left alone. Move it, or choose another --out.")
+        out = out.resolve()
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(out, content)
