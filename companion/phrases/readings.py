@@ -1,0 +1,174 @@
+"""Every way to read one line as one phrase, best first."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from companion.phrases.cast import Cast
+from companion.phrases.grammar import Phrase, grammar, tree
+from companion.phrases.lines import Line, Sounded, Spelt
+from companion.phrases.matching import Path, Taken, finish, walk
+from companion.phrases.numbers import is_number
+from companion.phrases.orders import mean
+from companion.phrases.orders.filled import Filled, Meaning
+from companion.phrases.sounds import code
+from companion.phrases.tokens import tokenize, words_of
+from companion.rules.commands import Create
+from companion.rules.state import State
+
+LONGEST_BY_SOUND = 60  # words
+_OUT_OF_PLACE = 1.0
+_KINDLESS = 2.0  # where things cost points, a creation with no kind is most likely one whose kind was misheard
+_JOINTS = frozenset({"in", "on", "at", "for", "four", "from", "among", "points", "point", "called", "here", "shadow"})
+
+
+class Reading(NamedTuple):
+    meaning: Meaning
+    phrase: Phrase
+    cost: float
+    error: float  # how much had to be misheard
+    size: int  # how much sound the grammar and known names account for
+    taken: tuple[Taken, ...]
+
+    @property
+    def said(self) -> str:
+        """The line as it would be written had it been heard right."""
+        text = " ".join(taken.fill.said for taken in self.taken)
+        for clitic in ("s", "d", "ll", "m", "t", "ve"):
+            text = f"{text} ".replace(f" {clitic} ", f"'{clitic} ").strip()
+        return text
+
+    @property
+    def doubt(self) -> float:
+        return self.error / max(self.size, 1)
+
+    @property
+    def gist(self) -> object:
+        """The same for two readings that differ only in where their free text ends."""
+        return self.phrase.does, [(t.label, t.fill.free is None and t.fill.value) for t in self.taken if t.label]
+
+    def free_spans(self, slots: Collection[str]) -> list[tuple[int, int]]:
+        return [taken.fill.free for taken in self.taken if taken.fill.free and taken.slot in slots]
+
+
+class Manner(NamedTuple):
+    """How a line is to be read."""
+
+    commands: bool = True  # false: only the awaited replies
+    awaited: frozenset[str] = frozenset()
+    at_once: bool = True
+    wake: str = ""  # a wake word that is still at the head of the line
+    typed: bool = False
+    looseness: float = 0.4
+
+
+def _belongs(phrase: Phrase, state: State) -> bool:
+    roll = state.open_roll
+    return bool(
+        {
+            "": True,
+            "passage": state.open_passage,
+            "roll": roll,
+            "dice": state.open_fight or (roll and roll.dice_awaited and roll.god_goal and roll.shadow_goal),
+            "vote": state.vote,
+        }[phrase.when]
+    )
+
+
+def _phrases(manner: Manner) -> Iterator[Phrase]:
+    for phrase in grammar().phrases:
+        awaited = phrase.reply in manner.awaited and (manner.at_once or manner.commands or not phrase.at_once)
+        if awaited or (manner.commands and phrase.to and not phrase.at_once):
+            yield phrase
+
+
+def _read(line: Line, manner: Manner) -> list[Reading]:
+    start, state = [Path()], line.cast.state
+    for word in words_of(manner.wake):
+        start = walk(word, line, start)
+    start = [path._replace(taken=()) for path in start]
+    if manner.commands:
+        start = walk(tree(grammar().before), line, start)
+    found = []
+    for phrase in _phrases(manner):
+        for pattern in phrase.say:
+            paths = walk(tree(pattern), line, start)
+            closed = [path for path in paths if path.taken and path.taken[-1].slot != "text"]
+            for path in finish(line, paths + (closed and walk(tree(grammar().after), line, closed))):
+                if meaning := mean(phrase.does, Filled(path.values, line.cast.snapshot)):
+                    cost = path.cost + _OUT_OF_PLACE * (path.error > 0 and not _belongs(phrase, state))
+                    cost += _KINDLESS * (_lacks_kind(meaning, state) or 0.1 * (phrase.does == "create_freely"))
+                    size = sum(len(code(taken.fill.said)) for taken in path.taken if not taken.fill.free)
+                    found.append(Reading(meaning, phrase, cost, path.error, size, path.taken))
+    return found
+
+
+def _lacks_kind(meaning: Meaning, state: State) -> bool:
+    paid = isinstance(meaning, Create) and state.setup.has_points and meaning.maker.role in ("god", "deity")
+    return paid and isinstance(meaning, Create) and meaning.kind is None
+
+
+def _ranked(readings: list[Reading]) -> list[Reading]:
+    distinct: dict[Meaning, Reading] = {}
+    for reading in sorted(readings, key=lambda reading: reading.cost):
+        distinct.setdefault(reading.meaning, reading)
+    return list(distinct.values())
+
+
+def _may_hide_grammar(reading: Reading, state: State) -> bool:
+    """Free text takes anything, so a misheard price, place or second goal can hide in it."""
+    for taken in reading.taken:
+        words = words_of(taken.fill.said) if taken.fill.free else ()
+        if taken.slot in ("name", "proper") and len(words) > 1 and any(w in _JOINTS or is_number(w) for w in words):
+            return True
+        if taken.label in ("god_goal", "shadow_goal") and {"shadow", "shadows", "god", "gods"} & set(words):
+            return True
+    return _lacks_kind(reading.meaning, state)
+
+
+def _corrected(text: str, cast: Cast, manner: Manner, whole: list[Reading]) -> list[Reading]:
+    """Drops what the speaker took back: "three, no, four points"."""
+    tokens = tokenize(text)
+    words = [token.word for token in tokens]
+    markers = [marker.split() for marker in grammar().corrections]
+    for at in range(1, len(tokens)):
+        after = next((at + len(m) for m in markers if words[at : at + len(m)] == m), len(tokens))
+        if after >= len(tokens):
+            continue
+        set_off = tokens[at - 1].ends_clause and tokens[after - 1].ends_clause
+        if whole and (
+            any(a <= tokens[at].start < b for a, b in whole[0].free_spans(("text", "rest")))
+            or not (set_off or (is_number(words[at - 1]) and is_number(words[after])))
+        ):
+            continue
+        tail = text[tokens[after].start :]
+        for keep in (*range(at - 1, max(at - 9, 0), -1), 0):
+            head = text[: tokens[keep].start]
+            readings = _as_spelt(head + tail, cast, manner)
+            spans = readings[0].free_spans(("name", "proper", "text")) if readings else []
+            if readings and not any(
+                a < len(head) < b or (a == len(head) and is_number(words[after])) for a, b in spans
+            ):
+                return readings
+        # The new word may replace one from further back: "three for the myth, no, four".
+        for old in reversed(range(at)):
+            if is_number(words[old]) == is_number(words[after]) and len(tokens) - after <= 2:
+                mended = text[: tokens[old].start] + text[tokens[after].start : tokens[after].end]
+                if readings := _as_spelt(mended + text[tokens[old].end : tokens[at - 1].end], cast, manner):
+                    return readings
+        break
+    return whole
+
+
+def _as_spelt(text: str, cast: Cast, manner: Manner) -> list[Reading]:
+    return _ranked(_read(Spelt(text, cast, typed=manner.typed), manner))
+
+
+def read(text: str, cast: Cast, manner: Manner, *, by_sound: bool = True) -> list[Reading]:
+    whole = _as_spelt(text, cast, manner)
+    short = len(text.split()) <= LONGEST_BY_SOUND and len(text) <= 10 * LONGEST_BY_SOUND
+    readings = _corrected(text, cast, manner, whole) if short else whole
+    if readings is not whole or not by_sound or not short:
+        return readings
+    if readings and not _may_hide_grammar(readings[0], cast.state):
+        return readings
+    return _ranked(readings + _read(Sounded(text, cast, manner.looseness, typed=manner.typed), manner))

@@ -1,0 +1,63 @@
+"""A line cut into words, each remembering where it stood and what punctuation followed."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from companion.rules.wording import unaccented
+
+_TITLES = frozenset({"mr", "mrs", "ms", "dr", "st", "mt", "vs"})
+_PIECE = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)|\d+\.\d+|(?<![\w-])-\d+|\d+|w+")
+
+
+class Token(NamedTuple):
+    word: str  # lower case, no accents
+    start: int
+    end: int
+    gap: str  # what stands between it and the next word
+
+    @property
+    def ends_sentence(self) -> bool:
+        if "..." in self.gap or "…" in self.gap:  # a hesitation
+            return False
+        if re.search(r"[?!。]", self.gap):
+            return True
+        initial = len(self.word) == 1 and self.word.isalpha() and self.word not in "s"
+        return "." in self.gap and self.word not in _TITLES and not (initial and self.gap == ".")
+
+    @property
+    def ends_clause(self) -> bool:
+        return self.ends_sentence or bool(re.search(r"[,;:—–…]|\.\.\.|--| - ", self.gap))
+
+
+def tokenize(text: str) -> list[Token]:
+    # Letters of any script are masked as "w", as the marks inside Hindi or Thai words do not match \w.
+    mask = "".join("w" if unicodedata.category(c)[0] in "LM" else c for c in text)
+    spans = [m.span() for m in _PIECE.finditer(mask)]
+    ends = [start for start, _ in spans[1:]] + [len(text)]
+    return [Token(unaccented(text[a:b]), a, b, text[b:gap]) for (a, b), gap in zip(spans, ends, strict=False)]
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(token.word for token in tokenize(text))
+
+
+def between(text: str, tokens: list[Token], first: int, last: int) -> str:
+    """The text of tokens[first:last] as it was written, with the other half of any quote or bracket in it."""
+    start, end = tokens[first].start, tokens[last - 1].end
+    for opening, closing in ("()", "[]", "<>", "“”", '""', "{}"):
+        inside = text[start:end]
+        if text[start - 1 : start] == opening and -1 < inside.find(closing) <= (inside + opening).find(opening):
+            start -= inside.count('"') % 2 if opening == closing else 1
+        inside = text[start:end]
+        unclosed = inside.count('"') % 2 if opening == closing else inside.count(opening) > inside.count(closing)
+        if unclosed and (found := re.match(rf"[^\w\s]*{re.escape(closing)}", text[end:])):
+            end += found.end()
+    return text[start:end]
+
+
+def sentences(text: str) -> list[str]:
+    """Each with the space after it, so that joining them gives the text back."""
+    tokens = tokenize(text)
+    cuts = [token.end + len(token.gap.rstrip('"“‘([')) for token in tokens[:-1] if token.ends_sentence]
+    return [text[a:b] for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True)] if tokens else []

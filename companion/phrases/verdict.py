@@ -1,0 +1,50 @@
+"""Whether a line's best reading is clear enough to act on. Asking beats guessing."""
+
+from typing import NamedTuple
+
+from companion.phrases.readings import Reading
+from companion.phrases.sounds import code
+
+_CLEAR = 0.21  # the share of a command's sound that may be misheard
+_WORTH_ASKING = 0.3
+_STRICT = 0.09
+_WEIGHTY = ("forget", "end_game", "presence", "join")
+_SHORT = 9  # units of sound; short kinds and numbers are too like other words: "planet", "plant", "plane"
+
+
+class Verdict(NamedTuple):
+    """One option if sure. If not, those to ask about; none if the line was not understood."""
+
+    options: tuple[Reading, ...] = ()
+    sure: bool = False
+
+
+def rivals(readings: list[Reading], margin: float) -> list[Reading]:
+    """The best reading, and those within the margin that mean something else."""
+    close: list[Reading] = []
+    for reading in readings:
+        if reading.cost <= readings[0].cost + margin and all(reading.gist != other.gist for other in close):
+            close.append(reading)
+    return close
+
+
+def _shaky(reading: Reading) -> bool:
+    """A misheard word where one sound changes the price."""
+    return any(
+        taken.slot in ("kind", "number") and taken.fill.error >= 1 and len(code(taken.fill.said)) <= _SHORT
+        for taken in reading.taken
+    )
+
+
+def judge(readings: list[Reading], *, strict: bool = False) -> Verdict:
+    """``strict`` is for a line that may well be table talk: it is acted on if clear, and never asked about."""
+    if not readings:
+        return Verdict()
+    best = readings[0]
+    close = rivals(readings, 0.6 if best.error else 0.3)
+    if strict and (best.doubt > _STRICT or _shaky(best)):
+        return Verdict()
+    limit = _STRICT if best.phrase.does in _WEIGHTY else _CLEAR
+    if len(close) == 1 and best.doubt <= limit and not _shaky(best):
+        return Verdict((best,), sure=True)
+    return Verdict(tuple(close[:3])) if best.doubt <= _WORTH_ASKING else Verdict()

@@ -1,0 +1,37 @@
+"""Whether a sentence is addressed to the companion."""
+
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from companion.phrases.grammar import grammar
+from companion.phrases.sounds import code
+from companion.phrases.tokens import tokenize, words_of
+
+
+class Waking(NamedTuple):
+    """ "named": the wake word itself. "near": something like it, which counts only before a clear command."""
+
+    how: Literal["named", "near"]
+    line: str  # from the wake word on
+    command: str  # after it
+
+
+def waking(sentence: str, wake_word: str) -> Waking | None:
+    tokens, wake = tokenize(sentence), words_of(wake_word)
+    wanted = code(wake_word)
+    for first, token in enumerate(tokens[:5]):
+        for last in range(first + 1, min(first + len(wake) + 1, len(tokens)) + 1):
+            words, end = tuple(t.word for t in tokens[first:last]), tokens[last - 1]
+            line, command = sentence[token.start :], sentence[end.end :].lstrip(" ,.:;!?—–-…")
+            if "".join(words) == "".join(wake) and end.gap not in ("'", "’"):
+                return Waking("named", line, command)
+            heard = code(" ".join(words))
+            near = Levenshtein.distance(heard, wanted) <= len(wanted) // 4
+            # "Describe" is an everyday word, so it must stand apart as a name does.
+            within = len(words) == 1 and heard.endswith(wanted) and end.ends_clause
+            if (near and len(words) <= len(wake)) or within or (near and end.ends_clause):
+                return Waking("near", line, command)
+        if token.word not in grammar().openers:
+            break
+    return None
