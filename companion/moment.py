@@ -26,3 +26,7 @@ class Moment(Struct, frozen=True):
     hints: tuple[str, ...] = ()  # what can be said now
     ear: Literal["open", "stopped", "closed", "none"] = "none"  # stopped by phrase, closed by key, no microphone
     tokens: int = 0
+
+    def replies_since(self, count: int) -> tuple[Reply, ...]:
+        """Those after the first ``count``, as far as they are still kept."""
+        return self.replies[max(0, len(self.replies) - (self.reply_count - count)) :]

@@ -1,0 +1,56 @@
+"""Commands about this computer: its microphone, its models and its settings."""
+
+from typing import Annotated
+
+import typer
+
+from companion.errors import CompanionError
+
+
+def doctor(
+    microphone: Annotated[str | None, typer.Option(help="A number or name from `companion microphones`.")] = None,
+) -> None:
+    """Check the microphone, the speech models and the LLM, and say how to mend each."""
+    from companion.advisor import check_llm
+    from companion.hearing.checkup import check_microphone, check_models
+    from companion.settings import load_settings
+
+    chosen = load_settings()
+    typer.echo("Say something to the microphone now, for two seconds.", err=True)
+    checks = (
+        ("Microphone", lambda: check_microphone(microphone or chosen.microphone)),
+        ("Speech", lambda: check_models(chosen)),
+        ("LLM", lambda: check_llm(chosen)),
+    )
+    for name, check in checks:
+        fine, finding = check()
+        typer.echo(f"{'ok  ' if fine else 'MEND'} {name}: {finding}")
+
+
+def microphones() -> None:
+    """List the microphones."""
+    from companion.hearing.microphone import list_microphones
+
+    typer.echo("\n".join(list_microphones()))
+
+
+def settings(
+    name: Annotated[str | None, typer.Argument(help="Left out, all are shown.")] = None,
+    value: Annotated[str | None, typer.Argument(help='The new value; "" is the default.')] = None,
+) -> None:
+    """Show or change this computer's settings."""
+    from msgspec.structs import asdict
+
+    from companion.settings import Settings, load_settings, save_settings
+
+    key = (name or "").replace("-", "_")
+    if key and key not in Settings.__struct_fields__:
+        raise CompanionError(f"There is no setting called {name}. They are {', '.join(Settings.__struct_fields__)}.")
+    if value is not None:
+        save_settings(**{key: value or getattr(Settings(), key)})
+    now = load_settings()
+    typer.echo("\n".join(f"{each} = {held}" for each, held in asdict(now).items() if key in ("", each)))
+    if value and key.startswith("llm") and now.llm_model:
+        from companion.advisor import disclosure
+
+        typer.echo(disclosure(now))

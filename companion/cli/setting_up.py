@@ -1,0 +1,109 @@
+"""Setting a game up by questions."""
+
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import typer
+from msgspec.structs import replace
+
+from companion.errors import CompanionError
+from companion.files import printable
+from companion.phrases.sounds import sound_key
+from companion.rules.setup import Setup
+from companion.settings import load_settings, save_settings
+from companion.store.game import create_game, header_for, is_game
+from companion.store.table_file import setup_from
+from companion.table.transcripts import read_line
+
+
+def ask(question: str, default: str = "") -> str:
+    """Questions go to standard error, as standard output is kept for replies."""
+    typer.echo(f"{question}{f' [{default}]' if default else ''}: ", nl=False, err=True)
+    line = read_line()
+    if line is None and not default:
+        raise CompanionError("The set-up got no answer. Run it in a terminal, or use `companion new GAME --from FILE`.")
+    return printable(line or "").strip() or default
+
+
+def agrees(question: str, default: str) -> bool:
+    return ask(f"{question} (yes or no)", default).lower().startswith("y")
+
+
+def _gods(answer: str) -> list[dict[str, str]]:
+    seats = [re.fullmatch(r"\s*(.*?)\s*(?:\((.*)\))?\s*", part) for part in re.split(r",|;", answer) if part.strip()]
+    return [{"name": seat[1]} | ({"player": seat[2]} if seat[2] else {}) for seat in seats if seat]
+
+
+def ask_for_setup() -> Setup:
+    answers: dict[str, Any] = {}
+
+    def settle(key: str, question: str, default: str = "", read: Callable[[str], object] = str) -> Setup:
+        while True:
+            answer = ask(question, default)
+            try:
+                setup = setup_from(answers | ({} if answer == "none" else {key: read(answer)}))
+                header_for(setup)
+            except CompanionError as error:
+                typer.echo(str(error), err=True)
+            else:
+                answers.update({} if answer == "none" else {key: read(answer)})
+                return setup
+
+    typer.echo("A new game. Press Enter to take the answer in brackets.", err=True)
+    setup = settle("gods", "The gods, with commas, and players in brackets if you like: Okami, Vael (Ana)", read=_gods)
+    if len({sound_key(seat.name) for seat in setup.gods}) < len(setup.gods):
+        typer.echo('Careful: two of those sound alike. I will ask which is meant, until you "rename" one.', err=True)
+    settle("world", "The world's name", "none")
+    if settle("rules", "Rules: combined, creation or shadows", "combined").has_points:
+        settle("points", "Points each: 50 quick, 200 standard, 500 epic", "200")
+    return settle("gm", "Is there a GM? With none, the players vote", "yes", lambda a: not a.lower().startswith("n"))
+
+
+def offer_extras(setup: Setup) -> Setup:
+    """What needs a person at the keyboard: an LLM, and hearing the gods' names."""
+    if not sys.stdin.isatty():
+        return setup
+    if not load_settings().llm_model:
+        _offer_llm()
+    if not agrees("Say each god's name aloud now, so that I learn how it sounds?", "no"):
+        return setup
+    from companion.table.introductions import introduce
+
+    try:
+        return introduce(setup, load_settings(), lambda line: typer.echo(line, err=True))
+    except CompanionError as error:
+        typer.echo(f"{error} The game goes on without that.", err=True)
+        return setup
+
+
+def _offer_llm() -> None:
+    from companion.advisor import disclosure
+
+    typer.echo("Suggestions and chronicles are made on this computer, unless you name an LLM for them.", err=True)
+    model = ask("An LLM's model name", "none")
+    if model == "none":
+        return
+    url = ask("Its server's address, such as http://localhost:11434/v1", "default")
+    chosen = replace(load_settings(), llm_model=model, llm_url="" if url == "default" else url)
+    typer.echo(disclosure(chosen), err=True)
+    if agrees("Use it?", "no"):
+        save_settings(llm_model=chosen.llm_model, llm_url=chosen.llm_url)
+
+
+def choose_game(named: Path | None) -> Path:
+    """The game to play: the one named, else the last one, else a new one."""
+    if named and is_game(named):
+        return named
+    last = load_settings().last_game
+    if not named and last and is_game(Path(last)) and agrees(f"Carry on with {last}?", "yes"):
+        return Path(last)
+    setup = offer_extras(ask_for_setup())
+    stem = re.sub(r"\W+", "-", setup.world.lower()).strip("-")[:40] or "game"
+    free = (Path(stem + f"-{n}" * (n > 1)) for n in range(1, 10_000))
+    folder = named or next(path for path in free if not path.exists())
+    create_game(folder, setup)
+    typer.echo(f"The game is kept in {folder.resolve()}.", err=True)
+    return folder

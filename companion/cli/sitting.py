@@ -1,0 +1,148 @@
+"""``companion play``: wires a game to its sources of words and its displays, and runs until they end."""
+
+import signal
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.errors import CompanionError
+from companion.lore.answers import answer
+from companion.moment import Moment, Reply
+from companion.phrases.requests import Ask
+from companion.settings import Settings, save_settings
+from companion.store.game import SavedGame
+from companion.table.desk import TableDesk
+from companion.table.evening import Evening
+from companion.table.transcripts import is_about_advice, transcript_lines
+
+
+class Plan(NamedTuple):
+    audio: Path | None
+    transcript: Path | None
+    typed: bool
+    port: int | None
+    lan: bool
+    browser: bool
+
+    @property
+    def live(self) -> bool:
+        return not (self.audio or self.transcript)
+
+
+class Printer:
+    """Replies go to standard output, and everything else to standard error."""
+
+    def __init__(self) -> None:
+        self._shown = 0
+
+    def __call__(self, moment: Moment) -> None:
+        for reply in moment.replies_since(self._shown):
+            print(reply.text, file=sys.stderr if reply.tone == "notice" else sys.stdout, flush=True)
+        self._shown = moment.reply_count
+
+
+def sit(folder: Path, settings: Settings, plan: Plan) -> None:
+    with ExitStack() as stack:
+        game = stack.enter_context(SavedGame(folder))
+        evening = Evening(game, settings)
+        stack.callback(evening.close)
+        desk = TableDesk(evening)
+        at_terminal = plan.live and sys.stdin.isatty() and sys.stdout.isatty()
+        feed = _prepare(desk, plan)
+        invitation = _serve(stack, desk, plan, at_terminal)
+        if plan.live:
+            _welcome(evening)
+        if at_terminal:
+            from companion.cli.terminal import Terminal
+
+            feed = Terminal(desk, invitation).run
+        else:
+            evening.watchers.append(Printer())
+            print(invitation, end="\n" * bool(invitation), file=sys.stderr, flush=True)
+        _run(desk, feed)
+
+
+def _prepare(desk: TableDesk, plan: Plan) -> Callable[[], None]:
+    """Opens what can fail, so that it fails before play, and returns what feeds the table until it ends."""
+    evening = desk.evening
+    if plan.audio:
+        return desk.ear().play_recording(plan.audio)
+    if plan.transcript:
+        return partial(_feed, evening, transcript_lines(plan.transcript), evening.table.hear, patient=True)
+    hearing = not plan.typed and desk.ear().open_microphone()
+
+    def from_a_pipe() -> None:
+        _feed(evening, transcript_lines(Path("-")), evening.table.type)
+        if hearing:  # the keyboard has ended, and the microphone has not
+            threading.Event().wait()
+
+    return from_a_pipe
+
+
+def _feed(evening: Evening, lines: Iterable[str], take: Callable[[str], list[Reply]], patient: bool = False) -> None:
+    """A file runs faster than a table, so a line about the suggestions or the chronicle waits until they are there."""
+    for line in lines:
+        if patient and is_about_advice(line):
+            evening.wait_for_advice()
+        evening.submit(partial(take, line)).exception()
+    evening.wait_for_advice()
+
+
+def _serve(stack: ExitStack, desk: TableDesk, plan: Plan, at_terminal: bool) -> str:
+    if not plan.live and plan.port is None and not plan.lan:
+        return ""
+    from companion.screen import Screen
+
+    screen = Screen(desk, port=plan.port, lan=plan.lan, folder=desk.evening.game.folder)
+    screen.start()
+    stack.callback(screen.stop)
+    desk.evening.watchers.append(screen.show)
+    if at_terminal and plan.browser:
+        threading.Thread(target=_open_browser, args=(screen.host_url,), daemon=True).start()
+    return screen.invitation()
+
+
+def _open_browser(url: str) -> None:
+    with suppress(webbrowser.Error):
+        browser = webbrowser.get()
+        if type(browser) is not webbrowser.GenericBrowser:  # those, such as lynx, would take the terminal over
+            browser.open(url)
+
+
+def _welcome(evening: Evening) -> None:
+    with suppress(CompanionError):
+        save_settings(last_game=str(evening.game.folder.resolve()))
+    if evening.game.snapshot.steps:
+        evening.notify(answer(evening.game.snapshot, Ask("recap")))
+
+
+def _run(desk: TableDesk, feed: Callable[[], None]) -> None:
+    outcome: Future[None] = Future()
+
+    def finish() -> None:
+        desk.finish()
+        desk.evening.end()
+
+    def feeding() -> None:
+        try:
+            outcome.set_result(feed())
+        except BaseException as error:
+            outcome.set_exception(error)
+        finish()
+
+    def interrupted(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a second Ctrl-C does not wait
+        threading.Thread(target=finish, daemon=True).start()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, interrupted)
+    threading.Thread(target=feeding, name="feed", daemon=True).start()
+    desk.evening.run()
+    if outcome.done():
+        outcome.result()

@@ -1,0 +1,129 @@
+"""The full-screen terminal: the board above, the replies, what can be said, and a line to type in."""
+
+from prompt_toolkit import Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.styles import Style
+from prompt_toolkit.widgets import TextArea
+
+from companion.files import printable
+from companion.moment import Moment
+from companion.replies.answers import where_things_stand
+from companion.replies.board import god_line, heading
+from companion.table.desk import TableDesk
+
+_STYLE = Style.from_dict(
+    {
+        "bar": "reverse",
+        "next": "bold",
+        "heard": "ansibrightblack",
+        "done": "ansigreen",
+        "refused": "ansired",
+        "question": "ansiyellow bold",
+        "notice": "ansicyan",
+        "myth": "italic",
+    }
+)
+_MARKS = {"done": "+", "refused": "x", "question": "?", "answer": "=", "notice": "*"}
+_EARS = {"open": "listening", "stopped": "not listening", "closed": "microphone closed", "none": "keyboard only"}
+_METER = 10
+
+
+class Terminal:
+    def __init__(self, desk: TableDesk, invitation: str) -> None:
+        self._desk, self._invitation = desk, invitation
+        self._moment = desk.evening.table.moment()
+        self._inviting = invitation.count("\n") > 4  # QR codes need the whole window
+        self._line = TextArea(prompt="> ", multiline=False, accept_handler=self._typed, history=InMemoryHistory())
+        replies = FormattedTextControl(self._replies, get_cursor_position=self._last_reply, show_cursor=False)
+        rows = [
+            Window(FormattedTextControl(self._bar), height=1, style="class:bar"),
+            Window(FormattedTextControl(self._board), wrap_lines=True, dont_extend_height=True),
+            Window(height=1, char="-", style="class:heard"),
+            Window(replies, wrap_lines=True),
+            Window(height=1, char="-", style="class:heard"),
+            Window(FormattedTextControl(self._hints), wrap_lines=True, dont_extend_height=True),
+            self._line,
+        ]
+        self._app: Application[None] = Application(
+            Layout(HSplit(rows), self._line), _STYLE, key_bindings=self._keys(), full_screen=True, refresh_interval=0.2
+        )
+        desk.evening.watchers.append(self._show)
+
+    def run(self) -> None:
+        if self._inviting:
+            input(f"{self._invitation}\n\nPress Enter to play.")
+        self._app.run(handle_sigint=False)
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+
+        @keys.add("c-c")
+        @keys.add("c-d")
+        def _leave(event: KeyPressEvent) -> None:
+            event.app.exit()
+
+        @keys.add("f2")
+        @keys.add("c-o")
+        def _microphone(_: KeyPressEvent) -> None:
+            self._desk.toggle_microphone()
+
+        return keys
+
+    def _typed(self, buffer: Buffer) -> bool:
+        if buffer.text.strip().lower() in ("quit", "exit"):
+            self._app.exit()
+        else:
+            self._desk.type(buffer.text)
+        return False
+
+    def _show(self, moment: Moment) -> None:
+        self._moment = moment
+        self._app.invalidate()
+
+    def _bar(self) -> str:
+        moment, loud = self._moment, round(self._desk.level() * _METER)
+        meter = f" [{'#' * loud:<{_METER}}]" * (moment.ear == "open")
+        tokens = f" | {moment.tokens:,} tokens" * bool(moment.tokens)
+        return printable(
+            f" {_EARS[moment.ear]}{meter} | F2 microphone, Ctrl-C quit | {heading(moment.snapshot.state)}{tokens}"
+        )
+
+    def _board(self) -> StyleAndTextTuples:
+        state, speaker = self._moment.snapshot.state, self._moment.snapshot.margins.speaker
+        waiting = {god.id for god in state.yet_to_act()}
+        go = f" {state.gods[speaker].name}'s go." if speaker is not None and speaker < len(state.gods) else ""
+        lines = [("class:next", where_things_stand(state) + go)]
+        lines += [("", f" {'>' if god.id in waiting else ' '} {god_line(state, god)}") for god in state.gods]
+        if roll := state.open_roll:
+            lines.append(("class:question", f"The god wants {roll.god_goal or '...'}"))
+            lines.append(("class:question", f"The Shadow wants {roll.shadow_goal or '...'}"))
+        return _joined(lines)
+
+    def _reply_lines(self) -> list[tuple[str, str]]:
+        lines = [("class:heard", line) for line in self._invitation.splitlines() if "http" in line]
+        for reply in self._moment.replies:
+            lines += [("class:heard", f'  "{" ".join(reply.heard.split())}"')] * bool(reply.heard)
+            lines.append((f"class:{reply.tone}", f"{_MARKS[reply.tone]} {reply.text}"))
+        if passage := self._moment.snapshot.state.open_passage:
+            lines += [("class:myth", f"  {part}") for part in passage.parts[-6:]]
+        return lines
+
+    def _replies(self) -> StyleAndTextTuples:
+        return _joined(self._reply_lines())
+
+    def _last_reply(self) -> Point:
+        return Point(0, max(0, len(self._reply_lines()) - 1))
+
+    def _hints(self) -> StyleAndTextTuples:
+        if self._moment.question:
+            return _joined([("class:question", self._moment.question)])
+        return _joined([("", "Say: " + "  |  ".join(self._moment.hints))])
+
+
+def _joined(lines: list[tuple[str, str]]) -> StyleAndTextTuples:
+    return [(style, "\n" * bool(index) + printable(text)) for index, (style, text) in enumerate(lines)]

@@ -1,0 +1,121 @@
+"""Answers to questions about the rules and where the game stands. The lore answers those about the world."""
+
+from companion.phrases.requests import Ask
+from companion.replies.hints import hints
+from companion.replies.workings import ledger_cause, modifier_working, roll_working, standing_words
+from companion.rules.book import Priced
+from companion.rules.decide.purchases import spent_in_turn
+from companion.rules.pieces import God
+from companion.rules.state import State
+from companion.rules.wording import a, capital, listed
+from companion.store.snapshot import Snapshot
+
+_LEDGER_LINES = 24
+_ABOUT_POINTS = ("points", "ledger", "price", "awards", "afford")
+
+
+def answer(snapshot: Snapshot, ask: Ask) -> str:
+    state = snapshot.state
+    gods = state.gods if ask.god is None else state.gods[ask.god : ask.god + 1]
+    if ask.topic in _ABOUT_POINTS and not state.setup.has_points:
+        return "That belongs to Creation. This table plays Shadows alone, where everything is free."
+    match ask.topic:
+        case "points":
+            won = f" {listed(god.name for god in state.winners())} won." if state.winners() else ""
+            return "; ".join(standing_words(state, god) for god in gods) + "." + won
+        case "ledger":
+            return " ".join(_ledger(state, god) for god in gods)
+        case "afford":
+            return " ".join(_afford(state, god) for god in gods)
+        case "price" | "limits" | "awards":
+            return _from_the_book(state, ask)
+        case "meddlers":
+            held = (
+                f"{god.name} holds {listed(state.meddlers[i].name for i in god.meddlers) or 'none'}" for god in gods
+            )
+            return "; ".join(held) + "."
+        case "turn":
+            return where_things_stand(state)
+        case "roll":
+            return _roll(state)
+        case "contract":
+            return _contract(state)
+        case "untouched":
+            if state.phase != "era telling":
+                return "The GM may destroy things only after an era's rolls (S24)."
+            return f"The GM may destroy: {listed((t.name for t in state.untouched()), most=60) or 'nothing'}."
+    said = "; ".join(f'"{hint}"' for hint in hints(snapshot))
+    return f'Begin with "{state.setup.wake_word}", and try: {said}. `companion phrases` prints them all.'
+
+
+def where_things_stand(state: State) -> str:
+    place = f"Era {state.era}" + f", turn {state.turn}" * state.setup.has_points
+    if state.age:
+        place += f", {state.age.title()} age"
+    if state.over:
+        return f"{place}. The game is over."
+    if roll := state.open_roll:
+        return f"{place}. {state.gods[roll.god].name}'s roll is open."
+    if state.phase == "era telling" or not state.setup.has_points:
+        return f"{place}." + " The era's rolls are done." * (state.phase != "play")
+    waiting = listed(god.name for god in state.yet_to_act())
+    return f"{place}. " + (f"Yet to act: {waiting}." if waiting else "Everyone has acted.")
+
+
+def _ledger(state: State, god: God) -> str:
+    lines = [line for line in state.ledger if line.god == god.id]
+    terms = [f"{line.change:+d} {ledger_cause(state, line)} (turn {line.turn})" for line in lines[1:]]
+    start = f"{god.start} at the start"
+    if len(terms) > _LEDGER_LINES:
+        start, terms = (
+            f"{lines[-_LEDGER_LINES - 1].balance} earlier (`companion log` has it all)",
+            terms[-_LEDGER_LINES:],
+        )
+    return f"{standing_words(state, god)}: {'; '.join([start, *terms])}."
+
+
+def _afford(state: State, god: God) -> str:
+    if state.turn in god.forced_rests:
+        return f"{god.name} must rest this turn."
+    cap, bought = state.setup.turn_cap, god.go(state.turn).things
+    purse = min(god.points, cap - spent_in_turn(state, god, state.turn)) if cap else god.points
+    allowed = [str(state.things[bought[0]].kind)] if bought else list(state.book.kinds)
+    kinds = [f"{name} {state.book.kinds[name].span}" for name in allowed if state.book.kinds[name].least <= purse]
+    one_kind = " (one kind a turn)" * bool(bought)
+    return f"{god.name} can spend {purse} on{one_kind}: {', '.join(kinds) or 'nothing'}."
+
+
+def _from_the_book(state: State, ask: Ask) -> str:
+    book = state.book
+    entry: Priced | None = book.kinds.get(ask.text) or book.awards.get(ask.text)
+    if not entry:
+        table = book.awards if ask.topic == "awards" else book.kinds
+        return capital(", ".join(f"{name} {each.span}" for name, each in table.items())) + "."
+    kind = book.kinds.get(ask.text)
+    line = capital(f"{a(ask.text)} costs {entry.span}" if kind else f"{ask.text} earns {entry.span}")
+    line += f" and needs {a(kind.needs)}." if kind and kind.needs else "."
+    if ask.topic != "price":
+        line += f" {entry.limits}"
+    if ask.text == "land" and state.setup.scale:
+        line += f" Here {book.scales[state.setup.scale]}."
+    return line + (f" Guide: {entry.guidance}." if entry.guides else "")
+
+
+def _roll(state: State) -> str:
+    if not state.rolls:
+        return "There has been no Shadow Roll yet."
+    roll = state.rolls[-1]
+    goals = f"wants “{roll.god_goal or '…'}”; the Shadow wants “{roll.shadow_goal or '…'}”."
+    modifier = f"Modifier {roll.modifier:+d}" + f" ({modifier_working(state, roll)})" * bool(roll.helpers) + "."
+    return f"{state.gods[roll.god].name} {goals} {roll_working(state, roll) if roll.winner else modifier}"
+
+
+def _contract(state: State) -> str:
+    parts = []
+    for kind, title in (("bounds", "In bounds"), ("disputes", "Disputes")):
+        texts = [passage.text.rstrip(".") for passage in state.passages if passage.kind == kind and passage.text]
+        parts.append(f"{title}: {'; '.join(texts) or 'nothing is recorded'}.")
+    notes = [
+        p.text.rstrip(".") for p in state.passages if p.kind == "note" and p.text and not p.things and p.god is None
+    ]
+    return " ".join(parts) + f" Agreed: {'; '.join(notes)}." * bool(notes)

@@ -1,0 +1,1 @@
+"""Joins the parts: one loop, the only writer."""
