@@ -114,7 +114,7 @@ class _Chronicler:
                     rest.append(deed)
             lines = [self.voice.say("plenty")] if works else []
             for maker, makings in works.items():
-                lines.append(self.voice.say("works" if maker else "arose", maker=maker, things=_catalogue(makings)))
+                lines.append(self.voice.say("works" if maker else "arose", maker=maker, things=catalogue(makings)))
             self.before = None
             paragraphs += self._days(lines, rest) if rest else [lines]
         return paragraphs
@@ -144,7 +144,7 @@ class _Chronicler:
         voice, maker = self.voice, making.maker
         things, target = _things(making), every([making.target])
         if making.role == "gm":
-            return voice.say("arose", things=_catalogue([making]))
+            return voice.say("arose", things=catalogue([making]))
         if portfolio := self.unintroduced.pop(maker, ""):
             maker = voice.phrase("epithet", god=maker, portfolio=portfolio)
         if making.kind == "decree":
@@ -158,7 +158,7 @@ class _Chronicler:
             if single and voice.knows(str(making.kind)):
                 deed = voice.phrase(str(making.kind), things=things)
             else:
-                deed = voice.phrase("made", things=_catalogue([making]))
+                deed = voice.phrase("made", things=catalogue([making]))
             if making.target and making.target != making.place:
                 deed = voice.phrase("for", deed=deed, target=target)
         if making.place and not (making.kind in _BESTOWED and making.place == making.target):
@@ -246,7 +246,7 @@ def _things(making: Making) -> str:
     return every([*making.names, *[some(making.unnamed, making.kind)] * bool(making.unnamed)])
 
 
-def _catalogue(makings: Sequence[Making]) -> str:
+def catalogue(makings: Sequence[Making]) -> str:
     """Things by kind: "the lands of A and B, the race called C and three plants"."""
     kinds: dict[str | None, list[Making]] = {}
     for making in makings:

@@ -3,13 +3,13 @@
 from bisect import bisect_right
 
 from companion.advisor.case import Case, Told
+from companion.advisor.lines import LONGEST_QUOTE, lines_of
 from companion.advisor.reading import Find, read_myth
 from companion.advisor.sentences import opening_words, sentences, without_lead_in, word_count
 from companion.rules.decide.awards import GOD_SLAYING
 from companion.shipped import load_book
 from companion.store.entries import Suggestion
 
-LONGEST_QUOTE = 28  # words
 _LENGTHS = (36, 65, 100, 190, 280)  # the words at which a creation myth earns one more than 2
 
 
@@ -43,7 +43,7 @@ def _glimpse(myth: Told) -> Find:
 
 
 def _line_about(myth: Told, names: list[str]) -> str:
-    lines = sentences(without_lead_in(myth.text))
+    lines = [without_lead_in(line.said) for line in lines_of(myth.text, myth.teller)] or sentences(myth.text)
     keys = [name.casefold().removeprefix("the ") for name in names]
     full = [line for line in lines if word_count(line) > 4] or lines
     return opening_words(next((s for s in full if any(k in s.casefold() for k in keys)), full[0]), LONGEST_QUOTE)
