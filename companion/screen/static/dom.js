@@ -49,12 +49,13 @@ export function whenLine(game) {
   return [`Era ${game.era}`, turn, game.age && `${capital(game.age)} Age`].filter(Boolean).join(" · ");
 }
 
-/** Shrinks a box's `--fit` until its text is all in view, and says whether it is. */
+/** Shrinks a box's `--fit` until its text is all in view, but not below `least`. */
 export function fit(box, least) {
-  for (let scale = 1; ; scale = Math.max(least, scale * 0.88)) {
+  const spills = () => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+  box.style.removeProperty("--fit");
+  for (let scale = 1; scale > least && spills(); ) {
+    scale = Math.max(least, scale * 0.9);
     box.style.setProperty("--fit", scale);
-    if (box.scrollHeight <= box.clientHeight + 1 && box.scrollWidth <= box.clientWidth + 1) return true;
-    if (scale === least) return false;
   }
 }
 
