@@ -50,6 +50,8 @@ def _mended(text: str) -> str:
 
 
 def _mended_line(line: str) -> str:
+    if line.startswith("```"):  # copied from a page or a chat
+        return ""
     if heading := _HEADING.fullmatch(line):
         return f'[["{heading["name"].lower()}"]]'
     if not (pair := _PAIR.fullmatch(line)):

@@ -10,6 +10,7 @@ from companion.rules.wording import counted, listed
 from companion.store import journal
 from companion.store.entries import Entry, Header
 from companion.store.game import UNFOLLOWABLE, lock_game, read_game
+from companion.store.lore import read_lore
 from companion.store.salvage.entries import Salvage
 from companion.store.salvage.header import rebuilt_header
 from companion.store.salvage.lines import Found, entries_in, mended
@@ -25,11 +26,13 @@ def repair_game(folder: Path) -> list[str]:
     lock = lock_game(folder)
     try:
         read_game(folder)
+        return [f"{folder} is sound. Nothing was changed."]
     except journal.DamageError:
-        return [printable(line) for line in _repair(folder)]
+        report = _repair(folder)
     finally:
         lock.release()
-    return [f"{folder} is sound. Nothing was changed."]
+    read_lore(folder)  # brings lore.json into line with the new journal
+    return [printable(line) for line in report]
 
 
 def _repair(folder: Path) -> list[str]:
@@ -41,7 +44,6 @@ def _repair(folder: Path) -> list[str]:
     original = next(path for n in count(1) if not (path := folder / f"journal.damaged-{n}.jsonl").exists())
     try:
         write_atomically(original, (folder / journal.JOURNAL).read_bytes())
-        (folder / "lore.json").unlink(missing_ok=True)  # it follows the old numbers, and is rebuilt
     except OSError as error:
         raise CompanionError(f"Not repaired: {error.strerror} in {folder}. Free some space or allow writing.") from None
     journal.rewrite(folder, header, salvage.entries)

@@ -13,6 +13,7 @@ from companion.store.erasing import FORGOTTEN, Worded, blanked, erased_chronicle
 from companion.store.journal import SaveError, decode_line, encode_line
 
 COPIES = "journal.damaged*"
+_RETELLING = re.compile(rb'"(?:Improved|Suggested|Chronicle|texts|quote|basis)"')  # it may have them in other words
 _WORD = re.compile(r"(\\[nrt]|\\u[0-9a-f]{4})|\w+")
 
 
@@ -60,9 +61,11 @@ def _event(event: e.Event, words: list[str]) -> e.Event:
 
 
 def _struck_out(line: bytes, words: list[str]) -> bytes:
-    """Damage can break a line anywhere, so one that shares two words in a row loses every word that it shares."""
+    """Damage can break a line anywhere, so one that shares three words in a row loses every word that it shares."""
+    if _RETELLING.search(line) and b'"events"' not in line:
+        return FORGOTTEN.encode() + line[len(line.rstrip(b"\r\n")) :]
     text = line.decode(errors="surrogateescape")
-    if not quotes(_WORD.sub(lambda word: " " if word[1] else word[0], text), words, run=2):
+    if not quotes(_WORD.sub(lambda word: " " if word[1] else word[0], text), words, run=3):
         return line
     doomed = {word.casefold() for said in words for word in re.findall(r"\w+", said)}
     return _WORD.sub(lambda word: "_" if word[0].casefold() in doomed else word[0], text).encode(

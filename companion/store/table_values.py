@@ -89,7 +89,7 @@ class Section:
 
     def _folded(self, key: str) -> str:
         value = self.given[key]
-        return folded(printable(value) if isinstance(value, str) else _shown(value))
+        return folded(printable(value) if isinstance(value, str) else _shown(value)).rstrip(".")
 
     def is_off(self, key: str) -> bool:
         return key not in self.given or self._folded(key) in _NOTHING

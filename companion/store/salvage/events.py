@@ -52,7 +52,7 @@ class Following(Draft):
             self.ids = self.ids.paired("award", -1, added)  # nothing old can mean these
         ids, entering = self.ids, newcomer(event)
         if entering:
-            self.doubts += ids.find(self.state, *entering) is not None  # it was undone, and the undo is lost
+            self.doubts += ids.surprise(self.state, *entering)
             ids = ids.entering(self.state, *entering)
         event = ids.renumbered(self.state, event, entering[0] if entering else None)
         if not _fits(self.state, event):

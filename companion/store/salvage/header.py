@@ -10,8 +10,9 @@ import msgspec
 
 from companion.errors import CompanionError
 from companion.rules import limits
+from companion.rules.events import ThingMade
 from companion.rules.setup import Setup
-from companion.store.entries import Entry, Header
+from companion.store.entries import Entry, Header, Played
 from companion.store.game import header_for
 from companion.store.table_file import setup_from
 
@@ -36,6 +37,12 @@ def _gods_named_in(entries: list[Entry]) -> int:
     return min(limits.MOST_GODS, max(map(int, ids), default=-1) + 1)
 
 
+def _all_was_free(entries: list[Entry]) -> bool:
+    events = [event for entry in entries if isinstance(entry.body, Played) for event in entry.body.events]
+    things = [event.thing for event in events if isinstance(event, ThingMade) and event.thing.maker.role == "god"]
+    return any(not thing.cost and thing.kind not in ("decree", "prophecy") for thing in things)
+
+
 def rebuilt_header(raw: bytes, entries: list[Entry]) -> tuple[Header, list[str]] | None:
     """A header, and the keys of the table file that had to take a default."""
     text = raw.decode(errors="replace")
@@ -51,6 +58,8 @@ def rebuilt_header(raw: bytes, entries: list[Entry]) -> tuple[Header, list[str]]
         for value in list(_values(text, key))[:1]:
             if _checked(given | {key: value}):
                 given[key] = value
+    if "rules" not in given and _all_was_free(entries):
+        given["rules"] = "shadows"
     header = _checked(given)
     assert header
     return header, ["gods"] * (not seats) + [key for key in Setup.__struct_fields__ if key not in given]

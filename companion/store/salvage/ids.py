@@ -57,6 +57,12 @@ class Ids(Struct, frozen=True):
     def entering(self, state: State, kind: str, old: int) -> "Ids":
         return self.paired(kind, old, _count(state, kind))
 
+    def surprise(self, state: State, kind: str, old: int) -> int:
+        """How far an entering piece's id is from the one that was due. Only a lost entry puts it off."""
+        last = _count(state, kind) - 1
+        before = self.old.get((kind, last), last)
+        return 0 if before < 0 <= last else abs(old - before - 1)
+
     def find(self, state: State, kind: str, old: int, room: int = 0) -> int | None:
         new = self.new.get((kind, old), old)
         held = 0 <= new < _count(state, kind) + room and self.old.get((kind, new), new) == old

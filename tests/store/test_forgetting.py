@@ -1,0 +1,111 @@
+"""After "forget that", the words are in no file of the game."""
+
+import pytest
+
+from companion.rules import commands as c
+from companion.store import entries as j
+from companion.store.game import SavedGame, read_game
+from companion.store.lore import LoreKeeper
+from companion.store.repair import repair_game
+from tests.games import OKAMI, VAEL, XOCHI, play
+from tests.rules.playing import buy
+from tests.store.saved import change_line, files, saved
+
+SECRET = 'My "landlord" Grigsby hides zircons. Truly so.'
+SPOILERS = (b"landlord", b"Grigsby", b"zircons", b"Grigsbee", b"jeweller")
+
+
+@pytest.fixture
+def game(tmp_path):
+    saved(tmp_path, buy(OKAMI, "land", "Reach"), c.Tell("myth", OKAMI, text="An older myth that stays."))
+    with SavedGame(tmp_path) as game:
+        yield game
+
+
+def forget(game):
+    lore = LoreKeeper(game.folder, pytest.fail)
+    lore.flush(game.snapshot)
+    kind = game.forget()
+    lore.flush(game.snapshot)
+    lore.close()
+    assert not [(name, word) for name, raw in files(game.folder).items() for word in SPOILERS if word in raw]
+    assert read_game(game.folder) == game.snapshot
+    assert b"An older myth that stays." in files(game.folder)["journal.jsonl"]
+    return kind
+
+
+def tell_and_advise(game):
+    play(game, c.Tell("myth", XOCHI), c.Dictate(SECRET), c.Dictate("Grigsby"), c.Done())
+    game.write(j.Improved(4, ("My landlord Grigsbee hides zircons.",)))
+    game.write(j.Suggested(1, "basis", (j.Suggestion("god story", 2, "zircons", "llm"),)))
+    game.write(j.Chronicle(1, "Of Grigsby", "A jeweller kept secrets.", "llm", "basis"))
+    game.write(j.Chronicle(1, "Dawn", "Reach rose. So my landlord Grigsby hides things.", "llm", "basis", edited=True))
+
+
+def test_a_myth_goes_with_its_transcriptions_suggestions_and_chronicles(game):
+    tell_and_advise(game)
+    assert forget(game) == "myth"
+    assert [chronicle.text for chronicle in game.snapshot.margins.chronicles] == ["Reach rose."]
+    assert game.forget() is None  # a second saying does not eat the myth before
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        (c.Tell("note", text=SECRET),),
+        (c.Tell("myth", XOCHI), c.Dictate(SECRET)),
+        (c.Tell("myth", XOCHI, text=SECRET), c.Reword(1, "Grigsby again")),
+        (c.Tell("myth", XOCHI, text=SECRET), c.Tell("myth", XOCHI, text="Grigsby again", replaces=1)),
+        (c.CallRoll(VAEL), c.StateGoals(SECRET, "Grigsby"), c.Throw(1, 2), c.SettleRoll()),
+        (c.CallRoll(VAEL), c.StateGoals(SECRET), c.AddToGoal("and Grigsby")),
+        (c.Propose(SECRET), c.CloseVote((2, 0))),
+    ],
+    ids=["note", "still open", "reworded", "retold", "goals", "added to", "voted"],
+)
+@pytest.mark.parametrize("undone", [False, True])
+def test_every_kind_of_dictation_goes_and_play_goes_on(game, commands, undone):
+    play(game, *commands)
+    if undone:
+        game.write(j.Undone())
+    assert forget(game)
+    if undone:
+        game.write(j.Redone())
+    play(game, c.Rest(VAEL))
+    assert read_game(game.folder) == game.snapshot
+
+
+def test_the_other_goal_keeps_its_better_transcription(game):
+    play(game, c.CallRoll(VAEL), c.StateGoals("lite", "Grigsby"))
+    game.write(j.Improved(4, ("light", "Grigsbee")))
+    play(game, c.StateGoals(shadow_goal=SECRET))
+    assert forget(game) == "goal"
+    assert game.snapshot.state.rolls[0].god_goal == "light"
+
+
+@pytest.mark.parametrize(
+    ("number", "damage"),
+    [
+        (2, lambda line: b"?\n"),
+        (5, lambda line: line.replace(b'"text":"', b'"text"?"')),
+        (5, lambda line: line.replace(b"Grigsby hides", b"Grigsby\xffhides")),
+        (8, lambda line: line[9:]),
+        (9, lambda line: line[9:]),
+    ],
+)
+def test_the_words_leave_the_original_that_a_repair_kept(game, number, damage):
+    tell_and_advise(game)
+    game.close()
+    change_line(game.folder / "journal.jsonl", number, damage)
+    repair_game(game.folder)
+    lines = len(files(game.folder)["journal.damaged-1.jsonl"].splitlines())
+    with SavedGame(game.folder) as again:
+        assert forget(again) == "myth"
+    original = files(game.folder)["journal.damaged-1.jsonl"]
+    assert (b"An older myth that stays." in original, len(original.splitlines())) == (True, lines)
+
+
+def test_drafts_that_a_crash_left_are_removed_when_play_begins(tmp_path):
+    saved(tmp_path)
+    (tmp_path / ".lore.json.123.tmp").write_text(SECRET, "utf-8")
+    SavedGame(tmp_path).close()
+    assert list(files(tmp_path)) == ["journal.jsonl"]
