@@ -17,7 +17,8 @@ _MOST_DOTS = 40
 
 def _step(span: int, most: int) -> int:
     """The least round step that crosses ``span`` in at most ``most``."""
-    return next(step for power in range(20) for base in (1, 2, 5) if (step := base * 10**power) * most >= span)
+    steps: Iterator[int] = (base * 10**power for power in range(20) for base in (1, 2, 5))
+    return next(step for step in steps if step * most >= span)
 
 
 def points_chart(codex: Codex) -> str:

@@ -51,6 +51,14 @@ def _markdown_files(out: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in (*files, *folders) if name.lower().endswith(".md"))
 
 
+def _decoded(raw: bytes) -> str:
+    """An old Windows editor may have added bytes of its own code page to what is otherwise UTF-8."""
+    if wide := wide_encoding(raw):
+        return raw.decode(wide, "replace")
+    text = raw.decode(errors="surrogateescape")
+    return re.sub("[\udc80-\udcff]+", lambda x: x[0].encode(errors="surrogateescape").decode("cp1252", "replace"), text)
+
+
 class _Vault:
     def __init__(self, out: Path, game: str) -> None:
         self.out, self.game = out, game
@@ -63,9 +71,7 @@ class _Vault:
             self.stems[folded(path.stem)] += 1
             if path.is_symlink() or not path.is_file() or path.stat().st_size > LARGEST_TEXT_FILE:
                 continue
-            raw = path.read_bytes()
-            wide = wide_encoding(raw)
-            text = raw.decode(wide or "utf-8", "replace" if wide else "surrogateescape")
+            text = _decoded(path.read_bytes())
             newline, text = "\r\n" if "\r\n" in text else "\n", text.replace("\r\n", "\n")
             if (found := parse(text)) and found.game == game and found.subject not in self.files:
                 self.files[found.subject] = _File(path, text, newline, found)
@@ -97,7 +103,7 @@ class _Vault:
         """Whether anything changed."""
         old = seat.old
         text = merged(self.game, seat.subject, note, old and old.found, ours)
-        content = text.replace("\n", old.newline if old else "\n").encode(errors="surrogateescape")
+        content = text.replace("\n", old.newline if old else "\n").encode()
         if not old:
             seat.path.parent.mkdir(parents=True, exist_ok=True)
             with seat.path.open("xb") as file:

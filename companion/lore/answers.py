@@ -1,5 +1,7 @@
 """One-line answers to the table's questions about its world."""
 
+from typing import Protocol
+
 from tinydb import where
 
 from companion.lore.browse import texts_with, things_of_kind
@@ -7,13 +9,25 @@ from companion.lore.codex import Codex, codex_of
 from companion.lore.events import kind_of, roll_line, source, timeline
 from companion.lore.lines import Line, Link, plain, quoted, shortened, stopped
 from companion.lore.pages import own_words, page
-from companion.phrases.requests import Ask
 from companion.rules.wording import capital, counted, listed, name_key, plural
 from companion.store import lore_records as r
 from companion.store.snapshot import Snapshot
 
 _EVENTS_TOLD = 8
 _EVENTS_RECAPPED = 3
+
+
+class Ask(Protocol):
+    """A question as the phrases read it. This layer does not import them."""
+
+    @property
+    def topic(self) -> str: ...
+    @property
+    def god(self) -> int | None: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def era(self) -> int | None: ...
 
 
 def answer(snapshot: Snapshot, ask: Ask) -> str:

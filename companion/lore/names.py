@@ -63,6 +63,7 @@ class Names:
         key, words = name_key(query[:200]), set(_bare(query[:200]))
         if not key:
             return []
+        single = key.removesuffix("s") if len(key) > 4 else key
         scores: dict[Link, float] = {}
         keys = [known for known, _, _ in self._known]
         for known, ratio, index in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=50, limit=100):
@@ -72,8 +73,8 @@ class Names:
                 link = self._known[index][2]
                 scores[link] = max(score, scores.get(link, 0))
         for known, name, link in self._known:
-            if key in known and known != key:
-                whole = words.issubset(words_of(name))
+            if single in known and known != key:
+                whole = all({word, word.removesuffix("s")} & {*words_of(name)} for word in words)
                 scores[link] = max((82 if whole else 60) + 5 * len(key) / len(known), scores.get(link, 0))
         return sorted((Match(score, link) for link, score in scores.items()), key=lambda match: -match.score)
 

@@ -14,7 +14,7 @@ from companion.lore.browse import text_card
 from companion.lore.codex import Codex
 from companion.lore.events import fight_line
 from companion.lore.lines import plain, stopped
-from companion.lore.pages import page
+from companion.lore.pages import Fact, page
 from companion.rules.limits import LONGEST_NAME, MOST_POINTS
 from companion.rules.setup import Legend, OldThing, Setup
 from companion.rules.wording import capital, name_key
@@ -112,11 +112,16 @@ def _names(codex: Codex, setup: Setup) -> dict[int, str]:
     return names
 
 
+def _is_inherited(thing: r.Thing, fact: Fact) -> bool:
+    """What befell a thing in a still earlier game is in its lore already."""
+    return {"Twisted": thing.twisted_by is None, "Fate": not thing.fate}.get(fact.label, False)
+
+
 def _old_things(codex: Codex, names: dict[int, str]) -> Iterator[OldThing]:
     for thing in codex.tables.things:
         facts = [fact for fact in page(codex, ("thing", thing.id)).facts if fact.label in _KEPT_FACTS]
         lore = [thing.text] if thing.text else []
-        lore += [f"{fact.label}: {plain(fact.line)}" for fact in facts if (thing.era or fact.label != "Twisted")]
+        lore += [f"{fact.label}: {plain(fact.line)}" for fact in facts if thing.era or not _is_inherited(thing, fact)]
         lore += [f"Once called: {thing.name}"] if names[thing.id] != thing.name else []
         yield OldThing(
             name=names[thing.id],
