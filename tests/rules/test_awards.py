@@ -109,7 +109,7 @@ def test_C20_only_a_sacrifice_of_ten_can_cost_a_rest_instead():
     evening = Evening().play(award(OKAMI, "sacrifice", 12), c.Soften(into_rest=True))
     assert (evening.each("penalty")[OKAMI], evening.rests[OKAMI]) == (0, [2])
     for kind, points in (("sacrifice", 5), ("sacrifice", 15), ("slaying", 10)):
-        assert evening.play(award(XOCHI, kind, points)).refuses(c.Soften(into_rest=True)) == "C20"
+        assert "10 to 14" in evening.play(award(XOCHI, kind, points)).refusal(c.Soften(into_rest=True)).text
 
 
 def test_C21_penalties_add_up_last_and_count_only_against_a_god():

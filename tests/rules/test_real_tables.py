@@ -86,7 +86,7 @@ def test_a_god_who_leaves_keeps_its_seat_and_meddlers_but_neither_earns_nor_wins
     assert [god.name for god in evening.play(c.EndGame()).state.winners()] == ["Vael"]
 
 
-def test_an_old_price_is_corrected_with_a_reason_in_the_ledger():
+def test_C3_C10_an_old_price_is_corrected_with_a_reason_in_the_ledger():
     evening = Evening(turn_cap=12).play(buy(OKAMI, "monster", price=9), END, END, END)
     assert evening.asks(c.CorrectPrice(0, 12)).wants == "reason"
     assert [evening.refuses(c.CorrectPrice(0, price, "x")) for price in (13, 16)] == ["C3", "C10"]
@@ -114,11 +114,32 @@ def test_a_purchase_that_something_depends_on_stays(later, named):
     assert named in Evening().play(buy(OKAMI, "race"), *later).refusal(c.WithdrawPurchase(OKAMI)).text
 
 
-def test_an_earlier_award_is_taken_back_with_its_price_unless_it_is_spent():
+def test_C9_an_earlier_award_is_taken_back_with_its_price_unless_it_is_spent():
     evening = Evening(points=10).play(award(OKAMI, "sacrifice", 10), award(XOCHI, "god story", 5), END)
     evening.play(buy(XOCHI, "race"), c.WithdrawAward(OKAMI))
     assert (evening.points, evening.each("penalty")) == ([11, 1, 11], [0, 0, 0])
     assert evening.refuses(c.WithdrawAward(XOCHI)) == "C9"
+
+
+def test_C9_C22_a_corrected_price_stays_within_the_balance_or_budget():
+    evening = Evening(points=6).play(buy(OKAMI, "monster", price=5), award(XOCHI, "new deity", 1), END)
+    evening.play(buy(0, "monster", role="deity", price=9))
+    assert [evening.refuses(c.CorrectPrice(id, 11, "a slip")) for id in (0, 1)] == ["C9", "C22"]
+    assert evening.refuses(c.WithdrawAward(XOCHI)) == "C22"
+
+
+def test_S10_a_god_does_not_walk_out_of_its_own_roll():
+    assert Evening().play(c.CallRoll(OKAMI)).refuses(c.SetPresence(OKAMI, "left")) == "S10"
+
+
+def test_C6_C16_C18_C25_C31_C32_a_command_that_lacks_its_matter_is_refused():
+    evening = Evening(rules="creation").play(buy(OKAMI, "monster", price=5))
+    assert evening.refuses(c.CloseVote()) == "C6"
+    assert evening.refuses(buy(XOCHI, "land", next_age=True)) == "C16"
+    assert evening.refuses(c.GiveAwards(())) == evening.refuses(c.Tell("myth")) == "C18"
+    assert {evening.refuses(command) for command in (c.Clash((0,), ()), c.CancelFight(), c.DecideFate(()))} == {"C25"}
+    assert (evening.refuses(c.Reward(OKAMI, 0)), evening.refuses(c.Throw())) == ("C31", "C32")
+    assert evening.play(c.Propose("tea")).refuses(c.CastVotes()) == "C6"
 
 
 def test_a_renamed_thing_frees_its_name_and_takes_no_others():

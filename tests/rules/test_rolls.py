@@ -69,6 +69,7 @@ def test_S6_in_shadows_anything_is_made_for_nothing():
 def test_S7_both_goals_come_before_the_dice():
     evening = six_things().play(c.CallRoll(OKAMI), c.StateGoals(god_goal="light"))
     assert evening.refuses(c.Throw(1, 1)) == evening.refuses(c.AddToGoal("more", "shadow")) == "S7"
+    assert evening.refuses(c.StateGoals()) == "S7"
     evening.play(c.StateGoals(shadow_goal="dusk"), c.StateGoals(shadow_goal="dark"), c.AddToGoal("for ever"))
     assert (evening.roll.god_goal, evening.roll.shadow_goal) == ("light", "dark for ever")
 
@@ -89,6 +90,7 @@ def test_S9_the_modifier_is_added_and_the_dice_fall_once():
     evening = six_things().play(c.CallRoll(OKAMI), c.Help((0,), "god")).throw(2, 3)
     assert evening.roll.winner == "god"
     assert evening.refuses(c.Throw(6, 1)) == evening.refuses(c.Throw()) == "S9"
+    assert evening.play(c.CallRoll(OKAMI), GOALS).refuses(c.Throw(dice=(1, 2, 3))) == "S9"
 
 
 @pytest.mark.parametrize("following", [c.CallRoll(XOCHI), buy(XOCHI, "plant"), END, c.EndEra(), c.SettleRoll()])
@@ -117,7 +119,7 @@ def test_S10_a_cancelled_era_roll_opens_afresh():
 def test_S11_a_meddler_rerolls_one_die_and_goes_to_the_roller():
     assert six_things().play(c.CallRoll(OKAMI), GOALS).refuses(c.Meddle(XOCHI, TOCK, "god")) == "S11"
     evening = thrown().play(c.Meddle(XOCHI, TOCK, "shadow"))
-    assert evening.refuses(c.Throw(6)) == evening.refuses(c.Throw(6, 1)) == "S11"
+    assert evening.refuses(c.Throw(6)) == evening.refuses(c.Throw(6, 1)) == evening.refuses(c.Throw(2)) == "S11"
     evening.play(c.Throw(dice=(2,)))
     assert (evening.roll.god_die, evening.roll.shadow_die, evening.roll.winner) == (2, 2, "god")
     assert (evening.hand(OKAMI), evening.hand(XOCHI)) == (["Pip", "Ash", "Juniper", "Tock"], ["Brindle", "Marrow"])
@@ -129,6 +131,10 @@ def test_S12_others_meddle_while_they_have_meddlers_of_their_own():
     for meddler in (BRINDLE, TOCK, MARROW):
         evening.play(c.Meddle(XOCHI, meddler, "god"), c.Throw())
     assert evening.refuses(c.Meddle(XOCHI, None, "god")) == "S12"
+
+
+def test_S11_a_meddling_needs_its_meddler_and_its_die():
+    evening = thrown()
     assert evening.asks(c.Meddle(VAEL)).wants == "meddler"
     assert evening.asks(c.Meddle(VAEL, QUILL)).wants == "side"
 
@@ -228,6 +234,7 @@ def test_S23_each_god_makes_exactly_one_roll_for_the_era_in_table_order():
     evening.play(c.Help((0,), "god")).throw(1, 2).play(c.Meddle(XOCHI, TOCK, "god"), c.Throw(), c.SettleRoll())
     assert [roll.god for roll in evening.era_rolls().state.rolls] == [OKAMI, XOCHI, VAEL]
     assert (evening.state.phase, evening.state.era) == ("era telling", 1)
+    assert evening.refuses(c.EndEra()) == "S23"
 
 
 def test_S24_the_gm_tells_adds_and_destroys_what_the_rolls_did_not_touch():
