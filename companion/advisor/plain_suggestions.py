@@ -3,8 +3,8 @@
 from bisect import bisect_right
 
 from companion.advisor.case import Case, Told
-from companion.advisor.lines import LONGEST_QUOTE, lines_of
 from companion.advisor.reading import Find, read_myth
+from companion.advisor.reading.lines import LONGEST_QUOTE, lines_of
 from companion.advisor.sentences import opening_words, sentences, without_lead_in, word_count
 from companion.rules.decide.awards import GOD_SLAYING
 from companion.shipped import load_book

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.advisor.cues import cue
+from companion.advisor.reading.cues import cue
 from companion.advisor.sentences import sentences
 
 LONGEST_QUOTE = 28  # words
@@ -14,7 +14,7 @@ _FIRST_PERSON = {"he": "i", "she": "i", "his": "my", "her": "my", "him": "me", "
 _SHORT_FORMS = {"i'm": "i am", "i've": "i have", "i'd": "i had", "i'll": "i will"}
 _JOINTS = ("and", "but", "then", "when", "so", "until", "while", "once")
 _OTHER_SUBJECT = (
-    r"\b(?:he|she|they|who|which)\b|(?:^|[,;:] (?:and |so )?|\b(?:but|though|when|until|while|before|as) )"
+    r"\b(?:he|she|they|who|which)\b|(?:[,;:] (?:and |so )?|\b(?:but|though|when|until|while|before|as) )"
     r"(?:the|an?|it|its|his|her|their|some)\b"
 )
 _BEFORE_A_VERB = (
@@ -43,8 +43,10 @@ class Line(NamedTuple):
         if not self.is_real(at) or not re.search(r"(?:^|[,;:]|\b(?:i|and|to|so|by|but|after|before))\s*$", before):
             return False
         if not (mine := [found.end() for found in re.finditer(r"\b(?:i|we)\b", before)]):
-            return not before.strip() or bool(re.match(r"(?:so|and|by|after|to)\b", before)) or "i" in self.read.split()
-        return not re.search(_OTHER_SUBJECT.replace("^|", ""), before[mine[-1] :]) or bool(re.search(r"\bto $", before))
+            # "To make it, ..." and "Cutting off my hand, I ..." leave the subject for later.
+            opens = not before.strip() or re.match(r"(?:so|and|by|after|to)\b", before)
+            return bool(opens) and not re.search(_OTHER_SUBJECT, before)
+        return not re.search(_OTHER_SUBJECT, before[mine[-1] :])
 
 
 def lines_of(text: str, teller: str, others: tuple[str, ...] = ()) -> list[Line]:
@@ -78,7 +80,7 @@ def _with_pronouns_recast(lines: list[str], others: tuple[str, ...]) -> Iterator
                 own = words[at + 1 : at + 2] == ["own"] or bare in ("he", "she", "himself", "herself")
                 if on_stage and gender in ("", its_gender) and (own or not shared):
                     gender, word = its_gender, word.casefold().replace(bare, _FIRST_PERSON[bare])
-            elif bare in rivals or cue("<person>|<foe>").fullmatch(bare):
+            elif bare in rivals or cue("<person>|<foe>|<beast>").fullmatch(bare):
                 shared, on_stage = True, on_stage and (at - opening > 2 or "i" in recast[opening:])
             if bare in _JOINTS or word.endswith((",", ";")):
                 opening = at + 1 if words[at + 1 : at + 2] in (["the"], ["a"], ["an"]) else opening
