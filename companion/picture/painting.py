@@ -83,7 +83,7 @@ def _label(label: Label, x: float, y: float, size: float, legend: Legend, palett
     facts = [f"{thing.kind or 'made'} by {thing.maker}"] + ["twisted"] * thing.twisted
     facts += ["fallen"] * (not thing.standing)
     shines = thing.kind == "heavenly body" and thing.standing
-    sign = orb(x + size * 0.4, y, size * 0.6, colour) if shines else glyph(thing.kind, x + size / 2, y, size, colour)
+    sign = orb(x + size * 0.3, y, size * 0.58, colour) if shines else glyph(thing.kind, x + size / 2, y, size, colour)
     return (
         f'<g data-thing="{thing.id}" data-name="{plain(thing.name)}">'
         f"<title>{plain(thing.name)}: {plain(', '.join(facts))}</title>"

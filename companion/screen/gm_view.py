@@ -33,7 +33,7 @@ class History:
         self._told: dict[int, tuple[Step, str]] = {}  # the step is kept so that its id stays its own
 
     def view(self, snapshot: Snapshot) -> View:
-        steps = list(islice(_latest_first(snapshot.steps), _HISTORY))
+        steps = list(islice(reversed(snapshot.steps), _HISTORY))
         self._told = {id(step): self._told.get(id(step)) or (step, self._desk.narrate(step)) for step in steps}
         lines = [{"text": text, "era": step.before.era, "turn": step.before.turn} for step, text in self._told.values()]
         return {"lines": lines, "earlier": len(snapshot.steps) - len(steps), "can_redo": bool(snapshot.undone)}

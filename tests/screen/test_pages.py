@@ -262,6 +262,10 @@ def test_nothing_spills_at_any_size_with_two_hundred_things(sit, visit, gods):
     for screen in screens:
         expect(screen.locator("#world [data-thing]")).to_have_count(200)
         assert (screen.evaluate(SPILLS), screen.evaluate(OVERLAPS)) == ([], 0)
+    picture = screens[1].locator("#world svg")
+    small = picture.get_attribute("font-size")
+    press(screens[1], "Large world")
+    until(lambda: float(picture.get_attribute("font-size")) > float(small))
     standing = tuple(thing.id for thing in table.evening.game.snapshot.state.world() if thing.standing)
     goals = c.StateGoals("the sea to rise over every shore, " * 6, "it to boil")
     table.play(c.CallRoll(1), goals, c.Help(standing[:5], "god"), c.Throw(3, 4))

@@ -28,11 +28,24 @@ export function watchCorrections(live, order) {
     const found = await (await get("/find", { key: live.key, q: $("correct-search").value })).json();
     const row = (group, item) => {
       const label = { "aria-label": `Correct ${item.what ? item.text : item.about}`, onclick: () => edit(group, item) };
-      return el("li.row", el("span.words", el("span.clipped", item.text), el("small", item.about)), el("button", label, "Correct"));
+      return el(
+        "li.row",
+        el("span.words", el("span.clipped", item.text), el("small", item.about)),
+        el("button", label, "Correct"),
+      );
     };
     const panels = Object.entries(GROUPS)
       .filter(([group]) => found[group].length)
-      .map(([group, [title]]) => el("section.panel", el("h2", title), el("ul", found[group].map((item) => row(group, item)))));
+      .map(([group, [title]]) =>
+        el(
+          "section.panel",
+          el("h2", title),
+          el(
+            "ul",
+            found[group].map((item) => row(group, item)),
+          ),
+        ),
+      );
     fill($("correctable"), panels.length ? panels : el("p.none", "Nothing holds those words."));
     // What was undone or forgotten meanwhile must neither stay in view nor be saved back.
     const same = (item) => ["id", "side", "what", "text"].every((key) => item[key] === editing.item[key]);

@@ -53,10 +53,11 @@ export function whenLine(game) {
 export function fit(box, least) {
   const spills = () => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
   box.style.removeProperty("--fit");
-  for (let scale = 1; scale > least && spills(); ) {
+  for (let scale = 1; scale > least && spills();) {
     scale = Math.max(least, scale * 0.9);
     box.style.setProperty("--fit", scale);
   }
+  box.classList.toggle("cut", spills());
 }
 
 /** Runs `work` now, or once more when the run in hand has ended. A failed run waits for the next call. */

@@ -24,7 +24,10 @@ async function post(path, content) {
     if (response.ok) return (await response.json()).replies;
     fill($("replies"), replyLine({ tone: "refused", text: await response.text() }));
   } catch {
-    fill($("replies"), replyLine({ tone: "refused", text: "No answer from the game. See the history, then try again." }));
+    fill(
+      $("replies"),
+      replyLine({ tone: "refused", text: "No answer from the game. See the history, then try again." }),
+    );
   } finally {
     unanswered.delete(body);
   }

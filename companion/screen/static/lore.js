@@ -8,7 +8,11 @@ const result = ({ name, kind, facts, passages }) =>
   el(
     "article.entry",
     el("h4", name, kind && el("small", kind)),
-    facts.length > 0 && el("ul", facts.map((fact) => el("li", capital(fact)))),
+    facts.length > 0 &&
+      el(
+        "ul",
+        facts.map((fact) => el("li", capital(fact))),
+      ),
     passages.map(({ title, text }) => el("blockquote", title && el("b", title), paragraphs(text))),
   );
 

@@ -19,7 +19,11 @@ function passageScene({ title, parts, open, paused }, wakeWord) {
 
 const chronicleScene = ({ id, title, text }) => [
   el("h2", el("small", `The chronicle of era ${id}`), title),
-  el("div.chronicle", { "data-fit": 0.66, tabindex: 0, role: "region", "aria-label": "The chronicle" }, paragraphs(text)),
+  el(
+    "div.chronicle",
+    { "data-fit": 0.66, tabindex: 0, role: "region", "aria-label": "The chronicle" },
+    paragraphs(text),
+  ),
 ];
 
 export function watchStage(live) {

@@ -39,9 +39,10 @@ function godCard(god, game) {
     god.reward > 0 && counted(god.reward, "reward"),
   ].filter(Boolean);
   const about = [god.portfolio && `god of ${god.portfolio}`, god.player].filter(Boolean).join(" · ");
+  const shows = JSON.stringify([god, game.has_points, game.has_shadows]); // an unchanged card is left alone
   return el(
     "li.card",
-    { "--god": god.colour, "data-standing": god.standing, "data-god": god.id },
+    { "--god": god.colour, "data-standing": god.standing, "data-god": god.id, "data-shows": shows },
     el("h2", el("span.medal", { "aria-hidden": "true" }, god.mark), el("span.name", { title: god.name }, god.name)),
     about && el("p.about", about),
     game.has_points &&
@@ -68,12 +69,12 @@ function godCard(god, game) {
 function drawGods({ gods, game }) {
   const seated = gods.filter((god) => god.standing !== "left");
   $("gods").dataset.size = seated.length <= 4 ? "few" : seated.length <= 8 ? "many" : "crowd";
-  fill($("gods"), seated.map((god) => godCard(god, game)));
-  fitNames();
-}
-
-function fitNames() {
-  for (const name of $("gods").querySelectorAll(".name")) fit(name, 0.65);
+  seated.forEach((god, n) => {
+    const [card, old] = [godCard(god, game), $("gods").children[n]];
+    if (!old) $("gods").append(card);
+    else if (old.dataset.shows !== card.dataset.shows) old.replaceWith(card);
+  });
+  while ($("gods").children.length > seated.length) $("gods").lastChild.remove();
 }
 
 function drawTalk({ talk, game }) {
@@ -90,11 +91,15 @@ function drawTalk({ talk, game }) {
     fill($("replies"), lines.length ? replies : waiting);
   }
   $("talk").classList.toggle("long", lines.reduce((length, line) => length + line.text.length, 0) > 260);
-  fill($("hints"), talk.hints.map((hint) => el("li", hint)));
-  refit();
+  fill(
+    $("hints"),
+    talk.hints.map((hint) => el("li", hint)),
+  );
 }
 
+/** Once, after all the parts of an update are drawn, as each measurement lays the page out. */
 function refit() {
+  for (const name of $("gods").querySelectorAll(".name")) fit(name, 0.65);
   fit($("replies"), 0.6);
   fit($("hints"), 0.7);
   fit($("aside"), 0.7);
@@ -117,7 +122,6 @@ function drawAside({ suggestions, vote, outcomes, game, stage }) {
     suggestions.length > 0 && !rolling && [el("h2", "Suggested awards"), el("ul", suggestions.map(suggestion))],
   );
   $("aside").hidden = !$("aside").firstChild;
-  refit();
 }
 
 /** Nobody touches this screen all evening, so it asks not to be put to sleep. */
@@ -133,6 +137,7 @@ const openLore = (name) => {
   if (!name) $("lore-search").focus();
 };
 $("open-lore").onclick = () => openLore("");
+$("enlarge").onclick = () => ($("enlarge").ariaPressed = document.body.classList.toggle("whole-world"));
 $("close-lore").onclick = () => $("lore-dialog").close();
 live.on("game", drawGame);
 live.on("gods game", drawGods);
@@ -140,10 +145,10 @@ live.on("talk", drawTalk);
 live.on("suggestions vote outcomes stage", drawAside);
 live.on("connection", () => ($("lost").hidden = live.connected));
 watchStage(live);
+live.on("game gods talk suggestions vote outcomes stage", refit);
 watchWorld(live, openLore);
 watchEar(live);
 addEventListener("resize", refit);
-addEventListener("resize", fitNames);
 addEventListener("hashchange", () => location.reload()); // a new key, opened in this tab
 document.addEventListener("visibilitychange", stayAwake);
 stayAwake();
