@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from companion.lore.codex import Codex
 from companion.lore.lines import Line, Link, joined, quoted, stopped
-from companion.lore.pages import own_words, threads, twist
+from companion.lore.pages import came_to_pass, own_words, threads, twist
 from companion.store import lore_records as r
 
 _QUESTIONS = {
@@ -54,7 +54,8 @@ def _told(codex: Codex, kind: str, thing: r.Thing) -> Line:
     foes = {(x.what, x.id): None for fight in fights for x in (*fight.attackers, *fight.defenders)}
     met = [codex.link(*foe) for foe in foes if foe != ("thing", thing.id)]
     battles: Line = [" It has been in battle with ", *joined(met), "."] if met else []
-    return ["Made by ", *maker, ", and still at large", *where, ".", *battles, *old]
+    last_heard = [f" It came to pass: {goal}." for goal in came_to_pass(codex, thing)[-1:]]
+    return ["Made by ", *maker, ", and still at large", *where, ".", *battles, *last_heard, *old]
 
 
 def hooks(codex: Codex) -> Iterator[Hook]:

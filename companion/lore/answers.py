@@ -6,7 +6,7 @@ from tinydb import where
 
 from companion.lore.browse import texts_with, things_of_kind
 from companion.lore.codex import Codex, codex_of
-from companion.lore.events import kind_of, roll_line, source, timeline
+from companion.lore.events import kind_of, roll_line, source, timeline, winning_goal
 from companion.lore.lines import Line, Link, plain, quoted, shortened, stopped
 from companion.lore.pages import own_words, page
 from companion.rules.wording import capital, counted, listed, name_key, plural
@@ -82,8 +82,9 @@ def _page_told(codex: Codex, link: Link) -> str:
     parts = [_said([link, ": ", *found.headline])]
     parts += [_said([f"{fact.label}: ", *fact.line]) for fact in found.facts]
     parts += [f"{capital(plain(x.title))}: {quoted(shortened(x.text, 220))}." for x in found.tellings[-2:]]
-    twisting = codex.things[link.id].twisted_by if link.what == "thing" else None
-    parts += [_said(roll_line(codex, roll)) for roll in found.rolls[-2:] if roll.id != twisting]
+    told = " ".join(parts)
+    untold = [roll for roll in found.rolls[-2:] if not (roll.settled and quoted(winning_goal(roll) or "") in told)]
+    parts += [_said(roll_line(codex, roll)) for roll in untold]
     if found.mentions:
         parts.append(f"Mentioned in: {listed((plain(source(codex, x)) for x in found.mentions), most=3)}.")
     return " ".join(parts)

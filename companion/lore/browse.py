@@ -80,12 +80,18 @@ def search(codex: Codex, query: str) -> list[dict[str, Any]]:
     return cards
 
 
+def _era_text(codex: Codex, era: int) -> str:
+    if era == 0:
+        return "\n\n".join(f"{legend.title}\n{legend.text}" for legend in codex.tables.legends)
+    return codex.chronicles[era].text if era in codex.chronicles else ""
+
+
 def era_cards(codex: Codex) -> list[dict[str, Any]]:
     return [
         {
             "era": era,
             "title": codex.era_title(era),
-            "text": codex.chronicles[era].text if era in codex.chronicles else "",
+            "text": _era_text(codex, era),
             "events": [capital(plain(happening.line)) for happening in happenings],
         }
         for era, happenings in timeline(codex).items()

@@ -51,6 +51,19 @@ def twist(codex: Codex, thing: r.Thing) -> Line:
     return [shadow, " had its way", f": {quoted(roll.shadow_goal)}" if roll.shadow_goal else ""]
 
 
+def came_to_pass(codex: Codex, thing: r.Thing) -> list[str]:
+    """The winning goals that name a thing, or were rolled over it, other than the one that twisted it."""
+    key: Key = ("thing", thing.id)
+    rolls = {text.id: text for text in codex.mentions.get(key, ()) if isinstance(text, r.Roll)}
+    rolls |= {roll.id: roll for roll in codex.rolled.get(key, ()) if roll.thing_id == thing.id}
+    return [
+        quoted(goal)
+        for _, roll in sorted(rolls.items())
+        if roll.settled and not roll.prophecy and roll.id != thing.twisted_by and (goal := winning_goal(roll))
+        if roll.thing_id == thing.id or any(link.key == key for link in codex.names.named_in(goal))
+    ]
+
+
 def _thing_facts(codex: Codex, thing: r.Thing) -> Iterator[Fact]:
     if words := own_words(codex, thing):
         label = "Foretells" if thing.foretold_by is not None else "Of old" if thing.era == 0 else "Decree"
@@ -61,6 +74,8 @@ def _thing_facts(codex: Codex, thing: r.Thing) -> Iterator[Fact]:
         yield Fact("Fate", ["beaten, and its fate is not yet said" if thing.defeated else "fallen"])
     if thing.twisted:
         yield Fact("Twisted", twist(codex, thing))
+    if goals := came_to_pass(codex, thing):
+        yield Fact("Came to pass", ["; ".join(goals)])
     for award in codex.flaws.get(thing.id, ()):
         maker = codex.link("god", award.god_id)
         yield Fact("Flawed", [maker, f" earned {counted(award.points, 'point')} for a flaw in turn {award.turn}"])

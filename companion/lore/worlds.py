@@ -26,7 +26,7 @@ from companion.store.lore import LORE, Lore, read_lore
 MARK = "table-companion-world"
 VERSION = 1
 LARGEST_WORLD = 500_000_000
-_KEPT_FACTS = ("Foretells", "Fate", "Twisted", "Flawed", "Carried by", "Prophet", "Once called")
+_KEPT_FACTS = ("Foretells", "Fate", "Twisted", "Came to pass", "Flawed", "Carried by", "Prophet", "Once called")
 
 
 class Stamp(msgspec.Struct, frozen=True, kw_only=True):

@@ -22,7 +22,7 @@ _FRAMED = re.compile(r"(?P<frame>[-=*_#~\[<@–—]+)[-=*_#~\s]*(?P<name>.*?[^-=
 _SIGNED = re.compile(
     r"(?:from|author|post(?:ed)? by)\s*:\s*(.+)|(?:on .*(?:,|\d|[ap]m) )?(.+?) (?:wrote|posted)\s*:", re.I
 )
-_RUN_IN = re.compile(r"[*_\[<]*(?P<name>[^:*\]>]+?)[*_]*[:\]>][*_:]*\s+(?P<rest>.+)")
+_RUN_IN = re.compile(r"[*_\[<]{0,4}(?P<name>[^:*\]>]{1,120}?)[*_]{0,3}[:\]>][*_:]{0,4}\s+(?P<rest>.+)")
 _TWO_NAMES = re.compile(r"([^(<]+?)\s*(?:[(<]|\s/\s|\bas\s)(?:as\s)?\s*([^()<>]+[)>]|\S+)")
 _MAIL_FIELD = re.compile(r"(date|sent|subject|to|cc|reply-to):", re.I)
 _RULE = re.compile(r"[-=*_~#—\s]*")

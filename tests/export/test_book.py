@@ -46,7 +46,7 @@ def test_the_book_has_every_part_and_nothing_taken_back():
     text = checked(html).text
     parts = ["chronicles", "pantheon", "myths", "gazetteer", "rolls", "timeline", "points", "threads"]
     assert re.findall(r'<section id="(\w+)"', html) == parts
-    for words in (MYTH, "Then rain fell.", "ten thousand years", "it never to stop", "Okami 155"):
+    for words in (MYTH, "Then rain fell.", "ten thousand years", "them to lose their way", "Okami 155"):
         assert words in text
     hooks = text.split("Hooks for adventures")[1]
     assert [name in hooks for name in ("Long Winter", "Gloam Wyrm", "Lantern", "Mire Hound")] == [*[True] * 3, False]
@@ -115,7 +115,7 @@ def test_a_turns_report():
     assert first.startswith("# Verdance: turn 1\n")
     assert f"> {MYTH}" in first
     assert "- **Okami: 175 points.** Spent 30. Earned 3 for creation myth and 2 for flawed creation." in first
-    assert "the Ember to warm every shore" in first
+    assert "the Ember to ripen the barley" in first
     assert "Salt Thirst" not in first
     assert turn_report(codex) == turn_report(codex, 3)  # nothing has happened in turn 4
     assert "Then rain fell." in turn_report(codex)

@@ -97,7 +97,7 @@ def test_what_people_write_survives_wherever_they_write_it(game, vault, record):
     edit(note, lambda text: text.replace("aliases:\n", "# mine\nrating: 5\naliases:\n  - The Green\n  ", 1))
     edit(note, lambda text: text.replace("<!-- companion: begin", "Above.\n\n<!-- companion: begin"))
     edit(note, lambda text: text.replace("## As it is told", "Inside, one.\n\nInside, two.\n\n## As it is told"))
-    edit(note, lambda text: text.replace("swelled.", "swelled. And burst.") + "\n## Session 4\nBelow.\n")
+    edit(note, lambda text: text.replace("it fell.", "it fell. And burst.") + "\n## Session 4\nBelow.\n")
     if record == "lost":
         next(vault.glob(".companion-*")).unlink()
     with SavedGame(game) as playing:

@@ -9,7 +9,7 @@ from companion.lore.questions import look_up
 from companion.phrases.requests import Ask
 from companion.rules import commands as c
 from tests.games import OKAMI, VAEL, new_game, play
-from tests.lore.worlds import MYTH, make, verdance
+from tests.lore.worlds import MYTH, make, roll, verdance
 
 
 @pytest.fixture(scope="module")
@@ -20,9 +20,9 @@ def world():
 @pytest.mark.parametrize(
     ("ask", "told"),
     [
-        (Ask("about", text="Verdant Reach"), ["a land made by Okami", "drank the dark", "a flaw", "origin of Quill"]),
+        (Ask("about", text="Verdant Reach"), ["a land made by Okami", "moss grew", "a flaw", "origin of Quill"]),
         (Ask("about", text="the Reedfolk"), ["in Verdant Reach", "Curses: Salt Thirst"]),
-        (Ask("about", text="the Lantern"), ["Twisted", "scorch the south", "Once called: the Ember"]),
+        (Ask("about", text="the Lantern"), ["Twisted", "boil the shallow", "Once called: the Ember"]),
         (Ask("about", text="Mire Hound"), ["Fate: destroyed", "Aru defeated"]),
         (Ask("about", god=VAEL), ["Player: Ana", "The Shadow made: the Rot"]),
         (Ask("about", text="monsters"), ["the Gloam Wyrm and the Mire Hound"]),
@@ -65,6 +65,15 @@ def test_near_spellings_and_aliases(world, asked, name):
     assert answer(world, Ask("about", text=asked)).startswith(f"{name}:" if name else "The lore has nothing")
 
 
+def test_only_the_winning_goal_came_to_pass():
+    game = new_game()
+    make(game, OKAMI, "plant", "Moss", "Ivy")
+    play(game, c.CallRoll(VAEL))
+    roll(game, "Moss to cover the hills", "Ivy to choke them", 6, 1)
+    assert "Came to pass: “Moss to cover the hills”" in answer(game.snapshot, Ask("about", text="Moss"))
+    assert "choke" not in answer(game.snapshot, Ask("about", text="Ivy"))
+
+
 def test_two_close_names_get_a_question():
     game = new_game()
     make(game, OKAMI, "plant", "Red Fern", "Tall Fern")
@@ -94,7 +103,7 @@ def test_browsing(world):
     assert [(era["era"], era["title"]) for era in everything["eras"]] == [(1, "The Age of Glass"), (2, "Era 2")]
     assert everything["eras"][1]["events"][4:6] == ["Aru defeated the Mire Hound", "The Mire Hound was destroyed"]
     assert browse(world, "verd")["results"][0]["passages"][0]["text"] == MYTH
-    assert [result["kind"] for result in browse(world, "drank dark")["results"]] == ["myth"]
+    assert [result["kind"] for result in browse(world, "moss night")["results"]] == ["myth"]
     assert browse(world, "secret suggestion")["results"] == []
 
 
@@ -108,7 +117,7 @@ def test_browsing_gives_sixty_results_at_most():
     ("query", "told"),
     [
         ("", "Gods: Okami, Xochi and Vael"),
-        ("What do we know about the ember?", "the Ember to warm every shore"),
+        ("What do we know about the ember?", "the Ember to ripen the barley"),
         ("what did Xochi make", "Salt Thirst (curse)"),
         ("what happened in the first era?", "Then rain fell"),
         ("era 2", "- Ren made Farshore"),

@@ -7,6 +7,7 @@ from companion.errors import CompanionError
 from companion.export import publish
 from companion.export.data import schema
 from companion.lore.answers import answer
+from companion.lore.browse import browse
 from companion.lore.worlds import inherit, read_world
 from companion.phrases.requests import Ask
 from companion.rules.setup import OldThing, Seat, Setup
@@ -67,7 +68,8 @@ def test_the_old_world_stands_and_its_lore_is_the_past(old, tmp_path):
     words += [goal for roll in before.rolls for goal in (roll.god_goal, roll.shadow_goal)]
     assert not [text for text in words if text not in past]
     assert MYTH[:30] in answer(new, Ask("about", text="Verdant Reach"))
-    assert "scorch the south" in answer(new, Ask("about", text="the Lantern"))
+    assert "boil the shallow" in answer(new, Ask("about", text="the Lantern"))
+    assert MYTH in browse(new, "")["eras"][0]["text"]
     assert "Verdant Reach" in answer(new, Ask("made", text="Okami"))
 
 

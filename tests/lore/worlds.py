@@ -6,7 +6,7 @@ from companion.store.entries import Chronicle, Suggested, Suggestion, Undone
 from companion.store.game import SavedGame, create_game
 from tests.games import OKAMI, VAEL, XOCHI, new_game, play, setup
 
-MYTH = "I threw a pebble into the dark, and it drank the dark and swelled."
+MYTH = "I dropped a pebble down the night, and moss grew on it as it fell."
 
 
 def id_of(game, name):
@@ -36,7 +36,7 @@ def verdance(game=None):
     make(game, XOCHI, "heavenly body", "the Ember")
     play(game, c.CallRoll(XOCHI, id_of(game, "Ember")), c.Help((id_of(game, "Verdant Reach"),), "god"))
     meddling = (c.Meddle(VAEL, 6, "shadow"), c.Throw(None, 6))
-    roll(game, "the Ember to warm every shore", "it to scorch the south to glass", 3, 4, *meddling)
+    roll(game, "the Ember to ripen the barley", "it to boil the shallow seas", 3, 4, *meddling)
     play(game, c.Tell("origin", VAEL, meddler=6, text="Quill fell from Vael's wing over Verdant Reach."))
     make(game, VAEL, "concept", "Undone Hunger")
     game.write(Undone())
@@ -49,10 +49,10 @@ def verdance(game=None):
     make(game, VAEL, "civilization", "the Stilt Cities", place="Verdant Reach")
     play(game, c.GiveAwards((c.Grant(OKAMI, "new deity", 3, "Ren"),)), c.Decree(VAEL, "no god may touch the sea"))
     play(game, c.EndEra())
-    roll(game, "forests to cover the hills", "the roots to split the land in two", 5, 2)
-    roll(game, "the glass to cool into a bright sea", "the burning to spread north", 1, 4)
-    roll(game, "the first rain to fall", "it never to stop", 6, 6)
-    play(game, c.Tell("telling", text="For ten thousand years the forest and the fire walked."), c.BeginEra())
+    roll(game, "orchards on every slope", "a worm in every apple", 5, 2)
+    roll(game, "the steam to come down as dew", "the fog never to lift", 1, 4)
+    roll(game, "rivers to find the sea", "them to lose their way", 6, 6)
+    play(game, c.Tell("telling", text="For ten thousand years nobody could see the far bank."), c.BeginEra())
     chronicle(game, 1, "The Age of Glass", "Okami raised Verdant Reach. Xochi hung the Ember.\n\nThen rain fell.")
     make(game, 0, "land", "Farshore", role="deity")
     make(game, OKAMI, "hero", "Aru")

@@ -16,8 +16,8 @@ from tests.games import new_game, setup
 WEEK = Path(__file__).with_name("week-1.txt")
 TEXT = WEEK.read_text("utf-8")
 MYTH = (
-    "I threw a pebble into the dark, and it drank the dark and swelled. "
-    "Xochi creates a monster there, the old songs say, but that is a lie."
+    "I dropped a pebble down the night, and moss grew on it as it fell. "
+    "Xochi creates a monster in every hollow, or so the fearful claim."
 )
 PLANT = "Okami:\nI create a plant\n"
 END = "\nGM:\nend the turn\n"
@@ -122,7 +122,7 @@ def test_a_mended_line_is_played_with_its_myth(game):
 
 def test_a_line_edited_in_an_applied_myth_is_no_command(game):
     post(game, TEXT)
-    told = post(game, TEXT.replace("Xochi creates a monster there, the old songs say, but that is a lie.", "I rest"))
+    told = post(game, TEXT.replace("Xochi creates a monster in every hollow, or so the fearful claim.", "I rest"))
     assert failures(told) == [6]
     assert (names(game), status(game)["turn"]) == (["Verdant Reach", "the Ember"], 2)
 
