@@ -13,6 +13,7 @@ from companion.phrases import requests as r
 from companion.phrases.card import nearest_phrase
 from companion.phrases.orders.filled import Answer, Chosen, Meaning, Problem, Several, Trail
 from companion.phrases.readings import Manner, Reading, read
+from companion.phrases.respelling import respell
 from companion.phrases.tokens import sentences
 from companion.phrases.verdict import judge
 from companion.phrases.wake import Waking, waking
@@ -43,6 +44,11 @@ class Table:
         self._woken_at: float | None = None  # by a lone wake word
         self._lead: Lead | None = None
         self._at_once = True  # nobody has spoken since the last command
+        self._now = self._last_words = clock()
+
+    def keep_time_by(self, clock: Callable[[], float]) -> None:
+        """A recording has its own time, which runs faster than the wall's."""
+        self.clock = clock
         self._now = self._last_words = clock()
 
     def moment(self) -> Moment:
@@ -141,22 +147,22 @@ class Table:
                     told += parts[0]
                 self._at_once, self._lead, text = False, self._lead_from(parts[0], voice), text[len(parts[0]) :]
                 continue
-            replies += self._dictate(told)
+            replies += self._dictate(told, voice is not None)
             told, text = "", found.rest
             if found.heard:
                 replies.append(self._follow(found, found.heard))
-        return replies + self._dictate(told)
+        return replies + self._dictate(told, voice is not None)
 
     def _lead_from(self, sentence: str, voice: Voice | None) -> Lead | None:
         """ "My god wants", and then a pause for thought."""
         thinking = voice and "goal" in self.awaited() and sentence.rstrip(" .,…").lower().endswith(" wants")
         return Lead(sentence, self._now, None, None, woken=False) if thinking else None
 
-    def _dictate(self, text: str) -> list[Reply]:
+    def _dictate(self, text: str, spoken: bool) -> list[Reply]:
         if not text.strip():
             return []
         self._last_words = self._now
-        reply = self.clerk.carry_out([c.Dictate(text)]).reply
+        reply = self.clerk.carry_out([c.Dictate(respell(text, self.clerk.cast) if spoken else text)]).reply
         return [self.tell(reply)] if reply.tone == "refused" else []
 
     def _addressed(self, text: str, sentence: str, voice: Voice | None, alone: bool) -> Found | None:

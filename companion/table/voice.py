@@ -5,14 +5,14 @@ from typing import Protocol
 
 
 class Voice(Protocol):
-    @property
-    def start(self) -> float: ...
+    """``careful`` picks the larger model. Without ``prompted``, it is given the names but no phrases to lean on."""
 
-    @property
-    def end(self) -> float: ...
+    start: float
+    end: float
+    confidence: float  # the mean log probability of the first transcript's tokens
 
-    def again(self) -> str:
-        """The line as the careful model hears it; empty if there is none."""
+    def again(self, *, careful: bool, prompted: bool = True) -> str:
+        """Another transcript."""
 
-    def weigh(self, lines: Sequence[str]) -> list[float]:
+    def weigh(self, lines: Sequence[str], *, careful: bool, prompted: bool = True) -> list[float]:
         """How well each text fits the sound, as a log probability."""

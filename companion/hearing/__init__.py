@@ -1,0 +1,1 @@
+"""From a microphone or a file to words. It knows a vocabulary, and nothing of the game."""

@@ -1,0 +1,35 @@
+"""Takes out what Whisper writes when it hears nothing much: loops, stock phrases and its own prompt."""
+
+import re
+
+from companion.hearing.whisper import Decoded
+
+_LOOP = re.compile(r"(?i)\b(\w.{0,120}?)(?:[\s,.!?-]+\1\b){3,}")
+_STOCK = re.compile(
+    r"(?i)[\[(*♪][^\])*♪]*[\])*♪]|♪+"
+    r"|\b(thanks?( you)?( so much| very much)? for (watching|listening)|subtitles? by|please subscribe"
+    r"|see you in the next (video|one))\b[^.!?]*[.!?]*"
+)
+_MURMURS = re.compile(r"(?i)\W*(you|thank you|thanks|bye|okay|so|the end|oh|hmm+|mm+)?\W*")
+_RECITED_WORDS = 12  # in a row; no one phrase of the prompt is as long
+_RECITED_NAMES = 4
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
+
+
+def _recites(text: str, prompt: str) -> bool:
+    words, source = _words(text), f" {' '.join(_words(prompt))} "
+    runs = (" ".join(words[i : i + _RECITED_WORDS]) for i in range(len(words) - _RECITED_WORDS + 1))
+    listed = text.count(",") >= _RECITED_NAMES - 1 and f" {' '.join(words)} " in source and "." not in text.rstrip(".")
+    return listed or any(f" {run} " in source for run in runs)
+
+
+def without_inventions(decoded: Decoded, prompt: str) -> str:
+    unheard = decoded.silence > 0.6 and decoded.confidence < -0.8
+    if unheard or decoded.confidence < -1.8 or _recites(decoded.text, prompt):
+        return ""
+    text = _STOCK.sub("", _LOOP.sub(r"\1", decoded.text)).strip()
+    doubtful = decoded.silence > 0.3 or decoded.confidence < -0.8
+    return "" if not _words(text) or (doubtful and _MURMURS.fullmatch(text)) else text

@@ -1,0 +1,112 @@
+"""Has the careful model write dictated words again, in the background, and puts its version in the journal."""
+
+import threading
+from contextlib import suppress
+from functools import partial
+from queue import Queue
+from typing import NamedTuple
+
+from msgspec.structs import astuple
+
+from companion.hearing.speech import Recogniser, Speech
+from companion.phrases.readings import Manner
+from companion.phrases.respelling import respell
+from companion.phrases.tokens import sentences
+from companion.phrases.wake import waking
+from companion.rules import commands as c
+from companion.rules import events as e
+from companion.store.entries import Improved
+from companion.store.journal import SaveError
+from companion.store.snapshot import Snapshot
+from companion.table.addressing import find
+from companion.table.evening import Evening
+
+_MOST_WAITING = 40  # beyond this the quick model's words stay, and memory does not grow
+_EARLIER_WORDS = 40
+
+
+class Draft(NamedTuple):
+    speech: Speech
+    entry: int
+    events: tuple[e.WordsAdded | e.GoalStated, ...]
+    erasures: int
+
+
+def _worded(snapshot: Snapshot, after: int) -> list[tuple[int, e.WordsAdded | e.GoalStated]]:
+    steps = (snapshot.steps[i] for i in range(max(0, len(snapshot.steps) - 3), len(snapshot.steps)))
+    numbered = (pair for step in steps for pair in step.numbered)
+    return [(n, event) for n, event in numbered if n > after and isinstance(event, e.WordsAdded | e.GoalStated)]
+
+
+class Improver:
+    def __init__(self, evening: Evening, recogniser: Recogniser) -> None:
+        self._evening, self._recogniser = evening, recogniser
+        self._drafts: Queue[Draft] = Queue()
+        threading.Thread(target=self._work, name="careful hearing", daemon=True).start()
+
+    def offer(self, speech: Speech, entry_before: int) -> None:
+        """On the loop, after the table has heard the speech: queues it if its words went whole into one entry."""
+        table = self._evening.table
+        worded = _worded(table.game.snapshot, entry_before)
+        if len({n for n, _ in worded}) == 1 and self._recogniser.has_careful and self._drafts.qsize() < _MOST_WAITING:
+            self._drafts.put(Draft(speech, worded[0][0], tuple(event for _, event in worded), table.clerk.erasures))
+
+    def finish(self) -> None:
+        self._drafts.join()
+
+    def _work(self) -> None:
+        while True:
+            draft = self._drafts.get()
+            try:
+                earlier = self._evening.submit(partial(self._earlier, draft)).result()
+                text = self._recogniser.transcribe(draft.speech.samples, draft.speech.vocabulary.names, earlier)
+                self._evening.submit(partial(self._land, draft, text)).result()
+            except Exception as error:
+                self._evening.notify(
+                    f"The careful speech model failed ({type(error).__name__}); the quick one's words stay."
+                )
+            finally:
+                self._drafts.task_done()
+
+    def _earlier(self, draft: Draft) -> str:
+        event, passages = draft.events[0], self._evening.game.snapshot.state.passages
+        if not isinstance(event, e.WordsAdded):
+            return "My god wants it. My shadow wants more."
+        parts = passages[event.passage].parts if event.passage < len(passages) else ()
+        before = parts[: parts.index(event.text)] if event.text in parts else ()
+        return " ".join(" ".join(before).split()[-_EARLIER_WORDS:])
+
+    def _land(self, draft: Draft, text: str) -> None:
+        clerk = self._evening.table.clerk
+        if clerk.erasures != draft.erasures:  # "forget that" may have meant these words
+            return
+        text = respell(text, clerk.cast)
+        texts = self._goals(draft, text) if isinstance(draft.events[0], e.GoalStated) else self._part(draft, text)
+        old = tuple(event.text for event in draft.events)
+        # A version of quite another length has dropped or invented something.
+        alike = len(texts) == len(old) and all(
+            0.6 < (len(a) + 12) / (len(b) + 12) < 1.9 for a, b in zip(texts, old, strict=True)
+        )
+        if alike and texts != old:
+            with suppress(SaveError):
+                clerk.write(Improved(draft.entry, texts))
+
+    def _part(self, draft: Draft, text: str) -> tuple[str, ...]:
+        """The dictated stretch, without the command that came before or after it in the same breath."""
+        wake, first = self._evening.game.snapshot.state.setup.wake_word, draft.events[0].text
+        if len(first) >= len(draft.speech.text) - 8 * (not waking(draft.speech.text, wake)):
+            return (text,) if not any(waking(part, wake) for part in sentences(text)[1:]) else ()
+        spoken = sentences(text)
+        commands = [i for i, part in enumerate(spoken) if waking(part, wake)]
+        if draft.speech.text.startswith(first[:20]) and commands:
+            return ("".join(spoken[: commands[0]]).strip(),)
+        return ()
+
+    def _goals(self, draft: Draft, text: str) -> tuple[str, ...]:
+        manner = Manner(commands=False, awaited=frozenset({"goal"}))
+        options = find(text, self._evening.table.clerk.cast, manner).verdict.options
+        if not options or not isinstance(goals := options[0].meaning, c.StateGoals):
+            return ()
+        stated = dict(zip(("god", "shadow"), astuple(goals), strict=False))
+        sides = [event.side for event in draft.events if isinstance(event, e.GoalStated) and not event.added]
+        return tuple(stated[side] for side in sides if stated[side])

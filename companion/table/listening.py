@@ -1,0 +1,39 @@
+"""The table as hearing sees it. Each call comes from the hearing thread and is answered on the loop."""
+
+from functools import partial
+
+from companion.hearing.health import Health
+from companion.hearing.speech import Recogniser, Speech, Vocabulary
+from companion.hearing.utterances import Progress
+from companion.table.evening import Evening
+from companion.table.improving import Improver
+from companion.table.peeking import peek
+from companion.table.vocabulary import vocabulary
+
+
+class Listening:
+    def __init__(self, evening: Evening, recogniser: Recogniser) -> None:
+        self._evening, self._table = evening, evening.table
+        self.recogniser = recogniser
+        self.health: Health | None = None  # of a live microphone
+        self.improver = Improver(evening, recogniser)
+
+    def vocabulary(self) -> Vocabulary:
+        table = self._table
+        return vocabulary(table.game.snapshot.state, dictating=table.dictating, listening=table.clerk.listening)
+
+    def peek(self, text: str) -> Progress:
+        return self._evening.submit(partial(peek, self._table, text)).result()
+
+    def take(self, speech: Speech) -> None:
+        self._evening.submit(partial(self._hear, speech)).exception()
+
+    def quiet_until(self, now: float) -> None:
+        self._evening.submit(partial(self._table.quiet_until, now))
+
+    def _hear(self, speech: Speech) -> None:
+        before = self._table.game.snapshot.entry
+        if self._table.hear(speech.text, speech) and self.health:
+            for fault in self.health.check_speech(speech.samples):
+                self._evening.notify(fault)
+        self.improver.offer(speech, before)

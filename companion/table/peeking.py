@@ -1,0 +1,42 @@
+"""Whether the words so far make a whole command, so that hearing knows how long a pause to wait for."""
+
+from companion.hearing.utterances import Progress
+from companion.phrases.orders.filled import Several
+from companion.phrases.readings import Manner
+from companion.phrases.tokens import sentences, words_of
+from companion.phrases.wake import waking
+from companion.rules import commands as c
+from companion.rules.decide import Question, decide
+from companion.table.addressing import find
+from companion.table.table import Table
+
+
+def peek(table: Table, text: str) -> Progress:
+    """Changes nothing."""
+    state, parts = table.game.snapshot.state, sentences(text)
+    manner = Manner(awaited=table.awaited(), at_once=False)
+    wakings = [waking(part, state.setup.wake_word) for part in parts]
+    woken = [(index, found) for index, found in enumerate(wakings) if found]
+    if woken:
+        index, last = woken[-1]
+        line = last.command + "".join(parts[index + 1 :])
+    elif parts and manner.awaited and not table.dictating:
+        line, manner = text, manner._replace(commands=False)
+    else:
+        return "talk"
+    found = find(line.lstrip(), table.clerk.cast, manner, spoken=True) if line.strip() else None
+    if not found or not found.verdict.options:
+        thinking = text.rstrip(" .,…").lower().endswith(" wants")
+        return "unfinished" if thinking or (woken and len(words_of(line)) < 30) else "talk"
+    meaning = found.verdict.options[0].meaning
+    first = meaning.orders[0] if isinstance(meaning, Several) else meaning
+    if len(words_of(found.rest)) >= 3:
+        # What follows may be wanted too: a myth, or a goal.
+        wanted = isinstance(first, c.Tell) or getattr(first, "with_myth", False) or " wants" in found.rest
+        return "unfinished" if wanted else "overrun"
+    if found.rest.strip() or not found.verdict.sure or found.verdict.options[0].free_spans(("text", "rest")):
+        return "unfinished"
+    if isinstance(first, c.Throw) and state.open_roll and (first.god_die is None) != (first.shadow_die is None):
+        return "whole" if len(state.open_roll.dice_awaited) == 1 else "unfinished"
+    lacking = isinstance(first, c.Create | c.Meddle) and isinstance(decide(state, first), Question)
+    return "unfinished" if lacking or text.rstrip().endswith((",", "...")) else "whole"
