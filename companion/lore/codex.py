@@ -109,7 +109,7 @@ class Codex:
             about = keys("thing", *passage.thing_ids) + keys("meddler", passage.meddler_id)
             if passage.kind == "myth" or not about:
                 about += keys("god", passage.god_id)
-            return about or keys("era", passage.era)
+            return about if about and passage.kind != "telling" else keys("era", passage.era)
 
         return grouped((x for x in self.passages if x.kind not in ("bounds", "disputes")), subjects)
 
