@@ -1,7 +1,7 @@
 """Which suggestions and chronicles in the margins still belong to the game as it stands."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -60,16 +60,28 @@ def waiting_suggestions(snapshot: Snapshot) -> list[Waiting]:
     return waiting
 
 
-def era_basis(state: State, era: int) -> str:
-    """Changes when something that the era's chronicle could tell is changed, and not when later eras go on."""
-    things = [t for t in state.world() if era in (t.era, t.fate_era)]
-    return fingerprint(
-        [(t.name, t.kind, state.maker_name(t.maker), t.text, t.fate if t.fate_era == era else "") for t in things],
-        [(state.gods[r.god].name, r.winning_goal) for r in state.rolls if r.era == era and r.settled],
-        [(p.kind, p.god, p.text) for p in state.passages if p.era == era and p.text],
-        [(f.id, f.outcome) for f in state.fights if f.era == era],
-        [d.name for d in state.deities if d.era == era and not d.withdrawn],
+def era_bases(state: State, eras: Iterable[int]) -> dict[int, str]:
+    """Each changes when something that its era's chronicle could tell is changed, and not when later eras go on."""
+    facts: dict[int, list[list[object]]] = {era: [[], [], [], [], []] for era in eras}
+    for t in state.world():
+        for era in {t.era, t.fate_era or t.era}:
+            if era in facts:
+                fate = t.fate if t.fate_era == era else ""
+                facts[era][0].append((t.name, t.kind, state.maker_name(t.maker), t.text, fate))
+    others = (
+        [(r.era, (state.gods[r.god].name, r.winning_goal)) for r in state.rolls if r.era in facts and r.settled],
+        [(p.era, (p.kind, p.god, p.text)) for p in state.passages if p.era in facts and p.text],
+        [(f.era, (f.id, f.outcome)) for f in state.fights if f.era in facts],
+        [(d.era, d.name) for d in state.deities if d.era in facts and not d.withdrawn],
     )
+    for place, dated in enumerate(others, start=1):
+        for era, fact in dated:
+            facts[era][place].append(fact)
+    return {era: fingerprint(*lists) for era, lists in facts.items()}
+
+
+def era_basis(state: State, era: int) -> str:
+    return era_bases(state, (era,))[era]
 
 
 def chronicle_versions(snapshot: Snapshot, era: int) -> list[Chronicle]:

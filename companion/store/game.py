@@ -1,6 +1,8 @@
 """A game's folder: making one, reading one, and holding one open as its only writer."""
 
-from contextlib import suppress
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -48,6 +50,20 @@ def create_game(folder: Path, setup: Setup) -> None:
     journal.rewrite(folder, header, [])
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A replay keeps every state for undo and makes no cycles, so collecting would only walk them over and over."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # with the next line, makes them all old without a walk
+        gc.unfreeze()
+        if collecting:
+            gc.enable()
+
+
 def _replay(folder: Path, contents: journal.Contents) -> Snapshot:
     line = 1
     try:
@@ -60,6 +76,7 @@ def _replay(folder: Path, contents: journal.Contents) -> Snapshot:
     return snapshot
 
 
+@_uncollected()
 def read_game(folder: Path) -> Snapshot:
     """Takes no lock and writes nothing, so it is safe during play."""
     try:
@@ -113,8 +130,9 @@ class SavedGame(Game):
         self.folder = folder
         self._lock = lock_game(folder)
         try:
-            contents = journal.read_journal(folder)
-            super().__init__(_replay(folder, contents))
+            with _uncollected():
+                contents = journal.read_journal(folder)
+                super().__init__(_replay(folder, contents))
         except BaseException:
             self.close()
             raise

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from companion.errors import CompanionError
-from companion.files import write_atomically
+from companion.files import decode, wide_encoding, write_atomically
 from companion.store.entries import FORMAT, Entry, Header
 
 JOURNAL = "journal.jsonl"
@@ -73,6 +73,11 @@ def read_lines(folder: Path) -> list[bytes]:
             "Upgrade Table Companion; the game is untouched."
         )
     return raw.splitlines(keepends=True)
+
+
+def as_utf8(raw: bytes) -> bytes:
+    """An editor may have saved a journal again as UTF-16."""
+    return decode(raw).encode() if wide_encoding(raw) in ("utf-16", "utf-16-le", "utf-16-be") else raw
 
 
 def read_journal(folder: Path) -> Contents:

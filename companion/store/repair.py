@@ -36,7 +36,7 @@ def repair_game(folder: Path) -> list[str]:
 
 
 def _repair(folder: Path) -> list[str]:
-    lines = journal.read_lines(folder)
+    lines = journal.as_utf8(b"".join(journal.read_lines(folder))).splitlines(keepends=True)
     found, notes = _in_order(list(entries_in(lines)))
     header, about_header = _header(folder, lines, [each.entry for each in found if each.entry])
     salvage = Salvage(header)

@@ -10,7 +10,7 @@ from companion.rules import events as e
 from companion.rules.commands import Propose
 from companion.store import entries as j
 from companion.store.erasing import FORGOTTEN, Worded, blanked, erased_chronicle, improvable_in, quotes
-from companion.store.journal import SaveError, decode_line, encode_line
+from companion.store.journal import SaveError, as_utf8, decode_line, encode_line
 
 COPIES = "journal.damaged*"
 _RETELLING = re.compile(rb'"(?:Improved|Suggested|Chronicle|texts|quote|basis)"')  # it may have them in other words
@@ -20,7 +20,7 @@ _WORD = re.compile(r"(\\[nrt]|\\u[0-9a-f]{4})|\w+")
 def scrub_copies(folder: Path, words: list[str]) -> None:
     try:
         for copy in folder.glob(COPIES):
-            raw = copy.read_bytes()
+            raw = as_utf8(copy.read_bytes())
             if (clean := _scrubbed(raw, words)) != raw:
                 write_atomically(copy, clean)
     except OSError as error:

@@ -4,7 +4,7 @@ from typing import Any
 
 from companion.rules.pieces import God, ShadowRoll, Thing
 from companion.rules.state import State
-from companion.store.advice import is_stale, standing_chronicles, waiting_suggestions
+from companion.store.advice import era_bases, standing_chronicles, waiting_suggestions
 from companion.store.snapshot import Snapshot
 
 
@@ -49,6 +49,7 @@ def roll_status(state: State, roll: ShadowRoll) -> dict[str, Any]:
 
 def status_of(snapshot: Snapshot) -> dict[str, Any]:
     state = snapshot.state
+    bases = era_bases(state, state.closed_eras)
     return {
         "world": state.setup.world,
         "rules": state.setup.rules,
@@ -76,7 +77,7 @@ def status_of(snapshot: Snapshot) -> dict[str, Any]:
             for waiting in waiting_suggestions(snapshot)
         ],
         "chronicles": [
-            {"era": c.era, "title": c.title, "text": c.text, "source": c.source, "stale": is_stale(state, c)}
+            {"era": c.era, "title": c.title, "text": c.text, "source": c.source, "stale": c.basis != bases[c.era]}
             for c in standing_chronicles(snapshot)
         ],
     }

@@ -104,6 +104,18 @@ def test_the_words_leave_the_original_that_a_repair_kept(game, number, damage):
     assert (b"An older myth that stays." in original, len(original.splitlines())) == (True, lines)
 
 
+def test_a_journal_saved_again_as_utf_16_is_repaired_whole_and_scrubbed(game):
+    tell_and_advise(game)
+    game.close()
+    path = game.folder / "journal.jsonl"
+    path.write_text(path.read_text("utf-8"), "utf-16")
+    repair_game(game.folder)
+    with SavedGame(game.folder) as again:
+        assert again.snapshot == game.snapshot
+        forget(again)
+    assert "Grigsby".encode("utf-16-le") not in files(game.folder)["journal.damaged-1.jsonl"]
+
+
 def test_drafts_that_a_crash_left_are_removed_when_play_begins(tmp_path):
     saved(tmp_path)
     (tmp_path / ".lore.json.123.tmp").write_text(SECRET, "utf-8")

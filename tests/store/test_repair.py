@@ -13,6 +13,7 @@ from companion.store.game import SavedGame, create_game, read_game
 from companion.store.repair import repair_game
 from companion.store.salvage.lines import mended
 from companion.store.status import status_of
+from tests import running
 from tests.games import OKAMI, VAEL, XOCHI, play
 from tests.rules.chance import any_setup, play_at_random
 from tests.rules.invariants import check_books, check_meddlers, check_pieces
@@ -52,6 +53,15 @@ def test_a_sound_game_is_left_alone(tmp_path):
     before = files(tmp_path)
     assert "Nothing was changed" in repaired(tmp_path)[0]
     assert files(tmp_path) == before
+
+
+def test_the_command_line_names_the_damage_and_repairs_it(tmp_path):
+    change_line(saved(tmp_path, *EVENING), 3, wrecked)
+    refused = running.run("status", tmp_path)
+    assert (refused.returncode != 0, refused.stderr.count("\n")) == (True, 1)
+    assert "Line 3 of" in refused.stderr
+    assert "Lost: line 3" in running.output("repair", tmp_path)
+    assert running.status(tmp_path)["things"][-1]["name"] == "Moss"
 
 
 def test_any_one_wrong_byte_of_a_line_is_mended_exactly(tmp_path):

@@ -1,0 +1,60 @@
+"""Games saved in format 1, which every later release must open. Never write these files again."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from companion.rules.events import Event
+from companion.store import entries as j
+from companion.store import journal
+from companion.store.game import SavedGame, read_game
+from companion.store.status import status_of
+from tests.rules.invariants import check_books, check_meddlers, check_pieces
+
+SAVED = Path(__file__).parent / "format_1"
+GAMES = ("verdance", "no_gm")
+
+
+def within(found, expected):
+    """``found`` without the keys that a later release has added."""
+    if isinstance(expected, dict):
+        return {key: within(found[key], value) for key, value in expected.items()}
+    if isinstance(expected, list) and len(found) == len(expected):
+        return [within(*pair) for pair in zip(found, expected, strict=True)]
+    return found
+
+
+def test_verdance_holds_every_type_of_event_and_entry():
+    types = set(re.findall(r'"type":"(\w+)"', (SAVED / "verdance" / "journal.jsonl").read_text("utf-8")))
+    assert {shape.__name__ for shape in (*get_args(Event), *get_args(j.Body))} <= types
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_it_opens_whole_with_the_status_that_it_had(name):
+    snapshot = read_game(SAVED / name)
+    expected = json.loads((SAVED / name / "status.json").read_text("utf-8"))
+    assert within(status_of(snapshot), expected) == expected
+    assert snapshot.entry == len(journal.read_lines(SAVED / name)) - 1
+    for check in (check_books, check_meddlers, check_pieces):
+        check(snapshot.state)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_no_stored_field_is_dropped_in_reading(name):
+    contents = journal.read_journal(SAVED / name)
+    for line, value in zip(journal.read_lines(SAVED / name), [contents.header, *contents.entries], strict=True):
+        stored = {key: part for key, part in json.loads(line).items() if key != "crc"}
+        assert within(json.loads(journal.encode_line(value)), stored) == stored
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_it_can_be_played_on_and_undone_to_its_start(name, tmp_path):
+    with SavedGame(shutil.copytree(SAVED / name, tmp_path / name)) as game:
+        while game.snapshot.steps:
+            game.write(j.Undone())
+    assert read_game(tmp_path / name).state.turn == 1
+    assert len({god.points for god in game.snapshot.state.gods}) == 1
