@@ -1,5 +1,6 @@
 import re
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -231,3 +232,10 @@ VALUES = st.recursive(PLAIN, lambda inner: st.lists(inner, max_size=3) | st.dict
 def test_any_value_gives_a_game_that_starts_or_our_own_error(key, value):
     with suppress(CompanionError):
         assert header_for(setup_from({"gods": ["Okami"], key: value})).events
+
+
+def test_the_manuals_example_plays_and_every_key_is_in_the_manual(read):
+    page = (Path(__file__).parents[2] / "docs" / "table-file.md").read_text("utf-8")
+    assert header_for(read(re.search(r"```toml\n(.*?)```", page, re.S)[1])).events[0].points == 280
+    keys = {*Setup.__struct_fields__, *Seat.__struct_fields__, *OldThing.__struct_fields__}
+    assert keys <= set(re.findall(r"`\[*(\w+)\]*`", page))
