@@ -68,7 +68,7 @@ def era_bases(state: State, eras: Iterable[int]) -> dict[int, str]:
             if era in facts:
                 fate = t.fate if t.fate_era == era else ""
                 facts[era][0].append((t.name, t.kind, state.maker_name(t.maker), t.text, fate))
-    others = (
+    others: tuple[list[tuple[int, object]], ...] = (
         [(r.era, (state.gods[r.god].name, r.winning_goal)) for r in state.rolls if r.era in facts and r.settled],
         [(p.era, (p.kind, p.god, p.text)) for p in state.passages if p.era in facts and p.text],
         [(f.era, (f.id, f.outcome)) for f in state.fights if f.era in facts],
