@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.running import new_game, run, start, status
 from tests.screen.sitting import MYTH
+from tests.voices import clip, save, silence
 
 
 class Playing:
@@ -141,15 +142,13 @@ def test_a_port_in_use_ends_play_with_one_line(tmp_path):
 
 
 def test_a_spoken_command_comes_through_the_browsers_microphone(tmp_path, play, chromium):
-    from tests.voices import speak
-
-    game, clip = new_game(tmp_path), tmp_path / "command.wav"
-    speak(["Scribe, Okami creates a land called Verdant Reach."], clip)
+    game = new_game(tmp_path)
+    speech = save(tmp_path / "command.wav", silence(3), clip("Scribe, Okami creates a land called Verdant Reach."))
     table = play(game, "--typed", "--port", 0)
-    with chromium(f"--use-file-for-fake-audio-capture={clip}%noloop") as browser:
+    with chromium(f"--use-file-for-fake-audio-capture={speech}%noloop") as browser:
         page = browser.new_page(reduced_motion="reduce")
         page.goto(table.host_url)
         page.get_by_role("button", name="Browser microphone").click()
-        expect(page.locator('[data-god="0"] .points')).to_have_text("170", timeout=300_000)
-        expect(page.locator("#ear-word")).to_have_text("Listening")
+        expect(page.locator("#ear-word")).to_have_text("Listening", timeout=600_000)  # it may have models to fetch
+        expect(page.locator('[data-god="0"] .points')).to_have_text("170", timeout=60_000)
     assert [(thing["kind"], thing["maker"]) for thing in status(game)["things"]] == [("land", "Okami")]

@@ -13,7 +13,7 @@ import pytest
 import segno
 
 from companion.errors import CompanionError
-from companion.phrases.requests import Ask, ShowSuggestions
+from companion.phrases.requests import Ask, Dismiss, ShowSuggestions, Undo
 from companion.rules.commands import Create, Dictate, Maker, Tell
 from companion.screen import Screen, address, live, views
 from companion.screen.keys import Keys
@@ -129,6 +129,11 @@ def test_the_table_is_not_sent_suggestions_until_the_gm_shows_them(table):
     table.play(ShowSuggestions(True))
     assert "sacrifice" in {suggestion["award"] for suggestion in json.loads(view(table))["suggestions"]}
     table.play(ShowSuggestions(False))
+    assert "sacrifice" not in view(table)
+
+
+def test_dismissing_a_hidden_suggestion_does_not_give_it_away(table):
+    table.play(LAND, Tell("myth", 0, text=MYTH), Dismiss("sacrifice"), Undo())
     assert "sacrifice" not in view(table)
 
 

@@ -5,7 +5,13 @@ import { $, remembered } from "./dom.js";
 import { Microphone } from "./microphone.js";
 import { Voice, localVoice } from "./voice.js";
 
-const EARS = { open: "Listening", stopped: "Not listening", closed: "Microphone off", none: "No microphone" };
+const EARS = {
+  open: "Listening",
+  stopped: "Not listening",
+  closed: "Microphone off",
+  none: "No microphone",
+  starting: "Starting…",
+};
 
 export function watchEar(live) {
   let chiming = remembered("chimes") !== "off";
@@ -28,14 +34,15 @@ export function watchEar(live) {
   }
 
   function draw() {
-    const ear = live.connected ? live.view.ear : "lost";
+    let ear = live.connected ? live.view.ear : "lost";
+    if (ear === "none" && microphone.on) ear = "starting"; // the speech model is loading
     $("ear").dataset.ear = voice.speaking ? "speaking" : ear;
     $("ear-word").textContent = voice.speaking ? "Speaking" : (EARS[ear] ?? "Reconnecting…");
     $("chimes").textContent = chiming && chimes.blocked ? "Click for chimes" : "Chimes";
     $("chimes").ariaPressed = chiming && !chimes.blocked;
     $("speech").ariaPressed = speaking;
     $("microphone").ariaPressed = microphone.on;
-    $("microphone").classList.toggle("wanted", ear === "none" && !microphone.on);
+    $("microphone").classList.toggle("wanted", ear === "none");
     $("speech").hidden = $("microphone").hidden = !live.key;
   }
 
