@@ -195,8 +195,8 @@ def test_done_refused_and_a_question_each_have_a_chime(table, visit):
     assert screen.evaluate("notes") == []  # not for what was said before the page opened
     tunes = set()
     for tone, order in (("done", LAND), ("refused", c.Rest(0)), ("question", c.Create(c.Maker("god", 1), "monster"))):
-        table.order(order).result()
-        expect(screen.locator(".reply").first).to_have_attribute("data-tone", tone)
+        reply = table.order(order).result()
+        expect(screen.locator(f'.reply[data-tone="{tone}"]')).to_contain_text(reply.text)
         tunes.add(tuple(screen.evaluate("notes.splice(0)")))
     assert len(tunes) == 3 and all(tunes)
     press(screen, "Chimes")
