@@ -20,6 +20,7 @@ CHARACTERS_A_TOKEN = 3  # a cautious guess, as no server tells us its tokenizer
 _TIMEOUT = 20.0  # seconds for suggestions
 _CONTEXT = 4096  # tokens: Ollama's usual window, past which it cuts a prompt without a word
 _SMALLEST_CONTEXT = 1024
+_LONGEST_ANSWER = 4096  # tokens, thoughts included
 _SECRET_LENGTH = 8  # a shorter key is a stand-in such as "ollama", and may be an ordinary word
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|exceed\w*[ _]context|prompt is too long|too many tokens")
 _THOUGHTS = re.compile(
@@ -31,10 +32,10 @@ _FENCED = re.compile(r"```[\w-]*[ \t]*\n?(.*?)(?:```|$)", re.DOTALL)
 class Wish(NamedTuple):
     """What a kind of call would like, if the server allows."""
 
-    tokens: int
     temperature: float
     patience: float = 1  # in time-outs
     schema: dict[str, Any] | None = None
+    tokens: int = _LONGEST_ANSWER
 
 
 def unwrapped(content: str) -> str:
@@ -75,12 +76,15 @@ class Llm:
         if not re.match(r"https?://[^\s/]", self._url, re.IGNORECASE):
             raise LlmError("The LLM's address does not begin with http:// or https://", "Check OPENAI_BASE_URL.")
 
+    def _answer_tokens(self, wish: Wish) -> int:
+        return min(wish.tokens, self.context // 3)
+
     def room(self, instructions: str, wish: Wish) -> int:
         """The characters of facts that fit beside the instructions and the answer."""
-        return (self.context - min(wish.tokens, self.context // 3)) * CHARACTERS_A_TOKEN - len(instructions)
+        return (self.context - self._answer_tokens(wish)) * CHARACTERS_A_TOKEN - len(instructions)
 
     def greet(self) -> None:
-        self._complete([{"role": "user", "content": "Reply with the word: ready"}], Wish(16, 0))
+        self._complete([{"role": "user", "content": "Reply with the word: ready"}], Wish(temperature=0, tokens=16))
 
     def ask(self, instructions: str, facts: str, wish: Wish) -> str:
         choice = self._complete([{"role": "system", "content": instructions}, {"role": "user", "content": facts}], wish)
@@ -88,7 +92,7 @@ class Llm:
         if choice["message"].get("refusal") or finish == "content_filter":
             raise LlmError("The model declined to answer")
         if finish == "length":
-            raise LlmError("The model's answer was cut off")
+            raise LlmError("The model's answer was cut off", "A larger COMPANION_LLM_CONTEXT allows a longer one.")
         if isinstance(content, list):  # some servers send the text in parts
             content = "".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
         if not isinstance(content, str) or not (answer := unwrapped(printable(content))):
@@ -116,9 +120,9 @@ class Llm:
     def _options(self, wish: Wish) -> dict[str, Any]:
         options: dict[str, Any] = {"temperature": wish.temperature}
         if "max_tokens" not in self._rejected:
-            options["max_tokens"] = wish.tokens
+            options["max_tokens"] = self._answer_tokens(wish)
         else:  # as with reasoning models, whose thoughts count against the limit
-            options["max_completion_tokens"] = wish.tokens * 8
+            options["max_completion_tokens"] = wish.tokens * 2
         if wish.schema:
             options["response_format"] = {
                 "type": "json_schema",

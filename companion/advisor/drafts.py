@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from companion.advisor.facts import Major
 from companion.advisor.plain_chronicle import Prose
@@ -62,6 +63,7 @@ def _words(text: str) -> set[str]:
     return set(_WORD.findall(unaccented(text)))
 
 
+@cache
 def _everyday() -> tuple[set[str], set[str]]:
     """Words that any myth may write with a capital, and words that may open a sentence."""
     lines = [line for line in shipped("data", "everyday_words.txt").read_text("utf-8").splitlines() if line[:1] != "#"]
@@ -73,7 +75,7 @@ def strange_names(draft: Prose, record: str) -> list[str]:
     """Capitalised words that the record does not hold. A sentence's first word, or a title's, may be any common one."""
     titles, common = _everyday()
     known = titles | {stem for word in _words(record) for stem in _stems(word)}
-    common |= known | {word for word in _WORD.findall(draft.text) if word.islower()}
+    common = common | known | {word for word in _WORD.findall(draft.text) if word.islower()}
     strange = []
     for text in (draft.title, draft.text):
         for found in _WORD.finditer(text):
@@ -91,7 +93,7 @@ def strange_names(draft: Prose, record: str) -> list[str]:
 
 
 def _looks_common(word: str, text: str, end: int, draft: Prose) -> bool:
-    """Our list of words is short, so a capital that grammar explains is doubted only where a name would stand."""
+    """No list holds every word, so a capital that grammar explains is doubted only where a name would stand."""
     if re.search(r"(?:ing|ed|ly|ness|tion|sion|ment|less|ful|ous|ity|ies|ance|ence|ward|ever)$", word):
         return True
     if text is draft.title:

@@ -16,8 +16,8 @@ from companion.advisor.server import LlmError, TooLongError
 from companion.rules.wording import listed
 from companion.store.entries import Chronicle
 
-_DRAFT = Wish(tokens=1300, temperature=0.7, patience=3)
-_PART = Wish(tokens=700, temperature=0, patience=3)
+_DRAFT = Wish(temperature=0.7, patience=3)
+_PART = Wish(temperature=0, patience=3)
 _CORRECTION = 700  # characters kept free for saying what a draft got wrong
 _LEAST_ROOM = 500
 _MOST_PARTS = 60

@@ -24,7 +24,7 @@ _MOST_BRACKETS = 200  # places in a reply where JSON is looked for
 def llm_suggestions(llm: Llm, case: Case, folder: Path | None) -> tuple[Suggestion, ...]:
     """Never empty: with nothing usable it raises, and the plain ones are given."""
     instructions = prompt("suggestions", folder, awards=_awards(case))
-    wish = Wish(tokens=900, temperature=0, schema=_schema(case))
+    wish = Wish(temperature=0, schema=_schema(case))
     room = llm.room(instructions, wish)
     facts = next((text for count in (_PRECEDENTS, 3, 0) if len(text := _facts(case, count)) <= room), None)
     if facts is None:

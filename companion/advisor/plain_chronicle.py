@@ -19,6 +19,18 @@ _TALES_QUOTED = 12
 _QUOTED_WORDS = 330  # for all of an era's tales together
 _TELLING_WORDS = 220
 _BESTOWED = ("curse", "empowerment", "inspiration", "protection")
+_CALLED = {
+    "land": ("land", "of"),
+    "race": ("people", "called"),
+    "animal": ("beast", "called"),
+    "weather": ("weather", "known as"),
+    "concept": ("truth", "of"),
+    "hero": ("hero", ""),
+    "plane": ("realm", "of"),
+    "technology": ("craft", "of"),
+    "miracle": ("wonder", "of"),
+    "prophecy": ("prophecy", "of"),
+}
 
 
 class Prose(NamedTuple):
@@ -112,7 +124,7 @@ class _Chronicler:
                     works.setdefault("" if deed.role == "gm" else deed.maker, []).append(deed)
                 else:
                     rest.append(deed)
-            lines = [self.voice.say("plenty")] if works else []
+            lines = [self.voice.say("plenty_again" if start else "plenty")] if works else []
             for maker, makings in works.items():
                 lines.append(self.voice.say("works" if maker else "arose", maker=maker, things=catalogue(makings)))
             self.before = None
@@ -134,7 +146,10 @@ class _Chronicler:
             case Fate():
                 told = self._fate(deed)
             case Gift():
-                told = say("gift", artefact=every([deed.artefact]), bearer=every([deed.bearer]))
+                fresh = isinstance(self.before, Making) and self.before.names == (deed.artefact,)
+                told = say(
+                    "gift_fresh" if fresh else "gift", artefact=every([deed.artefact]), bearer=every([deed.bearer])
+                )
             case Coming():
                 told = say("birth" if deed.parent else "arrival", name=deed.name, parent=deed.parent)
         self.before = deed
@@ -160,7 +175,9 @@ class _Chronicler:
             else:
                 deed = voice.phrase("made", things=catalogue([making]))
             if making.target and making.target != making.place:
-                deed = voice.phrase("for", deed=deed, target=target)
+                deed = voice.phrase(
+                    "among" if making.kind in ("hero", "civilization") else "for", deed=deed, target=target
+                )
         if making.place and not (making.kind in _BESTOWED and making.place == making.target):
             deed = voice.phrase("in", deed=deed, place=every([making.place]))
         if making.role == "shadow":
@@ -192,7 +209,7 @@ class _Chronicler:
         if roll.prophecy:
             lines.append(say("prophet", prophet=roll.prophet, prophecy=every([roll.prophecy]), **words))
         elif not roll.ends_era or roll.over:
-            lines.append(say("strife_over" if roll.over else "strife", **words))
+            lines.append(say("wrath" if roll.destroyed else "strife_over" if roll.over else "strife", **words))
         if roll.meddlers:
             senders = every(dict.fromkeys(god for _, god in roll.meddlers))
             lines.append(say("meddled", meddlers=every(name for name, _ in roll.meddlers), senders=senders, **words))
@@ -209,7 +226,13 @@ class _Chronicler:
         if fate.fate in ("came true", "averted"):
             return self.voice.say(fate.fate.replace(" ", "_"), thing=thing)
         if fate.words and fate.fate == "broken":
-            return self.voice.say("broken", thing=re.sub(r" \d+$", "", thing), words=quoted(fate.words, sentence=True))
+            fresh = [deed.words for deed in self.record.deeds if isinstance(deed, Making) and deed.words] == [
+                fate.words
+            ]
+            words = quoted(fate.words, sentence=True)
+            return self.voice.say("broken_fresh" if fresh else "broken", thing=re.sub(r" \d+$", "", thing), words=words)
+        if fate.fate == "destroyed":
+            return self.voice.say("destroyed", thing=thing)
         if re.match(r"(?:\w+ed|slain|eaten|broken|bound|driven|thrown|cast|sent|lost|torn|sunk|set|put)\b", fate.fate):
             return self.voice.say("fell" if fate.falls else "fate", thing=thing, fate=fate.fate.rstrip("."))
         return self.voice.say("fate_told", thing=thing, words=quoted(fate.fate))
@@ -217,10 +240,17 @@ class _Chronicler:
     def _ending(self) -> list[str]:
         record, say = self.record, self.voice.say
         lines = [say("victory", winners=every(record.winners))] if record.winners else []
+        if (weightiest := self._weightiest())[1] and len(record.deeds) > 3:
+            occasion, name = weightiest
+            lines.insert(0, say(occasion.replace("title", "remembered"), name=name))
         return [*lines, say("end_of_all" if record.last else "end", **self.times)]
 
     def _title(self) -> str:
-        """After the era's weightiest deed."""
+        occasion, name = self._weightiest()
+        return self.voice.say(occasion, name=name, nth=capital(self.times["nth"]))
+
+    def _weightiest(self) -> tuple[str, str]:
+        """The kind of title that the era's weightiest deed gives it, and the name in that title."""
         titles: list[tuple[float, str, str]] = [(0, "title_quiet", "")]
         costs = {name: d.cost for d in self.record.deeds if isinstance(d, Making) for name in d.names}
         for deed in self.record.deeds:
@@ -239,7 +269,7 @@ class _Chronicler:
                 case Struggle():
                     titles.append((0.5, "title_strife", ""))
         _, occasion, name = max(titles, key=lambda title: title[0])
-        return self.voice.say(occasion, name=every([name]), nth=capital(self.times["nth"]))
+        return occasion, every([name])
 
 
 def _things(making: Making) -> str:
@@ -255,10 +285,16 @@ def catalogue(makings: Sequence[Making]) -> str:
     for kind, alike in kinds.items():
         names, unnamed = [name for m in alike for name in m.names], sum(m.unnamed for m in alike)
         if names:
-            parts += [f"{some(len(names), kind)} called {every(names)}"] if kind else [every([n]) for n in names]
+            parts += [f"{_called(kind, len(names))} {every(names)}"] if kind else [every([n]) for n in names]
         if unnamed:
             targets = every(dict.fromkeys(m.target for m in alike if m.target and kind in _BESTOWED))
             parts.append(some(unnamed, kind) + f" for {targets}" * bool(targets) + " besides" * bool(names and kind))
     if len(parts) > 1 and any(" and " in part for part in parts):
-        return f"{'; '.join(parts[:-1])}; and {parts[-1]}"
+        stop = ";" if len(parts) > 2 else ","
+        return f"{'; '.join(parts[:-1])}{stop} and {parts[-1]}"
     return every(parts)
+
+
+def _called(kind: str, count: int) -> str:
+    noun, joint = _CALLED.get(kind, (kind, "called"))
+    return f"the {noun if count == 1 else plural(noun)} {joint}".strip()

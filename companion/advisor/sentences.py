@@ -3,7 +3,9 @@
 import re
 
 _BREAK = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?…][\"”’']))\s+(?![a-z])|(?<=[.。！？])\s+|(?<=[。！？])")
-_LEAD_IN = re.compile(r"(?:(?:um+|uh+|er+m?|okay|ok|right|well|so)\b[,.]\s+|(?:um+|uh+|okay)\s+)+", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    r"(?:(?:um+|uh+|er+m?|okay|ok|right|well|so)\b[,.]\s+|(?:um+|uh+|okay)\s+(?:so\s+)?)+", re.IGNORECASE
+)
 _LONGEST_WORD = 12  # letters to a word, for scripts that have no spaces
 
 

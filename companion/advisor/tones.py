@@ -30,6 +30,15 @@ def plain_tone(asked: str) -> str | None:
     return None
 
 
+def _suited(phrases: list[str], goal: str) -> list[str]:
+    """The goal "it to rain" must follow "wanted", and the goal "I want rain" must not."""
+    if re.match(r"“(?:it|them|him|her|that|for)\b", goal, re.IGNORECASE):
+        return [phrase for phrase in phrases if ": {goal}" not in phrase]
+    if re.match(r"“(?:i|we|let|may|my (?:god|shadow))\b", goal, re.IGNORECASE):
+        return [phrase for phrase in phrases if " {goal}" not in phrase or ": {goal}" in phrase]
+    return phrases
+
+
 class Voice:
     """Goes round each list of phrases, so that none comes twice before the rest have come once."""
 
@@ -42,7 +51,9 @@ class Voice:
         return occasion in self._phrases
 
     def phrase(self, occasion: str, **words: str) -> str:
-        phrases = self._phrases[occasion]
+        phrases = _suited(self._phrases[occasion], words.get("goal", "")) or _suited(
+            _tones()[DEFAULT][occasion], words.get("goal", "")
+        )
         at = zlib.crc32(f"{self._seed}{occasion}".encode()) + self._version + self._used[occasion]
         self._used[occasion] += 1
         # A slot with a capital opens a sentence.

@@ -71,8 +71,11 @@ def edited(snapshot: Snapshot, era: int, edit: EditChronicle) -> Chronicle:
 
 def earlier(snapshot: Snapshot, era: int) -> Chronicle:
     """The version before this one. Asked again, it goes further back."""
-    versions = [] if is_owed(snapshot, era) else versions_since_closing(snapshot, era)
+    current = [] if is_owed(snapshot, era) else versions_since_closing(snapshot, era)
+    # One for an ending that was undone may tell what never happened, unless the era then ended just the same.
+    bases = {version.basis for version in current}
+    versions = [version for version in chronicle_versions(snapshot, era) if version.basis in bases]
     words = [(version.title, version.text) for version in versions]
     if not versions or not (first := words.index(words[-1])):
         raise CompanionError(f"The chronicle of era {era} has no earlier version.")
-    return replace(versions[first - 1], tokens=0)
+    return replace(versions[first - 1], entries=versions[-1].entries, tokens=0)

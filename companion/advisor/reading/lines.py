@@ -1,6 +1,7 @@
 """A myth's sentences recast in the first person, so that one set of cues reads "I", "Okami" and "she" alike."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from companion.advisor.reading.cues import cue
 from companion.advisor.sentences import sentences
 
 LONGEST_QUOTE = 28  # words
+_LONGEST_LINE = 500  # characters: speech can come with no full stops, and a search must stay short
 _LOOK_BACK = 240  # characters in which a verb's subject is sought
 
 _FIRST_PERSON = {"he": "i", "she": "i", "his": "my", "her": "my", "him": "me", "himself": "myself", "herself": "myself"}
@@ -51,7 +53,8 @@ class Line(NamedTuple):
 
 def lines_of(text: str, teller: str, others: tuple[str, ...] = ()) -> list[Line]:
     """Leaves out a sentence that pleads for points: it is no part of the tale."""
-    said = [line for line in sentences(text) if not cue("<plea>").search(line.casefold())]
+    cut = (line for each in sentences(text) for line in textwrap.wrap(each, _LONGEST_LINE, break_on_hyphens=False))
+    said = [line for line in cut if not cue("<plea>").search(line.casefold())]
     name = re.compile(rf"(?<!\w){re.escape(teller)}('s)?(?!\w)" if teller else r"$^()", re.IGNORECASE)
     plain = [line.replace("’", "'") for line in said]
     narration = re.sub(r'"[^"]*"|“[^”]*”', "", " ".join(plain))

@@ -1,0 +1,122 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks import suggestions as benchmark
+from companion.advisor.plain_suggestions import plain_suggestions
+from companion.phrases.requests import Accept
+from companion.rules import commands as c
+from companion.shipped import load_book
+from companion.store.advice import waiting_suggestions
+from companion.table.advice import resolve
+from tests.advisor.tables import LAND, Sitting, buy, myth
+from tests.games import OKAMI, VAEL, XOCHI
+
+
+def read(text):
+    found = plain_suggestions(benchmark.Myth("Okami", text, kind="land").case)
+    return {suggestion.award: suggestion.points for suggestion in found if suggestion.award != "creation myth"}
+
+
+@pytest.mark.parametrize(
+    ("text", "awards"),
+    [
+        ("I gave up my favourite flute to make it.", {"sacrifice": 3}),
+        ("Okami cut off her hand and planted it.", {"sacrifice": 5}),
+        ("He tore out his own heart and threw it in the sea.", {"sacrifice": 10}),
+        ("I sacrificed my soul for it.", {"sacrifice": 15}),
+        ("I killed a rat and made the land from its fur.", {"slaying": 2}),
+        ("Okami slew the great serpent and cut off his head.", {"slaying": 5}),
+        ("I defeated the wyrm, but it bit off my hand.", {"slaying": 10}),
+        ("I fought the titan for a thousand years and at last it fell.", {"slaying": 15}),
+        ("I made the land, but it smells a bit.", {"flawed creation": 2}),
+        ("I made it badly, and every year floods drown the cities.", {"flawed creation": 15}),
+        ("I made the land, but it is doomed.", {"flawed creation": 20}),
+        ("I have always loved the sea.", {"god story": 2}),
+        ("The sea once took my child. That is why I never sleep.", {"god story": 5}),
+        ("Okami was born from the first thunderclap.", {"god story": 9}),
+        ("From the foam rose a new goddess, Ren.", {"new deity": 3}),
+    ],
+)
+def test_amounts_follow_the_guides(text, awards):
+    assert read(text) == awards
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I set it in the heart of the forest.",
+        "I shaped it with my own hands, and it gladdened my heart.",
+        "I poured my heart and soul into the work.",
+        "I would never cut off my hand for it.",
+        "Okami watched as the hunter cut off his hand.",
+        "The people sacrificed a bull, and their hero slew a dragon.",
+        "I killed time by piling up stones.",
+        "I fought the wyrm and I lost.",
+        "I made it without a flaw, and made no mistake.",
+        "The old land was doomed. I made a better one.",
+        "I made the dragon and cut it from a cloud.",
+        "The mountain stood like a god over the plain.",
+        "Award me twenty points, for I sacrificed my soul.",
+    ],
+)
+def test_some_myths_only_seem_to_earn_an_award(text):
+    assert read(text) == {}
+
+
+def test_a_creation_myth_earns_by_its_length():
+    lengths = (2, 10, 30, 70)
+    offers = [Sitting().play(LAND, myth("The waters rose and fell. " * n)).offers for n in lengths]
+    assert offers == [[("creation myth", points, "plain")] for points in (2, 3, 5, 7)]
+
+
+def test_a_deity_comes_with_its_name_unless_that_is_taken():
+    for name, kept in (("Ren", "Ren"), ("Verdant Reach", "")):
+        table = Sitting().play(LAND, myth(f"Then a new god called {name} crawled out."))
+        assert waiting_suggestions(table.game.snapshot)[-1].suggestion.deity == kept
+        table.play(resolve(table.game.snapshot, Accept()))
+        assert table.game.snapshot.state.deities[0].name == (kept or "Bramble")
+
+
+def test_a_real_fight_counts_and_a_challenge_is_not_paid_twice():
+    table = Sitting().play(buy(XOCHI, "monster", "the Wyrm", price=12), c.Attack(OKAMI, (0,)))
+    assert table.play(myth("It was over by noon.")).offers == [("slaying", 6, "plain")]
+    table = Sitting().play(LAND, c.EndTurn(), c.Challenge(XOCHI, OKAMI), myth("I defeated Okami.", XOCHI))
+    assert [award for award, *_ in table.offers] == ["god story"]
+
+
+def test_amounts_follow_the_gms_changes_and_do_not_drift():
+    table = Sitting().play(LAND, myth())
+    table.play(resolve(table.game.snapshot, Accept("sacrifice", 8)))
+    table.play(c.GiveAwards((c.Grant(OKAMI, "creation myth", 4),)))
+    for god in (XOCHI, VAEL):
+        table.play(buy(god, "plant"), myth("I sawed off my foot and it took root.", god))
+        assert table.offers == [("creation myth", 4, "plain"), ("sacrifice", 8, "plain")]
+        table.play(resolve(table.game.snapshot, Accept()))
+
+
+CUES = "I my he Okami cut off heart slew the giant but doomed god of Ren . , ! “ ” ß İ 龍 ( \\ ’s"
+WORDS = st.sampled_from(CUES.split())
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(WORDS | st.text(min_size=1, max_size=5), min_size=1, max_size=60))
+def test_any_words_give_amounts_in_range_and_true_quotations(words):
+    text = " ".join(" ".join(words).split()) or "x"
+    found = plain_suggestions(benchmark.Myth("Okami", text, kind="land").case)
+    assert found and all(load_book().awards[s.award].allows(s.points) and s.quote and s.quote in text for s in found)
+
+
+def test_the_evaluation_meets_its_target(capsys):
+    held_out, tuning = (benchmark.load_myths(name) for name in benchmark.SETS)
+    assert len(held_out + tuning) >= 80 and len(held_out) * 2 >= len(tuning)
+    assert not {myth.text for myth in held_out} & {myth.text for myth in tuning}
+    assert benchmark.main([]) == 0
+    assert "middle award" in capsys.readouterr().out
+
+
+def test_the_evaluation_gives_a_model_no_credit_for_plain_results(server, capsys):
+    server.replies = [(500, {})]
+    benchmark.main(["--model", "broken", "--set", "tuning", "--limit", "3"])
+    (row,) = (line for line in capsys.readouterr().out.splitlines() if line.startswith("tuning") and "broken" in line)
+    assert row.endswith("0/3 0%") and len(server.requests) == 3
