@@ -1,0 +1,48 @@
+"""The real command, with a model on loopback."""
+
+import signal
+import sys
+
+import pytest
+
+from tests.advisor.tables import GOOD_DRAFT, HANG, MYTH, says, suggests
+from tests.running import new_game, say, start, status
+
+TABLE = 'rules = "creation"\n[[gods]]\nname = "Okami"\n[[gods]]\nname = "Xochi"\n[[gods]]\nname = "Vael"\n'
+BUY = "Scribe, Okami creates a land called Verdant Reach."
+
+
+@pytest.fixture
+def game(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("COMPANION_LLM_MODEL", "m")
+    return new_game(tmp_path, TABLE)
+
+
+def test_a_myth_is_sent_and_table_talk_is_not(server, game):
+    server.replies = [says(suggests(("sacrifice", 6, "I cut off my left hand")))]
+    myth = ("Scribe, Okami tells a myth.", MYTH, "Scribe, done.")
+    said = say(game, "Pass the crisps.", BUY, *myth, "Scribe, accept the suggestions.", "Scribe, how many tokens")
+    (sent,) = server.sent
+    assert MYTH in sent and "crisps" not in sent
+    assert status(game)["gods"][0]["awarded"] == 6 and "100 tokens" in said
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_a_hang_does_not_hold_up_the_exit_and_the_chronicle_comes_at_the_next_start(server, game):
+    server.replies = [
+        HANG,
+        says(GOOD_DRAFT.replace(", and Xochi hung the Ember over it", "").replace("the Ember", "Rain")),
+    ]
+    with start("play", game, "--transcript", "-", env={"COMPANION_LLM_TIMEOUT": "600"}) as playing:
+        try:
+            playing.stdin.write(f"{BUY}\nScribe, end the era.\n")
+            playing.stdin.flush()
+            assert server.asked.wait(120)
+            playing.send_signal(signal.SIGINT)
+            playing.wait(120)
+        finally:
+            playing.kill()
+        assert "Traceback" not in playing.stderr.read()
+    assert status(game)["chronicles"] == []
+    say(game)
+    assert [chronicle["source"] for chronicle in status(game)["chronicles"]] == ["llm"]
