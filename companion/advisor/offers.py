@@ -72,11 +72,12 @@ def offer_line(state: State, waiting: list[Waiting]) -> str:
     """One myth's suggestions."""
     first = waiting[0]
     turn = f", turn {first.turn}" if first.turn != state.turn else ""
-    offers = "; ".join(_offer(state, w) for w in waiting)
+    quotes_before = ["", *(w.suggestion.quote for w in waiting)]
+    offers = "; ".join(_offer(state, w, quote) for w, quote in zip(waiting, quotes_before, strict=False))
     return f"Suggested for {state.gods[first.god].name}{turn} ({first.suggestion.source}): {offers}."
 
 
-def _offer(state: State, waiting: Waiting) -> str:
+def _offer(state: State, waiting: Waiting, quote_before: str) -> str:
     offer = waiting.suggestion
     award = state.book.awards[offer.award]
     guide = nearest_guide(award, offer.points)
@@ -88,7 +89,8 @@ def _offer(state: State, waiting: Waiting) -> str:
     if objection(state, waiting.grant()):
         notes.append("the rules no longer allow it")
     deity = f" called {offer.deity}" if offer.deity else ""
-    return f"{offer.award}{deity} {offer.points} for “{offer.quote.rstrip('.,;')}” ({'; '.join(notes)})"
+    words = "the same words" if offer.quote == quote_before else f"“{offer.quote.rstrip('.,;')}”"
+    return f"{offer.award}{deity} {offer.points} for {words} ({'; '.join(notes)})"
 
 
 def nearest_guide(award: AwardKind, points: int) -> int:

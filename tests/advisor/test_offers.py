@@ -74,3 +74,8 @@ def test_an_older_myth_is_not_paid_while_the_latest_is_with_the_model(server):
     assert "on their way" in answer(table, Accept()).text
     assert grants(table, Accept("sacrifice", god=OKAMI)) == [(OKAMI, "sacrifice", 5)]
     table.advice.close()
+
+
+def test_one_sentence_that_earns_twice_is_read_out_once():
+    line = suggestions_line(Sitting().play(LAND, myth("I tore out my heart for it.")).game.snapshot)
+    assert line.count("I tore out") == 1 and "sacrifice 10 for the same words" in line
