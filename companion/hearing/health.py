@@ -27,7 +27,7 @@ class Health:
         self._now += len(block) / rate
         if block.any():
             self._last_sound = self._now
-        self._clipped = self._clipped * 0.97 + np.count_nonzero(np.abs(block) >= 0.99) / rate
+        self._clipped = self._clipped * 0.97 + int(np.count_nonzero(np.abs(block) >= 0.99)) / rate
         dead = self._now - self._last_sound > _DEAD_AFTER
         return self._news(OVERFLOW * overflow, CLIPPING * (self._clipped > 0.005), DEAD * dead)
 

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from companion.errors import CompanionError
+from companion.hearing.detection import FRAME
 from companion.hearing.inventions import without_inventions
 from companion.hearing.models import Models
 from companion.hearing.sound import Samples
@@ -13,15 +16,16 @@ from companion.hearing.whisper import LONGEST_CLIP, Encoded, Whisper
 
 
 class Vocabulary(NamedTuple):
-    """``names`` are spelt out for Whisper, and ``phrases`` show it what may be said now."""
+    """``names`` and ``terms`` are spelt out for Whisper, and ``phrases`` show it what may be said now."""
 
     names: str = ""
     phrases: str = ""
+    terms: str = ""
     dictating: bool = False
 
     @property
     def prompt(self) -> str:
-        return f"{self.names} {self.phrases}".strip()
+        return f"{self.terms} {self.names} {self.phrases}".strip()
 
 
 class Recogniser:
@@ -66,11 +70,16 @@ class Speech:
     def _carefully(self) -> Encoded:
         return self._by.careful().encode(self.samples) if self._by.has_careful else self._quickly
 
-    def again(self, *, careful: bool, prompted: bool = True) -> str:
-        model, encoded = (self._by.careful(), self._carefully) if careful else (self._by.quick, self._quickly)
-        prompt = self.vocabulary.prompt if prompted else self.vocabulary.names
-        return without_inventions(model.decode(encoded, prompt), prompt)
+    @cached_property
+    def clarity(self) -> float:
+        """Decibels by which the speech stands above the room's noise."""
+        frames = self.samples[: len(self.samples) // FRAME * FRAME].reshape(-1, FRAME)
+        power = np.square(frames).mean(axis=1) + 1e-12
+        return float(10 * np.log10(power.mean() / np.percentile(power, 8)))
 
-    def weigh(self, lines: Sequence[str], *, careful: bool, prompted: bool = True) -> list[float]:
-        model, encoded = (self._by.careful(), self._carefully) if careful else (self._by.quick, self._quickly)
-        return model.weigh(encoded, self.vocabulary.prompt if prompted else self.vocabulary.names, lines)
+    def again(self) -> str:
+        prompt = self.vocabulary.prompt
+        return without_inventions(self._by.careful().decode(self._carefully, prompt), prompt)
+
+    def weigh(self, lines: Sequence[str]) -> list[float]:
+        return self._by.careful().weigh(self._carefully, self.vocabulary.prompt, lines)

@@ -16,7 +16,7 @@ from companion.hearing.sound import RATE, Samples
 
 LONGEST_CLIP = 30  # seconds
 SHORT_WINDOW = 10
-PROMPT_TOKENS = 180  # with the words to come, well inside Whisper's 448
+PROMPT_TOKENS = 223  # half of Whisper's context
 _HOP = 160
 _TOKENS_A_SECOND = 8  # nobody speaks faster, so more is a loop
 
@@ -38,7 +38,7 @@ class Whisper:
         failure: Exception | None = None
         for self.device in ["cuda"] * bool(ctranslate2.get_cuda_device_count()) + ["cpu"]:
             try:
-                threads = min(4, os.cpu_count() or 1)
+                threads = 0 if os.environ.get("OMP_NUM_THREADS") else min(4, os.cpu_count() or 1)
                 self._model = WhisperModel(str(folder), device=self.device, compute_type="int8", cpu_threads=threads)
                 multilingual = self._model.model.is_multilingual
                 self._tokenizer = Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", "en")

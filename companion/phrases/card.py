@@ -7,6 +7,7 @@ from rapidfuzz import fuzz, process, utils
 from companion.phrases.grammar import grammar
 from companion.rules.state import State
 
+_LIKE_ENOUGH = 80  # of 200
 _EXAMPLE_GODS = ("Okami", "Xochi", "Vael")
 
 
@@ -24,7 +25,7 @@ def nearest_phrase(text: str, state: State) -> str:
         return fuzz.ratio(said, example) + fuzz.token_set_ratio(said, example)
 
     found = process.extractOne(text[:200], examples, scorer=likeness, processor=utils.default_process)
-    return found[0] if found else "help"
+    return found[0] if found and found[1] >= _LIKE_ENOUGH else "help"
 
 
 def phrase_card() -> str:

@@ -21,6 +21,7 @@ from companion.rules.wording import name_key
 
 FREE_SLOTS = ("name", "proper", "text", "rest")
 NEGATIONS = frozenset({"not", "no", "never", "don", "doesn", "won", "isn", "t", "nobody", "cannot"})
+_SPEAKER = frozenset({"i", "we", "me"})  # never supplied, or a garbled name would be taken for the speaker
 _NAMING = frozenset({"called", "named"})
 _DANGLING = _NAMING | {"the", "a", "an", "and", "of", "for", "in", "to", "with", "it"}
 _HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm", "hmm"})
@@ -40,6 +41,7 @@ class Fill(NamedTuple):
     said: str = ""
     heard: str = ""  # the words that were taken for a name, where they differ from it
     error: float = 0.0  # the part of the cost that is mishearing
+    comma: bool = False  # one follows it
     free: tuple[int, int] | None = None  # the characters that are free text
 
 
@@ -52,6 +54,7 @@ class Line(ABC):
         self._starts = self._token_starts()
         self._token_at = {start: index for index, start in enumerate(self._starts)}
         self.end = self._starts[-1]
+        self._commas = {end for token, end in zip(self.tokens, self._starts[1:], strict=True) if token.ends_clause}
         self._memo: dict[tuple[str, str, int], list[Fill]] = {}
 
     @property
@@ -90,7 +93,7 @@ class Line(ABC):
         """The ways in which a slot, or with no slot a word of the grammar, can come next."""
         if (found := self._memo.get((slot, word, at))) is None:
             found = self._memo[slot, word, at] = [
-                fill._replace(cost=fill.cost + step.cost, error=fill.error + step.error) if step.cost else fill
+                fill._replace(cost=fill.cost + step.cost, comma=fill.end > at and fill.end in self._commas)
                 for step in self.onward(at)
                 if slot not in FREE_SLOTS or step.end == at or self._is_aside(self._token_at.get(step.end, 0) - 1)
                 for fill in self._fills(slot, word, step.end)
@@ -195,7 +198,7 @@ class Sounded(Line):
         return list(accumulate((len(codes(word)) or 1 for word in self.words), initial=0))
 
     def allowance(self, at: int) -> float:
-        return 2 + self._looseness * 0.5 * self._offsets[at]
+        return self._looseness * (self._looseness * 12 + 0.5 * self._offsets[at])
 
     def _spans(self, at: int, least: float, most: float) -> Iterator[tuple[int, str]]:
         span = ""
@@ -217,7 +220,7 @@ class Sounded(Line):
     def _word(self, word: str, at: int) -> Iterator[Fill]:
         wanted = code(word)
         slack = int(self._looseness * len(wanted) + 0.5)
-        if word in NEGATIONS:
+        if word in NEGATIONS or word in _SPEAKER:
             slack = 0
         elif len(wanted) <= 3:
             yield Fill(at, len(wanted), said=word, error=len(wanted))  # small words get swallowed
@@ -238,11 +241,15 @@ class Sounded(Line):
         for article in (Fill(at), *articles):
             for end, span in self._spans(article.end, 1, longest):
                 near = process.extract(
-                    span, sounds, scorer=Levenshtein.distance, score_cutoff=len(span) // 2 + 1, limit=4
+                    span,
+                    sounds,
+                    scorer=Levenshtein.distance,
+                    score_cutoff=int(len(span) * self._looseness) + 2,
+                    limit=4,
                 )
                 for sound, distance, index in near:
                     name = names[index]
-                    if distance <= self._looseness * len(sound) * (0.5 if name.cost else 1):
+                    if distance <= self._looseness * len(sound) * (0.5 if name.cost or slot == "number" else 1):
                         fill = self._fill(article.end, end, int(distance), name.shown)
                         error = fill.error + article.error
                         yield fill._replace(cost=error + name.cost, value=name.value, error=error)

@@ -9,7 +9,7 @@ from companion.phrases.lines import Fill, Line
 _BEAM = 48
 _MOST_REPEATS = 24
 # Labels that may be filled more than once; a second price or name is no reading at all.
-_LISTS = frozenset({"thing", "foe", "god", "number", "points", "award", "name", "roller", "own_shadow", "side"})
+_LISTS = frozenset({"thing", "foe", "god", "number", "points", "award", "name", "roller", "own_shadow", "side", "nay"})
 
 
 class Taken(NamedTuple):
@@ -55,6 +55,8 @@ def _take(line: Line, paths: list[Path], slot: str, word: str, label: str) -> li
         if not fills or (label and label not in _LISTS and any(label == given for given, _ in path.values)):
             continue
         for fill in fills:
+            if label == "count" and fill.error:  # "to" is far more often a misheard "a" than a "two"
+                continue
             if (error := path.error + fill.error) <= line.allowance(fill.end):
                 values = (*path.values, (label, fill.value)) if label else path.values
                 taken = (*path.taken, Taken(slot, label, fill))
@@ -78,7 +80,7 @@ def _cheapest(paths: list[Path]) -> list[Path]:
 def finish(line: Line, paths: list[Path]) -> list[Path]:
     """Those that reach the line's end, past any last fillers."""
     return [
-        path._replace(cost=path.cost + step.cost, error=path.error + step.error)
+        path._replace(cost=path.cost + step.cost)
         for path in paths
         for step in line.onward(path.at)
         if step.end == line.end

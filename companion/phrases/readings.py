@@ -28,11 +28,12 @@ class Reading(NamedTuple):
     error: float  # how much had to be misheard
     size: int  # how much sound the grammar and known names account for
     taken: tuple[Taken, ...]
+    lacks_kind: bool = False
 
     @property
     def said(self) -> str:
         """The line as it would be written had it been heard right."""
-        text = " ".join(taken.fill.said for taken in self.taken)
+        text = " ".join(taken.fill.said + "," * taken.fill.comma for taken in self.taken).rstrip(",")
         for clitic in ("s", "d", "ll", "m", "t", "ve"):
             text = f"{text} ".replace(f" {clitic} ", f"'{clitic} ").strip()
         return text
@@ -44,7 +45,7 @@ class Reading(NamedTuple):
     @property
     def gist(self) -> object:
         """The same for two readings that differ only in where their free text ends."""
-        return self.phrase.does, [(t.label, t.fill.free is None and t.fill.value) for t in self.taken if t.label]
+        return self.phrase.does, tuple((t.label, t.fill.free is None and t.fill.value) for t in self.taken if t.label)
 
     def free_spans(self, slots: Collection[str]) -> list[tuple[int, int]]:
         return [taken.fill.free for taken in self.taken if taken.fill.free and taken.slot in slots]
@@ -96,9 +97,10 @@ def _read(line: Line, manner: Manner) -> list[Reading]:
             for path in finish(line, paths + (closed and walk(tree(grammar().after), line, closed))):
                 if meaning := mean(phrase.does, Filled(path.values, line.cast.snapshot)):
                     cost = path.cost + _OUT_OF_PLACE * (path.error > 0 and not _belongs(phrase, state))
-                    cost += _KINDLESS * (_lacks_kind(meaning, state) or 0.1 * (phrase.does == "create_freely"))
+                    kindless = _lacks_kind(meaning, state)
+                    cost += _KINDLESS * (kindless or 0.1 * (phrase.does == "create_freely"))
                     size = sum(len(code(taken.fill.said)) for taken in path.taken if not taken.fill.free)
-                    found.append(Reading(meaning, phrase, cost, path.error, size, path.taken))
+                    found.append(Reading(meaning, phrase, cost, path.error, size, path.taken, kindless))
     return found
 
 
@@ -114,7 +116,7 @@ def _ranked(readings: list[Reading]) -> list[Reading]:
     return list(distinct.values())
 
 
-def _may_hide_grammar(reading: Reading, state: State) -> bool:
+def _may_hide_grammar(reading: Reading) -> bool:
     """Free text takes anything, so a misheard price, place or second goal can hide in it."""
     for taken in reading.taken:
         words = words_of(taken.fill.said) if taken.fill.free else ()
@@ -122,7 +124,7 @@ def _may_hide_grammar(reading: Reading, state: State) -> bool:
             return True
         if taken.label in ("god_goal", "shadow_goal") and {"shadow", "shadows", "god", "gods"} & set(words):
             return True
-    return _lacks_kind(reading.meaning, state)
+    return reading.lacks_kind
 
 
 def _corrected(text: str, cast: Cast, manner: Manner, whole: list[Reading]) -> list[Reading]:
@@ -169,6 +171,6 @@ def read(text: str, cast: Cast, manner: Manner, *, by_sound: bool = True) -> lis
     readings = _corrected(text, cast, manner, whole) if short else whole
     if readings is not whole or not by_sound or not short:
         return readings
-    if readings and not _may_hide_grammar(readings[0], cast.state):
+    if readings and not _may_hide_grammar(readings[0]):
         return readings
     return _ranked(readings + _read(Sounded(text, cast, manner.looseness, typed=manner.typed), manner))

@@ -9,6 +9,7 @@ from companion.rules.commands import Command
 Topic = Literal[
     "help", "points", "ledger", "price", "limits", "awards", "afford", "meddlers", "turn", "roll", "contract",
     "untouched", "suggestions", "tokens", "recap", "about", "made", "era", "prophecies", "chronicle",
+    "setup", "vote", "strength",
 ]  # fmt: skip
 
 
@@ -78,7 +79,10 @@ class ShowSuggestions(_Request, frozen=True):
 
 
 class RewriteChronicle(_Request, frozen=True):
+    """Writes it afresh or, with ``restore``, brings back the version before."""
+
     era: int | None = None
+    restore: bool = False
 
 
 class EditChronicle(_Request, frozen=True):

@@ -23,14 +23,17 @@ def rivals(readings: list[Reading], margin: float) -> list[Reading]:
     """The best reading, and those within the margin that mean something else."""
     close: list[Reading] = []
     for reading in readings:
-        if reading.cost <= readings[0].cost + margin and all(reading.gist != other.gist for other in close):
+        is_new = all(reading.gist != other.gist and reading.said != other.said for other in close)
+        if is_new and reading.cost <= readings[0].cost + margin:
             close.append(reading)
     return close
 
 
 def _shaky(reading: Reading) -> bool:
-    """A misheard word where one sound changes the price."""
-    return any(
+    """A misheard word where one sound changes the price, or a short word that may be just another word."""
+    words = [taken.fill for taken in reading.taken if not taken.slot and taken.fill.heard]
+    other_word = any(fill.error >= max(3, 0.3 * len(code(fill.said))) for fill in words)
+    return other_word or any(
         taken.slot in ("kind", "number") and taken.fill.error >= 1 and len(code(taken.fill.said)) <= _SHORT
         for taken in reading.taken
     )

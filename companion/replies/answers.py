@@ -2,10 +2,11 @@
 
 from companion.phrases.requests import Ask
 from companion.replies.hints import hints
+from companion.replies.narration import describe
 from companion.replies.workings import ledger_cause, modifier_working, roll_working, standing_words
 from companion.rules.book import Priced
 from companion.rules.decide.purchases import spent_in_turn
-from companion.rules.pieces import God
+from companion.rules.pieces import CREATURES, God
 from companion.rules.state import State
 from companion.rules.wording import a, capital, listed
 from companion.store.snapshot import Snapshot
@@ -22,7 +23,7 @@ def answer(snapshot: Snapshot, ask: Ask) -> str:
     match ask.topic:
         case "points":
             won = f" {listed(god.name for god in state.winners())} won." if state.winners() else ""
-            return "; ".join(standing_words(state, god) for god in gods) + "." + won
+            return "; ".join(standing_words(state, god) + _spent(god, ask) for god in gods) + "." + won
         case "ledger":
             return " ".join(_ledger(state, god) for god in gods)
         case "afford":
@@ -40,12 +41,22 @@ def answer(snapshot: Snapshot, ask: Ask) -> str:
             return _roll(state)
         case "contract":
             return _contract(state)
+        case "setup":
+            return _setup(state)
+        case "vote":
+            return f"The vote: {describe(state, state.vote.motion)}" if state.vote else "No vote is open."
+        case "strength":
+            return _strength(state, ask.text)
         case "untouched":
-            if state.phase != "era telling":
+            if state.phase == "play":
                 return "The GM may destroy things only after an era's rolls (S24)."
             return f"The GM may destroy: {listed((t.name for t in state.untouched()), most=60) or 'nothing'}."
     said = "; ".join(f'"{hint}"' for hint in hints(snapshot))
     return f'Begin with "{state.setup.wake_word}", and try: {said}. `companion phrases` prints them all.'
+
+
+def _spent(god: God, ask: Ask) -> str:
+    return f", and has spent {god.spent}" if ask.god is not None else ""
 
 
 def where_things_stand(state: State) -> str:
@@ -99,6 +110,32 @@ def _from_the_book(state: State, ask: Ask) -> str:
     if ask.text == "land" and state.setup.scale:
         line += f" Here {book.scales[state.setup.scale]}."
     return line + (f" Guide: {entry.guidance}." if entry.guides else "")
+
+
+def _setup(state: State) -> str:
+    setup = state.setup
+    facts = [f"{setup.rules} rules", "a GM" if setup.gm else "no GM", setup.variant and f"the {setup.variant} variant"]
+    facts.append(setup.scale and f"{setup.scale} scale ({state.book.scales[setup.scale]})")
+    if setup.has_points:
+        ages = state.book.ages[: state.book.ages.index(setup.last_age or state.book.ages[-1]) + 1]
+        facts += [f"a cap of {setup.turn_cap} a turn" if setup.turn_cap else "no cap on a turn"]
+        facts += [setup.turns and f"{setup.turns} turns", setup.victory and f"victory by {setup.victory} points"]
+        facts += [f"the ages {', '.join(ages)}"]
+    open_budgets = [d for d in state.deities if d.turn >= state.turn and d.thing is None and not d.withdrawn]
+    budgets = "".join(f"{d.name} can spend {d.budget} on one thing in turn {d.turn}. " for d in open_budgets)
+    return f"{budgets}This table has {'; '.join(str(fact) for fact in facts if fact)}."
+
+
+def _strength(state: State, name: str) -> str:
+    thing = state.thing_named(name)
+    if thing and thing.kind == "artefact":
+        return capital(f"{'nobody' if thing.bearer is None else state.things[thing.bearer].name} carries {thing.name}.")
+    if not thing or thing.kind not in CREATURES:
+        return "Only heroes and monsters have a strength, and only artefacts are carried."
+    carried = [artefact for artefact in state.standing("artefact") if artefact.bearer == thing.id]
+    working = "".join(f" + {artefact.cost} for {artefact.name}" for artefact in carried)
+    total = thing.cost + sum(artefact.cost for artefact in carried)
+    return capital(f"{thing.name} has strength {total}: its price of {thing.cost}{working}.")
 
 
 def _roll(state: State) -> str:

@@ -235,8 +235,8 @@ def _table(event: e.Event, before: State, after: State, following: e.Event | Non
             return f"{passage_title(after, passage)} {outcome}."
         case e.Reworded():
             return f"{passage_title(after, after.passages[event.passage])} is reworded."
-        case e.SuggestionDismissed():
-            return f"the suggestion for {event.award} is dismissed."
+        case e.SuggestionDismissed() if not isinstance(following, e.SuggestionDismissed):
+            return "what was suggested is dismissed."  # which award it was is for the GM alone
         case e.GodJoined():
             return f"{event.seat.name} joins" + (f" with {event.points} points." if after.setup.has_points else ".")
         case e.MeddlerJoined():

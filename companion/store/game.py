@@ -86,11 +86,11 @@ def read_game(folder: Path) -> Snapshot:
     return _replay(folder, contents)
 
 
-def lock_game(folder: Path) -> FileLock:
+def lock_game(folder: Path, patience: float = 0) -> FileLock:
     """The system frees this lock when its process dies, so a dead game's is never in the way."""
     lock = FileLock(folder / "play.lock", thread_local=False)
     try:
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=patience)
     except Timeout:
         raise CompanionError(f"{folder} is being played in another window. Use that one, or stop it first.") from None
     except OSError as error:
@@ -128,7 +128,7 @@ class SavedGame(Game):
     def __init__(self, folder: Path) -> None:
         journal.read_lines(folder)  # no lock file for what is no game, or is a newer release's
         self.folder = folder
-        self._lock = lock_game(folder)
+        self._lock = lock_game(folder, patience=1)  # a reader may hold it for a moment, to mend the lore
         try:
             with _uncollected():
                 contents = journal.read_journal(folder)

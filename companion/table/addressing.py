@@ -14,6 +14,16 @@ from companion.rules.state import State
 from companion.rules.wording import name_key
 
 _MOST_SENTENCES = 3
+_DOUBT_IN_A_MYTH = 0.15
+
+
+class Mood(NamedTuple):
+    """What the companion is ready for, besides a command after the wake word."""
+
+    manner: Manner
+    held: bool = False  # by a lone wake word
+    dictating: bool = False
+    spoken: bool = False
 
 
 class Found(NamedTuple):
@@ -21,6 +31,7 @@ class Found(NamedTuple):
     readings: list[Reading]
     heard: str
     rest: str  # of the utterance
+    named: bool = False  # it followed the wake word
     amends: bool = False  # it takes the place of the last step
 
 
@@ -30,12 +41,33 @@ def awaited_replies(state: State) -> frozenset[str]:
     return frozenset(["goal"] * bool(roll and not roll.fallen) + ["dice"] * bool(dice))
 
 
+def address(text: str, cast: Cast, mood: Mood) -> Found | None:
+    """None for what cannot be meant for the companion. Otherwise, it may still have no reading."""
+    sentence, wake_word = (sentences(text) or [text])[0], cast.state.setup.wake_word
+    woken, following = waking(sentence, wake_word), text[len(sentence) :]
+    if woken:
+        near = woken.how == "near"
+        found = find((woken.command + following).lstrip(), cast, mood.manner, strict=near, spoken=mood.spoken)
+        if near and not found.verdict.sure:  # the wake word may have run into the command: "scribed on"
+            joined = find(woken.line + following, cast, mood.manner._replace(wake=wake_word), strict=True)
+            found = joined if joined.verdict.sure or not found.readings else found
+        best = found.verdict.options[0] if found.verdict.options else None
+        if mood.dictating and best and best.doubt > _DOUBT_IN_A_MYTH and "," not in sentence:
+            found = found._replace(verdict=Verdict())
+        return found._replace(named=not near)
+    if mood.held:
+        return find(text, cast, mood.manner, strict=mood.dictating, spoken=mood.spoken)._replace(named=True)
+    if mood.manner.awaited and not mood.dictating:
+        return find(text, cast, mood.manner._replace(commands=False), strict=True, spoken=mood.spoken)
+    return None
+
+
 def _stretches(text: str, wake_word: str, spoken: bool) -> Iterator[str]:
     """The places where a command may end: a sentence's end or, as Whisper is unsure of those, a spoken comma."""
     first, *others = sentences(text) or [text]
     if spoken:
         tokens = tokenize(first)
-        for index, token in enumerate(tokens[1:-3], start=1):
+        for index, token in enumerate(tokens[: min(30, len(tokens) - 3)]):
             if token.ends_clause and not NEGATIONS & {t.word for t in tokens[index + 1 : index + 3]}:
                 yield first[: tokens[index + 1].start]
     yield first
@@ -48,12 +80,11 @@ def _stretches(text: str, wake_word: str, spoken: bool) -> Iterator[str]:
 
 
 def _merit(found: Found) -> tuple[bool, float]:
-    """The reading that explains the most, with the least misheard. Free text may not simply run on."""
-    best = found.verdict.options[0] if found.verdict.options else None
-    if not best:
-        return False, 0
+    """The reading that explains the most, with the least misheard. A goal runs on past a comma; a name does not."""
+    best = found.verdict.options[0] if found.verdict.options else found.readings[0]
     spans = best.free_spans(("text", "rest"))
-    return True, best.size - 3 * best.error + 0.001 * sum(b - a for a, b in spans) - 0.5 * best.cost * (not spans)
+    worth = 0.001 * sum(b - a for a, b in spans) if spans else -0.5 * best.cost
+    return bool(found.verdict.options), best.size - 3 * best.error + worth
 
 
 def find(text: str, cast: Cast, manner: Manner, *, strict: bool = False, spoken: bool = False) -> Found:
@@ -63,26 +94,32 @@ def find(text: str, cast: Cast, manner: Manner, *, strict: bool = False, spoken:
         if not manner.commands:
             readings = [reading for reading in readings if _is_true_reply(reading, stretch, cast.state)]
         founds.append(Found(judge(readings, strict=strict), readings, stretch.strip(), text[len(stretch) :]))
-    understood = [found for found in founds if found.verdict.options]
-    whole = next(found for found in founds if len(found.heard) >= len((sentences(text) or [text])[0].strip()))
-    return max(understood, key=_merit) if understood else whole
+    sentence = len((sentences(text) or [text])[0].strip())
+    whole = next(found for found in founds if len(found.heard) >= sentence)
+    # A clause is cut off as other people's talk only if what comes before it is clear, and the whole is no command.
+    clauses_count = not (
+        whole.readings and whole.readings[0].size > max(_size(f) for f in founds[: founds.index(whole)] or [whole]) + 6
+    )
+    fitting = [f for f in founds if f.readings and (len(f.heard) >= sentence or (f.verdict.sure and clauses_count))]
+    return max(fitting, key=_merit) if fitting else whole
+
+
+def _size(found: Found) -> int:
+    return found.readings[0].size if found.readings else 0
 
 
 def _is_true_reply(reading: Reading, text: str, state: State) -> bool:
     """Without the wake word, what only looks like a reply is table talk, and gets no answer at all."""
-    meaning, roll = reading.meaning, state.open_roll
-    if text.rstrip().endswith("?") and len(reading.free_spans(("text",))) == 0:
-        return False
-    if isinstance(meaning, c.Throw):
-        faces = [face for face in (meaning.god_die, meaning.shadow_die, *meaning.dice) if face is not None]
-        if fight := state.open_fight:
-            return len(meaning.dice) == len(fight.dice_needed) and all(1 <= face <= 12 for face in faces)
-        counted = not meaning.dice or (roll is not None and len(meaning.dice) in (2, len(roll.dice_awaited)))
-        return counted and (not meaning.dice or all(1 <= face <= state.setup.die for face in faces))
+    meaning, roll, asking = reading.meaning, state.open_roll, text.rstrip().endswith("?")
     if isinstance(meaning, c.StateGoals) and roll:
-        if len((meaning.god_goal or meaning.shadow_goal or "").split()) < 3 and text.rstrip().endswith("?"):
+        if asking and len((meaning.god_goal or meaning.shadow_goal or "").split()) < 3:
             return False
         # A player may want tea, so a player's name gives a first goal but does not replace one.
         by_player = name_key(text).startswith(name_key(state.gods[roll.god].player or "\0") + "want")
         return not (by_player and roll.god_goal)
-    return True
+    if isinstance(meaning, c.Throw) and not asking:
+        if fight := state.open_fight:
+            return len(meaning.dice) == len(fight.dice_needed) and all(1 <= face <= 12 for face in meaning.dice)
+        counted = roll is not None and len(meaning.dice) in (0, 2, len(roll.dice_awaited))
+        return counted and all(1 <= face <= state.setup.die for face in meaning.dice)
+    return not asking

@@ -118,6 +118,8 @@ class Clerk:
             case r.Accept() | r.Dismiss():
                 resolved = advising.resolve(snapshot, request)
                 return Outcome(resolved) if isinstance(resolved, Reply) else self._play((resolved,))
+            case r.RewriteChronicle(restore=True) if self._advice:
+                return Outcome(self._advice.restore(request.era))
             case r.RewriteChronicle() | r.EditChronicle():
                 return Outcome(self._advice.mend(request)) if self._advice else refusal("Mend chronicles at the table.")
             case r.Ask():

@@ -30,7 +30,7 @@ def peek(table: Table, text: str) -> Progress:
         return "unfinished" if thinking or (woken and len(words_of(line)) < 30) else "talk"
     meaning = found.verdict.options[0].meaning
     first = meaning.orders[0] if isinstance(meaning, Several) else meaning
-    if len(words_of(found.rest)) >= 3:
+    if len(words_of(found.rest)) >= 3 and found.verdict.sure and found.heard.endswith((".", "!")):
         # What follows may be wanted too: a myth, or a goal.
         wanted = isinstance(first, c.Tell) or getattr(first, "with_myth", False) or " wants" in found.rest
         return "unfinished" if wanted else "overrun"

@@ -15,13 +15,13 @@ from companion.phrases.orders.filled import Answer, Chosen, Meaning, Problem, Se
 from companion.phrases.readings import Manner, Reading, read
 from companion.phrases.respelling import respell
 from companion.phrases.tokens import sentences
-from companion.phrases.verdict import judge
-from companion.phrases.wake import Waking, waking
+from companion.phrases.verdict import Verdict, judge
+from companion.phrases.wake import waking
 from companion.replies.hints import hints
 from companion.rules import commands as c
 from companion.store import entries as j
 from companion.store.game import Game
-from companion.table.addressing import Found, awaited_replies, find
+from companion.table.addressing import Found, Mood, address, awaited_replies, find
 from companion.table.advice import Advice
 from companion.table.clerk import Clerk, Outcome, refusal
 from companion.table.questions import PATIENCE, Asked, between_readings
@@ -167,44 +167,28 @@ class Table:
 
     def _addressed(self, text: str, sentence: str, voice: Voice | None, alone: bool) -> Found | None:
         """What the head of the text says to the companion, if anything. A lone wake word gives nothing heard."""
-        cast, manner = self.clerk.cast, Manner(awaited=self.awaited(), at_once=self._at_once)
-        woken, held = waking(sentence, self._wake_word), self._woken_at is not None
-        self._woken_at = None
-        if woken and woken.how == "named" and not woken.command.strip():
+        cast, listening = self.clerk.cast, self.clerk.listening
+        manner = Manner(awaited=self.awaited() if listening else frozenset(), at_once=self._at_once)
+        mood = Mood(manner, self._woken_at is not None, self.dictating, spoken=voice is not None)
+        woken, self._woken_at = waking(sentence, self._wake_word), None
+        if woken and woken.how == "named" and not woken.command.strip() and not (voice and text != sentence):
             self._woken_at = self._now
-            return Found(judge([]), [], "", text[len(sentence) :])
-        found = None
-        if woken:
-            found = self._after_wake(text, sentence, woken, manner, voice is not None)
-        elif held:
-            found = find(text, cast, manner, strict=self.dictating, spoken=voice is not None)
-        elif self.clerk.listening and not self.dictating:
-            if self._lead and (found := trailing(self._lead, text, self.game.snapshot, cast, manner, voice)):
-                return found
-            if manner.awaited:
-                found = find(text, cast, manner._replace(commands=False), strict=True, spoken=voice is not None)
-        named = bool(woken and woken.how == "named")
+            return Found(Verdict(), [], "", text[len(sentence) :])
+        may_trail = self._lead and listening and not (woken or mood.held or mood.dictating)
+        if may_trail and self._lead and (found := trailing(self._lead, text, cast, manner, voice)):
+            return found
+        found = address(text, cast, mood)
         if voice and alone:
-            found, named = second_look(
-                found, text, voice, cast, manner, named=named, held=held, dictating=self.dictating
+            found = second_look(found, text, voice, cast, mood)
+        if not listening:
+            return (
+                found if found and found.verdict.sure and found.verdict.options[0].meaning == r.Listen(True) else None
             )
-        if not self.clerk.listening:
-            starts = found and found.verdict.sure and isinstance(found.verdict.options[0].meaning, r.Listen)
-            return found if starts and (woken or held or named) else None
-        if found and found.verdict.options:
+        if not found or found.verdict.options:
             return found
         # In a myth the wake word may be a word of the myth, unless it is called out as a name.
-        called_out = named and (not self.dictating or (len(sentence.split()) <= 8 and "," in sentence[:20]))
-        return found if called_out or (held and not self.dictating) else None
-
-    def _after_wake(self, text: str, sentence: str, woken: Waking, manner: Manner, spoken: bool) -> Found:
-        following, strict = text[len(sentence) :], woken.how == "near"
-        found = find(woken.command + following, self.clerk.cast, manner, strict=strict, spoken=spoken)
-        if strict and not found.verdict.sure:  # the wake word may have run into the command: "scribed on"
-            found = find(woken.line + following, self.clerk.cast, manner._replace(wake=self._wake_word), strict=True)
-        if self.dictating and found.verdict.options and found.verdict.options[0].doubt > 0.15 and "," not in sentence:
-            return found._replace(verdict=judge([]))
-        return found
+        called_out = woken and len(sentence.split()) <= 8 and "," in sentence[: len(self._wake_word) + 12]
+        return found if found.named and (called_out or not mood.dictating) else None
 
     def _follow(self, found: Found, command: str) -> Reply:
         verdict, steps = found.verdict, self.game.snapshot.steps

@@ -9,7 +9,6 @@ from companion.phrases.readings import Manner, Reading, read
 from companion.phrases.tokens import sentences, words_of
 from companion.phrases.verdict import judge
 from companion.rules import commands as c
-from companion.store.snapshot import Snapshot
 from companion.table.addressing import Found
 from companion.table.voice import Voice
 
@@ -87,8 +86,8 @@ class Lead(NamedTuple):
     woken: bool = True
 
 
-def trailing(lead: Lead, text: str, now: Snapshot, cast: Cast, manner: Manner, voice: Voice | None) -> Found | None:
-    tail = sentences(text)[0]
+def trailing(lead: Lead, text: str, cast: Cast, manner: Manner, voice: Voice | None) -> Found | None:
+    tail, now = sentences(text)[0], cast.snapshot
     if (voice and voice.start - lead.at > WITHIN) or tail.rstrip().endswith("?"):
         return None
     if lead.step and not (now.steps and now.steps[-1].entries == lead.step):

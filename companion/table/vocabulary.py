@@ -4,10 +4,17 @@ from collections.abc import Iterator
 from itertools import islice
 
 from companion.hearing.speech import Vocabulary
+from companion.rules.pieces import SIDES
 from companion.rules.state import State
 
-_NAME_LETTERS = 260  # with the phrases, this stays inside the prompt's limit
+_NAME_LETTERS = 220  # with the phrases, this stays inside the prompt's limit
 _LOOKED_AT = 400
+_GODS_SHOWN = 4
+_CREATION_TERMS = (
+    "artefact", "heavenly body", "civilization", "race", "plane", "concept", "rests", "challenges", "sacrifice",
+    "slaying", "flawed creation", "god story", "new deity", "waive that",
+)  # fmt: skip
+_SHADOWS_TERMS = ("decrees", "prophet", "averted")
 
 
 def _names(state: State, dictating: bool) -> Iterator[str]:
@@ -39,26 +46,35 @@ def names_for(state: State, dictating: bool) -> str:
 
 
 def _phrases(state: State) -> list[str]:
-    """ "{}" stands for the wake word."""
-    first, second, third = ([god.name for god in state.present] * 3)[:3]
-    roll = state.open_roll
+    """Whisper copies its prompt when it is unsure, so no god has a phrase to itself. "{}" is the wake word."""
+    gods, roll = [god.name for god in state.present][:_GODS_SHOWN], state.open_roll
     if state.open_fight:
         return ["{} roll", "Dice two, one", "{} undo"]
     if roll and not roll.fallen:
-        goals = ["My god wants it", "My shadow wants more"]
-        return [f"{{}} shadow roll for {first}", *goals, "{} it helps the god", "God one, shadow two", "{} roll"]
+        goals = [f"{state.gods[roll.god].name} wants to", "My god wants it", "My shadow wants more"]
+        return [*goals, "{} it helps the god", "{} they help the shadow", "{} roll", "God one, shadow two"]
+    if roll and not roll.winner:
+        return ["{} undo", "{} roll", "God one", "Shadow two"]
     if roll:
-        meddling = f"{{}} {second} meddles with it, reroll the shadow die"
-        return ["God one, shadow two", meddling, "Shadow one", "{} roll", "{} settle the roll", "{} end the era"]
-    phrases = [f"{{}} {first} creates a land called Home", "{} undo"]
-    if state.setup.has_points:
-        phrases += [f"{{}} award {second} two points for creation myth", f"{{}} {third} rests", "{} end the turn"]
-    if state.setup.has_shadows:
-        phrases += [
-            f"{{}} shadow roll for {third}",
-            "{} begin the next era" if state.phase != "play" else "{} end the era",
+        others = [name for name in gods if name != state.gods[roll.god].name]
+        meddling = [
+            f"{{}} {name} meddles with it, reroll the {side} die" for name, side in zip(others, SIDES * 2, strict=False)
         ]
-    return phrases + [f"{{}} {second} votes yes"] * bool(state.vote)
+        return ["God one, shadow two", *meddling, "{} undo", "{} settle the roll"]
+    made = ("a land called Home", "an animal", "a monster", "a hero") if state.setup.has_points else ("the Sea",) * 4
+    phrases = [f"{{}} {name} creates {thing}" for name, thing in zip(gods, made, strict=False)]
+    if state.setup.has_points:
+        phrases += ["{} award them two points for creation myth", "{} end the turn"]
+    if state.setup.has_shadows:
+        phrases += ["{} shadow roll for them"]
+    phrases += ["{} end the era"] if state.phase == "play" else ["{} the GM tells the era", "{} begin the next era"]
+    return [*phrases, "{} undo", *["{} everyone votes yes"] * bool(state.vote)]
+
+
+def _terms(state: State) -> str:
+    """The games' words that are rare in other talk."""
+    terms = _CREATION_TERMS * state.setup.has_points + _SHADOWS_TERMS * state.setup.has_shadows
+    return "" if state.open_passage or (state.open_roll and not state.open_roll.winner) else f"{', '.join(terms)}."
 
 
 def vocabulary(state: State, *, dictating: bool, listening: bool) -> Vocabulary:
@@ -69,4 +85,4 @@ def vocabulary(state: State, *, dictating: bool, listening: bool) -> Vocabulary:
     else:
         phrases = _phrases(state)
     woken = (phrase.replace("{}", f"{state.setup.wake_word},", 1) + "." for phrase in phrases)
-    return Vocabulary(names_for(state, dictating), " ".join(woken), dictating)
+    return Vocabulary(names_for(state, dictating), " ".join(woken), _terms(state), dictating)

@@ -10,7 +10,7 @@ from companion.rules.state import State
 
 
 def _maker(f: Filled) -> c.Maker:
-    if f.has("gm"):
+    if f.has("gm") and not f.has("deity"):
         return c.Maker("gm")
     if f.has("deity"):
         return c.Maker("deity", f.one("deity"))
@@ -38,6 +38,8 @@ def _create(f: Filled, name: str) -> Meaning:
         f.text("age") or None,
         f.has("myth"),
     )
+    if f.has("about") and f.state.setup.gm:  # what is said of it is kept as a note
+        return Several((command, c.Tell("note", thing=len(f.state.things), text=f.text("about"))))
     return Several((command, c.Dictate(f.text("rest")))) if f.has("rest") else command
 
 
@@ -50,6 +52,8 @@ def create(f: Filled) -> Meaning:
 
 @meaning
 def create_freely(f: Filled) -> Meaning:
+    if f.text("free").lower().startswith(("to ", "that ", "so ")):
+        unmeant()
     return _create(f, new_name(f, "name" if f.has("name") else "free"))
 
 
@@ -131,7 +135,8 @@ def cancel_fight(f: Filled) -> Meaning:
 
 @meaning
 def fate(f: Filled) -> Meaning:
-    return c.DecideFate(f.ints("thing"), f.text("fate") or "destroyed", not f.has("stands"), f.maybe("by"))
+    met = f"turned to {f.text('turned')}" if f.has("turned") else f.text("fate") or "destroyed"
+    return c.DecideFate(f.ints("thing"), met, not f.has("stands"), f.maybe("by"))
 
 
 @meaning
@@ -147,12 +152,17 @@ def end_game(f: Filled) -> Meaning:
 @meaning
 def vote(f: Filled) -> Meaning:
     gods = tuple(god.id for god in f.state.present) if f.has("all") else f.ints("god") or (f.speaker,)
-    return c.CastVotes(noes=gods) if f.has("not") else c.CastVotes(ayes=gods)
+    return c.CastVotes(noes=gods) if f.has("not") else c.CastVotes(gods, f.ints("nay"))
 
 
 @meaning
 def close_vote(f: Filled) -> Meaning:
     return c.CloseVote((f.one("ayes"), f.one("noes")) if f.has("ayes") else None)
+
+
+@meaning
+def cancel_vote(f: Filled) -> Meaning:
+    return c.CloseVote((0, 0))
 
 
 @meaning

@@ -26,7 +26,8 @@ def tell_myth(f: Filled) -> Meaning:
 @meaning
 def tell(f: Filled) -> Meaning:
     kind = cast(c.PassageKind, f.text("kind"))
-    return _then_dictate(f, c.Tell(kind, f.maybe("god"), f.maybe("thing"), f.maybe("meddler"), f.text("text")))
+    text = f"{f.text('subject')}: {'out of' if f.has('not') else 'in'} bounds" if f.has("subject") else f.text("text")
+    return _then_dictate(f, c.Tell(kind, f.maybe("god"), f.maybe("thing"), f.maybe("meddler"), text))
 
 
 @meaning
@@ -74,8 +75,10 @@ def withdraw_purchase(f: Filled) -> Meaning:
 
 @meaning
 def withdraw_award(f: Filled) -> Meaning:
+    if f.text("bare_award") == "creation myth":  # "undo Okami's creation" is the purchase
+        unmeant()
     if f.any_god is not None:
-        return c.WithdrawAward(f.god, f.text("award") or None, f.turn)
+        return c.WithdrawAward(f.god, f.text("award") or f.text("bare_award") or None, f.turn)
     gods = [award.god for award in f.state.awards if award.source == "gm" and not award.withdrawn]
     return c.WithdrawAward(gods[-1]) if gods else unmeant("Nothing has been awarded yet.")
 
@@ -173,7 +176,7 @@ def presence(f: Filled) -> Meaning:
 def chronicle(f: Filled) -> Meaning:
     if f.has("new") or f.has("title"):
         return r.EditChronicle(f.maybe("era"), f.text("new"), f.text("title"), f.text("old"))
-    return r.RewriteChronicle(f.maybe("era"))
+    return r.RewriteChronicle(f.maybe("era"), f.has("restore"))
 
 
 @meaning
@@ -185,7 +188,7 @@ def tone(f: Filled) -> Meaning:
 def ask(f: Filled) -> Meaning:
     topic, named = cast(r.Topic, f.text("topic")), _named(f)
     if named and (topic == "about" or named[0] == "thing"):
-        return r.Ask("about", text=f.state.piece(*named).name)
+        return r.Ask("strength" if topic == "strength" else "about", text=f.state.piece(*named).name)
     era = max(1, f.state.era - 1) if f.has("last") else f.maybe("era")
     return r.Ask(topic, f.any_god, f.text("kind") or f.text("award") or f.text("name"), era)
 

@@ -14,10 +14,14 @@ def decree(f: Filled) -> Meaning:
     return c.Decree(f.god, f.text("text"))
 
 
+def _latest_decree(f: Filled) -> int:
+    decrees = [thing.id for thing in f.state.standing("decree")]
+    return decrees[-1] if decrees else unmeant("No god has decreed anything yet.")
+
+
 @meaning
 def break_decree(f: Filled) -> Meaning:
-    decrees = f.ints("thing") or [thing.id for thing in f.state.standing("decree")]
-    return c.BreakDecree(decrees[-1]) if decrees else unmeant("No god has decreed anything yet.")
+    return c.BreakDecree(f.one("thing") if f.has("thing") else _latest_decree(f))
 
 
 @meaning
@@ -62,7 +66,7 @@ def help_(f: Filled) -> Meaning:
     side = None if f.has("not") else side_of(f)
     if f.has("against"):
         side = "shadow" if side == "god" else "god"
-    first = c.Help(f.ints("thing"), side)
+    first = c.Help((_latest_decree(f),) if f.has("decree") else f.ints("thing"), side)
     return Several((first, c.Help(f.ints("foe"), side_of(f, "foe_side")))) if f.has("foe") else first
 
 
@@ -100,7 +104,9 @@ def cancel_roll(f: Filled) -> Meaning:
 
 @meaning
 def prophesy(f: Filled) -> Meaning:
-    return c.Prophesy(_holder(f), f.one("meddler"), new_name(f))
+    return c.Prophesy(
+        _holder(f), f.one("meddler"), new_name(f) or f"{f.state.meddlers[f.one('meddler')].name}'s Prophecy"
+    )
 
 
 @meaning
@@ -119,6 +125,8 @@ def close_prophecy(f: Filled) -> Meaning:
 @meaning
 def name_meddler(f: Filled) -> Meaning:
     state = f.state
+    if f.text("name").lower().startswith(("to ", "for ")):
+        unmeant('Say "undo", and then name the god with the Prophecy: "... comes true by Okami".')
     held = state.gods[f.god].meddlers if f.has("god") else range(len(state.meddlers))
     if not held or (max(held) < 3 * len(state.gods) and state.meddlers[max(held)].named):
         unmeant('No new Meddler has joined. To change a name, say "rename".')
