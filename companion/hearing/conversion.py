@@ -81,7 +81,7 @@ def convert(source: Path, target: Path) -> None:
     spec.config.alignment_heads = generation.get("alignment_heads") or [[config["decoder_layers"] - 1, 0]]
     spec.register_vocabulary(_vocabulary(tokenizer, config["vocab_size"]))
     spec.validate()
-    spec.optimize(quantization="int8")
+    spec.optimize(quantization="int8_float32")
     spec.save(str(target))
     for name in ("tokenizer.json", "preprocessor_config.json"):
         shutil.copyfile(source / name, target / name)

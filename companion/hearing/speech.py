@@ -14,18 +14,17 @@ from companion.hearing.models import Models
 from companion.hearing.sound import Samples
 from companion.hearing.whisper import LONGEST_CLIP, Encoded, Whisper
 
+_WIDE_WINDOW = 18  # seconds
+
 
 class Vocabulary(NamedTuple):
-    """``names`` and ``terms`` are spelt out for Whisper, and ``phrases`` show it what may be said now."""
+    """Whisper's prompts. ``quick`` and ``careful`` show it what may be said now; ``plain`` has words but no phrases."""
 
     names: str = ""
-    phrases: str = ""
-    terms: str = ""
+    quick: str = ""
+    careful: str = ""
+    plain: str = ""
     dictating: bool = False
-
-    @property
-    def prompt(self) -> str:
-        return f"{self.terms} {self.names} {self.phrases}".strip()
 
 
 class Recogniser:
@@ -63,8 +62,9 @@ class Speech:
         self.samples, self.start, self.end, self.vocabulary = samples, start, end, vocabulary
         self._by = by
         self._quickly = by.quick.encode(samples)
-        decoded = by.quick.decode(self._quickly, vocabulary.prompt)
-        self.text, self.confidence = without_inventions(decoded, vocabulary.prompt), decoded.confidence
+        decoded = by.quick.decode(self._quickly, vocabulary.quick)
+        self.text, self.confidence = without_inventions(decoded, vocabulary.quick), decoded.confidence
+        self.words = decoded.words
 
     @cached_property
     def _carefully(self) -> Encoded:
@@ -78,8 +78,12 @@ class Speech:
         return float(10 * np.log10(power.mean() / np.percentile(power, 8)))
 
     def again(self) -> str:
-        prompt = self.vocabulary.prompt
+        prompt = self.vocabulary.careful
         return without_inventions(self._by.careful().decode(self._carefully, prompt), prompt)
 
+    def unled(self) -> str:
+        model, prompt = self._by.careful(), self.vocabulary.plain
+        return without_inventions(model.decode(model.encode(self.samples, _WIDE_WINDOW), prompt, beams=4), prompt)
+
     def weigh(self, lines: Sequence[str]) -> list[float]:
-        return self._by.careful().weigh(self._carefully, self.vocabulary.prompt, lines)
+        return self._by.careful().weigh(self._carefully, self.vocabulary.plain, lines)

@@ -18,6 +18,10 @@ LONGEST_CLIP = 30  # seconds
 SHORT_WINDOW = 10
 PROMPT_TOKENS = 223  # half of Whisper's context
 _HOP = 160
+_WORDS_SCORED = 60
+_NEGLIGIBLE = 6.0  # logits below the chosen token's
+_DIGITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_SPELT = {str(number): word for number, word in enumerate(_DIGITS.split())}
 _TOKENS_A_SECOND = 8  # nobody speaks faster, so more is a loop
 
 
@@ -30,6 +34,11 @@ class Decoded(NamedTuple):
     text: str
     confidence: float  # the mean log probability of a token
     silence: float  # how likely it is that nobody spoke
+    words: tuple[tuple[str, float], ...] = ()  # each with its probability; only from greedy decoding
+
+
+def _plain(piece: str) -> str:
+    return _SPELT.get(piece.strip(), piece.strip().lower())
 
 
 class Whisper:
@@ -80,8 +89,27 @@ class Whisper:
             max_length=min(448, max(2 * most, len(opening) + most)),
             return_scores=True,
             return_no_speech_prob=True,
+            return_logits_vocab=beams == 1 and self.device == "cpu",
         )
-        return Decoded(self._tokenizer.decode(result.sequences_ids[0]).strip(), result.scores[0], result.no_speech_prob)
+        ids = result.sequences_ids[0]
+        words = self._words(ids, result.logits[0]) if result.logits and result.logits[0] else ()
+        return Decoded(self._tokenizer.decode(ids).strip(), result.scores[0], result.no_speech_prob, words)
+
+    def _words(self, ids: list[int], steps: list[Any]) -> tuple[tuple[str, float], ...]:
+        words: list[tuple[str, float]] = []
+        for id, step in zip(ids[:_WORDS_SCORED], steps, strict=False):
+            piece, logits = self._tokenizer.decode([id]), np.asarray(step).ravel()
+            if not piece.strip().isalnum():
+                continue
+            rivals = np.flatnonzero(logits > logits[id] - _NEGLIGIBLE)
+            odds = np.exp(logits[rivals] - logits[id])
+            # "Three", "three" and "3" are one word, and so no doubt.
+            same = [_plain(self._tokenizer.decode([int(rival)])) == _plain(piece) for rival in rivals[:200]]
+            sure = float(odds[:200][same].sum() / odds.sum())
+            if words and not piece.startswith(" "):
+                piece, sure = words[-1][0] + piece, min(words.pop()[1], sure)
+            words.append((piece.strip(), sure))
+        return tuple(words)
 
     def weigh(self, encoded: Encoded, prompt: str, texts: Sequence[str]) -> list[float]:
         """The log probability of each text, given the sound."""

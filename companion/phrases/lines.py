@@ -22,6 +22,8 @@ from companion.rules.wording import name_key
 FREE_SLOTS = ("name", "proper", "text", "rest")
 NEGATIONS = frozenset({"not", "no", "never", "don", "doesn", "won", "isn", "t", "nobody", "cannot"})
 _SPEAKER = frozenset({"i", "we", "me"})  # never supplied, or a garbled name would be taken for the speaker
+_SWALLOWED = frozenset({"a", "an", "the", "to", "of", "s", "and", "is", "in", "it"})
+_ALIKE = frozenset({("end", "and"), ("in", "and")})  # unstressed, they are one sound
 _NAMING = frozenset({"called", "named"})
 _DANGLING = _NAMING | {"the", "a", "an", "and", "of", "for", "in", "to", "with", "it"}
 _HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm", "hmm"})
@@ -214,16 +216,20 @@ class Sounded(Line):
         """Sounding the same is a little worse than being written the same, and so is ending inside a word."""
         first, last = self._token_at.get(at), self._token_at.get(end)
         heard = " ".join(self.words[first:last]) if first is not None and last is not None else ""
-        error = distance + 0.2 * (last is None) + 0.1 * (name_key(heard) != name_key(said))
+        error = (
+            (0 if (said, heard) in _ALIKE else distance)
+            + 0.2 * (last is None)
+            + 0.1 * (name_key(heard) != name_key(said))
+        )
         return Fill(end, error, said=said, heard=heard, error=error)
 
     def _word(self, word: str, at: int) -> Iterator[Fill]:
         wanted = code(word)
         slack = int(self._looseness * len(wanted) + 0.5)
-        if word in NEGATIONS or word in _SPEAKER:
+        if word in NEGATIONS or word in _SPEAKER or word in ("gm", "g", "m"):
             slack = 0
-        elif len(wanted) <= 3:
-            yield Fill(at, len(wanted), said=word, error=len(wanted))  # small words get swallowed
+        elif word in _SWALLOWED:
+            yield Fill(at, len(wanted), said=word, error=len(wanted))
         for end, span in self._spans(at, len(wanted) - slack, len(wanted) + slack):
             if (distance := Levenshtein.distance(wanted, span, score_cutoff=slack)) <= slack:
                 yield self._fill(at, end, distance, word)

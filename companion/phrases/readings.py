@@ -47,6 +47,11 @@ class Reading(NamedTuple):
         """The same for two readings that differ only in where their free text ends."""
         return self.phrase.does, tuple((t.label, t.fill.free is None and t.fill.value) for t in self.taken if t.label)
 
+    @property
+    def leaves_out_a_god(self) -> bool:
+        """An award to the last teller, in which a god's name may have been lost among misheard words."""
+        return self.phrase.does == "award" and self.error > 1 and all(taken.slot != "god" for taken in self.taken)
+
     def free_spans(self, slots: Collection[str]) -> list[tuple[int, int]]:
         return [taken.fill.free for taken in self.taken if taken.fill.free and taken.slot in slots]
 

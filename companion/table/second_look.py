@@ -11,27 +11,32 @@ from rapidfuzz.distance import Levenshtein
 from companion.phrases.cast import Cast
 from companion.phrases.orders.filled import Problem
 from companion.phrases.readings import Reading
-from companion.phrases.sounds import code
+from companion.phrases.sounds import bare, code
 from companion.phrases.tokens import words_of
-from companion.phrases.verdict import Verdict, rivals
+from companion.phrases.verdict import Verdict, is_shaky, rivals
 from companion.rules.wording import capital
 from companion.table.addressing import Found, Mood, address, find
 from companion.table.voice import Voice
 
 # Shares of a line's sound that were misheard.
 _CLEAN = 0.11
+_CLEAN_NAME = 0.34
 _NEAR = 0.22
 _FAR = 0.45
 _LOOSENESS = 0.7
 # What lets the first transcript stand alone.
-_CONFIDENT = -0.4
+_CONFIDENT = -0.6
+_SURE_WORD, _SURE_WORD_IN_NOISE = 0.4, 0.9
+_SLIGHT = frozenset({"a", "an", "the", "for", "called", "points", "point", "create", "creates", "and", "with", "s"})
 _QUIET = 14.0  # decibels of speech over noise
 _SLOWEST = 11.0  # units of sound a second; with fewer, words were left out
 # In log probability.
 _LEAD = 2.5  # over the next reading
-_SHORTFALL = 13.0  # below the words as they were heard
-_WORTH_ASKING = 22.0
+_SHORTFALL = 8.0  # below the words as they were heard
+_WIDE_LEAD, _WIDE_SHORTFALL = 6.0, 15.0  # an invented name is never as likely as the word that Whisper put for it
+_WORTH_ASKING = 20.0
 _WEIGHED = 4
+_LEAST_SHARE = 0.6  # of the longest transcript
 TRACE = []
 
 
@@ -41,60 +46,89 @@ class Candidate(NamedTuple):
     woken: bool
 
 
-def is_plain(found: Found | None, text: str, voice: Voice) -> bool:
-    return (
-        bool(found)
-        and _is_clean(found)
-        and voice.confidence > _CONFIDENT
-        and voice.clarity > _QUIET
-        and _fills(text, voice)
-    )
+class Hearing(NamedTuple):
+    text: str
+    found: Found | None
+    candidates: list[Candidate]
+
+
+def _is_plain(found: Found | None, text: str, voice: Voice) -> bool:
+    if not (found and _is_clean(found) and _fills(text, voice) and voice.confidence > _CONFIDENT):
+        return False
+    reading = found.verdict.options[0]
+    if reading.phrase.does == "create_freely" and len(words_of(reading.said)) > 6:
+        return False  # a long name is often another phrase, misheard
+    spare = {word for taken in reading.taken if taken.fill.free for word in words_of(taken.fill.said)}
+    needed = set(words_of(found.heard)) - spare - _SLIGHT
+    least = min(((sure, word) for word, sure in voice.words if needed & set(words_of(word))), default=(1, ""))
+    TRACE.append((round(least[0], 2), least[1], round(voice.clarity)))
+    return least[0] >= (_SURE_WORD if voice.clarity > _QUIET else _SURE_WORD_IN_NOISE)
 
 
 def second_look(found: Found | None, text: str, voice: Voice, cast: Cast, mood: Mood) -> Found | None:
-    if is_plain(found, text, voice):
+    if _is_plain(found, text, voice):
         return found
     first = _candidates(text, found, cast, mood)
     if not first and not (found and found.named) and not _may_be_a_reply(text, mood):
         return None
-    other_text = voice.again()
-    TRACE.append(other_text)
-    other = address(other_text, cast, mood)
-    called = bool(other and other.named)
-    if other and _is_clean(other) and _fills(other_text, voice):
-        clash = found and _is_clean(found) and _fills(text, voice) and found.readings[0].gist != other.readings[0].gist
-        if not clash:
-            return other
-    second = _candidates(other_text, other, cast, mood)
-    if (
-        first
-        and second
-        and first[0].reading.gist == second[0].reading.gist
-        and _stands_out(second)
-        and _stands_out(first)
+    hearings = [Hearing(text, found, first)]
+    for transcribe in (voice.again, voice.unled):
+        words = transcribe()
+        TRACE.append(words)
+        other = address(words, cast, mood)
+        hearings.insert(0, Hearing(words, other, _candidates(words, other, cast, mood)))
+        # Whisper sometimes answers a long line with a short phrase of its prompt.
+        longest = max(len(code(hearing.text)) for hearing in hearings)
+        hearings = [h if len(code(h.text)) >= _LEAST_SHARE * longest else Hearing(h.text, None, []) for h in hearings]
+        if settled := _agreement(hearings):
+            return settled
+        if not (hearings[0].candidates or (other and other.named) or _is_clean(found) or _may_be_a_reply(words, mood)):
+            return None  # talk, which the quick model took for more
+    pool = [candidate for hearing in hearings for candidate in hearing.candidates]
+    called = next((hearing.found for hearing in hearings[:-1] if hearing.found and hearing.found.named), None)
+    weighed = _weigh(pool, next(hearing.text for hearing in hearings if hearing.text), voice, cast)
+    if weighed and (weighed.verdict.sure or called):
+        return weighed
+    return called and called._replace(verdict=Verdict())
+
+
+def _agreement(hearings: list[Hearing]) -> Found | None:
+    """The latest and best hearing, if it is clean and unopposed, or if an earlier one comes to the same."""
+    latest, *earlier = hearings
+    if not latest.candidates or not _stands_out(latest.candidates):
+        return None
+    best = latest.candidates[0]
+    others = [hearing for hearing in earlier if hearing.candidates and _stands_out(hearing.candidates)]
+    agreeing = [
+        other.candidates[0].reading for other in others if other.candidates[0].reading.gist == best.reading.gist
+    ]
+    opposed = any(_is_clean(other.found) and other.candidates[0].reading.gist != best.reading.gist for other in others)
+    seconded = agreeing and min(reading.doubt for reading in (best.reading, *agreeing)) <= _NEAR
+    if (_is_clean(latest.found) and (agreeing or not opposed)) or (
+        seconded and not is_shaky(best.reading) and not opposed
     ):
-        agreed = second[0]
-        if min(agreed.reading.doubt, first[0].reading.doubt) <= _NEAR and agreed.found.verdict.sure:
-            return agreed.found._replace(verdict=Verdict((agreed.reading,), sure=True), named=agreed.woken)
-    pool = second * _fills(other_text, voice) + first * _fills(text, voice)
-    settled = _weigh(pool, other_text or text, voice, cast)
-    if settled and (settled.verdict.sure or called):
-        return settled
-    return other._replace(verdict=Verdict()) if other and called else None
+        return best.found._replace(verdict=Verdict((best.reading,), sure=True), named=best.woken)
+    return None
 
 
 def _is_clean(found: Found | None) -> bool:
     best = found.verdict.options[0] if found and found.verdict.sure else None
-    return best is not None and best.doubt <= _CLEAN and not best.lacks_kind
+    return best is not None and best.doubt <= _CLEAN and not best.lacks_kind and _worst_name(best) <= _CLEAN_NAME
+
+
+def _worst_name(reading: Reading) -> float:
+    return max((t.fill.error / (len(code(bare(t.fill.said))) or 1) for t in reading.taken if t.slot), default=0)
 
 
 def _fills(text: str, voice: Voice) -> bool:
-    """Whisper sometimes answers a long line with a short phrase of its prompt."""
-    return len(code(text)) >= _SLOWEST * (voice.end - voice.start - 0.4)
+    return len(code(text)) >= _SLOWEST * (voice.end - voice.start - 0.7)
 
 
 def _may_be_a_reply(text: str, mood: Mood) -> bool:
-    return bool(mood.manner.awaited) and not mood.dictating and bool({"shadow", "wants"} & set(words_of(text)[:4]))
+    """The start of a goal or of dice, too badly misheard for any reading."""
+    cues = ["wants"] * ("goal" in mood.manner.awaited) + ["shadow"] * bool({"goal", "dice"} & mood.manner.awaited)
+    near = (Levenshtein.distance(code(word), code(cue)) <= 2 for word in words_of(text)[1:4] for cue in cues)
+    return not mood.dictating and any(near)
 
 
 def _stands_out(candidates: list[Candidate]) -> bool:
@@ -148,5 +182,7 @@ def _weigh(candidates: list[Candidate], text: str, voice: Voice, cast: Cast) -> 
     if heard - weight > _WORTH_ASKING:
         return None
     close = tuple(candidate.reading for other, candidate in ranked if weight - other < _LEAD)
-    sure = len(close) == 1 and heard - weight <= _SHORTFALL
+    far_ahead = all(weight - other >= _WIDE_LEAD for other, _ in ranked[1:]) and not is_shaky(best.reading)
+    shortfall = _WIDE_SHORTFALL if far_ahead and best.reading.doubt <= _NEAR else _SHORTFALL
+    sure = len(close) == 1 and heard - weight <= shortfall and not best.reading.leaves_out_a_god
     return best.found._replace(verdict=Verdict(close[:3], sure), named=best.woken)

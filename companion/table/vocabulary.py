@@ -11,7 +11,8 @@ _NAME_LETTERS = 220  # with the phrases, this stays inside the prompt's limit
 _LOOKED_AT = 400
 _GODS_SHOWN = 4
 _CREATION_TERMS = (
-    "artefact", "heavenly body", "civilization", "race", "plane", "concept", "rests", "challenges", "sacrifice",
+    "land", "plant", "plane", "animal", "artefact", "heavenly body", "civilization", "race", "hero", "concept",
+    "rests", "challenges", "sacrifice",
     "slaying", "flawed creation", "god story", "new deity", "waive that",
 )  # fmt: skip
 _SHADOWS_TERMS = ("decrees", "prophet", "averted")
@@ -45,8 +46,10 @@ def names_for(state: State, dictating: bool) -> str:
     return ", ".join(reversed(chosen)) + "."  # Whisper heeds the end of a prompt most, and it is the start that is cut
 
 
-def _phrases(state: State) -> list[str]:
-    """Whisper copies its prompt when it is unsure, so no god has a phrase to itself. "{}" is the wake word."""
+def _phrases(state: State, careful: bool) -> list[str]:
+    """Whisper copies its prompt when it is unsure. So no god has a phrase to itself, the quick model's phrases make no
+    command if copied, and the careful model's differ, so that the two do not err alike. "{}" is the wake word.
+    """
     gods, roll = [god.name for god in state.present][:_GODS_SHOWN], state.open_roll
     if state.open_fight:
         return ["{} roll", "Dice two, one", "{} undo"]
@@ -58,15 +61,23 @@ def _phrases(state: State) -> list[str]:
     if roll:
         others = [name for name in gods if name != state.gods[roll.god].name]
         meddling = [
-            f"{{}} {name} meddles with it, reroll the {side} die" for name, side in zip(others, SIDES * 2, strict=False)
+            f"{{}} {name} meddles with someone, reroll the {side} die"
+            for name, side in zip(others, SIDES * 2, strict=False)
         ]
         return ["God one, shadow two", *meddling, "{} undo", "{} settle the roll"]
-    made = ("a land called Home", "an animal", "a monster", "a hero") if state.setup.has_points else ("the Sea",) * 4
-    phrases = [f"{{}} {name} creates {thing}" for name, thing in zip(gods, made, strict=False)]
+    made = (
+        ("a land called Home", "a plant", "an animal", "a plane") if careful else ("a thing called Home", *["it"] * 3)
+    )
+    makers = (gods * _GODS_SHOWN)[:_GODS_SHOWN] if careful and state.setup.has_points else gods
+    made = made if state.setup.has_points else ("the Sea",) * 4
+    phrases = [f"{{}} {name} creates {thing}" for name, thing in zip(makers, made, strict=False)]
     if state.setup.has_points:
-        phrases += ["{} award them two points for creation myth", "{} end the turn"]
+        phrases += [
+            f"{{}} award {' or '.join(gods) if careful else 'somebody'} two points for creation myth",
+            "{} end the turn",
+        ]
     if state.setup.has_shadows:
-        phrases += ["{} shadow roll for them"]
+        phrases += ["{} shadow roll for somebody"]
     phrases += ["{} end the era"] if state.phase == "play" else ["{} the GM tells the era", "{} begin the next era"]
     return [*phrases, "{} undo", *["{} everyone votes yes"] * bool(state.vote)]
 
@@ -78,11 +89,16 @@ def _terms(state: State) -> str:
 
 
 def vocabulary(state: State, *, dictating: bool, listening: bool) -> Vocabulary:
-    if not listening:
-        phrases = ["{} start listening"]
-    elif state.open_passage:
-        phrases = ["{} done"] + ["{} go on"] * (not dictating)
-    else:
-        phrases = _phrases(state)
-    woken = (phrase.replace("{}", f"{state.setup.wake_word},", 1) + "." for phrase in phrases)
-    return Vocabulary(names_for(state, dictating), " ".join(woken), _terms(state), dictating)
+    def sayings(careful: bool) -> str:
+        if not listening:
+            phrases = ["{} start listening"]
+        elif state.open_passage:
+            phrases = ["{} done"] + ["{} go on"] * (not dictating)
+        else:
+            phrases = _phrases(state, careful)
+        return " ".join(phrase.replace("{}", f"{state.setup.wake_word},", 1) + "." for phrase in phrases)
+
+    names = names_for(state, dictating)
+    words = f"{_terms(state)} {names}".strip()
+    plain = f"{state.setup.wake_word}. {words}"
+    return Vocabulary(names, f"{words} {sayings(False)}", f"{words} {sayings(True)}", plain, dictating)

@@ -1,0 +1,102 @@
+"""A real evening on a scratch game, with sound fed to it as the microphone or a recording would."""
+
+import tempfile
+import threading
+import time
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.hearing.models import get_models
+from companion.hearing.sound import RATE, Samples
+from companion.hearing.speech import Recogniser
+from companion.hearing.utterances import Utterances
+from companion.moment import Reply
+from companion.settings import Settings
+from companion.store.game import SavedGame, create_game
+from companion.store.snapshot import Snapshot
+from companion.store.table_file import setup_from
+from companion.table.evening import Evening
+from companion.table.listening import Listening
+
+GAMES = Path(__file__).parent / "games"
+_BLOCK = 512
+
+
+class Script(NamedTuple):
+    table: str
+    lines: list[str]
+
+
+def read_script(name: str) -> Script:
+    table, lines = (GAMES / f"{name}.txt").read_text("utf-8").split("\n---\n")
+    return Script(table, lines.splitlines())
+
+
+@cache
+def recogniser() -> Recogniser:
+    loaded = Recogniser(get_models(Settings(), print, insist=True))
+    loaded.careful()
+    return loaded
+
+
+class Seated:
+    def __init__(self, evening: Evening) -> None:
+        self.evening = evening
+        self.written_at: list[float] = []
+        self._entry = evening.game.snapshot.entry
+        self._replies = evening.table.moment().reply_count
+        self._listening = Listening(evening, recogniser())
+        self._utterances = Utterances(recogniser(), self._listening)
+        evening.table.keep_time_by(lambda: self._utterances.now)
+        evening.watchers.append(lambda moment: self._note(moment.snapshot))
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.evening.game.snapshot
+
+    @property
+    def replies(self) -> tuple[Reply, ...]:
+        return self.evening.table.moment().replies_since(self._replies)
+
+    def _note(self, snapshot: Snapshot) -> None:
+        if snapshot.entry != self._entry:
+            self._entry = snapshot.entry
+            self.written_at.append(time.perf_counter())
+
+    def play(self, samples: Samples, *, live: bool = False) -> float:
+        """Returns when the sound began. Live, no block is fed before its time."""
+        began, size = time.perf_counter(), _BLOCK if live else RATE // 4
+        for at in range(0, len(samples), size):
+            if live:
+                time.sleep(max(0, began + (at + size) / RATE - time.perf_counter()))
+            self._utterances.feed(samples[at : at + size])
+        self._utterances.flush()
+        return began
+
+    def finish(self) -> None:
+        self._listening.improver.finish()
+
+
+@contextmanager
+def seated(table: str, said: list[str]) -> Iterator[Seated]:
+    """A game in which ``said`` has been said as text, and which has then been stopped and started again."""
+    with tempfile.TemporaryDirectory() as name:
+        create_game(Path(name), setup_from({"seed": 3} | tomllib.loads(table)))
+        with SavedGame(Path(name)) as game:
+            earlier = Evening(game, Settings())
+            for line in said:
+                earlier.table.hear(line)
+            earlier.close()
+            evening = Evening(game, Settings())
+            loop = threading.Thread(target=evening.run)
+            loop.start()
+            try:
+                yield Seated(evening)
+            finally:
+                evening.end()
+                loop.join()
+                evening.close()
