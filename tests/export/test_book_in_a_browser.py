@@ -1,4 +1,3 @@
-import os
 import subprocess
 
 import pytest
@@ -6,23 +5,16 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from companion.export import publish
+from tests.chromium import launch
 from tests.export.awkward import saved_awkward_world
 from tests.lore.worlds import MYTH, saved_verdance
 from tests.running import need
 
-FLAGS = [
-    "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-    "--disable-component-update", "--disable-sync",
-]  # fmt: skip
-
 
 @pytest.fixture(scope="module")
 def browser():
-    program, root = need("chromium"), hasattr(os, "geteuid") and os.geteuid() == 0
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=FLAGS, chromium_sandbox=not root)
+    with sync_playwright() as playwright, launch(playwright) as browser:
         yield browser
-        browser.close()
 
 
 def opened(browser, folder, world, width):

@@ -1,12 +1,11 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.running import need
+from tests.chromium import launch
 from tests.screen.sitting import Sitting
 
 FLAGS = [
-    "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-    "--disable-component-update", "--disable-sync", "--mute-audio", "--autoplay-policy=no-user-gesture-required",
+    "--mute-audio", "--autoplay-policy=no-user-gesture-required",
     "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream",
 ]  # fmt: skip
 
@@ -14,10 +13,9 @@ FLAGS = [
 @pytest.fixture(scope="module")
 def chromium():
     """Starts browsers. It lasts for one module, as Playwright holds the thread's event loop while it runs."""
-    program = need("chromium")
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        yield lambda *more: playwright.chromium.launch(executable_path=program, args=[*FLAGS, *more])
+        yield lambda *more: launch(playwright, *FLAGS, *more)
 
 
 @pytest.fixture(scope="module")
