@@ -1,5 +1,6 @@
 """Commands about this computer: its microphone, its models and its settings."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -17,7 +18,7 @@ def doctor(
 
     chosen = load_settings()
     typer.echo("Say something to the microphone now, for two seconds.", err=True)
-    checks = (
+    checks: tuple[tuple[str, Callable[[], tuple[bool, str]]], ...] = (
         ("Microphone", lambda: check_microphone(microphone or chosen.microphone)),
         ("Speech", lambda: check_models(chosen)),
         ("LLM", lambda: check_llm(chosen)),

@@ -21,6 +21,8 @@ from companion.table.desk import TableDesk
 from companion.table.evening import Evening
 from companion.table.transcripts import is_about_advice, transcript_lines
 
+_SHORT_PIPE = 0.5  # seconds; a pipe that has ended by then needs no screen
+
 
 class Plan(NamedTuple):
     audio: Path | None
@@ -61,7 +63,9 @@ def sit(folder: Path, settings: Settings, plan: Plan) -> None:
         if at_terminal:
             from companion.cli.terminal import Terminal
 
-            feed = Terminal(desk, invitation).run
+            terminal = Terminal(desk, invitation)
+            stack.callback(terminal.close)
+            feed = terminal.run
         else:
             evening.watchers.append(Printer())
             print(invitation, end="\n" * bool(invitation), file=sys.stderr, flush=True)
@@ -95,14 +99,35 @@ def _feed(evening: Evening, lines: Iterable[str], take: Callable[[str], list[Rep
 
 
 def _serve(stack: ExitStack, desk: TableDesk, plan: Plan, at_terminal: bool) -> str:
-    if not plan.live and plan.port is None and not plan.lan:
-        return ""
+    """Gives the screen's addresses. One that nobody asked for may neither stop play nor hold up a pipe."""
+    if plan.port is not None or plan.lan:
+        return _start_screen(stack, desk, plan, at_terminal)
+
+    def if_possible(stack: ExitStack) -> str:
+        try:
+            return _start_screen(stack, desk, plan, at_terminal)
+        except (CompanionError, OSError) as error:
+            desk.notify(f"Playing without the table's screen. {error}")
+            return ""
+
+    if at_terminal:
+        return if_possible(stack)
+    if plan.live:
+        later = stack.enter_context(ExitStack())
+        timer = threading.Timer(_SHORT_PIPE, lambda: print(if_possible(later), file=sys.stderr, flush=True))
+        timer.start()
+        stack.callback(timer.join)
+        stack.callback(timer.cancel)
+    return ""
+
+
+def _start_screen(stack: ExitStack, desk: TableDesk, plan: Plan, at_terminal: bool) -> str:
     from companion.screen import Screen
 
     screen = Screen(desk, port=plan.port, lan=plan.lan, folder=desk.evening.game.folder)
     screen.start()
     stack.callback(screen.stop)
-    desk.evening.watchers.append(screen.show)
+    desk.evening.watch(screen.show)
     if at_terminal and plan.browser:
         threading.Thread(target=_open_browser, args=(screen.host_url,), daemon=True).start()
     return screen.invitation()
@@ -131,7 +156,8 @@ def _run(desk: TableDesk, feed: Callable[[], None]) -> None:
 
     def feeding() -> None:
         try:
-            outcome.set_result(feed())
+            feed()
+            outcome.set_result(None)
         except BaseException as error:
             outcome.set_exception(error)
         finish()

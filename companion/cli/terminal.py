@@ -1,12 +1,15 @@
 """The full-screen terminal: the board above, the replies, what can be said, and a line to type in."""
 
+import threading
+from contextlib import suppress
+
 from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.layout import AnyContainer, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import TextArea
 
@@ -37,10 +40,12 @@ class Terminal:
     def __init__(self, desk: TableDesk, invitation: str) -> None:
         self._desk, self._invitation = desk, invitation
         self._moment = desk.evening.table.moment()
+        self._left = threading.Event()
+        self._left.set()
         self._inviting = invitation.count("\n") > 4  # QR codes need the whole window
         self._line = TextArea(prompt="> ", multiline=False, accept_handler=self._typed, history=InMemoryHistory())
         replies = FormattedTextControl(self._replies, get_cursor_position=self._last_reply, show_cursor=False)
-        rows = [
+        rows: list[AnyContainer] = [
             Window(FormattedTextControl(self._bar), height=1, style="class:bar"),
             Window(FormattedTextControl(self._board), wrap_lines=True, dont_extend_height=True),
             Window(height=1, char="-", style="class:heard"),
@@ -57,15 +62,32 @@ class Terminal:
     def run(self) -> None:
         if self._inviting:
             input(f"{self._invitation}\n\nPress Enter to play.")
-        self._app.run(handle_sigint=False)
+        self._left.clear()
+        try:
+            self._app.run(handle_sigint=False)
+        finally:
+            self._left.set()
+
+    def close(self) -> None:
+        """Gives the terminal back as it was found, if play ends by a signal."""
+        for _ in range(20):  # it may be just starting
+            if self._app.loop:
+                with suppress(RuntimeError):
+                    self._app.loop.call_soon_threadsafe(self._leave)
+            if self._left.wait(0.1):
+                return
+
+    def _leave(self) -> None:
+        if self._app.is_running and not self._app.is_done:
+            self._app.exit()
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()
 
         @keys.add("c-c")
         @keys.add("c-d")
-        def _leave(event: KeyPressEvent) -> None:
-            event.app.exit()
+        def _quit(_: KeyPressEvent) -> None:
+            self._leave()
 
         @keys.add("f2")
         @keys.add("c-o")

@@ -39,7 +39,8 @@ Node: TypeAlias = str | Slot | Tag | Chain | Choice | Repeat
 
 class Phrase(msgspec.Struct, frozen=True):
     does: str
-    say: tuple[str, ...]
+    say: tuple[str, ...] = ()
+    spelt: tuple[str, ...] = ()  # further wordings, never matched by sound
     to: str = ""  # its row on the phrase card; answers have none
     reply: str = ""
     when: str = ""

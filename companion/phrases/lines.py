@@ -25,13 +25,15 @@ _SPEAKER = frozenset({"i", "we", "me"})  # never supplied, or a garbled name wou
 _SWALLOWED = frozenset({"a", "an", "the", "to", "of", "s", "and", "is", "in", "it"})
 _ALIKE = frozenset({("end", "and"), ("in", "and")})  # unstressed, they are one sound
 _NAMING = frozenset({"called", "named"})
-_DANGLING = _NAMING | {"the", "a", "an", "and", "of", "for", "in", "to", "with", "it"}
+_DANGLING = _NAMING | {"the", "a", "an", "and", "of", "for", "in", "to", "with", "it", "minus", "negative"}
 _HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm", "hmm"})
 _RESUMING = frozenset({"and", "but", "while", "whereas", "my", "to", "with", "in"})
 _LONGEST_NAME = 30  # words
+_MOST_JOINTS = 40
 _FREE = 0.15  # for each unit of sound in a new name or free text, so that the grammar gets what it can explain
 _PASSED_OVER = 0.01
 _TWIN = 0.05
+_TITLED = 3.0  # Room for One has no price in it
 
 
 class Fill(NamedTuple):
@@ -108,13 +110,17 @@ class Line(ABC):
             self.words[index] in grammar().fillers and self.tokens[index].ends_clause
         )
 
+    def _is_titled(self, index: int) -> bool:
+        """It has a capital that no sentence gave it, so it is likely part of a name."""
+        word = self.text[self.tokens[index].start : self.tokens[index].end]
+        return index > 0 and word.istitle() and not self.tokens[index - 1].ends_clause
+
     def _may_end(self, last: int, is_name: bool) -> bool:
         token, following = self.tokens[last - 1], "".join(self.words[last : last + 1])
-        if (
-            token.word in _HESITATIONS
-            or (following and token.gap in ("'", "’", "-"))
-            or (is_name and token.word in _DANGLING)
-        ):
+        titled = self._is_titled(last - 1) and token.word not in _NAMING | {"the"}  # the End of It
+        if token.word in (_HESITATIONS | _DANGLING if is_name else _HESITATIONS) and not titled:
+            return False
+        if following and token.gap in ("'", "’", "-"):
             return False
         return token.ends_clause or following not in grammar().fillers - _HESITATIONS - {"please", "thanks"}
 
@@ -129,7 +135,9 @@ class Line(ABC):
         first = self._token_at.get(at, len(self.words))
         if slot == "number":
             if number := read_number(self.words, first):
-                yield Fill(self._starts[number[0]], 0, number[1], between(self.text, self.tokens, first, number[0]))
+                end, value = number
+                in_name = self.words[first - 1] == "for" and self._is_titled(first) and "points" not in self.words[end:]
+                yield Fill(self._starts[end], _TITLED * in_name, value, between(self.text, self.tokens, first, end))
             return
         for last in range(first + 1, min(first + (12 if slot == "thing" else 5), len(self.words)) + 1):
             spoken = " ".join(self.words[first:last])
@@ -155,10 +163,15 @@ class Line(ABC):
         initial = self.text[tokens[min(first + (self.words[first] == "the"), len(tokens) - 1)].start]
         if (is_name and self.words[first] in _NAMING) or (slot == "proper" and not initial.isupper()):
             return
-        commas = 0
+        if slot == "proper" and tokens[first - 1].ends_sentence:  # every sentence has a capital
+            return
+        commas = joints = 0
         for last in range(first + 1, min(first + (_LONGEST_NAME if is_name else len(tokens)), len(tokens)) + 1):
             # Long text ends only where something could follow it, or reading it would be quadratic.
-            worth_ending = last - first < _LONGEST_NAME or last >= len(tokens) - 1 or self.words[last] in _RESUMING
+            worth_ending = last - first < _LONGEST_NAME or last >= len(tokens) - 1
+            if not worth_ending and self.words[last] in _RESUMING:
+                joints += 1
+                worth_ending = joints <= _MOST_JOINTS
             if worth_ending and self._may_end(last, is_name):
                 words = between(self.text, tokens, first, last)
                 yield self._free_fill(first, last, words, commas * is_name + (slot == "proper"))

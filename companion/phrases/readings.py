@@ -1,11 +1,12 @@
 """Every way to read one line as one phrase, best first."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from companion.phrases.cast import Cast
+from companion.phrases.cast import Cast, fixed_names
 from companion.phrases.grammar import Phrase, grammar, tree
-from companion.phrases.lines import Line, Sounded, Spelt
+from companion.phrases.lines import NEGATIONS, Line, Sounded, Spelt
 from companion.phrases.matching import Path, Taken, finish, walk
 from companion.phrases.numbers import is_number
 from companion.phrases.orders import mean
@@ -16,9 +17,16 @@ from companion.rules.commands import Create
 from companion.rules.state import State
 
 LONGEST_BY_SOUND = 60  # words
+_TAKEN_BACK_WORDS = 9
 _OUT_OF_PLACE = 1.0
 _KINDLESS = 2.0  # where things cost points, a creation with no kind is most likely one whose kind was misheard
 _JOINTS = frozenset({"in", "on", "at", "for", "four", "from", "among", "points", "point", "called", "here", "shadow"})
+
+_BEFORE_A_NAME = re.compile(r"(?i)\ban? (\w+) (?:called|named)\b")
+_TAKEN_BACK = re.compile(
+    r"(?i)(,|\bno|\bwait|\bactually) (never ?mind|don['’]t|(cancel|scratch) that|actually,? no)\W*$"
+)
+_FORBIDDING = re.compile(r"(?i)\b(\w+n['’]t|dont|(do|does|will|should|must|is|are) not|never)(?= \w)")
 
 
 class Reading(NamedTuple):
@@ -96,7 +104,7 @@ def _read(line: Line, manner: Manner) -> list[Reading]:
         start = walk(tree(grammar().before), line, start)
     found = []
     for phrase in _phrases(manner):
-        for pattern in phrase.say:
+        for pattern in phrase.say + (phrase.spelt if isinstance(line, Spelt) else ()):
             paths = walk(tree(pattern), line, start)
             closed = [path for path in paths if path.taken and path.taken[-1].slot != "text"]
             for path in finish(line, paths + (closed and walk(tree(grammar().after), line, closed))):
@@ -132,23 +140,50 @@ def _may_hide_grammar(reading: Reading) -> bool:
     return reading.lacks_kind
 
 
+def _is_bent(reading: Reading, text: str) -> bool:
+    """Sound excuses a mishearing. It may not lose a "don't", change a clear kind, or make any verb "creates"."""
+    words = [taken.fill for taken in reading.taken if not taken.slot]
+    if reading.phrase.does == "create_freely" and any(w.error >= 2 and not w.said.startswith("creat") for w in words):
+        return True
+    written = _BEFORE_A_NAME.search(text)
+    kinds = {name.value for name in fixed_names("kind").spelt(written[1].lower())} if written else set()
+    if kinds and any(taken.slot == "kind" and taken.fill.value not in kinds for taken in reading.taken):
+        return True
+    free = reading.free_spans(("name", "proper", "text", "rest"))
+    lost = any(not any(a <= found.start() < b for a, b in free) for found in _FORBIDDING.finditer(text))
+    return lost and not any(word.said in NEGATIONS or word.said == "hasn" for word in words)
+
+
 def _corrected(text: str, cast: Cast, manner: Manner, whole: list[Reading]) -> list[Reading]:
     """Drops what the speaker took back: "three, no, four points"."""
     tokens = tokenize(text)
     words = [token.word for token in tokens]
+    dictated = whole and whole[0].free_spans(("text", "rest"))
+    if (
+        manner.commands
+        and not dictated
+        and (back := _TAKEN_BACK.search(text))
+        and _is_a_command(text[: back.start()], cast)
+    ):
+        return _as_spelt("never mind", cast, manner)
+    for size in range(2, min(6, len(words) // 2)):  # a false start, said again
+        again = words[:size] == words[size : 2 * size] and not any(map(is_number, words[:size]))
+        if again and (readings := _as_spelt(text[tokens[size].start :], cast, manner)):
+            return readings
     markers = [marker.split() for marker in grammar().corrections]
     for at in range(1, len(tokens)):
         after = next((at + len(m) for m in markers if words[at : at + len(m)] == m), len(tokens))
         if after >= len(tokens):
             continue
-        set_off = tokens[at - 1].ends_clause and tokens[after - 1].ends_clause
+        set_off = after - at > 1 or (tokens[at - 1].ends_clause and tokens[after - 1].ends_clause)
         if whole and (
             any(a <= tokens[at].start < b for a, b in whole[0].free_spans(("text", "rest")))
             or not (set_off or (is_number(words[at - 1]) and is_number(words[after])))
         ):
             continue
         tail = text[tokens[after].start :]
-        for keep in (*range(at - 1, max(at - 9, 0), -1), 0):
+        afresh = at <= _TAKEN_BACK_WORDS or _is_a_command(text[: tokens[at].start], cast)
+        for keep in (*range(at - 1, max(at - _TAKEN_BACK_WORDS, 0), -1), *[0] * afresh):
             head = text[: tokens[keep].start]
             readings = _as_spelt(head + tail, cast, manner)
             spans = readings[0].free_spans(("name", "proper", "text")) if readings else []
@@ -166,6 +201,10 @@ def _corrected(text: str, cast: Cast, manner: Manner, whole: list[Reading]) -> l
     return whole
 
 
+def _is_a_command(text: str, cast: Cast) -> bool:
+    return bool(_as_spelt(re.sub(r"(?i)(\W+(no|wait|sorry))+\W*$", "", text), cast, Manner()))
+
+
 def _as_spelt(text: str, cast: Cast, manner: Manner) -> list[Reading]:
     return _ranked(_read(Spelt(text, cast, typed=manner.typed), manner))
 
@@ -178,4 +217,5 @@ def read(text: str, cast: Cast, manner: Manner, *, by_sound: bool = True) -> lis
         return readings
     if readings and not _may_hide_grammar(readings[0]):
         return readings
-    return _ranked(readings + _read(Sounded(text, cast, manner.looseness, typed=manner.typed), manner))
+    heard = _read(Sounded(text, cast, manner.looseness, typed=manner.typed), manner)
+    return _ranked(readings + [reading for reading in heard if not _is_bent(reading, text)])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.rules.wording import unaccented
@@ -61,3 +62,17 @@ def sentences(text: str) -> list[str]:
     tokens = tokenize(text)
     cuts = [token.end + len(token.gap.rstrip('"“‘([')) for token in tokens[:-1] if token.ends_sentence]
     return [text[a:b] for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True)] if tokens else []
+
+
+def first_sentence(text: str) -> str:
+    """Empty if there are no words. It reads little more than that sentence, so a long line stays linear."""
+    reach = 256
+    while len(found := sentences(text[:reach])) < 2 and reach < len(text):
+        reach *= 4
+    return found[0] if found else ""
+
+
+def each_sentence(text: str) -> Iterator[str]:
+    while sentence := first_sentence(text):
+        yield sentence
+        text = text[len(sentence) :]

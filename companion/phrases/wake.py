@@ -8,6 +8,8 @@ from companion.phrases.grammar import grammar
 from companion.phrases.sounds import code
 from companion.phrases.tokens import tokenize, words_of
 
+_PAUSES = " ,.:;!?—–-…"
+
 
 class Waking(NamedTuple):
     """ "named": the wake word itself. "near": something like it, which counts only before a clear command."""
@@ -23,8 +25,10 @@ def waking(sentence: str, wake_word: str) -> Waking | None:
     for first, token in enumerate(tokens[:5]):
         for last in range(first + 1, min(first + len(wake) + 1, len(tokens)) + 1):
             words, end = tuple(t.word for t in tokens[first:last]), tokens[last - 1]
-            line, command = sentence[token.start :], sentence[end.end :].lstrip(" ,.:;!?—–-…")
+            line, command = sentence[token.start :], sentence[end.end :].lstrip(_PAUSES)
             if "".join(words) == "".join(wake) and end.gap not in ("'", "’"):
+                if (again := tokens[last : last + len(wake)]) and tuple(t.word for t in again) == wake:
+                    command = sentence[again[-1].end :].lstrip(_PAUSES)  # "Scribe, Scribe, ..."
                 return Waking("named", line, command)
             heard = code(" ".join(words))
             near = Levenshtein.distance(heard, wanted) <= len(wanted) // 4

@@ -119,7 +119,7 @@ def _setup(state: State) -> str:
     if setup.has_points:
         ages = state.book.ages[: state.book.ages.index(setup.last_age or state.book.ages[-1]) + 1]
         facts += [f"a cap of {setup.turn_cap} a turn" if setup.turn_cap else "no cap on a turn"]
-        facts += [setup.turns and f"{setup.turns} turns", setup.victory and f"victory by {setup.victory} points"]
+        facts += [f"{setup.turns} turns" if setup.turns else "", setup.victory and f"victory by {setup.victory} points"]
         facts += [f"the ages {', '.join(ages)}"]
     open_budgets = [d for d in state.deities if d.turn >= state.turn and d.thing is None and not d.withdrawn]
     budgets = "".join(f"{d.name} can spend {d.budget} on one thing in turn {d.turn}. " for d in open_budgets)

@@ -1,15 +1,19 @@
 """A step's events as one line."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable
 
-from companion.replies.workings import fight_working, modifier_working, roll_working, side_names, toll_words
+from companion.replies.creation import points_line, world_line
+from companion.replies.shadows import roll_line
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.apply import apply
 from companion.rules.decide.draft import Draft, Halt, rule_on
-from companion.rules.pieces import Award, Passage, ShadowRoll, Thing
+from companion.rules.pieces import Passage
 from companion.rules.state import State
-from companion.rules.wording import a, capital, counted, listed
+from companion.rules.wording import capital, counted, listed
+
+_PRESENCE = {"here": "is back", "away": "is away", "left": "leaves the game"}
 
 
 def narrate(before: State, events: Iterable[e.Event]) -> str:
@@ -18,10 +22,19 @@ def narrate(before: State, events: Iterable[e.Event]) -> str:
     for index, event in enumerate(events):
         after = apply(before, event)
         following = events[index + 1] if index + 1 < len(events) else None
-        line = _points(event, before, after, following) or _world(event, before, after, following)
-        said.append(line or _roll(event, before, after, following) or _table(event, before, after, following))
+        line = points_line(event, before, after, following) or world_line(event, before, after, following)
+        said.append(line or roll_line(event, before, after, following) or _table(event, before, after, following))
         before = after
     return " ".join(capital(line) for line in said if line)
+
+
+def narrate_undo(before: State, events: Iterable[e.Event], after: State) -> str:
+    """What was taken back, without the balances that it left, and then the balances as they are again."""
+    undone = re.sub(r": \d+ left(?=\.)", "", narrate(before, events))
+    undone = re.sub(r"(?<=\d) ends: .*?\d\)?\.(?= |$)", " ends.", undone)
+    pairs = zip(before.gods, after.gods, strict=False)
+    balances = listed(f"{old.name} has {old.points}" for old, new in pairs if old.points != new.points)
+    return f"Undone: {undone}" + f" Now {balances} again." * bool(balances)
 
 
 def describe(state: State, command: c.Command) -> str:
@@ -36,180 +49,7 @@ def describe(state: State, command: c.Command) -> str:
     return narrate(state, draft.events)
 
 
-def _made(state: State, things: Sequence[Thing]) -> str:
-    first, maker = things[0], state.maker_name(things[0].maker)
-    names = listed(thing.name for thing in things if thing.named)
-    if first.foretold_by is not None:
-        prophet = state.meddlers[state.rolls[first.foretold_by].prophet or 0].name
-        return f"{first.name} is foretold, and {prophet} leaves play as its Prophet."
-    if first.kind == "decree":
-        return f"{maker} decrees that {first.text.rstrip('.')}. It is known as {first.name}."
-    what = counted(len(things), first.kind or "thing") if len(things) > 1 else a(first.kind or "thing")
-    if first.age:
-        line = f"{maker} advances the world to {things[-1].name}"
-    else:
-        line = f"{maker} creates {f'{names}, {what}' if names and first.kind else names or what}"
-    if first.target not in (None, first.place) and first.target is not None:
-        line += f" {'on' if first.kind in ('curse', 'protection') else 'for'} {state.things[first.target].name}"
-    if first.place is not None:
-        line += f" in {state.things[first.place].name}"
-    if not first.cost:
-        return line + "."
-    left = f": {state.gods[first.maker.id].points} left" if first.maker.role == "god" else ""
-    return f"{line}, for {first.cost * len(things)}{left}."
-
-
-def _awarded(state: State, award: Award) -> str:
-    if award.source == "rest":
-        return ""
-    why = {"share": "as the creature's maker", "challenge": "for beating a god"}.get(award.source, f"for {award.kind}")
-    when = f" in turn {award.turn}, at once" if award.turn < state.turn or state.over else ", at the turn's end"
-    return f"{state.gods[award.god].name} gets {award.points} {why}{when}."
-
-
-def _points(event: e.Event, before: State, after: State, following: e.Event | None) -> str:
-    match event:
-        case e.RestDeclared():
-            return f"{after.gods[event.god].name} {'rests' if event.resting else 'does not rest'}."
-        case e.Awarded():
-            return _awarded(after, event.award)
-        case e.AwardWithdrawn():
-            old = before.awards[event.award]
-            return f"{before.gods[old.god].name}'s earlier {old.points} for {old.kind} is taken back."
-        case e.TollSet():
-            name = after.gods[event.god].name
-            is_new = all((t.cause, t.id) != (event.toll.cause, event.toll.id) for t in before.gods[event.god].tolls)
-            if event.toll.penalty or any(turn > after.turn for turn in event.toll.rests):
-                return f"it costs {name} {toll_words(event.toll)}{'' if is_new else ' instead'}."
-            god = after.gods[event.god]
-            return f"waived: {name} has penalty {god.penalty} and owes {counted(after.rests_owed(god), 'rest')}."
-        case e.DeityBorn(deity):
-            return f"{deity.name} is born, with {deity.budget} to spend on one thing in turn {deity.turn}."
-        case e.Rewarded():
-            return f"{after.gods[event.god].name} now has {counted(after.gods[event.god].reward, 'reward point')}."
-        case e.BalanceCorrected():
-            god = after.gods[event.god]
-            return (
-                f"{god.name}'s balance goes from {god.points - event.change} to {god.points}, because {event.reason}."
-            )
-        case e.PriceCorrected():
-            thing = before.things[event.thing]
-            left = f": {after.gods[thing.maker.id].points} left" if thing.maker.role == "god" else ""
-            return f"{thing.name} cost {event.price}, not {thing.cost}, because {event.reason}{left}."
-        case e.TurnEnded():
-            return _turn_ended(before, after)
-        case e.GameEnded():
-            winners = [god.name for god in after.winners()]
-            score = "points spent" if after.setup.victory == "spent" else "reward points"
-            won = (
-                f" {listed(winners)} {'wins' if len(winners) == 1 else 'share the win'} on {score}." if winners else ""
-            )
-            return f"the game is over.{won}"
-    return ""
-
-
-def _turn_ended(before: State, after: State) -> str:
-    balances = [
-        f"{new.name} {new.points}" + (f" (+{new.points - old.points})" if new.points != old.points else "")
-        for old, new in zip(before.gods, after.gods, strict=True)
-        if new.presence != "left"
-    ]
-    line = f"turn {before.turn} ends: {', '.join(balances)}."
-    if after.turn == before.turn:
-        return line
-    if resting := [god.name for god in after.gods if after.turn in god.forced_rests]:
-        line += f" {listed(resting)} must rest."
-    deities = [deity for deity in after.deities if deity.turn == after.turn and not deity.withdrawn]
-    return line + "".join(f" {deity.name} has {deity.budget} to spend." for deity in deities)
-
-
-def _world(event: e.Event, before: State, after: State, following: e.Event | None) -> str:
-    match event:
-        case e.ThingMade(thing) if not (
-            isinstance(following, e.ThingMade) and following.thing.purchase == thing.purchase
-        ):
-            return _made(after, [after.things[id] for id in range(thing.purchase, thing.id + 1)])
-        case e.ThingWithdrawn() if not isinstance(following, e.ThingWithdrawn):
-            thing = before.things[event.thing]
-            left = f": {after.gods[thing.maker.id].points} left" if thing.cost and thing.maker.role == "god" else ""
-            return f"the {'purchase' if thing.cost else 'making'} of {thing.name} is taken back{left}."
-        case e.FateMet():
-            return f"the fate of {before.things[event.thing].name}: {event.fate}."
-        case e.Twisted():
-            return f"{before.things[event.thing].name} is twisted."
-        case e.Handed():
-            bearer = "nobody" if event.bearer is None else before.things[event.bearer].name
-            return f"{bearer} carries {before.things[event.artefact].name}."
-        case e.FightBegan(fight) if fight.dice_needed:
-            dice = listed(f"d{sides}" for sides in fight.dice_needed)
-            return f'{fight_working(after, fight)}. Throw a {dice}, in that order, or say "roll".'
-        case e.FightThrown() if not isinstance(following, e.FightDecided):
-            return f"{fight_working(after, after.fights[-1], event.dice)}: a tie, to be thrown again."
-        case e.FightDecided():
-            return _fight_decided(after)
-        case e.FightCancelled():
-            return "the fight is called off."
-    return ""
-
-
-def _fight_decided(state: State) -> str:
-    fight = state.fights[-1]
-    sums = fight_working(state, fight, fight.throws[-1] if fight.throws else ())
-    if fight.outcome == "stalemate":
-        return f"{sums}: a stalemate."
-    winners, losers = (fight.attackers, fight.defenders)[:: 1 if fight.outcome == "won" else -1]
-    line = f"{sums}: {side_names(state, winners)} {'wins' if len(winners) == 1 else 'win'}."
-    if winners[0].what == "god" and losers[0].what == "thing" and not fight.throws:
-        line = f"{side_names(state, winners)} beats {side_names(state, losers)}, as a god always does."
-    return line + f" What becomes of {side_names(state, losers)}?" * (losers[0].what == "thing")
-
-
-def _called(state: State, roll: ShadowRoll) -> str:
-    god = state.gods[roll.god].name
-    if roll.prophet is not None:
-        return f"{god} rolls for the Prophecy of {roll.prophecy}, with {state.meddlers[roll.prophet].name} as Prophet."
-    return f"{god} rolls for how the world changes." if roll.ends_era else f"Shadow Roll for {god}."
-
-
-def _roll(event: e.Event, before: State, after: State, following: e.Event | None) -> str:
-    roll = after.rolls[-1] if after.rolls else None
-    match event:
-        case e.RollCalled():
-            return _called(after, event.roll)
-        case e.RollAimed():
-            return f"it is {'to destroy' if event.destroy else 'over'} {after.things[event.thing].name}."
-        case e.ProphetNamed():
-            return f"{after.meddlers[event.meddler].name} will be the Prophet."
-        case e.GoalStated():
-            whose = f"the {'god' if event.side == 'god' else 'Shadow'}'s goal"
-            goal = after.rolls[event.roll].goal(event.side)
-            return f"{whose}: “{goal}”." if goal else f"{whose} is to be said again."
-        case e.HelpersSet() if roll:
-            return f"modifier {roll.modifier:+d}" + (f" ({modifier_working(after, roll)})." if roll.helpers else ".")
-        case e.DieFell() if roll and not isinstance(following, e.DieFell):
-            return roll_working(after, roll) if roll.winner else f"the {event.side} die shows {event.face}."
-        case e.Meddled() if roll:
-            name = after.meddlers[event.meddler].name
-            known = any(p.meddler == event.meddler and p.kind == "origin" and p.text for p in after.passages)
-            told = f'"{name}\'s story"' + f' and "{name}\'s origin"' * (not known)
-            giver, roller = after.gods[event.god].name, after.gods[roll.god].name
-            return f"{giver} hands {name} to {roller}: throw the {event.side} die again. Tell {told} when you like."
-        case e.RollSettled() if roll:
-            winner = after.gods[roll.god].name if roll.winner == "god" else after.shadow_name(roll.god)
-            return f"settled: {winner} wins, wanting “{roll.winning_goal}”."
-        case e.RollCancelled():
-            return "the roll is cancelled" + (", and its Meddlers go back." if before.rolls[-1].meddlings else ".")
-        case e.PhaseBegan():
-            if event.phase == "era rolls":
-                return f"era {after.era} is ending."
-            free = listed(thing.name for thing in after.untouched()) or "nothing"
-            return f"the era's rolls are done. The GM may tell the era, add to the Created, or destroy: {free}."
-        case e.EraBegan():
-            return f"era {after.era} begins."
-    return ""
-
-
-def passage_title(state: State, passage: Passage) -> str:
+def _passage_title(state: State, passage: Passage) -> str:
     if passage.meddler is not None:
         return f"{state.meddlers[passage.meddler].name}'s {'story' if passage.kind == 'deed' else passage.kind}"
     if passage.kind == "myth" and passage.god is not None:
@@ -225,16 +65,16 @@ def passage_title(state: State, passage: Passage) -> str:
 def _table(event: e.Event, before: State, after: State, following: e.Event | None) -> str:
     match event:
         case e.PassageOpened() if not isinstance(following, e.WordsAdded):
-            title = passage_title(after, event.passage)
+            title = _passage_title(after, event.passage)
             return f'writing down {title}, until "{after.setup.wake_word}, done".'
         case e.WordsAdded() if following is None:
-            return f"writing down {passage_title(after, after.passages[event.passage])}."
+            return f"writing down {_passage_title(after, after.passages[event.passage])}."
         case e.PassageClosed():
             passage, words = before.passages[-1], len(before.passages[-1].text.split())
             outcome = f"is written down: {counted(words, 'word')}" if words else "has no words"
-            return f"{passage_title(after, passage)} {outcome}."
+            return f"{_passage_title(after, passage)} {outcome}."
         case e.Reworded():
-            return f"{passage_title(after, after.passages[event.passage])} is reworded."
+            return f"{_passage_title(after, after.passages[event.passage])} is reworded."
         case e.SuggestionDismissed() if not isinstance(following, e.SuggestionDismissed):
             return "what was suggested is dismissed."  # which award it was is for the GM alone
         case e.GodJoined():
@@ -242,8 +82,7 @@ def _table(event: e.Event, before: State, after: State, following: e.Event | Non
         case e.MeddlerJoined():
             return f"{after.gods[event.god].name} gains a Meddler, for now called {event.name}."
         case e.PresenceSet():
-            words = {"here": "is back", "away": "is away", "left": "leaves the game"}
-            return f"{after.gods[event.god].name} {words[event.presence]}."
+            return f"{after.gods[event.god].name} {_PRESENCE[event.presence]}."
         case e.Described():
             return f"{after.gods[event.god].name}'s {event.trait}: {event.text}."
         case e.Renamed():

@@ -1,12 +1,13 @@
 """Finds the command or awaited reply at the head of an utterance, and where it ends."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from companion.phrases.cast import Cast
 from companion.phrases.lines import NEGATIONS
 from companion.phrases.readings import Manner, Reading, read
-from companion.phrases.tokens import sentences, tokenize
+from companion.phrases.tokens import each_sentence, first_sentence, tokenize
 from companion.phrases.verdict import Verdict, judge
 from companion.phrases.wake import waking
 from companion.rules import commands as c
@@ -15,6 +16,10 @@ from companion.rules.wording import name_key
 
 _MOST_SENTENCES = 3
 _DOUBT_IN_A_MYTH = 0.15
+_OATH = re.compile(
+    r"(?i)\W*(\w+\W+){0,3}?"
+    r"(oh,? my god[,.!?]|god[,.!?]+ (?!want|would|wish|desire|u[mh]\b|er\b)|god (i|we|you|s?he|they)\b)"
+)
 
 
 class Mood(NamedTuple):
@@ -43,7 +48,7 @@ def awaited_replies(state: State) -> frozenset[str]:
 
 def address(text: str, cast: Cast, mood: Mood) -> Found | None:
     """None for what cannot be meant for the companion. Otherwise, it may still have no reading."""
-    sentence, wake_word = (sentences(text) or [text])[0], cast.state.setup.wake_word
+    sentence, wake_word = first_sentence(text) or text, cast.state.setup.wake_word
     woken, following = waking(sentence, wake_word), text[len(sentence) :]
     if woken:
         near = woken.how == "near"
@@ -62,21 +67,27 @@ def address(text: str, cast: Cast, mood: Mood) -> Found | None:
     return None
 
 
-def _stretches(text: str, wake_word: str, spoken: bool) -> Iterator[str]:
+def _stretches(text: str, wake_word: str, spoken: bool, runs_on: Callable[[], bool]) -> Iterator[str]:
     """The places where a command may end: a sentence's end or, as Whisper is unsure of those, a spoken comma."""
-    first, *others = sentences(text) or [text]
+    others = each_sentence(text)
+    first = next(others, text)
     if spoken:
         tokens = tokenize(first)
         for index, token in enumerate(tokens[: min(30, len(tokens) - 3)]):
             if token.ends_clause and not NEGATIONS & {t.word for t in tokens[index + 1 : index + 3]}:
                 yield first[: tokens[index + 1].start]
     yield first
+    count = 1
     for count, sentence in enumerate(others, start=2):
         if (woken := waking(sentence, wake_word)) and woken.how == "named":
             return
         first += sentence
-        if count <= _MOST_SENTENCES or count == len(others) + 1:
+        if count <= _MOST_SENTENCES:
             yield first
+        elif not runs_on():
+            return
+    if count > _MOST_SENTENCES:
+        yield first
 
 
 def _merit(found: Found) -> tuple[bool, float]:
@@ -88,13 +99,21 @@ def _merit(found: Found) -> tuple[bool, float]:
 
 
 def find(text: str, cast: Cast, manner: Manner, *, strict: bool = False, spoken: bool = False) -> Found:
-    founds = []
-    for stretch in _stretches(text, cast.state.setup.wake_word, spoken):
-        readings = read(stretch, cast, manner)
+    founds: list[Found] = []
+    sentence = len((first_sentence(text) or text).strip())
+
+    def runs_on() -> bool:
+        return any(reading.free_spans(("text", "rest")) for reading in founds[-1].readings[:1])
+
+    for stretch in _stretches(text, cast.state.setup.wake_word, spoken, runs_on):
+        # Written stops are seldom wrong, so a sentence that is a command as it stands needs no guessing beyond it.
+        settled = not spoken and founds and founds[0].verdict.sure and _is_exact(founds[0].readings[0])
+        readings = read(stretch, cast, manner, by_sound=not settled)
+        if len(stretch.strip()) > sentence:
+            readings = [reading for reading in readings if _may_run_over(reading, sentence)]
         if not manner.commands:
             readings = [reading for reading in readings if _is_true_reply(reading, stretch, cast.state)]
         founds.append(Found(judge(readings, strict=strict), readings, stretch.strip(), text[len(stretch) :]))
-    sentence = len((sentences(text) or [text])[0].strip())
     whole = next(found for found in founds if len(found.heard) >= sentence)
     # A clause is cut off as other people's talk only if what comes before it is clear, and the whole is no command.
     clauses_count = not (
@@ -102,6 +121,15 @@ def find(text: str, cast: Cast, manner: Manner, *, strict: bool = False, spoken:
     )
     fitting = [f for f in founds if f.readings and (len(f.heard) >= sentence or (f.verdict.sure and clauses_count))]
     return max(fitting, key=_merit) if fitting else whole
+
+
+def _is_exact(reading: Reading) -> bool:
+    return not reading.error and not reading.lacks_kind
+
+
+def _may_run_over(reading: Reading, sentence: int) -> bool:
+    """A command may take in the next sentence, but "Who wants tea?" is no remark about what was just bought."""
+    return not any(t.label == "about" and t.fill.free and t.fill.free[0] >= sentence for t in reading.taken)
 
 
 def _size(found: Found) -> int:
@@ -112,6 +140,8 @@ def _is_true_reply(reading: Reading, text: str, state: State) -> bool:
     """Without the wake word, what only looks like a reply is table talk, and gets no answer at all."""
     meaning, roll, asking = reading.meaning, state.open_roll, text.rstrip().endswith("?")
     if isinstance(meaning, c.StateGoals) and roll:
+        if _OATH.match(text.partition(" wants ")[0] + " wants"):
+            return False
         if asking and len((meaning.god_goal or meaning.shadow_goal or "").split()) < 3:
             return False
         # A player may want tea, so a player's name gives a first goal but does not replace one.

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from companion.advisor.tones import plain_tone, tone_names
 from companion.errors import CompanionError
 from companion.lore import answers as lore
 from companion.moment import Reply
 from companion.phrases import requests as r
 from companion.phrases.cast import Cast
 from companion.replies.answers import answer
-from companion.replies.narration import narrate
+from companion.replies.narration import narrate, narrate_undo
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.decide import Question, Refusal, decide
 from companion.rules.limits import LONGEST_NAME
-from companion.rules.wording import capital
+from companion.rules.wording import capital, listed
 from companion.store import entries as j
 from companion.store.game import Game
 from companion.store.snapshot import applied
@@ -66,7 +67,7 @@ class Clerk:
             self._advice.catch_up()
         self.cast.follow(self.game.snapshot)
 
-    def _play(self, commands: tuple[c.Command, ...], amends: bool = False) -> Outcome:
+    def _play(self, commands: tuple[c.Command, ...], amends: bool = False, *, remind: bool = False) -> Outcome:
         snapshot = self.game.snapshot
         before = state = snapshot.steps[-1].before if amends else snapshot.state
         events: list[e.Event] = []
@@ -80,7 +81,7 @@ class Clerk:
             state = applied(state, decided)
         self.write(j.Played(tuple(events), amends))
         notes = [narrate(before, events), *self._warnings(events)]
-        if any(isinstance(event, e.TurnEnded) for event in events):
+        if remind or any(isinstance(event, e.TurnEnded) for event in events):
             notes.append(advising.reminder(self.game.snapshot))
         return Outcome(Reply(" ".join(note for note in notes if note)), commands=commands)
 
@@ -105,7 +106,9 @@ class Clerk:
                 if not snapshot.steps:
                     return refusal("There is nothing to undo.")
                 self.write(j.Undone())
-                return Outcome(Reply(f"Undone: {narrate(snapshot.steps[-1].before, snapshot.steps[-1].events)}"))
+                return Outcome(
+                    Reply(narrate_undo(snapshot.steps[-1].before, snapshot.steps[-1].events, snapshot.state))
+                )
             case r.Redo():
                 if not snapshot.undone:
                     return refusal("There is nothing to redo. It works straight after an undo.")
@@ -117,7 +120,7 @@ class Clerk:
                 return self._play((command,)) if command else refusal(text)
             case r.Accept() | r.Dismiss():
                 resolved = advising.resolve(snapshot, request)
-                return Outcome(resolved) if isinstance(resolved, Reply) else self._play((resolved,))
+                return Outcome(resolved) if isinstance(resolved, Reply) else self._play((resolved,), remind=True)
             case r.RewriteChronicle(restore=True) if self._advice:
                 return Outcome(self._advice.restore(request.era))
             case r.RewriteChronicle() | r.EditChronicle():
@@ -126,6 +129,8 @@ class Clerk:
                 return Outcome(self._answer(request))
             case r.Forget():
                 return self._forget()
+            case r.Listen():
+                return Outcome(Reply(self._listen() if request.on else self._stop_listening()))
         return self._mark(request)
 
     def _answer(self, ask: r.Ask) -> Reply:
@@ -152,21 +157,28 @@ class Clerk:
             Reply(f"Forgotten: the last {kind if kind in ('myth', 'goal', 'note') else 'passage'} is erased.")
         )
 
+    def _listen(self) -> str:
+        if not self.game.snapshot.margins.listening:
+            self.write(j.Marked(listening=True))
+        self._deaf_unsaved = False
+        return "Listening."
+
+    def _stop_listening(self) -> str:
+        """It works even on a full disk."""
+        state, self._deaf_unsaved = self.game.snapshot.state, True
+        text = f'Not listening, until "{state.setup.wake_word}, start listening".'
+        try:
+            if state.open_passage:
+                self.write(j.Played((e.PassageClosed(),)))
+            self.write(j.Marked(listening=False))
+        except CompanionError as error:
+            return f"{text} That holds only until a restart: {str(error).partition('. ')[0]}."
+        return text
+
     def _mark(self, request: r.Request) -> Outcome:
         state = self.game.snapshot.state
         body: j.Body
         match request:
-            case r.Listen(on=False):
-                self._deaf_unsaved = True  # it must work even on a full disk
-                body, text = (
-                    j.Marked(listening=False),
-                    f'Not listening, until "{state.setup.wake_word}, start listening".',
-                )
-                if state.open_passage:
-                    self.write(j.Played((e.PassageClosed(),)))
-            case r.Listen():
-                self._deaf_unsaved = False
-                body, text = j.Marked(listening=True), "Listening."
             case r.GoOn() if state.open_passage:
                 body, text = j.Marked(paused=False), "Go on: writing it down."
             case r.TakeGo() if 0 <= request.god < len(state.gods):
@@ -181,6 +193,8 @@ class Clerk:
                 text = f"The suggestions are {'shown on' if request.shown else 'kept off'} the table's screen."
             case r.SetTone() if len(request.tone) <= LONGEST_NAME:
                 body, text = j.Marked(tone=request.tone), f"The tone of chronicles: {request.tone}."
+                if not plain_tone(request.tone):
+                    text += f" Only an LLM can write so: without one the tones are {listed(tone_names())}."
             case r.GoOn():
                 return refusal(f'Nothing is paused. Say "{state.gods[0].name} tells a myth" to begin one.')
             case _:

@@ -40,6 +40,15 @@ class Evening:
         self._jobs.put(partial(self._do, job, future))
         return future
 
+    def watch(self, watcher: Callable[[Moment], None]) -> None:
+        """Adds a watcher, and shows it how things stand. Safe from any thread."""
+
+        def add() -> None:
+            self.watchers.append(watcher)
+            self._shown = None
+
+        self.submit(add)
+
     def notify(self, text: str) -> None:
         self.submit(partial(self._tell, Reply(text, "notice")))
 
@@ -63,11 +72,14 @@ class Evening:
 
     def close(self) -> None:
         self._advice.close()
+        self._drain()
         self._lore.flush(self.game.snapshot)
         self._lore.close()
-        with suppress(Empty):
-            while True:
-                self._jobs.get_nowait()()
+        self._drain()  # what the lore had to tell
+
+    def _drain(self) -> None:
+        for _ in range(self._jobs.qsize()):
+            self._jobs.get_nowait()()
 
     def _tell(self, reply: Reply) -> None:
         self.table.tell(reply)

@@ -30,7 +30,7 @@ class LastRefusal:
     def keep(self, command: Create | None) -> None:
         if not (command or self._refused):
             return
-        self._refused = command and Refused(command, self._step())
+        self._refused = Refused(command, self._step()) if command else None
         with suppress(OSError):  # losing it costs only saying the command again
             if self._path and self._refused:
                 write_atomically(self._path, msgspec.json.encode(self._refused))

@@ -11,7 +11,7 @@ from companion.rules.decide import Question
 from companion.rules.wording import listed
 
 PATIENCE = 15.0  # seconds
-_DROPPED = Problem("Dropped: nothing has changed.")
+DROPPED = Problem("Dropped: nothing has changed.")
 
 
 class Asked(NamedTuple):
@@ -37,10 +37,10 @@ class Asked(NamedTuple):
     def answered(self, answer: Answer | Chosen) -> Meaning:
         if not self.question:
             reading = self.reading_chosen(answer) if isinstance(answer, Chosen) else None
-            return reading.meaning if reading else _DROPPED
+            return reading.meaning if reading else DROPPED
         command, wants = self.commands[0], self.question.wants
         if isinstance(answer, Chosen):
-            return Several((replace(command, same_name=True), *self.commands[1:])) if answer.option < 0 else _DROPPED
+            return Several((replace(command, same_name=True), *self.commands[1:])) if answer.option < 0 else DROPPED
         if wants == "name" and isinstance(command, c.Create):
             names = tuple(str(answer.value) if name.lower() in self.text.lower() else name for name in command.names)
             return Several((replace(command, names=names), *self.commands[1:]))

@@ -1,7 +1,6 @@
 """The table: words in, replies out. It decides what is a command, a reply, a myth or just talk."""
 
 import time
-from collections import deque
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -10,12 +9,12 @@ from companion.errors import CompanionError
 from companion.files import printable
 from companion.moment import Moment, Reply
 from companion.phrases import requests as r
-from companion.phrases.card import nearest_phrase
+from companion.phrases.card import is_like_a_phrase, nearest_phrase
 from companion.phrases.orders.filled import Answer, Chosen, Meaning, Problem, Several, Trail
 from companion.phrases.readings import Manner, Reading, read
 from companion.phrases.respelling import respell
-from companion.phrases.tokens import sentences
-from companion.phrases.verdict import Verdict, judge
+from companion.phrases.tokens import first_sentence
+from companion.phrases.verdict import Verdict
 from companion.phrases.wake import waking
 from companion.replies.hints import hints
 from companion.rules import commands as c
@@ -24,22 +23,25 @@ from companion.store.game import Game
 from companion.table.addressing import Found, Mood, address, awaited_replies, find
 from companion.table.advice import Advice
 from companion.table.clerk import Clerk, Outcome, refusal
-from companion.table.questions import PATIENCE, Asked, between_readings
+from companion.table.questions import DROPPED, PATIENCE, Asked, between_readings
+from companion.table.said import Said
 from companion.table.second_look import second_look
+from companion.table.splitting import punctuated
 from companion.table.trailing import Lead, trailing
 from companion.table.voice import Voice
 
 LONGEST_UTTERANCE = 20_000
+MOST_IN_A_LINE = 100  # commands
 SILENCE_THAT_PAUSES = 20.0
-_REPLIES_KEPT = 30
+_TOO_LONG = Reply(f"That line is over {LONGEST_UTTERANCE:,} characters, and was left out. Split it up.", "refused")
+_TOO_MANY = Reply(f"That line holds over {MOST_IN_A_LINE} commands. The rest were left out: say them again.", "refused")
 
 
 class Table:
     def __init__(self, game: Game, advice: Advice | None = None, clock: Callable[[], float] = time.monotonic) -> None:
         self.game, self.clock, self._advice = game, clock, advice
         self.clerk = Clerk(game, advice)
-        self._replies: deque[Reply] = deque(maxlen=_REPLIES_KEPT)
-        self._reply_count = 0
+        self._said = Said()
         self._asked: Asked | None = None
         self._woken_at: float | None = None  # by a lone wake word
         self._lead: Lead | None = None
@@ -54,13 +56,10 @@ class Table:
     def moment(self) -> Moment:
         snapshot, question = self.game.snapshot, self._asked.text if self._asked else ""
         tokens = self._advice.tokens if self._advice else 0
-        return Moment(snapshot, tuple(self._replies), self._reply_count, question, hints(snapshot), tokens=tokens)
+        return Moment(snapshot, tuple(self._said.replies), self._said.count, question, hints(snapshot), tokens=tokens)
 
     def tell(self, reply: Reply) -> Reply:
-        reply = replace(reply, text=" ".join(printable(reply.text).split()))
-        self._replies.append(reply)
-        self._reply_count += 1
-        return reply
+        return self._said.add(reply)
 
     def awaited(self) -> frozenset[str]:
         return awaited_replies(self.game.snapshot.state) | (self._asked.awaited if self._asked else frozenset())
@@ -72,6 +71,7 @@ class Table:
 
     def order(self, order: r.Order) -> Reply:
         self._now = self.clock()
+        self._said.next_line()
         return self._act(order, "")
 
     def type(self, text: str) -> list[Reply]:
@@ -79,22 +79,35 @@ class Table:
         text = printable(text).strip()
         self._begin(self.clock(), typed=True)
         if not text or len(text) > LONGEST_UTTERANCE:
-            return [self.tell(_too_long())] if text else []
-        manner = Manner(awaited=self.awaited(), typed=True)
-        woken = waking(text, self.game.snapshot.state.setup.wake_word)
-        if not (woken and woken.how == "named") and self.game.snapshot.state.open_passage:
-            plain = read(text, self.clerk.cast, manner, by_sound=False) if len(text) < 40 else []
-            if not (plain and isinstance(plain[0].meaning, c.Done | r.Undo | r.Forget | r.Listen | r.GoOn)):
-                return self._take(text, None, typed=True)
-        command = woken.command if woken and woken.how == "named" else text
-        if not command:
-            return []
-        readings = read(command, self.clerk.cast, manner)
-        found = Found(judge(readings), readings, command, "")
-        if not found.verdict.options or any(waking(s, self._wake_word) for s in sentences(command)[1:]):
-            found = find(command, self.clerk.cast, manner)
-        reply = self._follow(found._replace(heard=text.removesuffix(found.rest).strip()), found.heard)
-        return [reply, *self.type(found.rest)] if found.verdict.sure else [reply]
+            return [self.tell(_TOO_LONG)] if text else []
+        replies: list[Reply] = []
+        while text and not self._is_typed_passage(text):
+            if len(replies) == MOST_IN_A_LINE:
+                return [*replies, self.tell(_TOO_MANY)]
+            reply, text = self._typed_command(text)
+            replies += [reply] if reply else []
+        return replies + self._take(text, None, typed=True)
+
+    def _is_typed_passage(self, text: str) -> bool:
+        woken = waking(first_sentence(text), self._wake_word)
+        if not self.game.snapshot.state.open_passage:
+            return False
+        if woken and woken.how == "named":
+            return not self._is_called_out(first_sentence(text)) and not read(woken.command, self.clerk.cast, Manner())
+        plain = read(text, self.clerk.cast, Manner(typed=True), by_sound=False) if len(text) < 40 else []
+        return not (plain and isinstance(plain[0].meaning, c.Done | r.Undo | r.Forget | r.Listen | r.GoOn))
+
+    def _typed_command(self, text: str) -> tuple[Reply | None, str]:
+        """Acts on the first command of a typed line, and gives back the rest of the line."""
+        woken = waking(first_sentence(text), self._wake_word)
+        if woken and woken.how == "named":
+            text = (woken.command + text[len(first_sentence(text)) :]).lstrip()
+        call = f"{self._wake_word}, "
+        if not (text := punctuated(call + text, self.clerk.cast, dictating=False).removeprefix(call)):
+            return None, ""
+        found = find(text, self.clerk.cast, Manner(awaited=self.awaited(), typed=True))
+        reply = self._follow(found, found.heard)
+        return reply, found.rest.strip() if found.verdict.sure else ""
 
     def hear(self, text: str, voice: Voice | None = None) -> list[Reply]:
         """An utterance at the table. Talk gives no reply and leaves no trace."""
@@ -102,7 +115,7 @@ class Table:
         paused = self._begin(voice.start if voice else self.clock())
         self._now = voice.end if voice else self._now
         if len(text) > LONGEST_UTTERANCE:
-            return [self.tell(_too_long())] if self.dictating or waking(text[:200], self._wake_word) else []
+            return [self.tell(_TOO_LONG)] if self.dictating or waking(text[:200], self._wake_word) else []
         return paused + self._take(text, voice)
 
     def quiet_until(self, now: float) -> list[Reply]:
@@ -125,6 +138,7 @@ class Table:
 
     def _begin(self, now: float, *, typed: bool = False) -> list[Reply]:
         self._now = now
+        self._said.next_line()
         self.clerk.cast.follow(self.game.snapshot)
         if self._asked and now - self._asked.at > PATIENCE:
             self._asked = None
@@ -139,13 +153,17 @@ class Table:
         replies: list[Reply] = []
         told = ""  # dictated words, gathered so that an utterance is saved at once
         alone = True  # the sound holds nothing before this sentence
-        while parts := sentences(text):
-            found = self._addressed(text, parts[0], voice, alone)
+        while first_sentence(text):
+            if len(replies) >= MOST_IN_A_LINE:
+                return [*replies, self.tell(_TOO_MANY)]
+            dictating = self.dictating or bool(typed and self.game.snapshot.state.open_passage)
+            text = punctuated(text, self.clerk.cast, dictating=dictating)
+            sentence = first_sentence(text)
+            found = self._addressed(text, sentence, voice, alone)
             alone = False
             if found is None:
-                if self.dictating or (typed and self.game.snapshot.state.open_passage):
-                    told += parts[0]
-                self._at_once, self._lead, text = False, self._lead_from(parts[0], voice), text[len(parts[0]) :]
+                told += sentence * dictating
+                self._at_once, self._lead, text = False, self._lead_from(sentence, voice), text[len(sentence) :]
                 continue
             replies += self._dictate(told, voice is not None)
             told, text = "", found.rest
@@ -186,9 +204,14 @@ class Table:
             )
         if not found or found.verdict.options:
             return found
-        # In a myth the wake word may be a word of the myth, unless it is called out as a name.
-        called_out = woken and len(sentence.split()) <= 8 and "," in sentence[: len(self._wake_word) + 12]
-        return found if found.named and (called_out or not mood.dictating) else None
+        return found if found.named and (not mood.dictating or self._is_called_out(sentence)) else None
+
+    def _is_called_out(self, sentence: str) -> bool:
+        """In a myth the wake word may be a word of the myth, unless what follows it looks like a command."""
+        woken = waking(sentence, self._wake_word)
+        if not woken or "," not in sentence[: len(sentence) - len(woken.command)]:
+            return False
+        return len(woken.command.split()) <= 2 or is_like_a_phrase(woken.command, self.game.snapshot.state)
 
     def _follow(self, found: Found, command: str) -> Reply:
         verdict, steps = found.verdict, self.game.snapshot.steps
@@ -208,11 +231,15 @@ class Table:
         return reply
 
     def _act(self, meaning: Meaning, heard: str, amends: bool = False) -> Reply:
+        with self._said.notices_last():
+            return self._conclude(self._outcome(meaning, amends), heard)
+
+    def _outcome(self, meaning: Meaning, amends: bool) -> Outcome:
         asked, self._asked, self._lead = self._asked, None, None
         chosen = None
         if isinstance(meaning, Answer | Chosen):
             chosen = asked.reading_chosen(meaning) if asked and isinstance(meaning, Chosen) else None
-            meaning = asked.answered(meaning) if asked else Problem("No question is waiting.")
+            meaning = asked.answered(meaning) if asked else DROPPED
             asked = asked and asked.about
             if isinstance(meaning, Answer | Chosen) and asked:
                 meaning = asked.answered(meaning)
@@ -222,10 +249,10 @@ class Table:
         else:
             outcome = self.clerk.carry_out(meaning.orders if isinstance(meaning, Several) else [meaning], amends=amends)
         if self.clerk.erasures != erasures:
-            self._replies.clear()
+            self._said.forget()
         if chosen:
             self._learn(chosen)
-        return self._conclude(outcome, heard)
+        return outcome
 
     def _conclude(self, outcome: Outcome, heard: str) -> Reply:
         if outcome.question:
@@ -238,7 +265,3 @@ class Table:
         for taken in confirmed.taken:
             if taken.slot in ("god", "thing", "meddler", "deity") and taken.fill.heard and taken.fill.error >= 1:
                 self.clerk.carry_out([r.LearnSound(taken.fill.said, taken.fill.heard)])
-
-
-def _too_long() -> Reply:
-    return Reply(f"That line is over {LONGEST_UTTERANCE:,} characters, and was left out. Split it up.", "refused")

@@ -47,6 +47,8 @@ def _create(f: Filled, name: str) -> Meaning:
 def create(f: Filled) -> Meaning:
     if f.has("proper") and f.has("name"):
         unmeant()
+    if f.has("titled") and not (f.state.setup.has_points and _maker(f).role in ("god", "deity")):
+        unmeant()  # where nothing needs a kind, the Land of Nod is a name
     return _create(f, new_name(f, "proper" if f.has("proper") else "name"))
 
 
@@ -64,6 +66,8 @@ def take_go(f: Filled) -> Meaning:
 
 @meaning
 def rest(f: Filled) -> Meaning:
+    if f.has("all") or len(f.ints("god")) > 1:
+        return Several(tuple(c.Rest(god) for god in f.ints("god") or (god.id for god in f.state.present)))
     return c.Rest(f.god, not f.has("not"))
 
 
@@ -80,6 +84,8 @@ def _last_teller(state: State) -> int:
 @meaning
 def award(f: Filled) -> Meaning:
     god = _last_teller(f.state) if f.any_god is None else f.god
+    if not f.has("award"):
+        unmeant(f'Say what it is for: "award {f.state.gods[god].name} {f.one("points")} for god story".')
     pairs = list(zip(f.texts("award"), f.ints("points"), strict=True))
     if f.has("name") and "new deity" not in f.texts("award"):
         unmeant()

@@ -14,6 +14,8 @@ _LETTER_NAMES = (
 _LETTERS = {name: chr(ord("a") + i) for i, names in enumerate(_LETTER_NAMES) for name in names.split()}
 _LETTERS |= {"space": " ", "hyphen": "-", "dash": "-", "apostrophe": "'"}
 
+_ODD_PRICE = re.compile(r"(?i)\bfor ((minus|negative) \w+|\d+\.\d+|\w+ and a half)( points?)?$")
+
 
 def tidy(name: str) -> str:
     name = re.sub(r"(?i)[,.…]*\s+(um+|uh+|erm?)\b[,.…]*", "", name)
@@ -39,6 +41,8 @@ def new_name(filled: Filled, label: str = "name") -> str:
     if len(filled.texts(label)) > 1:
         unmeant()
     name = tidy(filled.text(label))
+    if _ODD_PRICE.search(name):
+        unmeant('A price is a whole number of points. Say it again, with "for 5 points".')
     return respelt(name, filled.text("letters")) if filled.has("letters") else name
 
 

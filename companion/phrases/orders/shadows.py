@@ -36,6 +36,9 @@ def begin_era(f: Filled) -> Meaning:
 
 @meaning
 def call_roll(f: Filled) -> Meaning:
+    roll = f.state.open_roll
+    if f.has("me") and not f.has("thing") and (f.state.open_fight or (roll and roll.dice_awaited)):
+        return c.Throw()  # "roll for me"
     return c.CallRoll(f.god, f.maybe("thing"), f.has("destroy"))
 
 
