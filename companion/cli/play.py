@@ -38,7 +38,7 @@ def play(
         if not settings.last_game:
             raise CompanionError("Name the game's folder. To set one up, run `companion new GAME`.")
         game = Path(settings.last_game)
-    folder = game if game and (audio or transcript) else choose_game(game)
+    folder = game if game and (audio or transcript) else choose_game(game, aloud=not typed)
     sit(folder, settings, Plan(audio, transcript, typed, port, lan, browser))
 
 

@@ -33,7 +33,8 @@ def agrees(question: str, default: str) -> bool:
 
 
 def _gods(answer: str) -> list[dict[str, str]]:
-    seats = [re.fullmatch(r"\s*(.*?)\s*(?:\((.*)\))?\s*", part) for part in re.split(r",|;", answer) if part.strip()]
+    parts = re.split(r"(?:[,;]\s*(?:and\s)?|\s(?:and|&)\s)(?![^(]*\))", answer)
+    seats = [re.fullmatch(r"\s*(.*?)\s*(?:\((.*)\))?\s*", part) for part in parts if part.strip()]
     return [{"name": seat[1]} | ({"player": seat[2]} if seat[2] else {}) for seat in seats if seat]
 
 
@@ -53,7 +54,7 @@ def ask_for_setup() -> Setup:
                 return setup
 
     typer.echo("A new game. Press Enter to take the answer in brackets.", err=True)
-    setup = settle("gods", "The gods, with commas, and players in brackets if you like: Okami, Vael (Ana)", read=_gods)
+    setup = settle("gods", "The gods, with any players in brackets, as in: Okami, Vael (Ana)\nGods", read=_gods)
     if len({sound_key(seat.name) for seat in setup.gods}) < len(setup.gods):
         typer.echo('Careful: two of those sound alike. I will ask which is meant, until you "rename" one.', err=True)
     settle("world", "The world's name", "none")
@@ -62,13 +63,13 @@ def ask_for_setup() -> Setup:
     return settle("gm", "Is there a GM? With none, the players vote", "yes", lambda a: not a.lower().startswith("n"))
 
 
-def offer_extras(setup: Setup) -> Setup:
+def offer_extras(setup: Setup, *, aloud: bool = True) -> Setup:
     """What needs a person at the keyboard: an LLM, and hearing the gods' names."""
     if not sys.stdin.isatty():
         return setup
     if not load_settings().llm_model:
         _offer_llm()
-    if not agrees("Say each god's name aloud now, so that I learn how it sounds?", "no"):
+    if not (aloud and agrees("Say each god's name aloud now, so that I learn its sound?", "no")):
         return setup
     from companion.table.introductions import introduce
 
@@ -82,7 +83,7 @@ def offer_extras(setup: Setup) -> Setup:
 def _offer_llm() -> None:
     from companion.advisor import disclosure
 
-    typer.echo("Suggestions and chronicles are made on this computer, unless you name an LLM for them.", err=True)
+    typer.echo("Suggestions and chronicles are made on this computer, unless you name an LLM.", err=True)
     model = ask("An LLM's model name", "none")
     if model == "none":
         return
@@ -93,14 +94,14 @@ def _offer_llm() -> None:
         save_settings(llm_model=chosen.llm_model, llm_url=chosen.llm_url)
 
 
-def choose_game(named: Path | None) -> Path:
+def choose_game(named: Path | None, *, aloud: bool) -> Path:
     """The game to play: the one named, else the last one, else a new one."""
     if named and is_game(named):
         return named
     last = load_settings().last_game
     if not named and last and is_game(Path(last)) and agrees(f"Carry on with {last}?", "yes"):
         return Path(last)
-    setup = offer_extras(ask_for_setup())
+    setup = offer_extras(ask_for_setup(), aloud=aloud)
     stem = re.sub(r"\W+", "-", setup.world.lower()).strip("-")[:40] or "game"
     free = (Path(stem + f"-{n}" * (n > 1)) for n in range(1, 10_000))
     folder = named or next(path for path in free if not path.exists())

@@ -1,5 +1,6 @@
 """The full-screen terminal: the board above, the replies, what can be said, and a line to type in."""
 
+import textwrap
 import threading
 from contextlib import suppress
 
@@ -34,6 +35,7 @@ _STYLE = Style.from_dict(
 _MARKS = {"done": "+", "refused": "x", "question": "?", "answer": "=", "notice": "*"}
 _EARS = {"open": "listening", "stopped": "not listening", "closed": "microphone closed", "none": "keyboard only"}
 _METER = 10
+_SHOWN = 30  # replies
 
 
 class Terminal:
@@ -104,8 +106,15 @@ class Terminal:
         return False
 
     def _show(self, moment: Moment) -> None:
+        if any(reply.text.startswith("Forgotten") for reply in moment.replies_since(self._moment.reply_count)):
+            self._line.buffer.history = InMemoryHistory()  # the up arrow must not bring the words back
+            if self._app.loop:
+                self._app.loop.call_soon_threadsafe(self._forget_history)
         self._moment = moment
         self._app.invalidate()
+
+    def _forget_history(self) -> None:
+        self._line.buffer.reset(self._line.buffer.document)
 
     def _bar(self) -> str:
         moment, loud = self._moment, round(self._desk.level() * _METER)
@@ -124,16 +133,27 @@ class Terminal:
         if roll := state.open_roll:
             lines.append(("class:question", f"The god wants {roll.god_goal or '...'}"))
             lines.append(("class:question", f"The Shadow wants {roll.shadow_goal or '...'}"))
-        return _joined(lines)
+        return _joined(self._wrapped(lines))
 
     def _reply_lines(self) -> list[tuple[str, str]]:
         lines = [("class:heard", line) for line in self._invitation.splitlines() if "http" in line]
-        for reply in self._moment.replies:
+        for reply in self._moment.replies[-_SHOWN:]:
             lines += [("class:heard", f'  "{" ".join(reply.heard.split())}"')] * bool(reply.heard)
             lines.append((f"class:{reply.tone}", f"{_MARKS[reply.tone]} {reply.text}"))
         if passage := self._moment.snapshot.state.open_passage:
             lines += [("class:myth", f"  {part}") for part in passage.parts[-6:]]
-        return lines
+        return self._wrapped(lines)
+
+    def _wrapped(self, lines: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Between words, which the window would not do. An address stays whole, so that it can be clicked."""
+        width = max(20, self._app.output.get_size().columns - 1)
+        return [
+            (style, row)
+            for style, text in lines
+            for row in textwrap.wrap(
+                text, width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+            )
+        ]
 
     def _replies(self) -> StyleAndTextTuples:
         return _joined(self._reply_lines())
@@ -142,9 +162,13 @@ class Terminal:
         return Point(0, max(0, len(self._reply_lines()) - 1))
 
     def _hints(self) -> StyleAndTextTuples:
-        if self._moment.question:
-            return _joined([("class:question", self._moment.question)])
-        return _joined([("", "Say: " + "  |  ".join(self._moment.hints))])
+        moment = self._moment
+        if moment.question:
+            return _joined(self._wrapped([("class:question", moment.question)]))
+        typing = moment.ear in ("none", "closed") and not moment.snapshot.state.open_passage
+        call = f"{moment.snapshot.state.setup.wake_word}, " * typing
+        hints = "  |  ".join(hint.removeprefix(call) for hint in moment.hints)
+        return _joined(self._wrapped([("", f"{'Type' if typing else 'Say'}: {hints}")]))
 
 
 def _joined(lines: list[tuple[str, str]]) -> StyleAndTextTuples:

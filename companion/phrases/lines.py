@@ -163,6 +163,8 @@ class Line(ABC):
         initial = self.text[tokens[min(first + (self.words[first] == "the"), len(tokens) - 1)].start]
         if (is_name and self.words[first] in _NAMING) or (slot == "proper" and not initial.isupper()):
             return
+        if is_name and self.words[first - 1] == "named" and self.text.startswith("after ", start):
+            return
         if slot == "proper" and tokens[first - 1].ends_sentence:  # every sentence has a capital
             return
         commas = joints = 0

@@ -18,6 +18,7 @@ from companion.rules.state import State
 
 LONGEST_BY_SOUND = 60  # words
 _TAKEN_BACK_WORDS = 9
+_APOLOGIES = frozenset({"oops", "whoops", "sorry", "wait", "no", "yes", "yeah"})
 _OUT_OF_PLACE = 1.0
 _KINDLESS = 2.0  # where things cost points, a creation with no kind is most likely one whose kind was misheard
 _JOINTS = frozenset({"in", "on", "at", "for", "four", "from", "among", "points", "point", "called", "here", "shadow"})
@@ -145,6 +146,8 @@ def _is_bent(reading: Reading, text: str) -> bool:
     words = [taken.fill for taken in reading.taken if not taken.slot]
     if reading.phrase.does == "create_freely" and any(w.error >= 2 and not w.said.startswith("creat") for w in words):
         return True
+    if any(taken.label == "about" for taken in reading.taken) and words[-1].said == "that" and words[-1].error >= 1:
+        return True
     written = _BEFORE_A_NAME.search(text)
     kinds = {name.value for name in fixed_names("kind").spelt(written[1].lower())} if written else set()
     if kinds and any(taken.slot == "kind" and taken.fill.value not in kinds for taken in reading.taken):
@@ -166,6 +169,8 @@ def _corrected(text: str, cast: Cast, manner: Manner, whole: list[Reading]) -> l
         and _is_a_command(text[: back.start()], cast)
     ):
         return _as_spelt("never mind", cast, manner)
+    if manner.commands and not whole and len(tokens) > 1 and words[0] in _APOLOGIES and tokens[0].ends_clause:
+        return read(text[tokens[1].start :], cast, manner, by_sound=False) or whole
     for size in range(2, min(6, len(words) // 2)):  # a false start, said again
         again = words[:size] == words[size : 2 * size] and not any(map(is_number, words[:size]))
         if again and (readings := _as_spelt(text[tokens[size].start :], cast, manner)):
@@ -183,6 +188,9 @@ def _corrected(text: str, cast: Cast, manner: Manner, whole: list[Reading]) -> l
             continue
         tail = text[tokens[after].start :]
         afresh = at <= _TAKEN_BACK_WORDS or _is_a_command(text[: tokens[at].start], cast)
+        anew = _as_spelt(tail, cast, manner) if afresh else []
+        if anew and any(taken.slot == "god" for taken in anew[0].taken) and not anew[0].lacks_kind:
+            return anew
         for keep in (*range(at - 1, max(at - _TAKEN_BACK_WORDS, 0), -1), *[0] * afresh):
             head = text[: tokens[keep].start]
             readings = _as_spelt(head + tail, cast, manner)

@@ -66,7 +66,7 @@ def sentences(text: str) -> list[str]:
 
 def first_sentence(text: str) -> str:
     """Empty if there are no words. It reads little more than that sentence, so a long line stays linear."""
-    reach = 256
+    reach = 64
     while len(found := sentences(text[:reach])) < 2 and reach < len(text):
         reach *= 4
     return found[0] if found else ""

@@ -9,6 +9,7 @@ from companion.phrases.sounds import code
 from companion.phrases.tokens import tokenize, words_of
 
 _PAUSES = " ,.:;!?—–-…"
+_REACH = 200  # characters; only a few fillers may come first
 
 
 class Waking(NamedTuple):
@@ -20,7 +21,7 @@ class Waking(NamedTuple):
 
 
 def waking(sentence: str, wake_word: str) -> Waking | None:
-    tokens, wake = tokenize(sentence), words_of(wake_word)
+    tokens, wake = tokenize(sentence[: _REACH + 2 * len(wake_word)]), words_of(wake_word)
     wanted = code(wake_word)
     for first, token in enumerate(tokens[:5]):
         for last in range(first + 1, min(first + len(wake) + 1, len(tokens)) + 1):

@@ -106,9 +106,10 @@ def find(text: str, cast: Cast, manner: Manner, *, strict: bool = False, spoken:
         return any(reading.free_spans(("text", "rest")) for reading in founds[-1].readings[:1])
 
     for stretch in _stretches(text, cast.state.setup.wake_word, spoken, runs_on):
-        # Written stops are seldom wrong, so a sentence that is a command as it stands needs no guessing beyond it.
-        settled = not spoken and founds and founds[0].verdict.sure and _is_exact(founds[0].readings[0])
-        readings = read(stretch, cast, manner, by_sound=not settled)
+        # Written stops are seldom wrong, so there is no guessing beyond a sentence that is plain either way.
+        exact = founds and founds[0].verdict.sure and _is_exact(founds[0].readings[0])
+        talk = founds and not (manner.commands or founds[0].readings)
+        readings = read(stretch, cast, manner, by_sound=spoken or not (exact or talk))
         if len(stretch.strip()) > sentence:
             readings = [reading for reading in readings if _may_run_over(reading, sentence)]
         if not manner.commands:
@@ -121,6 +122,15 @@ def find(text: str, cast: Cast, manner: Manner, *, strict: bool = False, spoken:
     )
     fitting = [f for f in founds if f.readings and (len(f.heard) >= sentence or (f.verdict.sure and clauses_count))]
     return max(fitting, key=_merit) if fitting else whole
+
+
+def keeps_names(earlier: Reading | None, amended: Found) -> bool:
+    """A further line may add a price or a place, but is not run on to the end of a name."""
+
+    def names(reading: Reading | None) -> set[str]:
+        return {taken.fill.said for taken in reading.taken if taken.slot in ("name", "proper")} if reading else set()
+
+    return names(earlier) <= names(amended.verdict.options[0])
 
 
 def _is_exact(reading: Reading) -> bool:

@@ -35,7 +35,8 @@ class Said:
     @contextmanager
     def notices_last(self) -> Iterator[None]:
         """A notice that a command causes follows that command's reply."""
-        self._held = held = []
+        held: list[Reply] = []
+        self._held = held
         try:
             yield
         finally:

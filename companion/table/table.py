@@ -20,7 +20,7 @@ from companion.replies.hints import hints
 from companion.rules import commands as c
 from companion.store import entries as j
 from companion.store.game import Game
-from companion.table.addressing import Found, Mood, address, awaited_replies, find
+from companion.table.addressing import Found, Mood, address, awaited_replies, find, keeps_names
 from companion.table.advice import Advice
 from companion.table.clerk import Clerk, Outcome, refusal
 from companion.table.questions import DROPPED, PATIENCE, Asked, between_readings
@@ -31,7 +31,7 @@ from companion.table.trailing import Lead, trailing
 from companion.table.voice import Voice
 
 LONGEST_UTTERANCE = 20_000
-MOST_IN_A_LINE = 100  # commands
+MOST_IN_A_LINE = 100  # commands, and sentences among which a reply is looked for
 SILENCE_THAT_PAUSES = 20.0
 _TOO_LONG = Reply(f"That line is over {LONGEST_UTTERANCE:,} characters, and was left out. Split it up.", "refused")
 _TOO_MANY = Reply(f"That line holds over {MOST_IN_A_LINE} commands. The rest were left out: say them again.", "refused")
@@ -142,6 +142,8 @@ class Table:
         self.clerk.cast.follow(self.game.snapshot)
         if self._asked and now - self._asked.at > PATIENCE:
             self._asked = None
+        if self._lead and now - self._lead.at > PATIENCE:
+            self._lead = None
         if self._woken_at is not None and now - self._woken_at > PATIENCE:
             self._woken_at = None
         if typed or now - self._last_words <= SILENCE_THAT_PAUSES:
@@ -152,15 +154,15 @@ class Table:
     def _take(self, text: str, voice: Voice | None, *, typed: bool = False) -> list[Reply]:
         replies: list[Reply] = []
         told = ""  # dictated words, gathered so that an utterance is saved at once
-        alone = True  # the sound holds nothing before this sentence
+        passed = 0  # sentences
         while first_sentence(text):
             if len(replies) >= MOST_IN_A_LINE:
                 return [*replies, self.tell(_TOO_MANY)]
             dictating = self.dictating or bool(typed and self.game.snapshot.state.open_passage)
             text = punctuated(text, self.clerk.cast, dictating=dictating)
             sentence = first_sentence(text)
-            found = self._addressed(text, sentence, voice, alone)
-            alone = False
+            found = self._addressed(text, sentence, voice, passed)
+            passed += 1
             if found is None:
                 told += sentence * dictating
                 self._at_once, self._lead, text = False, self._lead_from(sentence, voice), text[len(sentence) :]
@@ -183,20 +185,22 @@ class Table:
         reply = self.clerk.carry_out([c.Dictate(respell(text, self.clerk.cast) if spoken else text)]).reply
         return [self.tell(reply)] if reply.tone == "refused" else []
 
-    def _addressed(self, text: str, sentence: str, voice: Voice | None, alone: bool) -> Found | None:
+    def _addressed(self, text: str, sentence: str, voice: Voice | None, passed: int) -> Found | None:
         """What the head of the text says to the companion, if anything. A lone wake word gives nothing heard."""
         cast, listening = self.clerk.cast, self.clerk.listening
-        manner = Manner(awaited=self.awaited() if listening else frozenset(), at_once=self._at_once)
+        awaited = self.awaited() if listening and passed < MOST_IN_A_LINE else frozenset()
+        manner = Manner(awaited=awaited, at_once=self._at_once)
         mood = Mood(manner, self._woken_at is not None, self.dictating, spoken=voice is not None)
         woken, self._woken_at = waking(sentence, self._wake_word), None
         if woken and woken.how == "named" and not woken.command.strip() and not (voice and text != sentence):
             self._woken_at = self._now
             return Found(Verdict(), [], "", text[len(sentence) :])
         may_trail = self._lead and listening and not (woken or mood.held or mood.dictating)
-        if may_trail and self._lead and (found := trailing(self._lead, text, cast, manner, voice)):
+        found = trailing(self._lead, text, cast, manner, voice) if may_trail and self._lead else None
+        if found and self._lead and (voice or keeps_names(self._lead.reading, found)):
             return found
         found = address(text, cast, mood)
-        if voice and alone:
+        if voice and not passed:  # the sound holds nothing before this sentence
             found = second_look(found, text, voice, cast, mood)
         if not listening:
             return (
@@ -209,7 +213,7 @@ class Table:
     def _is_called_out(self, sentence: str) -> bool:
         """In a myth the wake word may be a word of the myth, unless what follows it looks like a command."""
         woken = waking(sentence, self._wake_word)
-        if not woken or "," not in sentence[: len(sentence) - len(woken.command)]:
+        if not woken or sentence[0] in '"“' or "," not in sentence[: len(sentence) - len(woken.command)]:
             return False
         return len(woken.command.split()) <= 2 or is_like_a_phrase(woken.command, self.game.snapshot.state)
 
