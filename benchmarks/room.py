@@ -94,7 +94,7 @@ def music(seconds: int) -> Samples:
         pitches = 220 * 2 ** (random.choice([0, 2, 3, 5, 7, 10, 12], 3) / 12)
         phases = [2 * np.pi * pitch * time + 3 * np.sin(35 * time) * (i == 0) for i, pitch in enumerate(pitches)]
         bars.append(sum(np.sin(k * phase) / k for phase in phases for k in range(1, 7)) * np.exp(-3 * time))
-    return (0.08 * np.concatenate(bars)).astype(np.float32)
+    return np.asarray(0.08 * np.concatenate(bars), np.float32)
 
 
 def dice_rattle(seconds: int) -> Samples:

@@ -6,15 +6,16 @@ import time
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from companion.hearing.health import Health
 from companion.hearing.models import get_models
 from companion.hearing.sound import RATE, Samples
 from companion.hearing.speech import Recogniser
 from companion.hearing.utterances import Utterances
-from companion.moment import Reply
+from companion.moment import Moment, Reply
 from companion.settings import Settings
 from companion.store.game import SavedGame, create_game
 from companion.store.snapshot import Snapshot
@@ -47,28 +48,30 @@ class Seated:
     def __init__(self, evening: Evening) -> None:
         self.evening = evening
         self.written_at: list[float] = []
-        self._entry = evening.game.snapshot.entry
-        self._replies = evening.table.moment().reply_count
+        self.replies: list[Reply] = []
+        self._steps, self._passage = len(self.snapshot.steps), self.snapshot.state.open_passage
         self._listening = Listening(evening, recogniser())
         self._utterances = Utterances(recogniser(), self._listening)
         evening.table.keep_time_by(lambda: self._utterances.now)
-        evening.watchers.append(lambda moment: self._note(moment.snapshot))
+        evening.watchers.append(self._note)
 
     @property
     def snapshot(self) -> Snapshot:
         return self.evening.game.snapshot
 
-    @property
-    def replies(self) -> tuple[Reply, ...]:
-        return self.evening.table.moment().replies_since(self._replies)
-
-    def _note(self, snapshot: Snapshot) -> None:
-        if snapshot.entry != self._entry:
-            self._entry = snapshot.entry
+    def _note(self, moment: Moment) -> None:
+        self.replies += moment.replies_since(len(self.replies))
+        if len(moment.snapshot.steps) != self._steps or moment.snapshot.state.open_passage is not self._passage:
+            self._steps, self._passage = len(moment.snapshot.steps), moment.snapshot.state.open_passage
             self.written_at.append(time.perf_counter())
+
+    def hear(self, lines: list[str]) -> None:
+        for line in lines:
+            self.evening.submit(partial(self.evening.table.hear, line)).result()
 
     def play(self, samples: Samples, *, live: bool = False) -> float:
         """Returns when the sound began. Live, no block is fed before its time."""
+        self._listening.health = Health() if live else None
         began, size = time.perf_counter(), _BLOCK if live else RATE // 4
         for at in range(0, len(samples), size):
             if live:

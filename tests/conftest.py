@@ -1,5 +1,7 @@
 import pytest
 
+import companion.hearing  # noqa: F401 - turns telemetry off before Piper loads
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):

@@ -39,8 +39,8 @@ def silence(seconds):
     return np.zeros(int(seconds * RATE), np.float32)
 
 
-def save(path, *parts):
-    sound = np.concatenate([silence(0.4), *parts, silence(1)])
+def save(path, *parts, tail=1):
+    sound = np.concatenate([silence(0.4), *parts, silence(tail)])
     soundfile.write(path, sound + np.random.default_rng(0).normal(0, 0.001, len(sound)), RATE)
     return path
 

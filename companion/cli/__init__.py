@@ -23,10 +23,14 @@ for _command in (
     app.command()(_command)
 
 
-def main() -> None:
-    # Idle BLAS and OpenMP threads spin, and would take the cores from the speech model that is at work.
+def spare_the_cores() -> None:
+    """Idle BLAS and OpenMP threads spin, and would take the cores from the speech model that is at work."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("GOMP_SPINCOUNT", "20000")
+
+
+def main() -> None:
+    spare_the_cores()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")

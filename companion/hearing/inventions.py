@@ -13,6 +13,7 @@ _STOCK = re.compile(
 _MURMURS = re.compile(r"(?i)\W*(you|thank you|thanks|bye|okay|so|the end|oh|hmm+|mm+)?\W*")
 _RECITED_WORDS = 12  # in a row; no one phrase of the prompt is as long
 _RECITED_NAMES = 4
+_LETTERS_A_SECOND = 28
 
 
 def _words(text: str) -> list[str]:
@@ -24,6 +25,12 @@ def _recites(text: str, prompt: str) -> bool:
     runs = (" ".join(words[i : i + _RECITED_WORDS]) for i in range(len(words) - _RECITED_WORDS + 1))
     listed = text.count(",") >= _RECITED_NAMES - 1 and f" {' '.join(words)} " in source and "." not in text.rstrip(".")
     return listed or any(f" {run} " in source for run in runs)
+
+
+def runs_away(text: str, seconds: float) -> bool:
+    """Says a sentence twice, or more than fits the time: the signs of a loop too short to be cut out."""
+    said = [" ".join(_words(sentence)[-3:]) for sentence in re.split(r"[.?!]", text) if len(_words(sentence)) > 1]
+    return len(set(said)) < len(said) or len(text) > _LETTERS_A_SECOND * (seconds + 0.5)
 
 
 def without_inventions(decoded: Decoded, prompt: str) -> str:

@@ -10,6 +10,7 @@ from typing import Literal, Protocol
 import numpy as np
 
 from companion.hearing.detection import FRAME_SECONDS, Detector
+from companion.hearing.pitch import may_be_one_voice, pitch
 from companion.hearing.sound import Samples
 from companion.hearing.speech import Recogniser, Speech, Vocabulary
 
@@ -25,7 +26,8 @@ _SENTENCE = 3.0
 _PAUSE = 0.16  # decoding starts
 _CLOSING = {"whole": 0.25, "overrun": _PAUSE, "talk": 0.45, "unfinished": 0.8}
 _CLOSING_A_PASSAGE = 0.7
-_PROBE_EVERY = 1.0
+_THINKING = 1.3
+_PROBE_EVERY = 0.7
 _LONG_TALK = 8.0
 _LONG_PASSAGE = 16.0
 _LONGEST = 26.0
@@ -45,13 +47,14 @@ class Utterances:
         self._before: deque[tuple[Samples, float]] = deque(maxlen=round(_PRE_ROLL / FRAME_SECONDS))
         self._frames: list[tuple[Samples, float]] = []
         self._reported = now
+        self._pitch: float | None = None
         self._reset(now)
 
     def _reset(self, start: float) -> None:
         self._start = self._voiced = start
         self._tried: Speech | None = None  # the words up to the present pause
         self._progress: Progress = "talk"
-        self._probe_at = _SENTENCE - 0.4
+        self._probe_at, self._probed = _SENTENCE - 0.4, ""
         self._vocabulary: Vocabulary | None = None
 
     def feed(self, samples: Samples) -> None:
@@ -94,6 +97,8 @@ class Utterances:
             closing = _CLOSING[self._progress]
             if self._progress == "talk" and (dictating or spoken >= _SENTENCE):
                 closing = _CLOSING_A_PASSAGE if dictating else _PAUSE
+            elif self._progress == "unfinished" and (spoken < _ONE_WORD or self._tried.text.endswith("...")):
+                closing = _THINKING
             if pause >= closing or spoken >= _LONGEST:
                 self._deliver()
 
@@ -102,7 +107,9 @@ class Utterances:
             self._cut_where_quietest()
         elif spoken >= self._probe_at:
             tried = self._try()
-            if self._progress == "overrun":
+            # Whisper often leaves a second speaker out, so a whole command that has stopped growing is overrun too.
+            stopped, self._probed = self._progress == "whole" and tried.text == self._probed, tried.text
+            if self._progress == "overrun" or stopped:
                 self._tried = tried
                 self._deliver()
             elif self._progress != "talk":
@@ -146,5 +153,9 @@ class Utterances:
             self._before.clear()
             self._before.extend(self._frames[-silent:] if silent > 0 else ())
             self._frames = []
+        if speech:
+            speech.fill_in()
         if speech and speech.text:
+            earlier, self._pitch = self._pitch, pitch(speech.samples)
+            speech.same_voice = may_be_one_voice(earlier, self._pitch)
             self._audience.take(speech)

@@ -18,6 +18,7 @@ LONGEST_CLIP = 30  # seconds
 SHORT_WINDOW = 10
 PROMPT_TOKENS = 223  # half of Whisper's context
 _HOP = 160
+_TIMESTAMPS_FROM = 7.0  # seconds
 _WORDS_SCORED = 60
 _NEGLIGIBLE = 6.0  # logits below the chosen token's
 _DIGITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
@@ -79,13 +80,18 @@ class Whisper:
         earlier = [self._tokenizer.sot_prev, *self.tokens(prompt)[-PROMPT_TOKENS:]] if prompt else []
         return [*earlier, *self._tokenizer.sot_sequence]
 
-    def decode(self, encoded: Encoded, prompt: str, beams: int = 1) -> Decoded:
-        opening = [*self._opening(prompt), self._tokenizer.no_timestamps]
+    def decode(self, encoded: Encoded, prompt: str, beams: int = 1, *, fullest: bool = False) -> Decoded:
+        """``fullest`` favours the beam that leaves the least out."""
+        brief = encoded.seconds < _TIMESTAMPS_FROM
+        # Without timestamps Whisper is quicker, but passes over whole sentences of a long clip.
+        opening = [*self._opening(prompt), *[self._tokenizer.no_timestamps] * brief]
         most = 12 + int(_TOKENS_A_SECOND * encoded.seconds)
         [result] = self._model.model.generate(
             encoded.output,
             [opening],
             beam_size=beams,
+            patience=2 if fullest else 1,
+            length_penalty=1.5 if fullest else 1,
             max_length=min(448, max(2 * most, len(opening) + most)),
             return_scores=True,
             return_no_speech_prob=True,
@@ -111,8 +117,10 @@ class Whisper:
             words.append((piece.strip(), sure))
         return tuple(words)
 
-    def weigh(self, encoded: Encoded, prompt: str, texts: Sequence[str]) -> list[float]:
-        """The log probability of each text, given the sound."""
+    def weigh(self, encoded: Encoded, prompt: str, texts: Sequence[str], after: str = "") -> list[float]:
+        """The log probability of each text, given the sound and that ``after`` was said first."""
         opening, frames = self._opening(prompt), int(encoded.seconds * RATE / _HOP)
-        results = (self._model.model.align(encoded.output, opening, [self.tokens(text)], frames)[0] for text in texts)
-        return [sum(math.log(max(p, 1e-9)) for p in result.text_token_probs) for result in results]
+        said = self.tokens(after)[-PROMPT_TOKENS // 2 :] if after.strip() else []
+        align = self._model.model.align
+        results = (align(encoded.output, opening, [said + self.tokens(text)[:_WORDS_SCORED]], frames) for text in texts)
+        return [sum(math.log(max(p, 1e-9)) for p in result.text_token_probs[len(said) :]) for [result] in results]

@@ -213,11 +213,26 @@ def _is_a_command(text: str, cast: Cast) -> bool:
     return bool(_as_spelt(re.sub(r"(?i)(\W+(no|wait|sorry))+\W*$", "", text), cast, Manner()))
 
 
+def _without_slip(text: str) -> str:
+    """A number taken back at once goes first, so that the rest can still be matched by sound: "three, no, four"."""
+    tokens = tokenize(text) if len(text) <= 10 * LONGEST_BY_SOUND else []
+    words = [token.word for token in tokens]
+    for at in range(len(words) - 2):
+        alone = is_number(words[at]) and not (at and is_number(words[at - 1]))
+        if alone and words[at + 1] in grammar().corrections and is_number(words[at + 2]):
+            return text[: tokens[at].start] + text[tokens[at + 2].start :]
+    return text
+
+
 def _as_spelt(text: str, cast: Cast, manner: Manner) -> list[Reading]:
     return _ranked(_read(Spelt(text, cast, typed=manner.typed), manner))
 
 
 def read(text: str, cast: Cast, manner: Manner, *, by_sound: bool = True) -> list[Reading]:
+    if (mended := _without_slip(text)) != text:
+        readings = read(mended, cast, manner, by_sound=by_sound)
+        if readings and not readings[0].free_spans(("text", "rest")):
+            return readings
     whole = _as_spelt(text, cast, manner)
     short = len(text.split()) <= LONGEST_BY_SOUND and len(text) <= 10 * LONGEST_BY_SOUND
     readings = _corrected(text, cast, manner, whole) if short else whole

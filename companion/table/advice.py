@@ -37,6 +37,7 @@ class Advice:
         self._unwritten_tokens = 0  # spent on results that were thrown away; the next entry takes them
         self._away: dict[type[Errand], Errand] = {}
         self._unsaved: list[Errand] = []
+        self._holds = 0
         self._rewrites: set[int] = set()
         self._unneeded: set[str] = set()  # parameters that the server has rejected
         self._myths_seen: object = None
@@ -58,11 +59,19 @@ class Advice:
             errand.dropped.set()
         self._away.clear()
 
+    def hold(self) -> None:
+        """Until ``release``, nothing is started: the words that it would be made from are still being improved."""
+        self._holds += 1
+
+    def release(self) -> None:
+        self._holds -= 1
+        self.catch_up()
+
     def catch_up(self) -> None:
         self._catch_up(plain=not self._settings.llm_model.strip())
 
     def _catch_up(self, *, plain: bool) -> None:
-        if self._closed or self._catching_up:  # telling the table may call this again
+        if self._closed or self._holds or self._catching_up:  # telling the table may call this again
             return
         self._catching_up = True
         try:

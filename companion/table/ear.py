@@ -43,7 +43,7 @@ class Ear:
         self._hearing: threading.Thread | None = None
         self._starting = threading.Lock()
         self._finishing = threading.Event()
-        self._closed = self._dropped = False
+        self._closed = self._dropped = self._fetching = False
         self._deaf_until = self._browser_until = 0.0
 
     def play_recording(self, path: Path) -> Callable[[], None]:
@@ -109,8 +109,9 @@ class Ear:
         self._finishing.set()
         if self._microphone:
             self._microphone.close()
-        if self._hearing and self._hearing is not threading.current_thread() and (self._listening or self._models):
-            self._hearing.join()
+        hearing = self._hearing if self._hearing is not threading.current_thread() else None
+        while hearing and hearing.is_alive() and (self._models or not self._fetching):  # a download is not waited for
+            hearing.join(0.1)
 
     def _from_microphone(self, samples: Samples, rate: int, overflow: bool) -> None:
         if time.monotonic() > self._browser_until:
@@ -138,9 +139,13 @@ class Ear:
         from companion.hearing.utterances import Utterances
         from companion.table.listening import Listening
 
-        self._models = self._models or get_models(self._evening.settings, self._evening.notify)
+        self._models = self._models or get_models(self._evening.settings, self._tell_of_fetching)
         self._listening = self._listening or Listening(self._evening, Recogniser(self._models))
         return Utterances(self._listening.recogniser, self._listening, now)
+
+    def _tell_of_fetching(self, text: str) -> None:
+        self._fetching = True
+        self._evening.notify(text)
 
     def _hear(self) -> None:
         try:

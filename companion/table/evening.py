@@ -26,9 +26,9 @@ class Evening:
         self.game, self.settings = game, settings
         self.watchers: list[Callable[[Moment], None]] = []
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        self._advice = Advice(game, settings, self.submit, self._tell)
+        self.advice = Advice(game, settings, self.submit, self._tell)
         self._lore = LoreKeeper(game.folder, self.notify)
-        self.table = Table(game, self._advice)
+        self.table = Table(game, self.advice)
         self._ear: Ear = "none"
         self._shown: Moment | None = None
         self._erasures = 0
@@ -60,18 +60,18 @@ class Evening:
         self.submit(partial(setattr, self, "_ended", True))
 
     def run(self) -> None:
-        self.submit(self._advice.catch_up)
+        self.submit(self.advice.catch_up)
         while not self._ended:
             with suppress(Empty):
                 self._jobs.get(timeout=0.2)()  # waking lets Windows deliver Ctrl-C
 
     def wait_for_advice(self) -> None:
         """From another thread: blocks until no suggestion or chronicle is being written."""
-        while self.submit(lambda: self._advice.busy).result():
+        while self.submit(lambda: self.advice.busy).result():
             time.sleep(0.02)
 
     def close(self) -> None:
-        self._advice.close()
+        self.advice.close()
         self._drain()
         self._lore.flush(self.game.snapshot)
         self._lore.close()

@@ -3,12 +3,12 @@
 import threading
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from queue import Queue
 from typing import NamedTuple
 
-from msgspec.structs import astuple
-
 from companion.hearing.speech import Recogniser, Speech
+from companion.phrases.cast import Cast
 from companion.phrases.readings import Manner
 from companion.phrases.respelling import respell
 from companion.phrases.tokens import sentences
@@ -18,7 +18,7 @@ from companion.rules import events as e
 from companion.store.entries import Improved
 from companion.store.journal import SaveError
 from companion.store.snapshot import Snapshot
-from companion.table.addressing import find
+from companion.table.addressing import Mood, address
 from companion.table.evening import Evening
 
 _MOST_WAITING = 40  # beyond this the quick model's words stay, and memory does not grow
@@ -30,6 +30,8 @@ class Draft(NamedTuple):
     entry: int
     events: tuple[e.WordsAdded | e.GoalStated, ...]
     erasures: int
+    before: Snapshot
+    amends: bool
 
 
 def _worded(snapshot: Snapshot, after: int) -> list[tuple[int, e.WordsAdded | e.GoalStated]]:
@@ -44,12 +46,14 @@ class Improver:
         self._drafts: Queue[Draft] = Queue()
         threading.Thread(target=self._work, name="careful hearing", daemon=True).start()
 
-    def offer(self, speech: Speech, entry_before: int) -> None:
+    def offer(self, speech: Speech, before: Snapshot) -> None:
         """On the loop, after the table has heard the speech: queues it if its words went whole into one entry."""
         table = self._evening.table
-        worded = _worded(table.game.snapshot, entry_before)
+        worded = _worded(table.game.snapshot, before.entry)
         if len({n for n, _ in worded}) == 1 and self._recogniser.has_careful and self._drafts.qsize() < _MOST_WAITING:
-            self._drafts.put(Draft(speech, worded[0][0], tuple(event for _, event in worded), table.clerk.erasures))
+            events, amends = tuple(event for _, event in worded), len(table.game.snapshot.steps) == len(before.steps)
+            self._evening.advice.hold()
+            self._drafts.put(Draft(speech, worded[0][0], events, table.clerk.erasures, before, amends))
 
     def finish(self) -> None:
         self._drafts.join()
@@ -66,6 +70,7 @@ class Improver:
                     f"The careful speech model failed ({type(error).__name__}); the quick one's words stay."
                 )
             finally:
+                self._evening.submit(self._evening.advice.release).exception()
                 self._drafts.task_done()
 
     def _earlier(self, draft: Draft) -> str:
@@ -83,30 +88,28 @@ class Improver:
         text = respell(text, clerk.cast)
         texts = self._goals(draft, text) if isinstance(draft.events[0], e.GoalStated) else self._part(draft, text)
         old = tuple(event.text for event in draft.events)
-        # A version of quite another length has dropped or invented something.
-        alike = len(texts) == len(old) and all(
-            0.6 < (len(a) + 12) / (len(b) + 12) < 1.9 for a, b in zip(texts, old, strict=True)
-        )
-        if alike and texts != old:
+        # A much shorter version has dropped something.
+        full = len(texts) == len(old) and all(len(a) + 8 > 0.7 * len(b) for a, b in zip(texts, old, strict=True))
+        if full and all(texts) and texts != old:
             with suppress(SaveError):
                 clerk.write(Improved(draft.entry, texts))
 
     def _part(self, draft: Draft, text: str) -> tuple[str, ...]:
-        """The dictated stretch, without the command that came before or after it in the same breath."""
-        wake, first = self._evening.game.snapshot.state.setup.wake_word, draft.events[0].text
-        if len(first) >= len(draft.speech.text) - 8 * (not waking(draft.speech.text, wake)):
-            return (text,) if not any(waking(part, wake) for part in sentences(text)[1:]) else ()
-        spoken = sentences(text)
-        commands = [i for i, part in enumerate(spoken) if waking(part, wake)]
-        if draft.speech.text.startswith(first[:20]) and commands:
-            return ("".join(spoken[: commands[0]]).strip(),)
-        return ()
+        """The dictated stretch, up to any command that followed it in the same breath."""
+        wake = self._evening.game.snapshot.state.setup.wake_word
+        quick, careful = (
+            "".join(takewhile(lambda part: not waking(part, wake), sentences(each))).strip()
+            for each in (draft.speech.text, text)
+        )
+        agree_on_a_command = (quick == draft.speech.text) == (careful == text)
+        return (careful,) if draft.speech.vocabulary.dictating and agree_on_a_command else ()
 
     def _goals(self, draft: Draft, text: str) -> tuple[str, ...]:
-        manner = Manner(commands=False, awaited=frozenset({"goal"}))
-        options = find(text, self._evening.table.clerk.cast, manner).verdict.options
+        # Read against the game as it was, as the roll may be over by now.
+        found = address(text, Cast(draft.before), Mood(Manner(awaited=frozenset({"goal"}))))
+        options = found.verdict.options if found and not draft.amends else ()
         if not options or not isinstance(goals := options[0].meaning, c.StateGoals):
             return ()
-        stated = dict(zip(("god", "shadow"), astuple(goals), strict=False))
+        stated = {"god": goals.god_goal, "shadow": goals.shadow_goal}
         sides = [event.side for event in draft.events if isinstance(event, e.GoalStated) and not event.added]
-        return tuple(stated[side] for side in sides if stated[side])
+        return tuple(stated[side] or "" for side in sides)

@@ -8,6 +8,7 @@ from companion.hearing.utterances import Progress
 from companion.table.evening import Evening
 from companion.table.improving import Improver
 from companion.table.peeking import peek
+from companion.table.transcripts import is_about_advice
 from companion.table.vocabulary import vocabulary
 
 
@@ -15,7 +16,7 @@ class Listening:
     def __init__(self, evening: Evening, recogniser: Recogniser) -> None:
         self._evening, self._table = evening, evening.table
         self.recogniser = recogniser
-        self.health: Health | None = None  # of a live microphone
+        self.health: Health | None = None  # only a live microphone has one
         self.improver = Improver(evening, recogniser)
 
     def vocabulary(self) -> Vocabulary:
@@ -26,13 +27,17 @@ class Listening:
         return self._evening.submit(partial(peek, self._table, text)).result()
 
     def take(self, speech: Speech) -> None:
+        if not self.health and is_about_advice(speech.text):
+            self._evening.wait_for_advice()
         self._evening.submit(partial(self._hear, speech)).exception()
+        if not self.health:  # a recording runs faster than a table, and can wait
+            self.improver.finish()
 
     def quiet_until(self, now: float) -> None:
         self._evening.submit(partial(self._table.quiet_until, now))
 
     def _hear(self, speech: Speech) -> None:
-        before = self._table.game.snapshot.entry
+        before = self._table.game.snapshot
         if self._table.hear(speech.text, speech) and self.health:
             for fault in self.health.check_speech(speech.samples):
                 self._evening.notify(fault)

@@ -1,6 +1,7 @@
 """Whether the words so far make a whole command, so that hearing knows how long a pause to wait for."""
 
 from companion.hearing.utterances import Progress
+from companion.phrases.numbers import is_number
 from companion.phrases.orders.filled import Several
 from companion.phrases.readings import Manner
 from companion.phrases.tokens import sentences, words_of
@@ -9,6 +10,14 @@ from companion.rules import commands as c
 from companion.rules.decide import Question, decide
 from companion.table.addressing import find
 from companion.table.table import Table
+
+_JOINTS = frozenset({"and", "for", "in", "on", "at", "to", "with", "over", "called", "reroll", "shadow", "no"})
+
+
+def _may_go_on(rest: str) -> bool:
+    """What looks like other talk may be the start of a price, a place or a second die."""
+    words = words_of(rest)
+    return len(words) < 6 and (words[0] in _JOINTS or any(map(is_number, words[:2])))
 
 
 def peek(table: Table, text: str) -> Progress:
@@ -27,10 +36,10 @@ def peek(table: Table, text: str) -> Progress:
     found = find(line.lstrip(), table.clerk.cast, manner, spoken=True) if line.strip() else None
     if not found or not found.verdict.options:
         thinking = text.rstrip(" .,…").lower().endswith(" wants")
-        return "unfinished" if thinking or (woken and len(words_of(line)) < 30) else "talk"
+        return "unfinished" if thinking or (woken and len(words_of(line)) < 20 and len(sentences(line)) < 3) else "talk"
     meaning = found.verdict.options[0].meaning
     first = meaning.orders[0] if isinstance(meaning, Several) else meaning
-    if len(words_of(found.rest)) >= 3 and found.verdict.sure and found.heard.endswith((".", "!")):
+    if len(words_of(found.rest)) >= 3 and found.verdict.sure and not _may_go_on(found.rest):
         # What follows may be wanted too: a myth, or a goal.
         wanted = isinstance(first, c.Tell) or getattr(first, "with_myth", False) or " wants" in found.rest
         return "unfinished" if wanted else "overrun"

@@ -1,7 +1,7 @@
 """Goes back to the sound when a spoken line's words leave a doubt.
 
-The careful model gives a second transcript. A reading that sounds like both is taken; otherwise the nearest few are
-weighed against the sound itself. Whether a reading is a legal move plays no part.
+The careful model gives a second transcript, and a third if need be. A reading on which they agree is taken;
+otherwise the nearest few are weighed against the sound itself. Whether a reading is legal plays no part.
 """
 
 from typing import NamedTuple
@@ -35,9 +35,11 @@ _LEAD = 2.5  # over the next reading
 _SHORTFALL = 8.0  # below the words as they were heard
 _WIDE_LEAD, _WIDE_SHORTFALL = 6.0, 15.0  # an invented name is never as likely as the word that Whisper put for it
 _WORTH_ASKING = 20.0
+_CUT_SHORT = (" creates", " creates a", " creates an", " called", " called the")
+_PRICE_WORDS = frozenset({"for", "point", "points"})
 _WEIGHED = 4
+_LONGEST_DOUBTED = 20  # words; a longer line that is like no command is not worth more work
 _LEAST_SHARE = 0.6  # of the longest transcript
-TRACE = []
 
 
 class Candidate(NamedTuple):
@@ -53,6 +55,7 @@ class Hearing(NamedTuple):
 
 
 def _is_plain(found: Found | None, text: str, voice: Voice) -> bool:
+    """Whether the first transcript can stand alone."""
     if not (found and _is_clean(found) and _fills(text, voice) and voice.confidence > _CONFIDENT):
         return False
     reading = found.verdict.options[0]
@@ -60,21 +63,23 @@ def _is_plain(found: Found | None, text: str, voice: Voice) -> bool:
         return False  # a long name is often another phrase, misheard
     spare = {word for taken in reading.taken if taken.fill.free for word in words_of(taken.fill.said)}
     needed = set(words_of(found.heard)) - spare - _SLIGHT
-    least = min(((sure, word) for word, sure in voice.words if needed & set(words_of(word))), default=(1, ""))
-    TRACE.append((round(least[0], 2), least[1], round(voice.clarity)))
-    return least[0] >= (_SURE_WORD if voice.clarity > _QUIET else _SURE_WORD_IN_NOISE)
+    least = min((sure for word, sure in voice.words if needed & set(words_of(word))), default=1)
+    return least >= (_SURE_WORD if voice.clarity > _QUIET else _SURE_WORD_IN_NOISE)
 
 
 def second_look(found: Found | None, text: str, voice: Voice, cast: Cast, mood: Mood) -> Found | None:
     if _is_plain(found, text, voice):
         return found
+    if found and not found.verdict.sure and text.rstrip(" .,…").lower().endswith(_CUT_SHORT):
+        return found._replace(verdict=Verdict())  # the rest may come after a pause
     first = _candidates(text, found, cast, mood)
     if not first and not (found and found.named) and not _may_be_a_reply(text, mood):
         return None
+    if not first and len(words_of(text)) > _LONGEST_DOUBTED:
+        return found
     hearings = [Hearing(text, found, first)]
     for transcribe in (voice.again, voice.unled):
         words = transcribe()
-        TRACE.append(words)
         other = address(words, cast, mood)
         hearings.insert(0, Hearing(words, other, _candidates(words, other, cast, mood)))
         # Whisper sometimes answers a long line with a short phrase of its prompt.
@@ -103,7 +108,7 @@ def _agreement(hearings: list[Hearing]) -> Found | None:
         other.candidates[0].reading for other in others if other.candidates[0].reading.gist == best.reading.gist
     ]
     opposed = any(_is_clean(other.found) and other.candidates[0].reading.gist != best.reading.gist for other in others)
-    seconded = agreeing and min(reading.doubt for reading in (best.reading, *agreeing)) <= _NEAR
+    seconded = agreeing and any(r.doubt <= _NEAR and _worst_name(r) <= _FAR for r in (best.reading, *agreeing))
     if (_is_clean(latest.found) and (agreeing or not opposed)) or (
         seconded and not is_shaky(best.reading) and not opposed
     ):
@@ -112,8 +117,12 @@ def _agreement(hearings: list[Hearing]) -> Found | None:
 
 
 def _is_clean(found: Found | None) -> bool:
-    best = found.verdict.options[0] if found and found.verdict.sure else None
-    return best is not None and best.doubt <= _CLEAN and not best.lacks_kind and _worst_name(best) <= _CLEAN_NAME
+    if not (found and found.verdict.sure):
+        return False
+    best = found.verdict.options[0]
+    names = {word for taken in best.taken if taken.slot in ("name", "proper") for word in words_of(taken.fill.said)}
+    suspect = best.lacks_kind or names & _PRICE_WORDS or (best.error and isinstance(best.meaning, Problem))
+    return not suspect and best.doubt <= _CLEAN and _worst_name(best) <= _CLEAN_NAME
 
 
 def _worst_name(reading: Reading) -> float:
@@ -164,7 +173,7 @@ def _candidates(text: str, found: Found | None, cast: Cast, mood: Mood) -> list[
         Candidate(reading, each, woken)
         for each, woken in founds
         for reading in rivals([r for r in each.readings if not r.lacks_kind and not isinstance(r.meaning, Problem)], 6)
-        if reading.doubt <= _FAR
+        if reading.doubt <= _FAR and not (reading.error >= 1 and each.heard.endswith(","))
     ]
     return _distinct(sorted(candidates, key=lambda candidate: candidate.reading.cost))[:_WEIGHED]
 
@@ -175,9 +184,10 @@ def _weigh(candidates: list[Candidate], text: str, voice: Voice, cast: Cast) -> 
         return None
     wake = cast.state.setup.wake_word
     lines = [f"{wake}, {each.reading.said}." if each.woken else f"{capital(each.reading.said)}." for each in chosen]
-    heard, *weights = voice.weigh([text.removesuffix(chosen[0].found.rest).strip() or text, *lines])
+    if not (weighed := voice.weigh([text.removesuffix(chosen[0].found.rest).strip() or text, *lines])):
+        return None
+    heard, *weights = weighed
     ranked = sorted(zip(weights, chosen, strict=True), key=lambda pair: -pair[0])
-    TRACE.append([(l, round(w - heard, 1), round(c.reading.doubt, 2)) for l, w, c in zip(lines, weights, chosen)])
     weight, best = ranked[0]
     if heard - weight > _WORTH_ASKING:
         return None

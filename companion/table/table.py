@@ -28,7 +28,7 @@ from companion.table.said import Said
 from companion.table.second_look import second_look
 from companion.table.splitting import punctuated
 from companion.table.trailing import Lead, trailing
-from companion.table.voice import Voice
+from companion.table.voice import LaterPart, Voice
 
 LONGEST_UTTERANCE = 20_000
 MOST_IN_A_LINE = 100  # commands, and sentences among which a reply is looked for
@@ -200,8 +200,8 @@ class Table:
         if found and self._lead and (voice or keeps_names(self._lead.reading, found)):
             return found
         found = address(text, cast, mood)
-        if voice and not passed:  # the sound holds nothing before this sentence
-            found = second_look(found, text, voice, cast, mood)
+        if voice and (not passed or (found and found.readings)):
+            found = second_look(found, text, LaterPart(voice, text) if passed else voice, cast, mood)
         if not listening:
             return (
                 found if found and found.verdict.sure and found.verdict.options[0].meaning == r.Listen(True) else None

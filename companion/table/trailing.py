@@ -13,67 +13,16 @@ from companion.table.addressing import Found
 from companion.table.voice import Voice
 
 WITHIN = 3.0  # seconds
-_UNFINISHED = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "to",
-        "of",
-        "and",
-        "or",
-        "but",
-        "in",
-        "into",
-        "on",
-        "onto",
-        "with",
-        "for",
-        "from",
-        "that",
-        "until",
-        "so",
-        "its",
-        "their",
-        "his",
-        "her",
-        "every",
-        "all",
-        "be",
-        "by",
-        "as",
-    ]
-)
-_CONTINUING = frozenset(
-    [
-        "to",
-        "and",
-        "until",
-        "till",
-        "into",
-        "onto",
-        "with",
-        "without",
-        "forever",
-        "while",
-        "from",
-        "for",
-        "of",
-        "in",
-        "on",
-        "under",
-        "over",
-        "across",
-        "through",
-        "beneath",
-        "before",
-        "after",
-        "where",
-        "so",
-        "that",
-    ]
-)
-_TALK = frozenset(["i", "we", "you", "me", "us", "your", "who", "what", "anyone", "anybody", "somebody", "someone"])
+_EXACT, _NEAR, _WORTH_HEARING_AGAIN, _LOOSENESS = 0.05, 0.2, 0.5, 0.6
+_UNFINISHED = frozenset({
+    "a", "an", "the", "to", "of", "and", "or", "but", "in", "into", "on", "onto", "with", "for", "from", "that",
+    "until", "so", "its", "their", "his", "her", "every", "all", "be", "by", "as",
+})  # fmt: skip
+_CONTINUING = frozenset({
+    "to", "and", "until", "till", "into", "onto", "with", "without", "forever", "while", "from", "for", "of", "in",
+    "on", "under", "over", "across", "through", "beneath", "before", "after",
+})  # fmt: skip
+_TALK = frozenset({"i", "we", "you", "me", "us", "your", "who", "what", "anyone", "anybody", "somebody", "someone"})
 
 
 class Lead(NamedTuple):
@@ -88,17 +37,21 @@ class Lead(NamedTuple):
 
 def trailing(lead: Lead, text: str, cast: Cast, manner: Manner, voice: Voice | None) -> Found | None:
     tail, now = sentences(text)[0], cast.snapshot
-    if (voice and voice.start - lead.at > WITHIN) or tail.rstrip().endswith("?"):
+    if (voice and not (0 < voice.start - lead.at <= WITHIN and voice.same_voice)) or tail.rstrip().endswith("?"):
         return None
     if lead.step and not (now.steps and now.steps[-1].entries == lead.step):
         return None
     earlier = lead.reading.meaning if lead.reading else None
     if isinstance(earlier, c.StateGoals):
-        fits = voice is not None and _continues_goal(lead.text, tail, voice.start - lead.at)
+        fits = voice is not None and _continues_goal(lead.text, tail)
     elif earlier is None:
         fits = voice is not None and (lead.woken or not _TALK & set(words_of(tail)[:2]))
     else:
-        fits = isinstance(earlier, c.Create | c.CallRoll | c.Meddle | c.GiveAwards | c.Throw) and _is_trail(tail, cast)
+        fits = isinstance(earlier, c.Create | c.CallRoll | c.Meddle | c.GiveAwards | c.Throw)
+        if fits and voice and _NEAR < _doubt_as_a_trail(tail, cast, _LOOSENESS) <= _WORTH_HEARING_AGAIN:
+            tail = (sentences(voice.again()) or [tail])[0]
+        near = _EXACT if isinstance(earlier, c.GiveAwards) else _NEAR  # "and two for me" is no myth
+        fits = fits and (_is_correction(tail) or _doubt_as_a_trail(tail, cast, manner.looseness) <= near)
     if not fits:
         return None
     if isinstance(earlier, c.StateGoals) or not lead.woken:
@@ -120,15 +73,15 @@ def _is_correction(tail: str) -> bool:
     return words[0] in ("no", "sorry") and len(words) <= 5 and any(map(is_number, words))
 
 
-def _is_trail(tail: str, cast: Cast) -> bool:
-    readings = read(tail, cast, Manner(commands=False, awaited=frozenset({"trail"})))
-    return _is_correction(tail) or bool(readings and readings[0].doubt <= 0.2)
+def _doubt_as_a_trail(tail: str, cast: Cast, looseness: float) -> float:
+    readings = read(tail, cast, Manner(commands=False, awaited=frozenset({"trail"}), looseness=looseness))
+    return readings[0].doubt if readings else 1
 
 
-def _continues_goal(goal: str, tail: str, pause: float) -> bool:
+def _continues_goal(goal: str, tail: str) -> bool:
     """Other people talk after a goal too, so only what is plainly the same sentence is taken."""
     words = words_of(tail)
-    if pause <= 0 or _TALK & set(words[:3]) or "wants" in words[:4]:
+    if _TALK & set(words[:3]) or "wants" in words[:4]:
         return False
     return words_of(goal)[-1] in _UNFINISHED or (
         words[0] in _CONTINUING - {"so", "that"} or words[:2] == ("so", "that")

@@ -71,13 +71,14 @@ def _phrases(state: State, careful: bool) -> list[str]:
     makers = (gods * _GODS_SHOWN)[:_GODS_SHOWN] if careful and state.setup.has_points else gods
     made = made if state.setup.has_points else ("the Sea",) * 4
     phrases = [f"{{}} {name} creates {thing}" for name, thing in zip(makers, made, strict=False)]
+    anyone = " or ".join(gods) if careful else "somebody"
     if state.setup.has_points:
         phrases += [
-            f"{{}} award {' or '.join(gods) if careful else 'somebody'} two points for creation myth",
+            f"{{}} award {anyone} two points for creation myth",
             "{} end the turn",
         ]
     if state.setup.has_shadows:
-        phrases += ["{} shadow roll for somebody"]
+        phrases += [f"{{}} shadow roll for {anyone}"]
     phrases += ["{} end the era"] if state.phase == "play" else ["{} the GM tells the era", "{} begin the next era"]
     return [*phrases, "{} undo", *["{} everyone votes yes"] * bool(state.vote)]
 
@@ -101,4 +102,6 @@ def vocabulary(state: State, *, dictating: bool, listening: bool) -> Vocabulary:
     names = names_for(state, dictating)
     words = f"{_terms(state)} {names}".strip()
     plain = f"{state.setup.wake_word}. {words}"
-    return Vocabulary(names, f"{words} {sayings(False)}", f"{words} {sayings(True)}", plain, dictating)
+    return Vocabulary(
+        names, f"{words} {sayings(False)}", f"{words} {sayings(True)}", plain, state.setup.wake_word, dictating
+    )

@@ -1,0 +1,130 @@
+"""How often a spoken line does what its text does, whether talk ever acts, and how well myths are written down."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import jiwer
+import numpy as np
+from faster_whisper import WhisperModel
+
+from benchmarks.room import HELD_OUT_VOICE, VOICES, dice_rattle, music, run_together, say
+from benchmarks.seating import read_script, seated
+from companion.hearing.models import fetch_model
+from companion.hearing.recordings import open_recording
+from companion.hearing.sound import RATE, Samples
+from companion.store.snapshot import Snapshot
+from companion.store.status import status_of
+
+_TABLE = read_script("held-out").table
+_ROLL = ["Scribe, shadow roll for Morwen."]
+AWAITING = {
+    "nothing": ["Scribe, Morwen creates a land called Kestria."],
+    "a goal": _ROLL,
+    "dice": [*_ROLL, "My god wants the rain to fall, and my shadow wants it to flood."],
+    "a price": [],
+}
+_ASKS_A_PRICE = "Scribe, Morwen creates a monster called the Night Heron."
+_TALK_SECONDS = 1800
+_MYTH_NAMES = ("Lumawig", "Mayinit", "Bontoc", "Samoki", "Melu")
+
+
+def _effect(snapshot: Snapshot) -> list[Any]:
+    """All but free text and the spelling of new names."""
+    status = status_of(snapshot)
+    spelt = ("name", "god_goal", "shadow_goal", "text", "maker")
+    rows = [
+        [{key: bool(value) if key in spelt else value for key, value in row.items()} for row in status[table]]
+        for table in ("gods", "things", "rolls", "myths")
+    ]
+    return [[status[key] for key in ("era", "turn", "age", "over")], [t.maker for t in snapshot.state.world()], rows]
+
+
+def commands(noise_db: float) -> Counter[str]:
+    """Each line is spoken to the game as it stood before that line. One with no effect earns no credit."""
+    script, tally = read_script("held-out"), Counter[str]()
+    for index, line in enumerate(script.lines):
+        with seated(script.table, script.lines[: index + 1]) as typed:
+            wanted = _effect(typed.snapshot)
+        with seated(script.table, script.lines[:index]) as table:
+            before = _effect(table.snapshot)
+            table.play(say(line, HELD_OUT_VOICE, noise_db).samples)
+            heard = _effect(table.snapshot)
+            if heard != wanted:
+                outcome = "missed" if heard == before else "wrong"
+                tally[outcome] += 1
+                print(f"  {outcome} at {noise_db} dB: {line} -> {[reply.text for reply in table.replies]}")
+            elif wanted != before:
+                tally["right"] += 1
+    return tally
+
+
+def spoken_talk(material: Path) -> list[Samples]:
+    """Half an hour in four parts. The lines with a word like the wake word, which end the file, are in it."""
+    lines = (material / "table-talk.txt").read_text("utf-8").splitlines()
+    chosen, seconds = [], 0.0
+    for line in (*lines[-110:], *lines[:-110]):
+        if seconds >= _TALK_SECONDS:
+            break
+        chosen.append(line)
+        seconds += 0.4 + say(line, "ljspeech", pause=0).end - 0.35
+    return [run_together(chosen[part::4], ["ljspeech"], 0.4) for part in range(4)]
+
+
+def _meeting(material: Path) -> Samples:
+    return np.concatenate(list(open_recording(material / "meeting.flac")))
+
+
+def chatter(material: Path) -> int:
+    """The journal entries that talk and noise cause, whatever is awaited."""
+    lines, changes = (material / "table-talk.txt").read_text("utf-8").splitlines(), 0
+    noises = [_meeting(material), np.zeros(30 * RATE, np.float32), music(30), dice_rattle(30)]
+    for (awaited, said), talk in zip(AWAITING.items(), spoken_talk(material), strict=True):
+        asking = [_ASKS_A_PRICE] * (awaited == "a price")
+        size = 14 * RATE if asking else len(talk)  # a question lapses after 15 seconds, so it is asked as often
+        with seated(_TABLE, said) as table:
+            before = table.snapshot.entry
+            table.hear([*asking, *lines])
+            for sound in (talk, *noises):
+                for at in range(0, len(sound), size):
+                    table.hear(asking)
+                    table.play(sound[at : at + size])
+            changes += table.snapshot.entry - before
+            for reply in table.replies:
+                if not reply.text.startswith("How many points"):
+                    print(f"  awaiting {awaited}: {reply.heard!r} -> {reply.text}")
+    return changes
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"[a-z0-9']+", text.lower().replace("’", "'")))
+
+
+def _as_a_myth(sound: Samples) -> str:
+    table_file = _TABLE + "".join(f'\n[[things]]\nname = "{name}"\nkind = "land"' for name in _MYTH_NAMES)
+    with seated('start = "interloper"\n' + table_file, ["Scribe, Morwen tells a myth."]) as table:
+        table.play(sound)
+        return table.snapshot.state.passages[-1].text
+
+
+def myths(material: Path) -> tuple[dict[str, tuple[float, float]], float]:
+    """Word errors, ours and then small's on its defaults, for each recording; and the share of names spelt right."""
+    text = " ".join(line for line in (material / "myths.txt").read_text("utf-8").splitlines() if line[:1] != "#")
+    sentences = [sentence for sentence in re.findall(r"[^.?]+[.?]+\"?", text) if sentence.strip()]
+    third = len(sentences) // len(VOICES) + 1
+    told = np.concatenate(
+        [run_together(sentences[i * third :][:third], [voice], 0.9) for i, voice in enumerate(VOICES)]
+    )
+    small = WhisperModel(str(fetch_model("small", print)))
+    errors, written = {}, {}
+    for name, sound, truth in (
+        ("myths", told, text),
+        ("meeting", _meeting(material), (material / "meeting.txt").read_text("utf-8")),
+    ):
+        written[name] = _as_a_myth(sound)
+        default = " ".join(segment.text for segment in small.transcribe(sound)[0])
+        ours, theirs = (float(jiwer.wer(_plain(truth), _plain(each))) for each in (written[name], default))
+        errors[name] = ours, theirs
+    right = sum(min(written["myths"].count(name), text.count(name)) for name in _MYTH_NAMES)
+    return errors, right / sum(text.count(name) for name in _MYTH_NAMES)

@@ -1,0 +1,113 @@
+"""The real command at a real sound device, through sounddevice and real Whisper."""
+
+import queue
+import signal
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from tests.running import new_game, run, say, start, status
+from tests.voices import clip, save, speak
+
+pytestmark = pytest.mark.usefixtures("models")
+
+
+@contextmanager
+def playing(game, env):
+    process, lines = start("play", game, env=env), queue.Queue()
+    for stream in (process.stdout, process.stderr):
+        threading.Thread(target=lambda stream=stream: [lines.put(line) for line in stream], daemon=True).start()
+    seen = []
+
+    def wait_for(words):
+        while True:
+            try:
+                seen.append(lines.get(timeout=120))
+            except queue.Empty:
+                pytest.fail(f"no line with {words!r} among {seen}")
+            if words in seen[-1]:
+                return
+
+    try:
+        yield process, wait_for
+    finally:
+        process.kill()
+        process.wait()
+    assert "Traceback" not in "".join(seen)
+
+
+def test_part_of_an_evening_is_played_aloud(tmp_path, pulse):
+    game = new_game(tmp_path)
+    lines = [
+        "Can somebody pass the salt?",
+        "Scribe, Okami creates a land called Greenland.",
+        "Scribe, award Okami three points for creation myth.",
+        "Scribe, shadow roll for Vael.",
+        "My god wants the forest to cover the hills.",
+        "My shadow wants the river to flood the valley.",
+        "Five and three.",
+        "Scribe, end the turn.",
+    ]
+    with playing(game, pulse.env) as (process, wait_for):
+        wait_for("Listening.")
+        pulse.play(speak(lines, tmp_path / "evening.wav"))
+        wait_for("Turn 1 ends")
+        process.stdin.write("Xochi rests\n")
+        process.stdin.flush()
+        wait_for("Xochi rests")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(120) == 0
+    state = status(game)
+    assert [god["points"] for god in state["gods"]] == [173, 201, 201]
+    assert [(roll["god_die"], roll["shadow_die"], roll["settled"]) for roll in state["rolls"]] == [(5, 3, True)]
+    assert not any(b"salt" in path.read_bytes() for path in game.iterdir())
+
+
+def test_a_myth_left_open_pauses_and_ctrl_c_finishes_the_words_heard(tmp_path, pulse):
+    game = new_game(tmp_path)
+    say(game, "Scribe, Okami tells a myth.")
+    with playing(game, pulse.env) as (process, wait_for):
+        wait_for("Paused.")
+        wait_for("Listening.")
+        pulse.play(speak(["Who ordered the pizza?", "Scribe, go on."], tmp_path / "talk.wav"))
+        wait_for("Go on")
+        pulse.play(save(tmp_path / "myth.wav", clip("The mountain opened its eyes and began to walk."), tail=0.3))
+        process.send_signal(signal.SIGINT)
+        assert process.wait(120) == 0
+    [myth] = status(game)["myths"]
+    assert "mountain opened its eyes" in myth["text"]
+    assert "pizza" not in myth["text"]
+
+
+def test_a_microphone_that_dies_is_announced_and_reopened(tmp_path, pulse):
+    game = new_game(tmp_path)
+    with playing(game, pulse.env) as (_, wait_for):
+        wait_for("Listening.")
+        pulse.stop()
+        wait_for("The microphone has stopped")
+        pulse.start()
+        wait_for("The microphone is back")
+        pulse.play(speak(["Scribe, end the turn."], tmp_path / "turn.wav"))
+        wait_for("Turn 1 ends")
+
+
+def test_microphones_are_listed_and_tried(pulse):
+    assert "pulse" in run("microphones", env=pulse.env).stdout
+    report = run("doctor", env=pulse.env).stdout
+    assert "MEND Microphone" in report
+    assert "pure silence" in report
+    assert "Recommended:" in report
+
+
+def test_an_unknown_microphone_is_named_and_play_goes_on(tmp_path, pulse):
+    done = run("play", new_game(tmp_path), "--microphone", "trumpet", stdin="Okami rests\n", env=pulse.env)
+    assert "no microphone called trumpet" in done.stderr
+    assert done.stdout == "Okami rests.\n"
+
+
+def test_without_portaudio_play_says_how_to_get_it_and_goes_on(tmp_path):
+    (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')", "utf-8")
+    done = run("play", new_game(tmp_path), stdin="Okami rests\n", env={"PYTHONPATH": str(tmp_path)})
+    assert (done.returncode, done.stdout) == (0, "Okami rests.\n")
+    assert "libportaudio2" in done.stderr
