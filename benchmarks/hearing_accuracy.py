@@ -9,7 +9,7 @@ import jiwer
 import numpy as np
 from faster_whisper import WhisperModel
 
-from benchmarks.room import HELD_OUT_VOICE, VOICES, dice_rattle, music, run_together, say
+from benchmarks.room import HARDEST_VOICE, VOICES, dice_rattle, music, run_together, say
 from benchmarks.seating import read_script, seated
 from companion.hearing.models import fetch_model
 from companion.hearing.recordings import open_recording
@@ -18,14 +18,14 @@ from companion.store.snapshot import Snapshot
 from companion.store.status import status_of
 
 _TABLE = read_script("held-out").table
-_ROLL = ["Scribe, shadow roll for Morwen."]
+_ROLL = ["Scribe, shadow roll for Halvard."]
 AWAITING = {
-    "nothing": ["Scribe, Morwen creates a land called Kestria."],
+    "nothing": ["Scribe, Halvard creates a land called Vessary."],
     "a goal": _ROLL,
     "dice": [*_ROLL, "My god wants the rain to fall, and my shadow wants it to flood."],
     "a price": [],
 }
-_ASKS_A_PRICE = "Scribe, Morwen creates a monster called the Night Heron."
+_ASKS_A_PRICE = "Scribe, Halvard creates a monster called the Night Heron."
 _TALK_SECONDS = 1800
 _MYTH_NAMES = ("Lumawig", "Mayinit", "Bontoc", "Samoki", "Melu")
 
@@ -49,7 +49,7 @@ def commands(noise_db: float) -> Counter[str]:
             wanted = _effect(typed.snapshot)
         with seated(script.table, script.lines[:index]) as table:
             before = _effect(table.snapshot)
-            table.play(say(line, HELD_OUT_VOICE, noise_db).samples)
+            table.play(say(line, HARDEST_VOICE, noise_db).samples)
             heard = _effect(table.snapshot)
             if heard != wanted:
                 outcome = "missed" if heard == before else "wrong"
@@ -103,7 +103,7 @@ def _plain(text: str) -> str:
 
 def _as_a_myth(sound: Samples) -> str:
     table_file = _TABLE + "".join(f'\n[[things]]\nname = "{name}"\nkind = "land"' for name in _MYTH_NAMES)
-    with seated('start = "interloper"\n' + table_file, ["Scribe, Morwen tells a myth."]) as table:
+    with seated('start = "interloper"\n' + table_file, ["Scribe, Halvard tells a myth."]) as table:
         table.play(sound)
         return table.snapshot.state.passages[-1].text
 

@@ -15,7 +15,7 @@ VOICES = {
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
     "cori": "en/en_GB/cori/high/en_GB-cori-high",
 }
-HELD_OUT_VOICE = "cori"
+HARDEST_VOICE = "cori"
 _CACHE = Path(__file__).parent.parent / ".cache" / "clips"
 _LEAD = 0.35  # seconds of room before the words
 

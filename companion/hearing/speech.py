@@ -16,7 +16,7 @@ from companion.hearing.sound import Samples
 from companion.hearing.whisper import LONGEST_CLIP, Decoded, Encoded, Whisper
 
 _WIDE_WINDOW = 18  # seconds
-_WOKEN, _SURELY_NOT, _HINTED = -9.0, -18.0, -1.0  # log probabilities of the wake word
+_WOKEN, _SURELY_NOT, _HINTED = -9.0, -16.0, -2.5  # log probabilities of the wake word
 
 
 class Vocabulary(NamedTuple):
@@ -89,6 +89,9 @@ class Speech:
             if not self._was_woken(text[: call.start(1)]):
                 text = text[: call.start(1)] + text[call.end(1) :]
         return text.strip()
+
+    def opens_with_wake_word(self) -> bool:
+        return self._was_woken("")
 
     def _was_woken(self, before: str) -> bool:
         if before not in self._wakings:

@@ -76,7 +76,7 @@ class Manner(NamedTuple):
     looseness: float = 0.4
 
 
-def _belongs(phrase: Phrase, state: State) -> bool:
+def belongs(phrase: Phrase, state: State) -> bool:
     roll = state.open_roll
     return bool(
         {
@@ -110,7 +110,7 @@ def _read(line: Line, manner: Manner) -> list[Reading]:
             closed = [path for path in paths if path.taken and path.taken[-1].slot != "text"]
             for path in finish(line, paths + (closed and walk(tree(grammar().after), line, closed))):
                 if meaning := mean(phrase.does, Filled(path.values, line.cast.snapshot)):
-                    cost = path.cost + _OUT_OF_PLACE * (path.error > 0 and not _belongs(phrase, state))
+                    cost = path.cost + _OUT_OF_PLACE * (path.error > 0 and not belongs(phrase, state))
                     kindless = _lacks_kind(meaning, state)
                     cost += _KINDLESS * (kindless or 0.1 * (phrase.does == "create_freely"))
                     size = sum(len(code(taken.fill.said)) for taken in path.taken if not taken.fill.free)

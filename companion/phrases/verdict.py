@@ -30,17 +30,16 @@ def rivals(readings: list[Reading], margin: float) -> list[Reading]:
 
 
 def is_shaky(reading: Reading) -> bool:
-    """A misheard word where one sound changes the price, or a short word that may be just another word."""
-    words = [taken.fill for taken in reading.taken if not taken.slot and taken.fill.heard]
-    other_word = any(fill.error >= max(3, 0.3 * len(code(fill.said))) for fill in words)
-    return (
-        other_word
-        or reading.leaves_out_a_god
-        or any(
-            taken.slot in ("kind", "number") and taken.fill.error >= 1 and len(code(taken.fill.said)) <= _SHORT
-            for taken in reading.taken
-        )
+    """A misheard word where one sound changes the price, or who is paid."""
+    return reading.leaves_out_a_god or any(
+        taken.slot in ("kind", "number") and taken.fill.error >= 1 and len(code(taken.fill.said)) <= _SHORT
+        for taken in reading.taken
     )
+
+
+def _may_be_other_words(reading: Reading) -> bool:
+    words = [taken.fill for taken in reading.taken if not taken.slot and taken.fill.heard]
+    return is_shaky(reading) or any(fill.error >= max(3, 0.3 * len(code(fill.said))) for fill in words)
 
 
 def judge(readings: list[Reading], *, strict: bool = False) -> Verdict:
@@ -49,9 +48,9 @@ def judge(readings: list[Reading], *, strict: bool = False) -> Verdict:
         return Verdict()
     best = readings[0]
     close = rivals(readings, 0.6 if best.error else 0.3)
-    if strict and (best.doubt > _STRICT or is_shaky(best)):
+    if strict and (best.doubt > _STRICT or _may_be_other_words(best)):
         return Verdict()
     limit = _STRICT if best.phrase.does in _WEIGHTY else _CLEAR
-    if len(close) == 1 and best.doubt <= limit and not is_shaky(best):
+    if len(close) == 1 and best.doubt <= limit and not _may_be_other_words(best):
         return Verdict((best,), sure=True)
     return Verdict(tuple(close[:3])) if best.doubt <= _WORTH_ASKING else Verdict()

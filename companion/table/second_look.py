@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from companion.phrases.cast import Cast
 from companion.phrases.orders.filled import Problem
-from companion.phrases.readings import Reading
+from companion.phrases.readings import Manner, Reading, belongs, read
 from companion.phrases.sounds import bare, code
 from companion.phrases.tokens import words_of
 from companion.phrases.verdict import Verdict, is_shaky, rivals
@@ -32,7 +32,7 @@ _QUIET = 14.0  # decibels of speech over noise
 _SLOWEST = 11.0  # units of sound a second; with fewer, words were left out
 # In log probability.
 _LEAD = 2.5  # over the next reading
-_SHORTFALL = 8.0  # below the words as they were heard
+_SHORTFALL = 10.0  # below the words as they were heard
 _WIDE_LEAD, _WIDE_SHORTFALL = 6.0, 15.0  # an invented name is never as likely as the word that Whisper put for it
 _WORTH_ASKING = 20.0
 _CUT_SHORT = (" creates", " creates a", " creates an", " called", " called the")
@@ -70,6 +70,8 @@ def _is_plain(found: Found | None, text: str, voice: Voice) -> bool:
 def second_look(found: Found | None, text: str, voice: Voice, cast: Cast, mood: Mood) -> Found | None:
     if _is_plain(found, text, voice):
         return found
+    if not (found and (found.named or found.readings)) and (called := _with_lost_wake_word(text, voice, cast, mood)):
+        text, found = called, address(called, cast, mood)
     if found and not found.verdict.sure and text.rstrip(" .,…").lower().endswith(_CUT_SHORT):
         return found._replace(verdict=Verdict())  # the rest may come after a pause
     first = _candidates(text, found, cast, mood)
@@ -95,6 +97,13 @@ def second_look(found: Found | None, text: str, voice: Voice, cast: Cast, mood: 
     if weighed and (weighed.verdict.sure or called):
         return weighed
     return called and called._replace(verdict=Verdict())
+
+
+def _with_lost_wake_word(text: str, voice: Voice, cast: Cast, mood: Mood) -> str:
+    """Whisper sometimes leaves out the first word. If the rest is a command, the sound is asked for it."""
+    brief = not (mood.dictating or _sounds_woken(text, cast.state.setup.wake_word)) and len(words_of(text)) < 12
+    lost = brief and read(text, cast, Manner(), by_sound=False) and voice.opens_with_wake_word()
+    return f"{cast.state.setup.wake_word}, {text}" if lost else ""
 
 
 def _agreement(hearings: list[Hearing]) -> Found | None:
@@ -150,11 +159,20 @@ def _sounds_woken(text: str, wake_word: str) -> bool:
     return any(Levenshtein.distance(head, wanted) <= len(wanted) * 0.4 for head in heads)
 
 
+def _could_be_meant(reading: Reading, cast: Cast) -> bool:
+    """Dice with no roll open are refused if they are said clearly, but nothing is taken for them."""
+    in_place = belongs(reading.phrase, cast.state) or not reading.error
+    return in_place and not reading.lacks_kind and not isinstance(reading.meaning, Problem)
+
+
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:
     kept: list[Candidate] = []
     for candidate in candidates:
         new = candidate.reading
-        if all(new.gist != old.reading.gist and new.said != old.reading.said for old in kept):
+        if all(
+            new.gist != old.reading.gist and new.said != old.reading.said and new.meaning != old.reading.meaning
+            for old in kept
+        ):
             kept.append(candidate)
     return kept
 
@@ -172,7 +190,7 @@ def _candidates(text: str, found: Found | None, cast: Cast, mood: Mood) -> list[
     candidates = [
         Candidate(reading, each, woken)
         for each, woken in founds
-        for reading in rivals([r for r in each.readings if not r.lacks_kind and not isinstance(r.meaning, Problem)], 6)
+        for reading in rivals([reading for reading in each.readings if _could_be_meant(reading, cast)], 6)
         if reading.doubt <= _FAR and not (reading.error >= 1 and each.heard.endswith(","))
     ]
     return _distinct(sorted(candidates, key=lambda candidate: candidate.reading.cost))[:_WEIGHED]

@@ -10,6 +10,7 @@ from companion.rules.state import State
 _NAME_LETTERS = 220  # with the phrases, this stays inside the prompt's limit
 _LOOKED_AT = 400
 _GODS_SHOWN = 4
+_DICE = "God twenty, shadow forty"
 _CREATION_TERMS = (
     "land", "plant", "plane", "animal", "artefact", "heavenly body", "civilization", "race", "hero", "concept",
     "rests", "challenges", "sacrifice",
@@ -47,24 +48,30 @@ def names_for(state: State, dictating: bool) -> str:
 
 
 def _phrases(state: State, careful: bool) -> list[str]:
-    """Whisper copies its prompt when it is unsure. So no god has a phrase to itself, the quick model's phrases make no
-    command if copied, and the careful model's differ, so that the two do not err alike. "{}" is the wake word.
+    """Whisper copies its prompt when it is unsure. So no god has a phrase to itself, slots hold what makes no command
+    if copied, and the careful model's differ, so that the two do not err alike. "{}" is the wake word.
     """
     gods, roll = [god.name for god in state.present][:_GODS_SHOWN], state.open_roll
     if state.open_fight:
-        return ["{} roll", "Dice two, one", "{} undo"]
+        return ["{} roll", "Dice twenty, forty", "{} undo"]
     if roll and not roll.fallen:
         goals = [f"{state.gods[roll.god].name} wants to", "My god wants it", "My shadow wants more"]
-        return [*goals, "{} it helps the god", "{} they help the shadow", "{} roll", "God one, shadow two"]
+        return [*goals, "{} it helps the god", "{} they help the shadow", "{} cancel the roll", "{} roll", _DICE]
     if roll and not roll.winner:
-        return ["{} undo", "{} roll", "God one", "Shadow two"]
+        return [
+            "{} undo",
+            "{} cancel the roll",
+            "{} roll",
+            "One, two, three, four, five, six",
+            *_DICE.title().split(", "),
+        ]
     if roll:
         others = [name for name in gods if name != state.gods[roll.god].name]
         meddling = [
             f"{{}} {name} meddles with someone, reroll the {side} die"
             for name, side in zip(others, SIDES * 2, strict=False)
         ]
-        return ["God one, shadow two", *meddling, "{} undo", "{} settle the roll"]
+        return [_DICE, *meddling, "{} undo", "{} end the turn", "{} cancel the roll", "{} settle the roll"]
     made = (
         ("a land called Home", "a plant", "an animal", "a plane") if careful else ("a thing called Home", *["it"] * 3)
     )
@@ -75,11 +82,16 @@ def _phrases(state: State, careful: bool) -> list[str]:
     if state.setup.has_points:
         phrases += [
             f"{{}} award {anyone} two points for creation myth",
+            "{} next turn",
             "{} end the turn",
         ]
     if state.setup.has_shadows:
         phrases += [f"{{}} shadow roll for {anyone}"]
-    phrases += ["{} end the era"] if state.phase == "play" else ["{} the GM tells the era", "{} begin the next era"]
+    phrases += (
+        ["{} end the game", "{} end the era"]
+        if state.phase == "play"
+        else ["{} the GM tells the era", "{} begin the next era"]
+    )
     return [*phrases, "{} undo", *["{} everyone votes yes"] * bool(state.vote)]
 
 

@@ -20,6 +20,8 @@ class Voice(Protocol):
     def clarity(self) -> float:
         """Decibels of speech over noise."""
 
+    def opens_with_wake_word(self) -> bool: ...
+
     def again(self) -> str:
         """The careful model's transcript."""
 
@@ -41,6 +43,9 @@ class LaterPart:
     @property
     def clarity(self) -> float:
         return self._whole.clarity
+
+    def opens_with_wake_word(self) -> bool:
+        return False
 
     def again(self) -> str:
         return self._matching(self._whole.again())
