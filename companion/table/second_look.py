@@ -162,7 +162,9 @@ def _sounds_woken(text: str, wake_word: str) -> bool:
 def _could_be_meant(reading: Reading, cast: Cast) -> bool:
     """Dice with no roll open are refused if they are said clearly, but nothing is taken for them."""
     in_place = belongs(reading.phrase, cast.state) or not reading.error
-    return in_place and not reading.lacks_kind and not isinstance(reading.meaning, Problem)
+    # Nearly anything sounds a little like "who is ..." or "... joins".
+    catch_all = reading.error >= 1 and reading.phrase.does in ("ask", "join") and reading.free_spans(("name",))
+    return in_place and not catch_all and not reading.lacks_kind and not isinstance(reading.meaning, Problem)
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:

@@ -10,7 +10,7 @@ from companion.rules.state import State
 _NAME_LETTERS = 220  # with the phrases, this stays inside the prompt's limit
 _LOOKED_AT = 400
 _GODS_SHOWN = 4
-_DICE = "God twenty, shadow forty"
+_DICE = "God eleven, shadow eighteen"  # a d6 shows neither, and no face sounds like them
 _CREATION_TERMS = (
     "land", "plant", "plane", "animal", "artefact", "heavenly body", "civilization", "race", "hero", "concept",
     "rests", "challenges", "sacrifice",
@@ -53,7 +53,7 @@ def _phrases(state: State, careful: bool) -> list[str]:
     """
     gods, roll = [god.name for god in state.present][:_GODS_SHOWN], state.open_roll
     if state.open_fight:
-        return ["{} roll", "Dice twenty, forty", "{} undo"]
+        return ["{} roll", "Dice eighteen, nineteen", "{} undo"]
     if roll and not roll.fallen:
         goals = [f"{state.gods[roll.god].name} wants to", "My god wants it", "My shadow wants more"]
         return [*goals, "{} it helps the god", "{} they help the shadow", "{} cancel the roll", "{} roll", _DICE]
