@@ -73,7 +73,8 @@ def _stretches(text: str, wake_word: str, spoken: bool, runs_on: Callable[[], bo
     first = next(others, text)
     if spoken:
         tokens = tokenize(first)
-        for index, token in enumerate(tokens[: min(30, len(tokens) - 3)]):
+        # One word before a comma is too little: "Roll, and tell me what you get" is talk.
+        for index, token in enumerate(tokens[1 : max(0, min(30, len(tokens) - 3))], start=1):
             if token.ends_clause and not NEGATIONS & {t.word for t in tokens[index + 1 : index + 3]}:
                 yield first[: tokens[index + 1].start]
     yield first

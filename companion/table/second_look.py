@@ -70,8 +70,8 @@ def _is_plain(found: Found | None, text: str, voice: Voice) -> bool:
 def second_look(found: Found | None, text: str, voice: Voice, cast: Cast, mood: Mood) -> Found | None:
     if _is_plain(found, text, voice):
         return found
-    if not (found and (found.named or found.readings)) and (called := _with_lost_wake_word(text, voice, cast, mood)):
-        text, found = called, address(called, cast, mood)
+    if not (found and (found.named or found.readings)) and (restored := _with_lost_wake_word(text, voice, cast, mood)):
+        text, found = restored, address(restored, cast, mood)
     if found and not found.verdict.sure and text.rstrip(" .,…").lower().endswith(_CUT_SHORT):
         return found._replace(verdict=Verdict())  # the rest may come after a pause
     first = _candidates(text, found, cast, mood)
