@@ -92,7 +92,7 @@ def chatter(material: Path) -> int:
                     table.play(sound[at : at + size])
             changes += table.snapshot.entry - before
             for reply in table.replies:
-                if not reply.text.startswith("How many points"):
+                if reply.heard not in _ASKS_A_PRICE:
                     print(f"  awaiting {awaited}: {reply.heard!r} -> {reply.text}")
     return changes
 

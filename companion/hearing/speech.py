@@ -121,6 +121,15 @@ class Speech:
             self._again = self._checked(self._by.careful().decode(self._carefully, prompt), prompt)
         return self._again
 
+    def echoes(self, command: str) -> bool:
+        """Whether it is word for word a phrase of the prompts, and so may have been copied from them."""
+        phrases = re.findall(r"[^.,]+", f"{self.vocabulary.quick} {self.vocabulary.careful}".lower())
+        return command.lower().strip(" .,!?") in map(str.strip, phrases)
+
+    @cached_property
+    def bare(self) -> str:
+        return self._checked(self._by.quick.decode(self._quickly, self.vocabulary.plain), self.vocabulary.plain)
+
     def unled(self) -> str:
         model, prompt = self._by.careful(), self.vocabulary.plain
         return self._checked(model.decode(model.encode(self.samples, _WIDE_WINDOW), prompt, beams=4), prompt)

@@ -8,7 +8,7 @@ from companion.phrases.sounds import code
 _CLEAR = 0.21  # the share of a command's sound that may be misheard
 _WORTH_ASKING = 0.3
 _STRICT = 0.09
-_WEIGHTY = ("forget", "end_game", "presence", "join")
+WEIGHTY = ("forget", "end_game", "presence", "join")
 _SHORT = 9  # units of sound; short kinds and numbers are too like other words: "planet", "plant", "plane"
 
 
@@ -50,7 +50,7 @@ def judge(readings: list[Reading], *, strict: bool = False) -> Verdict:
     close = rivals(readings, 0.6 if best.error else 0.3)
     if strict and (best.doubt > _STRICT or _may_be_other_words(best)):
         return Verdict()
-    limit = _STRICT if best.phrase.does in _WEIGHTY else _CLEAR
+    limit = _STRICT if best.phrase.does in WEIGHTY else _CLEAR
     if len(close) == 1 and best.doubt <= limit and not _may_be_other_words(best):
         return Verdict((best,), sure=True)
     return Verdict(tuple(close[:3])) if best.doubt <= _WORTH_ASKING else Verdict()

@@ -13,7 +13,7 @@ from companion.phrases.orders.filled import Problem
 from companion.phrases.readings import Manner, Reading, belongs, read
 from companion.phrases.sounds import bare, code
 from companion.phrases.tokens import words_of
-from companion.phrases.verdict import Verdict, is_shaky, rivals
+from companion.phrases.verdict import WEIGHTY, Verdict, is_shaky, rivals
 from companion.rules.wording import capital
 from companion.table.addressing import Found, Mood, address, find
 from companion.table.voice import Voice
@@ -52,6 +52,7 @@ class Hearing(NamedTuple):
     text: str
     found: Found | None
     candidates: list[Candidate]
+    copied: bool = False  # it offers a reading to weigh, but is no witness for it
 
 
 def _is_plain(found: Found | None, text: str, voice: Voice) -> bool:
@@ -59,6 +60,8 @@ def _is_plain(found: Found | None, text: str, voice: Voice) -> bool:
     if not (found and _is_clean(found) and _fills(text, voice) and voice.confidence > _CONFIDENT):
         return False
     reading = found.verdict.options[0]
+    if reading.phrase.does in WEIGHTY:
+        return False
     if reading.phrase.does == "create_freely" and len(words_of(reading.said)) > 6:
         return False  # a long name is often another phrase, misheard
     spare = {word for taken in reading.taken if taken.fill.free for word in words_of(taken.fill.said)}
@@ -68,7 +71,7 @@ def _is_plain(found: Found | None, text: str, voice: Voice) -> bool:
 
 
 def second_look(found: Found | None, text: str, voice: Voice, cast: Cast, mood: Mood) -> Found | None:
-    if _is_plain(found, text, voice):
+    if _is_plain(found, text, voice) and not _is_copied(found, voice, cast, mood):
         return found
     if not (found and (found.named or found.readings)) and (restored := _with_lost_wake_word(text, voice, cast, mood)):
         text, found = restored, address(restored, cast, mood)
@@ -79,11 +82,12 @@ def second_look(found: Found | None, text: str, voice: Voice, cast: Cast, mood: 
         return None
     if not first and len(words_of(text)) > _LONGEST_DOUBTED:
         return found
-    hearings = [Hearing(text, found, first)]
+    hearings = [Hearing(text, found, first, _is_copied(found, voice, cast, mood))]
     for transcribe in (voice.again, voice.unled):
         words = transcribe()
         other = address(words, cast, mood)
-        hearings.insert(0, Hearing(words, other, _candidates(words, other, cast, mood)))
+        copied = transcribe == voice.again and _is_copied(other, voice, cast, mood)
+        hearings.insert(0, Hearing(words, other, _candidates(words, other, cast, mood), copied))
         # Whisper sometimes answers a long line with a short phrase of its prompt.
         longest = max(len(code(hearing.text)) for hearing in hearings)
         hearings = [h if len(code(h.text)) >= _LEAST_SHARE * longest else Hearing(h.text, None, []) for h in hearings]
@@ -96,7 +100,16 @@ def second_look(found: Found | None, text: str, voice: Voice, cast: Cast, mood: 
     weighed = _weigh(pool, next(hearing.text for hearing in hearings if hearing.text), voice, cast)
     if weighed and (weighed.verdict.sure or called):
         return weighed
-    return called and called._replace(verdict=Verdict())
+    return called and called._replace(verdict=Verdict(called.verdict.options))  # at most a question
+
+
+def _is_copied(found: Found | None, voice: Voice, cast: Cast, mood: Mood) -> bool:
+    """A phrase of the prompt counts only if something near it is heard without the prompt too."""
+    if not (found and found.readings and voice.echoes(found.heard)):
+        return False
+    unprompted = address(voice.bare, cast, mood)
+    nearest = unprompted.readings[0] if unprompted and unprompted.readings else None
+    return not (nearest and nearest.meaning == found.readings[0].meaning and nearest.doubt <= _NEAR)
 
 
 def _with_lost_wake_word(text: str, voice: Voice, cast: Cast, mood: Mood) -> str:
@@ -108,8 +121,8 @@ def _with_lost_wake_word(text: str, voice: Voice, cast: Cast, mood: Mood) -> str
 
 def _agreement(hearings: list[Hearing]) -> Found | None:
     """The latest and best hearing, if it is clean and unopposed, or if an earlier one comes to the same."""
-    latest, *earlier = hearings
-    if not latest.candidates or not _stands_out(latest.candidates):
+    latest, earlier = hearings[0], [hearing for hearing in hearings[1:] if not hearing.copied]
+    if latest.copied or not latest.candidates or not _stands_out(latest.candidates):
         return None
     best = latest.candidates[0]
     others = [hearing for hearing in earlier if hearing.candidates and _stands_out(hearing.candidates)]

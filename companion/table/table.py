@@ -32,6 +32,7 @@ from companion.table.voice import LaterPart, Voice
 
 LONGEST_UTTERANCE = 20_000
 MOST_IN_A_LINE = 100  # commands, and sentences among which a reply is looked for
+_FEW_WORDS = 7
 SILENCE_THAT_PAUSES = 20.0
 _TOO_LONG = Reply(f"That line is over {LONGEST_UTTERANCE:,} characters, and was left out. Split it up.", "refused")
 _TOO_MANY = Reply(f"That line holds over {MOST_IN_A_LINE} commands. The rest were left out: say them again.", "refused")
@@ -208,6 +209,8 @@ class Table:
             )
         if not found or found.verdict.options:
             return found
+        if voice and len(found.heard.split()) > _FEW_WORDS and not is_like_a_phrase(found.heard, cast.state):
+            return None  # talk that began with a word like the wake word is not to be shown to the table
         return found if found.named and (not mood.dictating or self._is_called_out(sentence)) else None
 
     def _is_called_out(self, sentence: str) -> bool:

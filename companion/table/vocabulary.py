@@ -87,11 +87,7 @@ def _phrases(state: State, careful: bool) -> list[str]:
         ]
     if state.setup.has_shadows:
         phrases += [f"{{}} shadow roll for {anyone}"]
-    phrases += (
-        ["{} end the game", "{} end the era"]
-        if state.phase == "play"
-        else ["{} the GM tells the era", "{} begin the next era"]
-    )
+    phrases += ["{} end the era"] if state.phase == "play" else ["{} the GM tells the era", "{} begin the next era"]
     return [*phrases, "{} undo", *["{} everyone votes yes"] * bool(state.vote)]
 
 

@@ -22,11 +22,18 @@ class Voice(Protocol):
 
     def opens_with_wake_word(self) -> bool: ...
 
+    def echoes(self, command: str) -> bool:
+        """Whether it may have been copied from Whisper's prompt."""
+
+    @property
+    def bare(self) -> str:
+        """The quick model's transcript with no phrases in its prompt to copy."""
+
     def again(self) -> str:
         """The careful model's transcript."""
 
     def unled(self) -> str:
-        """Its slowest and best transcript, with no phrases in its prompt to copy."""
+        """Its slowest and best transcript, with no phrases in its prompt either."""
 
     def weigh(self, lines: Sequence[str]) -> list[float]:
         """How well each text fits the sound, as a log probability."""
@@ -46,6 +53,13 @@ class LaterPart:
 
     def opens_with_wake_word(self) -> bool:
         return False
+
+    def echoes(self, command: str) -> bool:
+        return self._whole.echoes(command)
+
+    @property
+    def bare(self) -> str:
+        return self._matching(self._whole.bare)
 
     def again(self) -> str:
         return self._matching(self._whole.again())

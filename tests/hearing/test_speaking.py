@@ -123,6 +123,11 @@ def test_talk_changes_nothing_and_is_not_kept(speak, evening):
     assert evening.table.moment().reply_count == before.reply_count
 
 
+def test_talk_that_opens_like_the_wake_word_does_not_become_a_phrase_of_the_prompt(speak, evening):
+    speak("Scry on her again!", 1.2, "Scry on them instead.", 1.2, "Describe the terrain.", 1.2, "Scry on your own.")
+    assert evening.game.snapshot.entry == 0
+
+
 def test_a_command_followed_at_once_by_talk_acts_within_two_seconds(speak):
     talk = clip("Can somebody pass the bread over here, because I have had nothing to eat all day", "john")
     [land] = speak("Scribe, Okami creates a land called Greenland.", talk[: 2 * RATE], tail=0).things
