@@ -46,7 +46,7 @@ def waits(peer_python: str | None) -> Waits:
             list(default.transcribe(clip.samples)[0])
             timed.defaults.append(time.perf_counter() - began)
             clips.append(say(line, voices[index % len(voices)], pause=_PEER_TAIL))
-    return timed._replace(peer=_peer(peer_python, folder, clips[::2]) if peer_python else [])
+    return timed._replace(peer=_peer(peer_python, folder, clips[::3]) if peer_python else [])
 
 
 def _peer(python: str, model: Path, clips: list[Clip]) -> list[float]:
