@@ -132,10 +132,8 @@ def _strength(state: State, name: str) -> str:
         return capital(f"{'nobody' if thing.bearer is None else state.things[thing.bearer].name} carries {thing.name}.")
     if not thing or thing.kind not in CREATURES:
         return "Only heroes and monsters have a strength, and only artefacts are carried."
-    carried = [artefact for artefact in state.standing("artefact") if artefact.bearer == thing.id]
-    working = "".join(f" + {artefact.cost} for {artefact.name}" for artefact in carried)
-    total = thing.cost + sum(artefact.cost for artefact in carried)
-    return capital(f"{thing.name} has strength {total}: its price of {thing.cost}{working}.")
+    working = "".join(f" + {artefact.cost} for {artefact.name}" for artefact in state.carried_by(thing.id))
+    return capital(f"{thing.name} has strength {state.strength(thing.id)}: its price of {thing.cost}{working}.")
 
 
 def _roll(state: State) -> str:

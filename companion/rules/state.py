@@ -71,6 +71,12 @@ class State(Struct, frozen=True):
     def standing(self, kind: str) -> Iterator[Thing]:
         return (self.things[i] for i in self.kind_ids.get(kind, pvector()) if self.things[i].standing)
 
+    def carried_by(self, creature: int) -> list[Thing]:
+        return [artefact for artefact in self.standing("artefact") if artefact.bearer == creature]
+
+    def strength(self, creature: int) -> int:
+        return self.things[creature].cost + sum(artefact.cost for artefact in self.carried_by(creature))
+
     def thing_named(self, name: str) -> Thing | None:
         found = self.thing_ids.get(name_key(name))
         return None if found is None else self.things[found]

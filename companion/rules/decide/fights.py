@@ -37,9 +37,8 @@ def _creature(draft: Draft, id: int) -> Thing:
 def _side(draft: Draft, ids: tuple[int, ...]) -> tuple[Fighter, ...]:
     if not ids:
         refuse("C25", "a fight needs a hero or monster on each side. Name them.")
-    artefacts = list(draft.state.standing("artefact"))
     creatures = [_creature(draft, id) for id in dict.fromkeys(ids)]
-    return tuple(Fighter("thing", c.id, c.cost + sum(a.cost for a in artefacts if a.bearer == c.id)) for c in creatures)
+    return tuple(Fighter("thing", c.id, draft.state.strength(c.id)) for c in creatures)
 
 
 @rule_on.register

@@ -1,0 +1,82 @@
+"""Whisper's decoder under ONNX Runtime, following a tree of texts.
+
+CTranslate2 decodes one text a call, cannot be steered, and reads the sound and the prompt anew each time. Here they
+are read once, and each further token of any text costs one row.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float32]
+
+CONTEXT = 448  # tokens
+ROOT = -1
+_GROWTH = 96  # tokens
+
+
+class Decoder:
+    def __init__(self, folder: Path, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = threads, 3
+        options.enable_mem_pattern = options.enable_cpu_mem_arena = False  # no two calls have the same shapes
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # the encoder needs the cores next
+        self._memory, self.step = (
+            onnxruntime.InferenceSession(folder / f"{name}.onnx", options, providers=["CPUExecutionProvider"])
+            for name in ("memory", "step")
+        )
+
+    def remember(self, sound: Floats) -> list[Floats]:
+        """Each layer's keys and values for the encoder's output."""
+        return list(self._memory.run(None, {"sound": sound}))
+
+
+class Tree:
+    """Tokens read against one sound. Each is a node, numbered in order, and sees only those that lead to it."""
+
+    def __init__(self, decoder: Decoder, sound: list[Floats]) -> None:
+        self._step = decoder.step
+        self._sound = {f"sound{index}": part for index, part in enumerate(sound)}
+        heads, width, _ = sound[0].shape
+        self._keys = np.zeros((len(sound) // 2, heads, width, 0), np.float32)
+        self._values = np.zeros((len(sound) // 2, heads, 0, width), np.float32)
+        self._paths: list[list[int]] = []
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+    def grow(self, branches: Sequence[tuple[int, int]], asked: Sequence[int] | None = None) -> Floats:
+        """Adds each (parent, token), whose parent may be new too. For the branches asked about, by default all, it
+        gives the log probability of every token to come next.
+        """
+        old, new = len(self), len(branches)
+        if (lacking := old + new - self._values.shape[2]) > 0:
+            more = (0, lacking + _GROWTH // 2)
+            self._keys = np.pad(self._keys, ((0, 0), (0, 0), (0, 0), more))
+            self._values = np.pad(self._values, ((0, 0), (0, 0), more, (0, 0)))
+        room = self._values.shape[2]
+        mask = np.full((new, room + new), -1e9, np.float32)
+        for row, (parent, _) in enumerate(branches):
+            self._paths.append([*(self._paths[parent] if parent != ROOT else ()), old + row])
+            path = np.array(self._paths[-1])
+            mask[row, np.where(path < old, path, path - old + room)] = 0
+        feed = {
+            "tokens": np.array([token for _, token in branches], np.int64),
+            "positions": np.array([min(len(path), CONTEXT) - 1 for path in self._paths[old:]], np.int64),
+            "asked": np.array(range(new) if asked is None else asked, np.int64),
+            "sizes": np.array([room, new], np.int64),
+            "mask": mask,
+            **{f"keys{layer}": keys for layer, keys in enumerate(self._keys)},
+            **{f"values{layer}": values for layer, values in enumerate(self._values)},
+        }
+        odds, *kept = self._step.run(None, feed | self._sound)
+        self._keys[..., old : old + new], self._values[:, :, old : old + new] = kept[::2], kept[1::2]
+        return np.asarray(odds)
+
+    def forget_from(self, node: int) -> None:
+        """Gives up this node and all later ones, so that what comes next is not slowed by them."""
+        del self._paths[node:]

@@ -1,0 +1,148 @@
+"""Lays out Whisper's decoder as two ONNX graphs, from the weights of a faster-whisper model.
+
+``memory.onnx`` turns the encoder's output into each layer's keys and values, once for a clip. ``step.onnx`` reads
+any tokens at any positions under any mask, which lets it follow many texts at once.
+
+Run as ``python -m companion.hearing.graphs MODEL TARGET``: in a process of its own, its memory is given back.
+"""
+
+import sys
+from itertools import count, takewhile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+from companion.hearing.weights import Weights
+
+HEAD = 64  # the width of an attention head, in every size of Whisper
+_RUNTIME = "com.microsoft"  # ONNX Runtime's own operators
+
+
+class _Graph:
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+
+    def input(self, name: str, rank: int, kind: int = TensorProto.FLOAT) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, [None] * rank))
+        return name
+
+    def _name(self, value: Any) -> str:
+        if not isinstance(value, str):
+            array = np.array(value, np.int64) if isinstance(value, list) else value
+            self._constants.append(numpy_helper.from_array(array, f"constant{len(self._constants)}"))
+        return value if isinstance(value, str) else str(self._constants[-1].name)
+
+    def several(self, results: int, operator: str, *operands: Any, **attributes: Any) -> list[str]:
+        """An operand is an earlier result's name, an array, or a list of integers."""
+        names = [f"value{len(self._nodes)}.{index}" for index in range(results)]
+        self._nodes.append(helper.make_node(operator, list(map(self._name, operands)), names, **attributes))
+        return names
+
+    def do(self, operator: str, *operands: Any, **attributes: Any) -> str:
+        return self.several(1, operator, *operands, **attributes)[0]
+
+    def bytes_of(self, name: str) -> tuple[Any, Any]:
+        """A matrix in eight bits, and each row's scale."""
+        matrix = self.weights[name]
+        scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 127
+        return np.rint(matrix / scales[:, None]).astype(np.int8), scales
+
+    def linear(self, rows: str, name: str) -> str:
+        # Rows are levelled first, or one loud token would coarsen all that are read beside it.
+        peaks = self.do("Add", self.do("ReduceMax", self.do("Abs", rows), [-1]), np.array(1e-9, np.float32))
+        matrix, scales = self.bytes_of(f"{name}/weight")
+        product = self.do("DynamicQuantizeMatMul", self.do("Div", rows, peaks), matrix.T, scales, domain=_RUNTIME)
+        product = self.do("Mul", product, peaks)
+        return self.do("Add", product, self.weights[f"{name}/bias"]) if f"{name}/bias" in self.weights else product
+
+    def norm(self, rows: str, name: str) -> str:
+        gamma, beta = (self.weights[f"{name}/layer_norm/{part}"] for part in ("gamma", "beta"))
+        return self.do("LayerNormalization", rows, gamma, beta)
+
+    def by_head(self, rows: str, order: tuple[int, ...] = (1, 0, 2)) -> str:
+        return self.do("Transpose", self.do("Reshape", rows, [0, -1, HEAD]), perm=order)
+
+    def joined(self, heads: str) -> str:
+        return self.do("Reshape", self.do("Transpose", heads, perm=(1, 0, 2)), [0, -1])
+
+    def likeness(self, queries: str, keys: str) -> str:
+        """The keys lie across: head, width, token."""
+        return self.do("FusedMatMul", queries, keys, alpha=HEAD**-0.5, domain=_RUNTIME)
+
+    def save(self, path: Path, results: list[str]) -> None:
+        outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in results]
+        graph = helper.make_graph(self._nodes, path.stem, self._inputs, outputs, self._constants)
+        sets = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]
+        model = helper.make_model(graph, opset_imports=sets, ir_version=8)
+        # Kept outside, the weights are mapped, and the embeddings of tokens that are never said take no memory.
+        onnx.save(model, path, save_as_external_data=True, location=f"{path.stem}.weights")
+
+
+def _layers(weights: Weights) -> list[str]:
+    return list(takewhile(lambda at: f"{at}/ffn/layer_norm/beta" in weights, (f"decoder/layer_{n}" for n in count())))
+
+
+def _memory(graph: _Graph) -> list[str]:
+    sound, results = graph.input("sound", 2), []
+    for layer in _layers(graph.weights):
+        both = graph.linear(sound, f"{layer}/attention/linear_1")
+        keys, values = graph.several(2, "Split", both, axis=1, num_outputs=2)
+        results += [graph.by_head(keys, (1, 2, 0)), graph.by_head(values)]
+    return results
+
+
+def _attend_to_text(graph: _Graph, rows: str, name: str, index: int, sizes: str) -> tuple[str, list[str]]:
+    """Earlier tokens and new ones are attended to apart, so that the earlier are never copied."""
+    three = graph.linear(graph.norm(rows, name), f"{name}/linear_0")
+    queries, keys, values = graph.several(3, "Split", three, axis=1, num_outputs=3)
+    queries, keys, values = graph.by_head(queries), graph.by_head(keys, (1, 2, 0)), graph.by_head(values)
+    both = [graph.likeness(queries, each) for each in (graph.input(f"keys{index}", 3), keys)]
+    shares = graph.do("Softmax", graph.do("Add", graph.do("Concat", *both, axis=2), "mask"))
+    earlier, new = graph.several(2, "Split", shares, sizes, axis=2)
+    mixed = graph.do("Add", graph.do("MatMul", earlier, graph.input(f"values{index}", 3)), graph.do("MatMul", new, values))
+    return graph.linear(graph.joined(mixed), f"{name}/linear_1"), [keys, values]
+
+
+def _attend_to_sound(graph: _Graph, rows: str, name: str, index: int) -> str:
+    queries = graph.by_head(graph.linear(graph.norm(rows, name), f"{name}/linear_0"))
+    shares = graph.do("Softmax", graph.likeness(queries, graph.input(f"sound{2 * index}", 3)))
+    mixed = graph.do("MatMul", shares, graph.input(f"sound{2 * index + 1}", 3))
+    return graph.linear(graph.joined(mixed), f"{name}/linear_2")
+
+
+def _step(graph: _Graph) -> list[str]:
+    tokens, positions, asked, sizes = (
+        graph.input(name, 1, TensorProto.INT64) for name in ("tokens", "positions", "asked", "sizes")
+    )
+    graph.input("mask", 2)
+    table, scales = graph.bytes_of("decoder/embeddings/weight")
+    rows = graph.do("Cast", graph.do("Gather", table, tokens), to=TensorProto.FLOAT)
+    rows = graph.do("Mul", rows, graph.do("Gather", scales[:, None], tokens))
+    rows = graph.do("Add", rows, graph.do("Gather", graph.weights["decoder/position_encodings/encodings"], positions))
+    kept = []
+    for index, layer in enumerate(_layers(graph.weights)):
+        attended, new = _attend_to_text(graph, rows, f"{layer}/self_attention", index, sizes)
+        kept += new
+        rows = graph.do("Add", rows, attended)
+        rows = graph.do("Add", rows, _attend_to_sound(graph, rows, f"{layer}/attention", index))
+        wide = graph.do("Gelu", graph.linear(graph.norm(rows, f"{layer}/ffn"), f"{layer}/ffn/linear_0"), domain=_RUNTIME)
+        rows = graph.do("Add", rows, graph.linear(wide, f"{layer}/ffn/linear_1"))
+    logits = graph.linear(graph.norm(graph.do("Gather", rows, asked), "decoder"), "decoder/projection")
+    return [graph.do("LogSoftmax", logits), *kept]
+
+
+def lay_out(model: Path, target: Path) -> None:
+    weights = Weights(model / "model.bin")
+    for name, build in (("memory", _memory), ("step", _step)):
+        graph = _Graph(weights)
+        graph.save(target / f"{name}.onnx", build(graph))
+
+
+if __name__ == "__main__":
+    lay_out(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,173 @@
+"""Finds the texts that fit the sound best among those that a grammar allows.
+
+Whisper left alone writes the likeliest English. Steered, it says how likely "Xochi rests" is, though it would have
+written "such arrests".
+"""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.hearing.clip import Clip, Tokens
+from companion.hearing.whisper import Whisper
+
+_BEAM = 6  # texts of one length that are followed
+_MOST_READINGS = 6  # of the same tokens; free words can be cut up in endless ways
+_MOST_FOUND = 8
+# In log probability.
+_WIDTH = 11.0  # behind the best text of the same length
+_MARGIN = 9.0  # behind the best whole text
+_GAP, _RIVAL_GAP, _GAP_TOKEN = 0.5, 3.0, 0.5  # what free words cost, so that the grammar gets what it can explain
+_TOKENS_CHARGED = 5
+_LEFT_OUT = 0.35  # for each letter by which a text falls short
+_FORGIVEN = 0.35  # the share of a name's improbability that is only its strangeness
+_LONGEST_NAME = 10  # tokens
+_PAUSES, _STOPS = (",", "..."), (".", "?", "!")
+
+
+class Place(Protocol):
+    """Where some words have led in a grammar. A "way" is the grammar's own mark for going on."""
+
+    may_end: bool
+
+    @property
+    def words(self) -> Sequence[tuple[str, str, Any, bool]]:
+        """What may come next: its spelling, its meaning, its way, and whether it is an invented name."""
+
+    @property
+    def gaps(self) -> Sequence[tuple[bool, Any]]:
+        """Free words that may come next: whether they are a name, and their way."""
+
+    @property
+    def has_names(self) -> bool: ...
+
+    def after(self, way: Any) -> "Place": ...
+
+
+class Text(NamedTuple):
+    tokens: Tokens
+    odds: float  # the log probability of the tokens
+    place: Place | None  # None in the talk that follows a command
+    gist: tuple[str, ...] = ()  # the same for texts that differ only in spelling, stops or free words
+    cost: float = 0.0
+    owed: Tokens = ()  # the rest of a word
+    free: int = 0  # tokens into free words
+    naming: bool = False
+    strange: bool = False  # the word is an invented name
+
+    @property
+    def score(self) -> float:
+        return self.odds - self.cost
+
+
+@lru_cache(maxsize=256)
+def _next_words(model: Whisper, place: Place) -> tuple[list[Tokens], NDArray[np.intp], NDArray[np.bool_]]:
+    words = [model.piece(spelt) for spelt, *_ in place.words]
+    return words, np.array([word[0] for word in words], np.intp), np.array([invented for *_, invented in place.words])
+
+
+class _Search:
+    def __init__(self, clip: Clip, said: Tokens, floor: float, letters: float) -> None:
+        self._clip, self._model, self._said, self._floor, self._letters = clip, clip.model, said, floor, letters
+        self._stops = [self._model.piece(mark)[0] for mark in _STOPS]
+        self._marks = self._stops + [self._model.piece(mark)[0] for mark in _PAUSES]
+        self._by_length: dict[int, dict[Tokens, float]] = defaultdict(dict)
+        self._by_gist: dict[object, float] = {}
+        self._readings: Counter[Tokens] = Counter()
+        self._best = -np.inf
+        self.whole: dict[tuple[str, ...], Text] = {}
+
+    def run(self, starts: Sequence[Place]) -> None:
+        """Goes as far as it can on what the clip knows already, so that it asks the model as seldom as can be."""
+        waiting = [Text((), 0, start) for start in starts]
+        while waiting := [text for text in waiting if self._is_worth(text)]:
+            self._clip.learn(self._said + text.tokens for text in waiting)
+            ready, waiting = waiting, []
+            while ready:
+                onward = sorted((new for text in ready for new in self._onward(text)), key=lambda text: -text.score)
+                ready = []
+                for text in filter(self._admit, onward):
+                    (ready if self._clip.knows(self._said + text.tokens) else waiting).append(text)
+
+    def _key(self, text: Text) -> object:
+        mark = text.tokens[-1:] if text.tokens and text.tokens[-1] in self._marks else ()
+        return text.gist, text.place, text.owed, text.free, mark
+
+    def _is_worth(self, text: Text) -> bool:
+        leaders = heapq.nlargest(_BEAM, self._by_length[len(text.tokens)].values())
+        crowded_out = len(leaders) == _BEAM and self._by_length[len(text.tokens)].get(text.tokens, text.score) < leaders[-1]
+        least = max(self._best - _MARGIN, self._by_gist.get(self._key(text), -np.inf), *(top - _WIDTH for top in leaders[:1]))
+        return text.odds >= self._floor and text.score >= least and not crowded_out
+
+    def _admit(self, text: Text) -> bool:
+        too_long = len(self._said + text.tokens) > self._model.most_tokens(self._clip.encoded)
+        crowded = not text.owed and self._readings[text.tokens] >= _MOST_READINGS
+        if too_long or crowded or text.score <= self._by_gist.get(self._key(text), -np.inf) or not self._is_worth(text):
+            return False
+        self._readings[text.tokens] += not text.owed
+        peers = self._by_length[len(text.tokens)]
+        peers[text.tokens] = max(text.score, peers.get(text.tokens, -np.inf))
+        self._by_gist[self._key(text)] = text.score
+        return True
+
+    def _onward(self, text: Text) -> Iterator[Text]:
+        odds = self._clip.after(self._said + text.tokens)
+
+        def taking(token: int) -> Text:
+            chance = float(odds[token])
+            cost = text.cost + _FORGIVEN * chance * bool(text.strange and text.owed)
+            return text._replace(tokens=(*text.tokens, token), odds=text.odds + chance, cost=cost)
+
+        if text.owed:
+            yield taking(text.owed[0])._replace(owed=text.owed[1:])
+            return
+        last, place = text.tokens[-1] if text.tokens else None, text.place
+        if text.tokens and (place is None or place.may_end):
+            self._finish(text._replace(odds=text.odds + float(odds[self._model.end])))
+        freely = self._likeliest_word(odds)
+        if text.free and not (text.naming and text.free >= _LONGEST_NAME):
+            token = freely if text.naming else int(odds[: self._model.end].argmax())
+            yield taking(token)._replace(free=text.free + 1, cost=text.cost + _GAP_TOKEN * (text.free < _TOKENS_CHARGED))
+        if place is None:
+            return
+        if text.tokens and last not in self._marks and (text.naming or not text.free):
+            yield from (taking(mark)._replace(free=0, naming=False) for mark in self._marks)
+        gaps = [(naming, place.after(way)) for naming, way in place.gaps if not text.free]
+        for naming, then in [*gaps, *[(False, None)] * (place.may_end and last in self._stops and not text.free)]:
+            cost = text.cost + (_RIVAL_GAP if place.has_names or not then else _GAP) + _GAP_TOKEN
+            yield taking(freely)._replace(place=then, gist=(*text.gist, "*"), cost=cost, free=1, naming=naming)
+        words, firsts, strange = _next_words(self._model, place)
+        least = max(self._floor - text.odds, self._best - _MARGIN - text.score)
+        chances = odds[firsts] * (1 - _FORGIVEN * strange)
+        for index in np.flatnonzero(chances >= max(least, chances.max() - _WIDTH)):
+            (_, meaning, way, invented), (first, *owed) = place.words[index], words[index]
+            new, gist = taking(first), (*text.gist, meaning)
+            cost = text.cost + float(odds[first] - chances[index])
+            yield Text(new.tokens, new.odds, place.after(way), gist, cost, tuple(owed), strange=invented)
+
+    def _likeliest_word(self, odds: NDArray[np.float32]) -> int:
+        best = int(odds[: self._model.end].argmax())
+        if best in self._marks:
+            odds = odds[: self._model.end].copy()
+            odds[self._marks] = -np.inf
+            best = int(odds.argmax())
+        return best
+
+    def _finish(self, text: Text) -> None:
+        text = text._replace(cost=text.cost + _LEFT_OUT * max(0, self._letters - len(self._model.text(text.tokens))))
+        if text.odds >= self._floor and (text.gist not in self.whole or text.score > self.whole[text.gist].score):
+            self.whole[text.gist] = text
+            self._best = max(self._best, text.score)
+
+
+def steer(clip: Clip, starts: Sequence[Place], said: Tokens, floor: float, letters: float) -> list[Tokens]:
+    """The best whole texts that may follow what was ``said``, none with a log probability under ``floor``."""
+    search = _Search(clip, said, floor, letters)
+    search.run(starts)
+    ranked = sorted(search.whole.values(), key=lambda text: -text.score)
+    return list(dict.fromkeys(text.tokens for text in ranked if text.score >= ranked[0].score - _MARGIN))[:_MOST_FOUND]

@@ -1,0 +1,66 @@
+"""The texts that a spoken line might have been, each with its reading."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from companion.phrases.cast import Cast
+from companion.phrases.onward import Place, Ways
+from companion.phrases.readings import Reading
+from companion.phrases.sounds import code
+from companion.phrases.tokens import words_of
+from companion.phrases.verdict import rivals
+from companion.rules.wording import capital
+from companion.table.addressing import Found, Mood, address, find
+
+_LOOSENESS = 0.7
+_FAR = 0.45  # the share of a line's sound that may be misheard
+_MOST_BY_SOUND = 5
+_LONGEST_BY_SOUND = 20  # words
+
+
+class Candidate(NamedTuple):
+    text: str
+    found: Found
+
+    @property
+    def reading(self) -> Reading:
+        return self.found.readings[0]
+
+
+@lru_cache(maxsize=1)
+def _ways(cast: Cast, _entry: int) -> Ways:
+    return Ways(cast)
+
+
+def openings(cast: Cast, mood: Mood, *, woken: bool) -> list[Place]:
+    """Where in the grammar a line may start."""
+    ways = _ways(cast, cast.snapshot.entry)
+    places = [ways.opening(mood.manner, cast.state.setup.wake_word)] if woken else []
+    if mood.held:
+        places.append(ways.opening(mood.manner))
+    elif mood.manner.awaited and not mood.dictating:
+        places.append(ways.opening(mood.manner._replace(commands=False)))
+    return places
+
+
+def sounds_woken(text: str, wake_word: str) -> bool:
+    wanted, words = code(wake_word), words_of(text)
+    heads = (code(" ".join(words[:count])) for count in (1, 2))
+    return any(Levenshtein.distance(head, wanted) <= len(wanted) * 0.4 for head in heads)
+
+
+def sounding_like(text: str, cast: Cast, mood: Mood) -> Iterator[str]:
+    """Lines of the grammar that sound a little like a transcript, though Whisper thinks nothing of their spelling."""
+    if len(words_of(text)) > _LONGEST_BY_SOUND:
+        return
+    wake_word, loose = cast.state.setup.wake_word, mood.manner._replace(looseness=_LOOSENESS)
+    found = address(text, cast, mood._replace(manner=loose, spoken=False))
+    if not (found and found.named) and sounds_woken(text, wake_word):
+        found = find(text, cast, loose._replace(wake=wake_word))._replace(named=True)
+    for reading in rivals(found.readings, 6)[:_MOST_BY_SOUND] if found else ():
+        if found and reading.doubt <= _FAR:
+            line = f"{wake_word}, {reading.said}" if found.named and not mood.held else capital(reading.said)
+            yield f"{line}. {found.rest}".strip()

@@ -1,0 +1,90 @@
+"""How well each candidate accounts for a spoken line. Whether it is a legal move plays no part.
+
+Scores are log odds. The weights are rounded from a logistic fit on synthetic speech: see docs/hearing.md.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from companion.phrases.cast import FIXED_SLOTS
+from companion.phrases.orders.filled import Problem
+from companion.phrases.readings import belongs
+from companion.phrases.sounds import bare, code
+from companion.rules import commands as c
+from companion.rules.state import State
+from companion.table.candidates import Candidate
+from companion.table.voice import Witness
+
+_TRUST = {1: (0.35,), 2: (0.15, 0.2)}  # in the quick model and the careful one, which are both far too sure
+_UNLIKE = 0.2  # for each unit of sound by which a text differs from the nearest transcript
+_SLOWEST, _FASTEST, _PACE = 11.0, 24.0, 0.3  # letters a second, and the cost of each letter outside that
+# For what Whisper, which knows only English, thinks too little of.
+_KNOWN_NAME, _IN_THE_GRAMMAR, _WORD_FOR_WORD = 1.0, 0.06, 0.8
+# For what is seldom said.
+_MISHEARD, _ALIAS, _KINDLESS, _POINTLESS, _NO_FACE = 1.2, 1.5, 3.0, 2.5, 3.0
+_OUT_OF_PLACE, _TALK_AFTER, _CATCH_ALL, _NOBODY_NAMED = 0.7, 0.7, 1.0, 1.0
+_LONG_NAME = 0.6  # for each word past the second
+
+
+class Standings(NamedTuple):
+    ranked: list[tuple[float, Candidate]]  # the best of each sense, best first
+    talk: float  # the score of no command at all
+
+    @property
+    def lead(self) -> float:
+        return self.ranked[0][0] - self.ranked[1][0] if len(self.ranked) > 1 else float("inf")
+
+    @property
+    def over_talk(self) -> float:
+        return self.ranked[0][0] - self.talk if self.ranked else float("-inf")
+
+
+def ill_paced(text: str, seconds: float) -> float:
+    """Whisper will end a text early, or answer a long line with a short phrase of its prompt."""
+    return _PACE * max(0, _SLOWEST * seconds - len(text), len(text) - _FASTEST * (seconds + 0.4))
+
+
+def _plausibility(candidate: Candidate, state: State) -> float:
+    reading = candidate.reading
+    known = [taken for taken in reading.taken if taken.slot and not taken.fill.free]
+    new_names = [taken.fill.said for taken in reading.taken if taken.slot in ("name", "proper")]
+    faces = [face for label, face in reading.values if isinstance(face, int) and label.endswith("_die")]
+    nameless = isinstance(reading.meaning, c.GiveAwards) and all(taken.slot != "god" for taken in known)
+    return (
+        _KNOWN_NAME * sum(taken.slot not in FIXED_SLOTS for taken in known)
+        + _IN_THE_GRAMMAR * reading.size
+        - _MISHEARD * reading.error
+        - _ALIAS * sum(taken.fill.cost - taken.fill.error > 0.3 for taken in known)
+        - _KINDLESS * reading.lacks_kind
+        - _POINTLESS * isinstance(reading.meaning, Problem)
+        - _NO_FACE * any(face > state.setup.die for face in faces)
+        - _OUT_OF_PLACE * (not belongs(reading.phrase, state))
+        - _TALK_AFTER * bool(candidate.found.rest.strip())
+        - _CATCH_ALL * bool(reading.phrase.does in ("ask", "join") and reading.free_spans(("name",)))
+        - _NOBODY_NAMED * nameless
+        - _LONG_NAME * sum(max(0, len(bare(name).split()) - 2) for name in new_names)
+    )
+
+
+def weigh(candidates: Sequence[Candidate], witnesses: Sequence[Witness], seconds: float, state: State) -> Standings:
+    transcripts = [witness.text for witness in witnesses]
+    texts = list(dict.fromkeys([*transcripts, *(candidate.text for candidate in candidates)]))
+    fit = {
+        text: -ill_paced(text, seconds) - _UNLIKE * min(Levenshtein.distance(code(text), code(t)) for t in transcripts)
+        for text in texts
+    }
+    for trust, witness in zip(_TRUST[len(witnesses)], witnesses, strict=True):
+        for text, odds in zip(texts, witness.weigh(texts), strict=True):
+            fit[text] += trust * odds
+
+    def score(candidate: Candidate) -> float:
+        exact = candidate.text in transcripts and candidate.reading.error < 0.5
+        return fit[candidate.text] + _plausibility(candidate, state) + _WORD_FOR_WORD * exact
+
+    ranked: list[tuple[float, Candidate]] = []
+    for points, candidate in sorted(((score(each), each) for each in candidates), key=lambda pair: -pair[0]):
+        if not any(candidate.reading.does_as(other.reading) for _, other in ranked):
+            ranked.append((points, candidate))
+    return Standings(ranked, max(fit[text] for text in transcripts))
