@@ -9,7 +9,7 @@ import jiwer
 import numpy as np
 from faster_whisper import WhisperModel
 
-from benchmarks.room import HARDEST_VOICE, VOICES, dice_rattle, music, run_together, say
+from benchmarks.room import HELD_OUT_VOICE, TUNING_VOICES, dice_rattle, music, run_together, say
 from benchmarks.seating import read_script, seated
 from companion.hearing.models import fetch_model
 from companion.hearing.recordings import open_recording
@@ -18,25 +18,27 @@ from companion.store.snapshot import Snapshot
 from companion.store.status import status_of
 
 _TABLE = read_script("held-out").table
-_ROLL = ["Scribe, shadow roll for Halvard."]
+_ROLL = ["Scribe, shadow roll for Belisar."]
 AWAITING = {
-    "nothing": ["Scribe, Halvard creates a land called Vessary."],
+    "nothing": ["Scribe, Belisar creates a land called Corvane."],
     "a goal": _ROLL,
     "dice": [*_ROLL, "My god wants the rain to fall, and my shadow wants it to flood."],
     "a price": [],
 }
-_ASKS_A_PRICE = "Scribe, Halvard creates a monster called the Night Heron."
+_ASKS_A_PRICE = "Scribe, Belisar creates a monster called the Night Heron."
 _TALK_SECONDS = 1800
 _MYTH_NAMES = ("Lumawig", "Mayinit", "Bontoc", "Samoki", "Melu")
 
 
-def _effect(snapshot: Snapshot) -> list[Any]:
+def _effect(snapshot: Snapshot, table: str = _TABLE) -> list[Any]:
     """All but free text and the spelling of new names."""
     status = status_of(snapshot)
+    for god in status["gods"]:
+        god["meddlers"] = [name if name in table else "new" for name in god["meddlers"]]
     spelt = ("name", "god_goal", "shadow_goal", "text", "maker")
     rows = [
-        [{key: bool(value) if key in spelt else value for key, value in row.items()} for row in status[table]]
-        for table in ("gods", "things", "rolls", "myths")
+        [{key: bool(value) if key in spelt else value for key, value in row.items()} for row in status[part]]
+        for part in ("gods", "things", "rolls", "myths")
     ]
     return [[status[key] for key in ("era", "turn", "age", "over")], [t.maker for t in snapshot.state.world()], rows]
 
@@ -49,7 +51,7 @@ def commands(noise_db: float) -> Counter[str]:
             wanted = _effect(typed.snapshot)
         with seated(script.table, script.lines[:index]) as table:
             before = _effect(table.snapshot)
-            table.play(say(line, HARDEST_VOICE, noise_db).samples)
+            table.play(say(line, HELD_OUT_VOICE, noise_db).samples)
             heard = _effect(table.snapshot)
             if heard != wanted:
                 outcome = "missed" if heard == before else "wrong"
@@ -103,7 +105,7 @@ def _plain(text: str) -> str:
 
 def _as_a_myth(sound: Samples) -> str:
     table_file = _TABLE + "".join(f'\n[[things]]\nname = "{name}"\nkind = "land"' for name in _MYTH_NAMES)
-    with seated('start = "interloper"\n' + table_file, ["Scribe, Halvard tells a myth."]) as table:
+    with seated('start = "interloper"\n' + table_file, ["Scribe, Belisar tells a myth."]) as table:
         table.play(sound)
         return table.snapshot.state.passages[-1].text
 
@@ -112,9 +114,9 @@ def myths(material: Path) -> tuple[dict[str, tuple[float, float]], float]:
     """Word errors, ours and then small's on its defaults, for each recording; and the share of names spelt right."""
     text = " ".join(line for line in (material / "myths.txt").read_text("utf-8").splitlines() if line[:1] != "#")
     sentences = [sentence for sentence in re.findall(r"[^.?]+[.?]+\"?", text) if sentence.strip()]
-    third = len(sentences) // len(VOICES) + 1
+    third = len(sentences) // len(TUNING_VOICES) + 1
     told = np.concatenate(
-        [run_together(sentences[i * third :][:third], [voice], 0.9) for i, voice in enumerate(VOICES)]
+        [run_together(sentences[i * third :][:third], [voice], 0.9) for i, voice in enumerate(TUNING_VOICES)]
     )
     small = WhisperModel(str(fetch_model("small", print)))
     errors, written = {}, {}

@@ -14,8 +14,9 @@ VOICES = {
     "john": "en/en_US/john/medium/en_US-john-medium",
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
     "cori": "en/en_GB/cori/high/en_GB-cori-high",
+    "kristin": "en/en_US/kristin/medium/en_US-kristin-medium",
 }
-HARDEST_VOICE = "cori"
+*TUNING_VOICES, HELD_OUT_VOICE = VOICES
 _CACHE = Path(__file__).parent.parent / ".cache" / "clips"
 _LEAD = 0.35  # seconds of room before the words
 

@@ -105,7 +105,9 @@ def _attend_to_text(graph: _Graph, rows: str, name: str, index: int, sizes: str)
     both = [graph.likeness(queries, each) for each in (graph.input(f"keys{index}", 3), keys)]
     shares = graph.do("Softmax", graph.do("Add", graph.do("Concat", *both, axis=2), "mask"))
     earlier, new = graph.several(2, "Split", shares, sizes, axis=2)
-    mixed = graph.do("Add", graph.do("MatMul", earlier, graph.input(f"values{index}", 3)), graph.do("MatMul", new, values))
+    mixed = graph.do(
+        "Add", graph.do("MatMul", earlier, graph.input(f"values{index}", 3)), graph.do("MatMul", new, values)
+    )
     return graph.linear(graph.joined(mixed), f"{name}/linear_1"), [keys, values]
 
 
@@ -131,7 +133,9 @@ def _step(graph: _Graph) -> list[str]:
         kept += new
         rows = graph.do("Add", rows, attended)
         rows = graph.do("Add", rows, _attend_to_sound(graph, rows, f"{layer}/attention", index))
-        wide = graph.do("Gelu", graph.linear(graph.norm(rows, f"{layer}/ffn"), f"{layer}/ffn/linear_0"), domain=_RUNTIME)
+        wide = graph.do(
+            "Gelu", graph.linear(graph.norm(rows, f"{layer}/ffn"), f"{layer}/ffn/linear_0"), domain=_RUNTIME
+        )
         rows = graph.do("Add", rows, graph.linear(wide, f"{layer}/ffn/linear_1"))
     logits = graph.linear(graph.norm(graph.do("Gather", rows, asked), "decoder"), "decoder/projection")
     return [graph.do("LogSoftmax", logits), *kept]

@@ -1,5 +1,6 @@
 """Finds a speech model on this computer, fetching it the first time. After that, nothing here uses the network."""
 
+import hashlib
 import logging
 import os
 import shutil
@@ -16,6 +17,7 @@ from companion.settings import Settings, models_folder
 
 SIZES = ("tiny", "base", "small", "medium", "large-v2", "tiny.en", "base.en", "small.en", "medium.en")
 _NEEDED = ("model.bin", "config.json", "tokenizer.json")
+_LAYOUT = 1  # goes up when graphs.py changes what it writes
 
 
 class Models(NamedTuple):
@@ -53,16 +55,33 @@ def get_models(settings: Settings, tell: Callable[[str], None], *, insist: bool 
 
 
 def fetch_model(size: str, tell: Callable[[str], None]) -> Path:
-    folder, draft = models_folder() / size, models_folder() / f"{size}.partial"
+    def fill(draft: Path) -> None:
+        tell(f"Fetching the speech model {size}. This happens once.")
+        _fill(draft, size)
+
+    return _make_once(size, lambda: bool(find_model(size)), fill)
+
+
+def laid_out(model: Path) -> Path:
+    """The folder of a model's decoder as ONNX graphs, made on first use."""
+    weights = (model / "model.bin").stat()
+    mark = f"{_LAYOUT} {model.resolve()} {weights.st_size} {weights.st_mtime_ns}"
+    name = f"decoder-{hashlib.sha256(os.fsencode(mark)).hexdigest()[:16]}"
+    return _make_once(name, (models_folder() / name).is_dir, lambda draft: _convert("graphs", model, draft))
+
+
+def _make_once(name: str, is_made: Callable[[], bool], fill: Callable[[Path], None]) -> Path:
+    folder, draft = models_folder() / name, models_folder() / f"{name}.partial"
+    if is_made():
+        return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(models_folder() / f"{size}.lock"):
-            if not find_model(size):
-                tell(f"Fetching the speech model {size}. This happens once.")
+        with FileLock(models_folder() / f"{name}.lock"):
+            if not is_made():
                 for leftover in (draft, folder):
                     shutil.rmtree(leftover, ignore_errors=True)
                 draft.mkdir()
-                _fill(draft, size)
+                fill(draft)
                 for file in draft.iterdir():
                     with file.open("r+b") as written:
                         os.fsync(written.fileno())
@@ -93,8 +112,12 @@ def _fill(draft: Path, size: str) -> None:
             f"Cannot fetch the speech model {size} from huggingface.co. "
             "Connect to the internet once, name a model's folder with --model, or play with --typed."
         )
-    command = [sys.executable, "-m", "companion.hearing.conversion", str(source), str(draft)]
+    _convert("conversion", source, draft)
+
+
+def _convert(module: str, source: Path, target: Path) -> None:
+    command = [sys.executable, "-m", f"companion.hearing.{module}", str(source), str(target)]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         cause = (done.stderr.strip().splitlines() or ["it was stopped"])[-1]
-        raise CompanionError(f"Cannot convert the speech model {size} ({cause}). Check the disk's room, and try again.")
+        raise CompanionError(f"Cannot convert the speech model {source} ({cause}). Check the disk's room.")

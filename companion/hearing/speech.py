@@ -2,29 +2,26 @@
 
 import re
 import threading
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from companion.errors import CompanionError
-from companion.hearing.detection import FRAME
+from companion.hearing.clip import Clip
 from companion.hearing.inventions import runs_away, without_inventions
 from companion.hearing.models import Models
 from companion.hearing.sound import Samples
-from companion.hearing.whisper import LONGEST_CLIP, Decoded, Encoded, Whisper
+from companion.hearing.whisper import LONGEST_CLIP, Whisper
+from companion.hearing.witness import Witness
 
-_WIDE_WINDOW = 18  # seconds
-_WOKEN, _SURELY_NOT, _HINTED = -9.0, -16.0, -2.5  # log probabilities of the wake word
+_QUICK_WINDOW, _CAREFUL_WINDOW = 7, 6  # seconds, at the least
+_SURELY, _WOKEN, _SURELY_NOT, _HINTED = -3.5, -9.0, -16.0, -2.5  # log probabilities of the wake word
 
 
 class Vocabulary(NamedTuple):
-    """Whisper's prompts. ``quick`` and ``careful`` show it what may be said now; ``plain`` has words but no phrases."""
+    """Whisper's prompts. ``full`` shows it what may be said now; ``plain`` has words but no phrases."""
 
     names: str = ""
-    quick: str = ""
-    careful: str = ""
+    full: str = ""
     plain: str = ""
     wake_word: str = ""
     dictating: bool = False
@@ -61,78 +58,78 @@ class Recogniser:
 
 
 class Speech:
-    def __init__(self, by: Recogniser, samples: Samples, start: float, end: float, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, by: Recogniser, samples: Samples, start: float, end: float, vocabulary: Vocabulary, draft: str = ""
+    ) -> None:
+        """``draft`` is what the words may well begin with. It changes nothing but the time that they take."""
         self.samples, self.start, self.end, self.vocabulary = samples, start, end, vocabulary
         self.same_voice = True  # as the utterance before
         self._by = by
-        self._quickly = by.quick.encode(samples)
-        decoded = by.quick.decode(self._quickly, vocabulary.quick)
-        self._again: str | None = None
-        self._wakings: dict[str, bool] = {}
-        self.text = self._checked(decoded, vocabulary.quick)
-        self.confidence, self.words = decoded.confidence, decoded.words
+        self._quickly = Clip(by.quick, by.quick.encode(samples, _QUICK_WINDOW, hush=True), vocabulary.full)
+        self._quickly.learn([by.quick.tokens(draft)])
+        self.text = self._checked(self._quickly)
         if vocabulary.wake_word in self.text and runs_away(self.text, end - start):
-            self.text, self.words = self.again(), ()
+            self._quickly = self._quickly.prompted(vocabulary.plain)
+            self.text = self._checked(self._quickly)
 
     def fill_in(self) -> None:
         """A passage's words must not be lost because the quick model made nothing of them."""
         if self.vocabulary.dictating and not self.text and self.end - self.start > 1:
             self.text = self._by.transcribe(self.samples, self.vocabulary.names, "")
 
-    def _checked(self, decoded: Decoded, prompt: str) -> str:
+    def _checked(self, clip: Clip) -> str:
         """A prompt full of the wake word makes Whisper write it where nobody said it: "Roll!" as "Scribe, roll"."""
-        text, wake = without_inventions(decoded, prompt), self.vocabulary.wake_word
+        text, wake = without_inventions(clip.decoded, clip.prompt), self.vocabulary.wake_word
         calls = (
             re.finditer(rf"(?i)(?:^|(?<=[.?!] ))(?:\w+,? ){{0,2}}?({re.escape(wake)}\b[,.!]? ?)", text) if wake else ()
         )
         for call in reversed(list(calls)):
-            if not self._was_woken(text[: call.start(1)]):
+            if not self.wake_word_follows(text[: call.start(1)], likely=True):
                 text = text[: call.start(1)] + text[call.end(1) :]
         return text.strip()
 
-    def opens_with_wake_word(self) -> bool:
-        return self._was_woken("")
+    def wake_word_follows(self, said: str, *, likely: bool) -> bool:
+        """By the sound alone. Where it is ``likely``, a doubt is worth the careful model's time."""
+        wake = self.vocabulary.wake_word
+        odds = _odds_of(wake, said, self._unprompted)
+        # A rare wake word is unlikely however well it is said, so it gets a hearing with a hint.
+        return odds > _WOKEN or (likely and odds > _SURELY_NOT and _odds_of(wake, said, self._hinted) > _HINTED)
 
-    def _was_woken(self, before: str) -> bool:
-        if before not in self._wakings:
-            wake = [self.vocabulary.wake_word]
-            [unprompted] = self._by.quick.weigh(self._quickly, "", wake, before)
-            # A rare wake word is unlikely however well it is said, so it gets a hearing with a hint.
-            self._wakings[before] = unprompted > _WOKEN or (
-                unprompted > _SURELY_NOT
-                and self._by.careful().weigh(self._carefully, f"{wake[0]}.", wake, before)[0] > _HINTED
-            )
-        return self._wakings[before]
+    def surely_woken(self, said: str) -> bool:
+        return _odds_of(self.vocabulary.wake_word, said, self._unprompted) > _SURELY
 
     @cached_property
-    def _carefully(self) -> Encoded:
-        return self._by.careful().encode(self.samples) if self._by.has_careful else self._quickly
+    def _carefully_unprompted(self) -> Clip:
+        return self._carefully.prompted("")
 
     @cached_property
-    def clarity(self) -> float:
-        """Decibels by which the speech stands above the room's noise."""
-        frames = self.samples[: len(self.samples) // FRAME * FRAME].reshape(-1, FRAME)
-        power = np.square(frames).mean(axis=1) + 1e-12
-        return float(10 * np.log10(power.mean() / np.percentile(power, 8)))
+    def _hinted(self) -> Clip:
+        return self._carefully.prompted(f"{self.vocabulary.wake_word}.")
 
-    def again(self) -> str:
-        prompt = self.vocabulary.careful
-        if self._again is None:
-            self._again = self._checked(self._by.careful().decode(self._carefully, prompt), prompt)
-        return self._again
+    @cached_property
+    def _unprompted(self) -> Clip:
+        return self._quickly.prompted("")
+
+    @cached_property
+    def _carefully(self) -> Clip:
+        model = self._by.careful()
+        if model is self._by.quick:
+            return self._quickly.prompted(self.vocabulary.plain)
+        return Clip(model, model.encode(self.samples, _CAREFUL_WINDOW, hush=True), self.vocabulary.full)
 
     def echoes(self, command: str) -> bool:
-        """Whether it is word for word a phrase of the prompts, and so may have been copied from them."""
-        phrases = re.findall(r"[^.,]+", f"{self.vocabulary.quick} {self.vocabulary.careful}".lower())
-        return command.lower().strip(" .,!?") in map(str.strip, phrases)
+        """Whether it is word for word a phrase of the prompt, and so may have been copied from it."""
+        return command.lower().strip(" .,!?") in map(str.strip, re.findall(r"[^.,]+", self.vocabulary.full.lower()))
 
-    @cached_property
-    def bare(self) -> str:
-        return self._checked(self._by.quick.decode(self._quickly, self.vocabulary.plain), self.vocabulary.plain)
+    def unprompted(self, said: str = "", *, careful: bool = False) -> Witness:
+        return Witness(self._carefully_unprompted if careful else self._unprompted, said)
 
-    def unled(self) -> str:
-        model, prompt = self._by.careful(), self.vocabulary.plain
-        return self._checked(model.decode(model.encode(self.samples, _WIDE_WINDOW), prompt, beams=4), prompt)
+    def quick(self, said: str = "") -> Witness:
+        return Witness(self._quickly, said)
 
-    def weigh(self, lines: Sequence[str]) -> list[float]:
-        return self._by.careful().weigh(self._carefully, self.vocabulary.plain, lines)
+    def careful(self, said: str = "") -> Witness:
+        return Witness(self._carefully, said)
+
+
+def _odds_of(word: str, said: str, clip: Clip) -> float:
+    return clip.weigh([clip.model.tokens(word)], clip.model.tokens(said), whole=False)[0]

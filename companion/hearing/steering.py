@@ -100,8 +100,12 @@ class _Search:
 
     def _is_worth(self, text: Text) -> bool:
         leaders = heapq.nlargest(_BEAM, self._by_length[len(text.tokens)].values())
-        crowded_out = len(leaders) == _BEAM and self._by_length[len(text.tokens)].get(text.tokens, text.score) < leaders[-1]
-        least = max(self._best - _MARGIN, self._by_gist.get(self._key(text), -np.inf), *(top - _WIDTH for top in leaders[:1]))
+        crowded_out = (
+            len(leaders) == _BEAM and self._by_length[len(text.tokens)].get(text.tokens, text.score) < leaders[-1]
+        )
+        least = max(
+            self._best - _MARGIN, self._by_gist.get(self._key(text), -np.inf), *(top - _WIDTH for top in leaders[:1])
+        )
         return text.odds >= self._floor and text.score >= least and not crowded_out
 
     def _admit(self, text: Text) -> bool:
@@ -132,7 +136,9 @@ class _Search:
         freely = self._likeliest_word(odds)
         if text.free and not (text.naming and text.free >= _LONGEST_NAME):
             token = freely if text.naming else int(odds[: self._model.end].argmax())
-            yield taking(token)._replace(free=text.free + 1, cost=text.cost + _GAP_TOKEN * (text.free < _TOKENS_CHARGED))
+            yield taking(token)._replace(
+                free=text.free + 1, cost=text.cost + _GAP_TOKEN * (text.free < _TOKENS_CHARGED)
+            )
         if place is None:
             return
         if text.tokens and last not in self._marks and (text.naming or not text.free):

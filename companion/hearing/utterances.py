@@ -54,6 +54,7 @@ class Utterances:
         self._start = self._voiced = start
         self._tried: Speech | None = None  # the words up to the present pause
         self._progress: Progress = "talk"
+        self._draft = ""  # the words at the last try
         self._probe_at, self._probed = _SENTENCE - 0.4, ""
         self._vocabulary: Vocabulary | None = None
 
@@ -137,7 +138,9 @@ class Utterances:
 
     def _recognise(self) -> Speech:
         samples = np.concatenate([frame for frame, _ in self._frames])
-        return Speech(self._recogniser, samples, self._start, self._voiced, self._words())
+        speech = Speech(self._recogniser, samples, self._start, self._voiced, self._words(), self._draft)
+        self._draft = speech.text
+        return speech
 
     def _try(self) -> Speech:
         speech = self._recognise()
@@ -152,7 +155,7 @@ class Utterances:
             silent = round((self.now - self._voiced) / FRAME_SECONDS) - 3 if long_enough else len(self._frames)
             self._before.clear()
             self._before.extend(self._frames[-silent:] if silent > 0 else ())
-            self._frames = []
+            self._frames, self._draft, self._probed, self._tried = [], "", "", None
         if speech:
             speech.fill_in()
         if speech and speech.text:

@@ -1,8 +1,10 @@
 """One Whisper model, driven below faster-whisper's ``transcribe`` so that short clips get a short window."""
 
+import json
 import math
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,17 +14,16 @@ from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 
 from companion.errors import CompanionError
+from companion.hearing.decoder import Decoder
+from companion.hearing.hushing import hushed
+from companion.hearing.models import laid_out
 from companion.hearing.sound import RATE, Samples
 
 LONGEST_CLIP = 30  # seconds
 SHORT_WINDOW = 10
+LONG_CLIP = 7.0
 PROMPT_TOKENS = 223  # half of Whisper's context
 _HOP = 160
-_TIMESTAMPS_FROM = 7.0  # seconds
-_WORDS_SCORED = 60
-_NEGLIGIBLE = 6.0  # logits below the chosen token's
-_DIGITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_SPELT = {str(number): word for number, word in enumerate(_DIGITS.split())}
 _TOKENS_A_SECOND = 8  # nobody speaks faster, so more is a loop
 
 
@@ -35,23 +36,26 @@ class Decoded(NamedTuple):
     text: str
     confidence: float  # the mean log probability of a token
     silence: float  # how likely it is that nobody spoke
-    words: tuple[tuple[str, float], ...] = ()  # each with its probability; only from greedy decoding
 
 
-def _plain(piece: str) -> str:
-    return _SPELT.get(piece.strip(), piece.strip().lower())
+def _threads() -> int:
+    named = os.environ.get("OMP_NUM_THREADS", "")
+    return int(named) if named.isdecimal() else min(4, os.cpu_count() or 1)
 
 
 class Whisper:
     def __init__(self, folder: Path) -> None:
         """A GPU can load a model and then fail to run it, so each device is tried on a real clip."""
+        self._folder = folder
+        self._pieces: dict[str, tuple[int, ...]] = {}
         failure: Exception | None = None
         for self.device in ["cuda"] * bool(ctranslate2.get_cuda_device_count()) + ["cpu"]:
             try:
-                threads = 0 if os.environ.get("OMP_NUM_THREADS") else min(4, os.cpu_count() or 1)
+                threads = _threads()
                 self._model = WhisperModel(str(folder), device=self.device, compute_type="int8", cpu_threads=threads)
                 multilingual = self._model.model.is_multilingual
                 self._tokenizer = Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", "en")
+                self._read_special_tokens()
                 if self.device == "cuda":
                     self.decode(self.encode(np.zeros(RATE, np.float32)), "")
             except Exception as error:
@@ -60,32 +64,56 @@ class Whisper:
                 return
         raise CompanionError(f"The speech model in {folder} does not load ({failure}). Delete it, or name another.")
 
-    def tokens(self, text: str) -> list[int]:
-        # Users' names stay text: "<|" could otherwise spell one of Whisper's own control tokens.
-        return list(self._tokenizer.encode(" " + text.replace("<|", "").strip()))
+    def _read_special_tokens(self) -> None:
+        config = json.loads((self._folder / "config.json").read_text("utf-8"))
+        self.start, self.end = int(self._tokenizer.sot), int(self._tokenizer.eot)
+        self.no_speech = int(self._tokenizer.no_timestamps) - 1
+        self.never, self.never_first = (list(config.get(key) or ()) for key in ("suppress_ids", "suppress_ids_begin"))
 
-    def encode(self, samples: Samples, window: float = SHORT_WINDOW) -> Encoded:
+    @cached_property
+    def decoder(self) -> Decoder:
+        return Decoder(laid_out(self._folder), _threads())
+
+    def tokens(self, text: str) -> tuple[int, ...]:
+        return self._encode(" " + text.strip()) if text.strip() else ()
+
+    def piece(self, text: str) -> tuple[int, ...]:
+        """A word or a mark as it is written, any space before it included."""
+        if text not in self._pieces:
+            self._pieces[text] = self._encode(text)
+        return self._pieces[text]
+
+    def _encode(self, text: str) -> tuple[int, ...]:
+        # Users' names stay text: "<|" could otherwise spell one of Whisper's own control tokens.
+        return tuple(self._tokenizer.encode(text.replace("<|", "< |")))
+
+    def text(self, tokens: Sequence[int]) -> str:
+        return str(self._tokenizer.decode(tokens)).strip()
+
+    def most_tokens(self, encoded: Encoded) -> int:
+        return 12 + int(_TOKENS_A_SECOND * encoded.seconds)
+
+    def encode(self, samples: Samples, window: float = SHORT_WINDOW, *, hush: bool = False) -> Encoded:
         seconds = len(samples) / RATE
         size = int(min(LONGEST_CLIP, max(window, math.ceil(seconds + 2))) * RATE)
         peak = float(np.abs(samples).max(initial=0))
         padded = np.zeros(min(size, len(samples) + 4 * _HOP), np.float32)
         padded[: len(samples)] = samples[:size] * min(30.0, 0.5 / (peak + 1e-9))
         mel = self._model.feature_extractor(padded, padding=0)
+        mel = hushed(mel[:, : len(samples) // _HOP]) if hush and len(samples) >= _HOP else mel
         # Silence is one value throughout, so it need not be transformed.
         features = np.full((1, len(mel), size // _HOP), mel.max() - 2, np.float32)
         features[0, :, : mel.shape[1]] = mel
-        return Encoded(self._model.model.encode(ctranslate2.StorageView.from_array(features)), seconds)
+        return Encoded(self._model.model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True), seconds)
 
-    def _opening(self, prompt: str) -> list[int]:
+    def opening(self, prompt: str, *, timestamps: bool = False) -> list[int]:
         earlier = [self._tokenizer.sot_prev, *self.tokens(prompt)[-PROMPT_TOKENS:]] if prompt else []
-        return [*earlier, *self._tokenizer.sot_sequence]
+        return [*earlier, *self._tokenizer.sot_sequence, *[self._tokenizer.no_timestamps] * (not timestamps)]
 
     def decode(self, encoded: Encoded, prompt: str, beams: int = 1, *, fullest: bool = False) -> Decoded:
         """``fullest`` favours the beam that leaves the least out."""
-        brief = encoded.seconds < _TIMESTAMPS_FROM
         # Without timestamps Whisper is quicker, but passes over whole sentences of a long clip.
-        opening = [*self._opening(prompt), *[self._tokenizer.no_timestamps] * brief]
-        most = 12 + int(_TOKENS_A_SECOND * encoded.seconds)
+        opening, most = self.opening(prompt, timestamps=encoded.seconds >= LONG_CLIP), self.most_tokens(encoded)
         [result] = self._model.model.generate(
             encoded.output,
             [opening],
@@ -95,32 +123,5 @@ class Whisper:
             max_length=min(448, max(2 * most, len(opening) + most)),
             return_scores=True,
             return_no_speech_prob=True,
-            return_logits_vocab=beams == 1 and self.device == "cpu",
         )
-        ids = result.sequences_ids[0]
-        words = self._words(ids, result.logits[0]) if result.logits and result.logits[0] else ()
-        return Decoded(self._tokenizer.decode(ids).strip(), result.scores[0], result.no_speech_prob, words)
-
-    def _words(self, ids: list[int], steps: list[Any]) -> tuple[tuple[str, float], ...]:
-        words: list[tuple[str, float]] = []
-        for id, step in zip(ids[:_WORDS_SCORED], steps, strict=False):
-            piece, logits = self._tokenizer.decode([id]), np.asarray(step).ravel()
-            if not piece.strip().isalnum():
-                continue
-            rivals = np.flatnonzero(logits > logits[id] - _NEGLIGIBLE)
-            odds = np.exp(logits[rivals] - logits[id])
-            # "Three", "three" and "3" are one word, and so no doubt.
-            same = [_plain(self._tokenizer.decode([int(rival)])) == _plain(piece) for rival in rivals[:200]]
-            sure = float(odds[:200][same].sum() / odds.sum())
-            if words and not piece.startswith(" "):
-                piece, sure = words[-1][0] + piece, min(words.pop()[1], sure)
-            words.append((piece.strip(), sure))
-        return tuple(words)
-
-    def weigh(self, encoded: Encoded, prompt: str, texts: Sequence[str], after: str = "") -> list[float]:
-        """The log probability of each text, given the sound and that ``after`` was said first."""
-        opening, frames = self._opening(prompt), int(encoded.seconds * RATE / _HOP)
-        said = self.tokens(after)[-PROMPT_TOKENS // 2 :] if after.strip() else []
-        align = self._model.model.align
-        results = (align(encoded.output, opening, [said + self.tokens(text)[:_WORDS_SCORED]], frames) for text in texts)
-        return [sum(math.log(max(p, 1e-9)) for p in result.text_token_probs[len(said) :]) for [result] in results]
+        return Decoded(self.text(result.sequences_ids[0]), result.scores[0], result.no_speech_prob)

@@ -13,6 +13,7 @@ from companion.rules.wording import name_key, plural
 from companion.shipped import load_book
 from companion.store.snapshot import Snapshot
 
+FIXED_SLOTS = ("kind", "award", "age", "ordinal", "number")  # they hold the same in every game
 HEARD_BY_SOUND = 600  # the latest things; older ones are found by their spelling
 _ALIAS = 0.6  # what a part of a name, or a former one, costs beside a whole name
 _SMALL_WORDS = frozenset({"the", "of", "and", "with", "from", "that", "decree", "creation"})
@@ -104,7 +105,7 @@ class Cast:
         return [n._replace(form=s.sound) for s in sounds for n in names if n.form == n.shown == s.name]
 
     def names(self, slot: str) -> Names:
-        if slot in ("kind", "award", "age", "ordinal", "number"):
+        if slot in FIXED_SLOTS:
             return fixed_names(slot)
         if slot not in self._small:
             names = list(self._list(slot))
@@ -159,4 +160,4 @@ class Cast:
 
 
 def sounds_of(slot: str, name: Name) -> tuple[str, ...]:
-    return (code(name.form),) if slot in ("kind", "award", "age", "ordinal", "number") else name_codes(name.form)
+    return (code(name.form),) if slot in FIXED_SLOTS else name_codes(name.form)

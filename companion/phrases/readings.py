@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from companion.phrases.cast import Cast, fixed_names
@@ -38,6 +39,7 @@ class Reading(NamedTuple):
     size: int  # how much sound the grammar and known names account for
     taken: tuple[Taken, ...]
     lacks_kind: bool = False
+    values: tuple[tuple[str, int | str], ...] = ()  # of its slots and tags
 
     @property
     def said(self) -> str:
@@ -55,6 +57,16 @@ class Reading(NamedTuple):
     def gist(self) -> object:
         """The same for two readings that differ only in where their free text ends."""
         return self.phrase.does, tuple((t.label, t.fill.free is None and t.fill.value) for t in self.taken if t.label)
+
+    def does_as(self, other: "Reading") -> bool:
+        """Whether they do the same, whatever their wording, new names and dictated words."""
+        return self.meaning == other.meaning or self._sense() == other._sense()
+
+    def _sense(self) -> object:
+        free = {taken.label: taken.slot for taken in self.taken if taken.fill.free}
+        named = {label for label, slot in free.items() if slot in ("name", "proper")}
+        kept = ((label, "" if label in free else value) for label, value in self.values if label not in named)
+        return self.phrase.does, tuple(sorted(kept, key=itemgetter(0)))
 
     @property
     def leaves_out_a_god(self) -> bool:
@@ -89,7 +101,7 @@ def belongs(phrase: Phrase, state: State) -> bool:
     )
 
 
-def _phrases(manner: Manner) -> Iterator[Phrase]:
+def phrases_for(manner: Manner) -> Iterator[Phrase]:
     for phrase in grammar().phrases:
         awaited = phrase.reply in manner.awaited and (manner.at_once or manner.commands or not phrase.at_once)
         if awaited or (manner.commands and phrase.to and not phrase.at_once):
@@ -104,7 +116,7 @@ def _read(line: Line, manner: Manner) -> list[Reading]:
     if manner.commands:
         start = walk(tree(grammar().before), line, start)
     found = []
-    for phrase in _phrases(manner):
+    for phrase in phrases_for(manner):
         for pattern in phrase.say + (phrase.spelt if isinstance(line, Spelt) else ()):
             paths = walk(tree(pattern), line, start)
             closed = [path for path in paths if path.taken and path.taken[-1].slot != "text"]
@@ -114,7 +126,7 @@ def _read(line: Line, manner: Manner) -> list[Reading]:
                     kindless = _lacks_kind(meaning, state)
                     cost += _KINDLESS * (kindless or 0.1 * (phrase.does == "create_freely"))
                     size = sum(len(code(taken.fill.said)) for taken in path.taken if not taken.fill.free)
-                    found.append(Reading(meaning, phrase, cost, path.error, size, path.taken, kindless))
+                    found.append(Reading(meaning, phrase, cost, path.error, size, path.taken, kindless, path.values))
     return found
 
 

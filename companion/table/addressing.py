@@ -38,6 +38,7 @@ class Found(NamedTuple):
     rest: str  # of the utterance
     named: bool = False  # it followed the wake word
     amends: bool = False  # it takes the place of the last step
+    transcript: str = ""  # it is found in this, and not in the first one
 
 
 def awaited_replies(state: State) -> frozenset[str]:

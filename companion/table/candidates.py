@@ -18,6 +18,7 @@ from companion.table.addressing import Found, Mood, address, find
 _LOOSENESS = 0.7
 _FAR = 0.45  # the share of a line's sound that may be misheard
 _MOST_BY_SOUND = 5
+_MOST_OTHERS = 4
 _LONGEST_BY_SOUND = 20  # words
 
 
@@ -50,6 +51,17 @@ def sounds_woken(text: str, wake_word: str) -> bool:
     wanted, words = code(wake_word), words_of(text)
     heads = (code(" ".join(words[:count])) for count in (1, 2))
     return any(Levenshtein.distance(head, wanted) <= len(wanted) * 0.4 for head in heads)
+
+
+def with_other_names(candidate: Candidate, transcript: str, cast: Cast) -> Iterator[str]:
+    """Where a name was not plainly heard, the others. Whisper may think so little of one as never to try it."""
+    for taken in candidate.reading.taken:
+        before, name, after = candidate.text.lower().partition(taken.fill.said.lower())
+        if taken.slot in ("god", "meddler") and name and name not in transcript.lower():
+            head, tail = candidate.text[: len(before)], candidate.text[len(candidate.text) - len(after) :]
+            others = [other for other in cast.names(taken.slot).all if other.value != taken.fill.value]
+            likest = sorted(others, key=lambda other: Levenshtein.distance(code(other.form), code(name)))
+            yield from (head + other.form + tail for other in likest[:_MOST_OTHERS])
 
 
 def sounding_like(text: str, cast: Cast, mood: Mood) -> Iterator[str]:

@@ -28,7 +28,7 @@ from companion.table.said import Said
 from companion.table.second_look import second_look
 from companion.table.splitting import punctuated
 from companion.table.trailing import Lead, trailing
-from companion.table.voice import LaterPart, Voice
+from companion.table.voice import Voice
 
 LONGEST_UTTERANCE = 20_000
 MOST_IN_A_LINE = 100  # commands, and sentences among which a reply is looked for
@@ -156,14 +156,18 @@ class Table:
         replies: list[Reply] = []
         told = ""  # dictated words, gathered so that an utterance is saved at once
         passed = 0  # sentences
+        said: str | None = ""  # their words; None once the text is no longer as Whisper wrote it
         while first_sentence(text):
             if len(replies) >= MOST_IN_A_LINE:
                 return [*replies, self.tell(_TOO_MANY)]
             dictating = self.dictating or bool(typed and self.game.snapshot.state.open_passage)
-            text = punctuated(text, self.clerk.cast, dictating=dictating)
+            if (mended := punctuated(text, self.clerk.cast, dictating=dictating)) != text:
+                text, said = mended, None
             sentence = first_sentence(text)
-            found = self._addressed(text, sentence, voice, passed)
+            found = self._addressed(text, sentence, voice, passed, said)
             passed += 1
+            if said is not None:
+                said += (found.transcript or text).removesuffix(found.rest) if found else sentence
             if found is None:
                 told += sentence * dictating
                 self._at_once, self._lead, text = False, self._lead_from(sentence, voice), text[len(sentence) :]
@@ -186,7 +190,7 @@ class Table:
         reply = self.clerk.carry_out([c.Dictate(respell(text, self.clerk.cast) if spoken else text)]).reply
         return [self.tell(reply)] if reply.tone == "refused" else []
 
-    def _addressed(self, text: str, sentence: str, voice: Voice | None, passed: int) -> Found | None:
+    def _addressed(self, text: str, sentence: str, voice: Voice | None, passed: int, said: str | None) -> Found | None:
         """What the head of the text says to the companion, if anything. A lone wake word gives nothing heard."""
         cast, listening = self.clerk.cast, self.clerk.listening
         awaited = self.awaited() if listening and passed < MOST_IN_A_LINE else frozenset()
@@ -201,8 +205,8 @@ class Table:
         if found and self._lead and (voice or keeps_names(self._lead.reading, found)):
             return found
         found = address(text, cast, mood)
-        if voice and (not passed or (found and found.readings)):
-            found = second_look(found, text, LaterPart(voice, text) if passed else voice, cast, mood)
+        if voice and (not passed or woken or (found and found.readings)):
+            found = second_look(found, text, said, voice, cast, mood)
         if not listening:
             return (
                 found if found and found.verdict.sure and found.verdict.options[0].meaning == r.Listen(True) else None

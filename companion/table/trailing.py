@@ -49,7 +49,7 @@ def trailing(lead: Lead, text: str, cast: Cast, manner: Manner, voice: Voice | N
     else:
         fits = isinstance(earlier, c.Create | c.CallRoll | c.Meddle | c.GiveAwards | c.Throw)
         if fits and voice and _NEAR < _doubt_as_a_trail(tail, cast, _LOOSENESS) <= _WORTH_HEARING_AGAIN:
-            tail = (sentences(voice.again()) or [tail])[0]
+            tail = (sentences(voice.careful().text) or [tail])[0]
         near = _EXACT if isinstance(earlier, c.GiveAwards) else _NEAR  # "and two for me" is no myth
         fits = fits and (_is_correction(tail) or _doubt_as_a_trail(tail, cast, manner.looseness) <= near)
     if not fits:

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from companion.hearing.speech import Vocabulary
+from companion.phrases.numbers import in_words
 from companion.rules.pieces import SIDES
 from companion.rules.state import State
 
 _NAME_LETTERS = 220  # with the phrases, this stays inside the prompt's limit
 _LOOKED_AT = 400
 _GODS_SHOWN = 4
-_DICE = "God eleven, shadow eighteen"  # a d6 shows neither, and no face sounds like them
+_DICE = "God something, shadow something"
+_FACES_SHOWN = 12
 _CREATION_TERMS = (
     "land", "plant", "plane", "animal", "artefact", "heavenly body", "civilization", "race", "hero", "concept",
     "rests", "challenges", "sacrifice",
@@ -47,24 +49,18 @@ def names_for(state: State, dictating: bool) -> str:
     return ", ".join(reversed(chosen)) + "."  # Whisper heeds the end of a prompt most, and it is the start that is cut
 
 
-def _phrases(state: State, careful: bool) -> list[str]:
-    """Whisper copies its prompt when it is unsure. So no god has a phrase to itself, slots hold what makes no command
-    if copied, and the careful model's differ, so that the two do not err alike. "{}" is the wake word.
+def _phrases(state: State) -> list[str]:
+    """Whisper copies its prompt when it is unsure. So no god has a phrase to itself, no number stands in one, and
+    slots hold what makes no command if copied. "{}" is the wake word.
     """
     gods, roll = [god.name for god in state.present][:_GODS_SHOWN], state.open_roll
     if state.open_fight:
-        return ["{} roll", "Dice eighteen, nineteen", "{} undo"]
+        return ["{} roll", "Dice something and something", "{} undo"]
     if roll and not roll.fallen:
         goals = [f"{state.gods[roll.god].name} wants to", "My god wants it", "My shadow wants more"]
         return [*goals, "{} it helps the god", "{} they help the shadow", "{} cancel the roll", "{} roll", _DICE]
     if roll and not roll.winner:
-        return [
-            "{} undo",
-            "{} cancel the roll",
-            "{} roll",
-            "One, two, three, four, five, six",
-            *_DICE.title().split(", "),
-        ]
+        return ["{} undo", "{} cancel the roll", "{} roll", *_DICE.title().split(", ")]
     if roll:
         others = [name for name in gods if name != state.gods[roll.god].name]
         meddling = [
@@ -72,44 +68,35 @@ def _phrases(state: State, careful: bool) -> list[str]:
             for name, side in zip(others, SIDES * 2, strict=False)
         ]
         return [_DICE, *meddling, "{} undo", "{} end the turn", "{} cancel the roll", "{} settle the roll"]
-    made = (
-        ("a land called Home", "a plant", "an animal", "a plane") if careful else ("a thing called Home", *["it"] * 3)
-    )
-    makers = (gods * _GODS_SHOWN)[:_GODS_SHOWN] if careful and state.setup.has_points else gods
-    made = made if state.setup.has_points else ("the Sea",) * 4
-    phrases = [f"{{}} {name} creates {thing}" for name, thing in zip(makers, made, strict=False)]
-    anyone = " or ".join(gods) if careful else "somebody"
+    made = ("a thing called Home", *["it"] * 3) if state.setup.has_points else ("the Sea",) * 4
+    phrases = [f"{{}} {name} creates {thing}" for name, thing in zip(gods, made, strict=False)]
     if state.setup.has_points:
-        phrases += [
-            f"{{}} award {anyone} two points for creation myth",
-            "{} next turn",
-            "{} end the turn",
-        ]
+        phrases += ["{} award somebody some points for creation myth", "{} next turn", "{} end the turn"]
     if state.setup.has_shadows:
-        phrases += [f"{{}} shadow roll for {anyone}"]
+        phrases += ["{} shadow roll for somebody"]
     phrases += ["{} end the era"] if state.phase == "play" else ["{} the GM tells the era", "{} begin the next era"]
     return [*phrases, "{} undo", *["{} everyone votes yes"] * bool(state.vote)]
 
 
-def _terms(state: State) -> str:
+def _terms(state: State) -> tuple[str, ...]:
     """The games' words that are rare in other talk."""
-    terms = _CREATION_TERMS * state.setup.has_points + _SHADOWS_TERMS * state.setup.has_shadows
-    return "" if state.open_passage or (state.open_roll and not state.open_roll.winner) else f"{', '.join(terms)}."
+    roll = state.open_roll
+    if state.open_passage:
+        return ()
+    faces = tuple(in_words(face) for face in range(1, min(state.setup.die, _FACES_SHOWN) + 1))
+    if state.open_fight or (roll and not roll.winner):
+        return faces
+    return _CREATION_TERMS * state.setup.has_points + _SHADOWS_TERMS * state.setup.has_shadows
 
 
 def vocabulary(state: State, *, dictating: bool, listening: bool) -> Vocabulary:
-    def sayings(careful: bool) -> str:
-        if not listening:
-            phrases = ["{} start listening"]
-        elif state.open_passage:
-            phrases = ["{} done"] + ["{} go on"] * (not dictating)
-        else:
-            phrases = _phrases(state, careful)
-        return " ".join(phrase.replace("{}", f"{state.setup.wake_word},", 1) + "." for phrase in phrases)
-
-    names = names_for(state, dictating)
-    words = f"{_terms(state)} {names}".strip()
-    plain = f"{state.setup.wake_word}. {words}"
-    return Vocabulary(
-        names, f"{words} {sayings(False)}", f"{words} {sayings(True)}", plain, state.setup.wake_word, dictating
-    )
+    wake_word, names = state.setup.wake_word, names_for(state, dictating)
+    if not listening:
+        phrases = ["{} start listening"]
+    elif state.open_passage:
+        phrases = ["{} done"] + ["{} go on"] * (not dictating)
+    else:
+        phrases = _phrases(state)
+    sayings = " ".join(phrase.replace("{}", f"{wake_word},", 1) + "." for phrase in phrases)
+    words = ", ".join((*_terms(state), names))
+    return Vocabulary(names, f"{words} {sayings}", f"{wake_word}. {words}", wake_word, dictating)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from companion.phrases.cast import FIXED_SLOTS
+from companion.phrases.matching import Taken
 from companion.phrases.orders.filled import Problem
 from companion.phrases.readings import belongs
 from companion.phrases.sounds import bare, code
@@ -25,6 +26,7 @@ _KNOWN_NAME, _IN_THE_GRAMMAR, _WORD_FOR_WORD = 1.0, 0.06, 0.8
 # For what is seldom said.
 _MISHEARD, _ALIAS, _KINDLESS, _POINTLESS, _NO_FACE = 1.2, 1.5, 3.0, 2.5, 3.0
 _OUT_OF_PLACE, _TALK_AFTER, _CATCH_ALL, _NOBODY_NAMED = 0.7, 0.7, 1.0, 1.0
+_OTHER_WORD = 0.6
 _LONG_NAME = 0.6  # for each word past the second
 
 
@@ -46,6 +48,11 @@ def ill_paced(text: str, seconds: float) -> float:
     return _PACE * max(0, _SLOWEST * seconds - len(text), len(text) - _FASTEST * (seconds + 0.4))
 
 
+def _is_other_word(taken: Taken) -> bool:
+    """ "Creation" for a creation myth may be what is left of "flawed creation"."""
+    return taken.slot in ("kind", "award") and not taken.fill.said.startswith(str(taken.fill.value))
+
+
 def _plausibility(candidate: Candidate, state: State) -> float:
     reading = candidate.reading
     known = [taken for taken in reading.taken if taken.slot and not taken.fill.free]
@@ -57,6 +64,7 @@ def _plausibility(candidate: Candidate, state: State) -> float:
         + _IN_THE_GRAMMAR * reading.size
         - _MISHEARD * reading.error
         - _ALIAS * sum(taken.fill.cost - taken.fill.error > 0.3 for taken in known)
+        - _OTHER_WORD * sum(_is_other_word(taken) for taken in known)
         - _KINDLESS * reading.lacks_kind
         - _POINTLESS * isinstance(reading.meaning, Problem)
         - _NO_FACE * any(face > state.setup.die for face in faces)

@@ -68,8 +68,7 @@ def test_with_500_things_the_vocabulary_is_chosen_and_not_overflowed(models):
     assert all(name in words.names for name in ("Okami", "Xochi", "Vael", names[-1]))
     assert names[0] not in words.names
     assert all(
-        len(model.tokens(prompt[prompt.index(words.names) :])) <= PROMPT_TOKENS
-        for prompt in (words.quick, words.careful)
+        len(model.tokens(prompt[prompt.index(words.names) :])) <= PROMPT_TOKENS for prompt in (words.full, words.plain)
     )
 
 
