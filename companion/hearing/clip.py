@@ -31,6 +31,9 @@ class Clip:
         first[model.never_first] = -np.inf
         self._known: dict[Tokens, tuple[int, Floats]] = {(): (len(opening) - 1, self._spoken(first))}
 
+    def __len__(self) -> int:
+        return len(self._tree)
+
     def prompted(self, prompt: str) -> "Clip":
         return Clip(self.model, self.encoded, prompt, self._sound)
 

@@ -25,6 +25,7 @@ class Vocabulary(NamedTuple):
     plain: str = ""
     wake_word: str = ""
     dictating: bool = False
+    idle: bool = False  # nothing can matter without the wake word
 
 
 class Recogniser:

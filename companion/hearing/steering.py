@@ -19,6 +19,7 @@ from companion.hearing.whisper import Whisper
 _BEAM = 6  # texts of one length that are followed
 _MOST_READINGS = 6  # of the same tokens; free words can be cut up in endless ways
 _MOST_FOUND = 8
+_MOST_WORK = 220  # tokens read
 # In log probability.
 _WIDTH = 11.0  # behind the best text of the same length
 _MARGIN = 9.0  # behind the best whole text
@@ -85,7 +86,8 @@ class _Search:
     def run(self, starts: Sequence[Place]) -> None:
         """Goes as far as it can on what the clip knows already, so that it asks the model as seldom as can be."""
         waiting = [Text((), 0, start) for start in starts]
-        while waiting := [text for text in waiting if self._is_worth(text)]:
+        most = len(self._clip) + _MOST_WORK
+        while (waiting := list(filter(self._is_worth, waiting))) and len(self._clip) < most:
             self._clip.learn(self._said + text.tokens for text in waiting)
             ready, waiting = waiting, []
             while ready:

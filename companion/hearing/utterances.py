@@ -5,12 +5,14 @@ not be waited out.
 """
 
 from collections import deque
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from companion.hearing.detection import FRAME_SECONDS, Detector
+from companion.hearing.memory import give_back_memory
 from companion.hearing.pitch import may_be_one_voice, pitch
+from companion.hearing.skimming import may_hold
 from companion.hearing.sound import Samples
 from companion.hearing.speech import Recogniser, Speech, Vocabulary
 
@@ -40,6 +42,11 @@ class Audience(Protocol):
     def quiet_until(self, now: float) -> None: ...
 
 
+class _Try(NamedTuple):
+    speech: Speech | None
+    text: str
+
+
 class Utterances:
     def __init__(self, recogniser: Recogniser, audience: Audience, now: float = 0.0) -> None:
         self.now = now
@@ -52,7 +59,7 @@ class Utterances:
 
     def _reset(self, start: float) -> None:
         self._start = self._voiced = start
-        self._tried: Speech | None = None  # the words up to the present pause
+        self._tried: _Try | None = None  # the words up to the present pause
         self._progress: Progress = "talk"
         self._draft = ""  # the words at the last try
         self._probe_at, self._probed = _SENTENCE - 0.4, ""
@@ -136,21 +143,24 @@ class Utterances:
         self._vocabulary = self._vocabulary or self._audience.vocabulary()
         return self._vocabulary
 
-    def _recognise(self) -> Speech:
-        samples = np.concatenate([frame for frame, _ in self._frames])
-        speech = Speech(self._recogniser, samples, self._start, self._voiced, self._words(), self._draft)
+    def _recognise(self) -> Speech | None:
+        """None for what is plainly table talk."""
+        samples, words = np.concatenate([frame for frame, _ in self._frames]), self._words()
+        if words.idle and not self._draft and not may_hold(words.wake_word, samples, self._recogniser.quick):
+            return None
+        speech = Speech(self._recogniser, samples, self._start, self._voiced, words, self._draft)
         self._draft = speech.text
         return speech
 
-    def _try(self) -> Speech:
+    def _try(self) -> _Try:
         speech = self._recognise()
-        self._progress = self._audience.peek(speech.text)
-        return speech
+        self._progress = self._audience.peek(speech.text) if speech else "talk"
+        return _Try(speech, speech.text if speech else "")
 
     def _deliver(self) -> None:
         long_enough = self._voiced - self._start >= _SHORTEST
         try:
-            speech = (self._tried or self._recognise()) if long_enough else None
+            speech = (self._tried.speech if self._tried else self._recognise()) if long_enough else None
         finally:
             silent = round((self.now - self._voiced) / FRAME_SECONDS) - 3 if long_enough else len(self._frames)
             self._before.clear()
@@ -162,3 +172,5 @@ class Utterances:
             earlier, self._pitch = self._pitch, pitch(speech.samples)
             speech.same_voice = may_be_one_voice(earlier, self._pitch)
             self._audience.take(speech)
+        del speech
+        give_back_memory()

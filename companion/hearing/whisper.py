@@ -4,7 +4,6 @@ import json
 import math
 import os
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,18 +60,20 @@ class Whisper:
             except Exception as error:
                 failure = error
             else:
-                return
-        raise CompanionError(f"The speech model in {folder} does not load ({failure}). Delete it, or name another.")
+                break
+        else:
+            raise CompanionError(f"The speech model in {folder} does not load ({failure}). Delete it, or name another.")
+        graphs = laid_out(folder)
+        try:
+            self.decoder = Decoder(graphs, _threads())
+        except Exception as error:  # ONNX Runtime's errors share no narrower class
+            raise CompanionError(f"The files in {graphs} do not load. Delete that folder: it is made again.") from error
 
     def _read_special_tokens(self) -> None:
         config = json.loads((self._folder / "config.json").read_text("utf-8"))
         self.start, self.end = int(self._tokenizer.sot), int(self._tokenizer.eot)
         self.no_speech = int(self._tokenizer.no_timestamps) - 1
         self.never, self.never_first = (list(config.get(key) or ()) for key in ("suppress_ids", "suppress_ids_begin"))
-
-    @cached_property
-    def decoder(self) -> Decoder:
-        return Decoder(laid_out(self._folder), _threads())
 
     def tokens(self, text: str) -> tuple[int, ...]:
         return self._encode(" " + text.strip()) if text.strip() else ()

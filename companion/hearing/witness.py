@@ -6,8 +6,6 @@ from functools import cached_property
 from companion.hearing.clip import Clip
 from companion.hearing.steering import Place, steer
 
-_FARTHEST = 28.0  # in log probability, below the transcript
-
 
 class Witness:
     def __init__(self, clip: Clip, said: str = "") -> None:
@@ -18,11 +16,11 @@ class Witness:
     def text(self) -> str:
         return self._model.text(self._clip.likeliest(self._said))
 
-    def weigh(self, texts: Sequence[str]) -> list[float]:
-        """How well each text fits the sound, as a log probability."""
-        return self._clip.weigh([self._model.tokens(text) for text in texts], self._said)
+    def weigh(self, texts: Sequence[str], *, whole: bool = True) -> list[float]:
+        """How well each text fits the sound, or only its start, as a log probability."""
+        return self._clip.weigh([self._model.tokens(text) for text in texts], self._said, whole=whole)
 
-    def steered(self, starts: Sequence[Place], letters: float) -> list[str]:
-        """The best texts that the grammar allows, of about this length or more."""
-        floor = self.weigh([self.text])[0] - _FARTHEST
+    def steered(self, starts: Sequence[Place], letters: float, reach: float) -> list[str]:
+        """The grammar's best texts of about this length or more, within ``reach`` of the transcript's odds."""
+        floor = self.weigh([self.text])[0] - reach
         return [self._model.text(tokens) for tokens in steer(self._clip, starts, self._said, floor, letters)]

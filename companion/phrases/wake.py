@@ -40,10 +40,3 @@ def waking(sentence: str, wake_word: str) -> Waking | None:
         if token.word not in grammar().openers:
             break
     return None
-
-
-def runs_into_talk(sentence: str, wake_word: str) -> bool:
-    """It opens with a longer word that holds the wake word, and no pause follows: "Describe how ..."."""
-    tokens, wanted = tokenize(sentence[:_REACH]), code(wake_word)
-    heard = code(tokens[0].word) if len(tokens) > 1 and not tokens[0].ends_clause else ""
-    return len(heard) > len(wanted) + 1 and wanted in heard

@@ -7,7 +7,9 @@ from itertools import takewhile
 from queue import Queue
 from typing import NamedTuple
 
-from companion.hearing.speech import Recogniser, Speech
+from companion.hearing.memory import give_back_memory
+from companion.hearing.sound import Samples
+from companion.hearing.speech import Recogniser, Speech, Vocabulary
 from companion.phrases.cast import Cast
 from companion.phrases.readings import Manner
 from companion.phrases.respelling import respell
@@ -26,7 +28,9 @@ _EARLIER_WORDS = 40
 
 
 class Draft(NamedTuple):
-    speech: Speech
+    samples: Samples  # and not the speech, which holds much of the models' work
+    text: str
+    vocabulary: Vocabulary
     entry: int
     events: tuple[e.WordsAdded | e.GoalStated, ...]
     erasures: int
@@ -53,7 +57,18 @@ class Improver:
         if len({n for n, _ in worded}) == 1 and self._recogniser.has_careful and self._drafts.qsize() < _MOST_WAITING:
             events, amends = tuple(event for _, event in worded), len(table.game.snapshot.steps) == len(before.steps)
             self._evening.advice.hold()
-            self._drafts.put(Draft(speech, worded[0][0], events, table.clerk.erasures, before, amends))
+            self._drafts.put(
+                Draft(
+                    speech.samples,
+                    speech.text,
+                    speech.vocabulary,
+                    worded[0][0],
+                    events,
+                    table.clerk.erasures,
+                    before,
+                    amends,
+                )
+            )
 
     def finish(self) -> None:
         self._drafts.join()
@@ -63,7 +78,7 @@ class Improver:
             draft = self._drafts.get()
             try:
                 earlier = self._evening.submit(partial(self._earlier, draft)).result()
-                text = self._recogniser.transcribe(draft.speech.samples, draft.speech.vocabulary.names, earlier)
+                text = self._recogniser.transcribe(draft.samples, draft.vocabulary.names, earlier)
                 self._evening.submit(partial(self._land, draft, text)).result()
             except Exception as error:
                 self._evening.notify(
@@ -71,6 +86,7 @@ class Improver:
                 )
             finally:
                 self._evening.submit(self._evening.advice.release).exception()
+                give_back_memory()
                 self._drafts.task_done()
 
     def _earlier(self, draft: Draft) -> str:
@@ -99,10 +115,10 @@ class Improver:
         wake = self._evening.game.snapshot.state.setup.wake_word
         quick, careful = (
             "".join(takewhile(lambda part: not waking(part, wake), sentences(each))).strip()
-            for each in (draft.speech.text, text)
+            for each in (draft.text, text)
         )
-        agree_on_a_command = (quick == draft.speech.text) == (careful == text)
-        return (careful,) if draft.speech.vocabulary.dictating and agree_on_a_command else ()
+        agree_on_a_command = (quick == draft.text) == (careful == text)
+        return (careful,) if draft.vocabulary.dictating and agree_on_a_command else ()
 
     def _goals(self, draft: Draft, text: str) -> tuple[str, ...]:
         # Read against the game as it was, as the roll may be over by now.

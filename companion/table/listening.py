@@ -21,7 +21,8 @@ class Listening:
 
     def vocabulary(self) -> Vocabulary:
         table = self._table
-        return vocabulary(table.game.snapshot.state, dictating=table.dictating, listening=table.clerk.listening)
+        words = vocabulary(table.game.snapshot.state, dictating=table.dictating, listening=table.clerk.listening)
+        return words._replace(idle=table.idle)
 
     def peek(self, text: str) -> Progress:
         return self._evening.submit(partial(peek, self._table, text)).result()

@@ -5,16 +5,14 @@ The quick model settles most lines. The careful one is asked only as far as the 
 
 from collections.abc import Iterable
 
-from rapidfuzz.distance import Levenshtein
-
 from companion.hearing.inventions import runs_away
 from companion.phrases.cast import Cast
-from companion.phrases.sounds import code
 from companion.phrases.tokens import first_sentence
 from companion.phrases.verdict import WEIGHTY, Verdict
-from companion.phrases.wake import runs_into_talk, waking
+from companion.phrases.wake import waking
 from companion.table.addressing import Found, Mood, address
 from companion.table.candidates import Candidate, openings, sounding_like, sounds_woken, with_other_names
+from companion.table.leading import calls_nobody, is_near, was_led
 from companion.table.voice import Voice, Witness
 from companion.table.weighing import Standings, ill_paced, weigh
 
@@ -24,13 +22,9 @@ _CLEARLY_AHEAD, _CLEARLY_OVER_TALK = 2.0, 0.8
 _AHEAD = 1.3
 _CALLED_OVER_TALK, _LEAST_OVER_TALK, _UNCALLED_OVER_TALK, _WEIGHTY_OVER_TALK = -1.0, -2.5, 0.8, 0.0
 _WORTH_ASKING, _HOPELESS = -3.0, -3.5
-_LED = {False: 7.0, True: 11.0}  # log probability lost without the prompt, by the quick model and the careful
-_NEAR = 0.28  # the share of a line's sound by which two hearings of it may differ
+_REACH, _REACH_UNCALLED = 28.0, 15.0  # log probability below the transcript, within which readings are sought
+_LONGEST_UNHEARD = 7.0  # seconds; a longer line is talk unless it reads as a reply already
 _CUT_SHORT = (" creates", " creates a", " creates an", " called", " called the")
-
-
-def _is_near(heard: str, text: str) -> bool:
-    return Levenshtein.distance(code(heard), code(text)) <= _NEAR * len(code(text))
 
 
 class _Look:
@@ -49,7 +43,8 @@ class _Look:
         return woken is not None and woken.how == "named"
 
     def _steered(self, witness: Witness) -> list[str]:
-        return witness.steered(self._starts, min(15 * self._seconds, max(0.85 * len(witness.text), 10 * self._seconds)))
+        letters = min(15 * self._seconds, max(0.85 * len(witness.text), 10 * self._seconds))
+        return witness.steered(self._starts, letters, _REACH if self._woken or self._mood.held else _REACH_UNCALLED)
 
     def _sounding_like(self, witness: Witness) -> list[str]:
         return list(sounding_like(witness.text, self._cast, self._mood))
@@ -72,7 +67,7 @@ class _Look:
 
     def standings(self, first: Found | None) -> Standings | None:
         """None if the line cannot have been meant for the companion."""
-        if not self._starts:
+        if not self._starts or (self._seconds > _LONGEST_UNHEARD and not (self._woken or (first and first.readings))):
             return None
         if first and first.readings:
             self._candidates[self._text] = Candidate(self._text, first)
@@ -101,20 +96,10 @@ class _Look:
         best = standings.ranked[0][1]
         if best.reading.phrase.does in WEIGHTY or ill_paced(best.text, self._seconds) > 1 or best.reading.lacks_kind:
             return False
-        return _is_near(self._text, best.text) and not self._was_led(best, careful=False)
+        return is_near(self._text, best.text) and not self._was_led(best, careful=False)
 
     def _was_led(self, best: Candidate, *, careful: bool) -> bool:
-        """Whisper copies its prompt when unsure, and under it writes "Describe how" as "Scribe,"."""
-        echoes, doubted = self._voice.echoes(best.found.heard), not self._voice.surely_woken(self._said)
-        if not (echoes or (doubted and self._calls(best.text))):
-            return False
-        witness = self._voice.unprompted(self._said, careful=careful)
-        if doubted and runs_into_talk(witness.text, self._wake_word):
-            return True
-        if not echoes or _is_near(witness.text, best.text):
-            return False
-        own, led = witness.weigh([witness.text, best.text])
-        return own - led > _LED[careful]
+        return was_led(best, self._said, self._voice, self._wake_word, careful=careful)
 
     def _needed(self, standings: Standings, called: bool) -> float:
         """How far the best reading must lead mere talk."""
@@ -151,7 +136,10 @@ def second_look(found: Found | None, text: str, said: str | None, voice: Voice, 
     look = _Look(text, said, voice, cast, mood)
     standings = look.standings(found)
     if not (standings and standings.ranked and (verdict := look.verdict(standings)).options):
-        return found._replace(verdict=Verdict()) if found and found.named else None
+        # Talk is not to be shown to the table as a command that was not understood.
+        doubted = not (mood.held or voice.surely_woken(said))
+        talk = not (found and found.named) or (doubted and calls_nobody(voice.unprompted(said).text))
+        return found._replace(verdict=Verdict()) if found and not talk else None
     best = standings.ranked[0][1]
     # Only the first transcript is sure to hold all that followed the command, a myth perhaps.
     if found and found.readings and found.readings[0].does_as(best.reading) and len(text) > 1.2 * len(best.text) + 20:

@@ -70,6 +70,11 @@ class Table:
         snapshot = self.game.snapshot
         return bool(snapshot.state.open_passage) and not snapshot.margins.paused and self.clerk.listening
 
+    @property
+    def idle(self) -> bool:
+        """Nothing that is said can matter without the wake word."""
+        return not (self.awaited() or self.dictating or self._lead or self._woken_at is not None)
+
     def order(self, order: r.Order) -> Reply:
         self._now = self.clock()
         self._said.next_line()

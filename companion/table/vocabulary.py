@@ -86,7 +86,12 @@ def _terms(state: State) -> tuple[str, ...]:
     faces = tuple(in_words(face) for face in range(1, min(state.setup.die, _FACES_SHOWN) + 1))
     if state.open_fight or (roll and not roll.winner):
         return faces
-    return _CREATION_TERMS * state.setup.has_points + _SHADOWS_TERMS * state.setup.has_shadows
+    return (
+        *_CREATION_TERMS * state.setup.has_points,
+        *_SHADOWS_TERMS * state.setup.has_shadows,
+        "redo",
+        "end the game",
+    )
 
 
 def vocabulary(state: State, *, dictating: bool, listening: bool) -> Vocabulary:

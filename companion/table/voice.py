@@ -12,11 +12,11 @@ class Witness(Protocol):
     @property
     def text(self) -> str: ...
 
-    def weigh(self, texts: Sequence[str]) -> list[float]:
-        """How well each text fits the sound, as a log probability."""
+    def weigh(self, texts: Sequence[str], *, whole: bool = True) -> list[float]:
+        """How well each text fits the sound, or only its start, as a log probability."""
 
-    def steered(self, starts: Sequence[Place], letters: float) -> list[str]:
-        """The best texts that the grammar allows, of about this length or more."""
+    def steered(self, starts: Sequence[Place], letters: float, reach: float) -> list[str]:
+        """The grammar's best texts of about this length or more, within ``reach`` of the transcript's odds."""
 
 
 class Voice(Protocol):

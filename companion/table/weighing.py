@@ -24,7 +24,7 @@ _SLOWEST, _FASTEST, _PACE = 11.0, 24.0, 0.3  # letters a second, and the cost of
 # For what Whisper, which knows only English, thinks too little of.
 _KNOWN_NAME, _IN_THE_GRAMMAR, _WORD_FOR_WORD = 1.0, 0.06, 0.8
 # For what is seldom said.
-_MISHEARD, _ALIAS, _KINDLESS, _POINTLESS, _NO_FACE = 1.2, 1.5, 3.0, 2.5, 3.0
+_MISHEARD, _ALIAS, _KINDLESS, _POINTLESS, _NO_FACE = 1.2, 0.7, 3.0, 2.5, 3.0
 _OUT_OF_PLACE, _TALK_AFTER, _CATCH_ALL, _NOBODY_NAMED = 0.7, 0.7, 1.0, 1.0
 _OTHER_WORD = 0.6
 _LONG_NAME = 0.6  # for each word past the second
@@ -48,6 +48,11 @@ def ill_paced(text: str, seconds: float) -> float:
     return _PACE * max(0, _SLOWEST * seconds - len(text), len(text) - _FASTEST * (seconds + 0.4))
 
 
+def _is_alias(taken: Taken) -> bool:
+    """A part of a name, a former one, or a player's."""
+    return taken.fill.cost - taken.fill.error > 0.3
+
+
 def _is_other_word(taken: Taken) -> bool:
     """ "Creation" for a creation myth may be what is left of "flawed creation"."""
     return taken.slot in ("kind", "award") and not taken.fill.said.startswith(str(taken.fill.value))
@@ -60,10 +65,10 @@ def _plausibility(candidate: Candidate, state: State) -> float:
     faces = [face for label, face in reading.values if isinstance(face, int) and label.endswith("_die")]
     nameless = isinstance(reading.meaning, c.GiveAwards) and all(taken.slot != "god" for taken in known)
     return (
-        _KNOWN_NAME * sum(taken.slot not in FIXED_SLOTS for taken in known)
-        + _IN_THE_GRAMMAR * reading.size
+        _KNOWN_NAME * sum(taken.slot not in FIXED_SLOTS and not _is_alias(taken) for taken in known)
+        + _IN_THE_GRAMMAR * min(reading.size, len(code(candidate.text)))
         - _MISHEARD * reading.error
-        - _ALIAS * sum(taken.fill.cost - taken.fill.error > 0.3 for taken in known)
+        - _ALIAS * sum(map(_is_alias, known))
         - _OTHER_WORD * sum(_is_other_word(taken) for taken in known)
         - _KINDLESS * reading.lacks_kind
         - _POINTLESS * isinstance(reading.meaning, Problem)

@@ -1,0 +1,22 @@
+"""A cheap look for the wake word, so that table talk costs little."""
+
+from companion.hearing.clip import Clip
+from companion.hearing.sound import Samples
+from companion.hearing.whisper import Whisper
+
+_WINDOW = 3  # seconds, at the least
+_AT_THE_START, _FURTHER_ON = -14.0, -11.0  # log probabilities of the wake word
+_MARKS = (".", "?", "!", ",", "...")
+
+
+def may_hold(wake_word: str, samples: Samples, model: Whisper) -> bool:
+    """It errs towards yes. Whisper has no prompt here, and is asked for the wake word wherever a clause may start."""
+    clip = Clip(model, model.encode(samples, _WINDOW, hush=True), "")
+    wake = model.tokens(wake_word)
+    if clip.weigh([wake], whole=False)[0] > _AT_THE_START:
+        return True
+    said = clip.likeliest()
+    ends = [said[:size] for size in range(1, len(said) + 1) if model.text(said[size - 1 : size]).endswith(_MARKS)]
+    clip.learn(end + wake[:-1] for end in ends)
+    written = wake_word.lower() in model.text(said).lower()
+    return written or any(clip.weigh([wake], end, whole=False)[0] > _FURTHER_ON for end in ends)

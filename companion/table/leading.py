@@ -1,0 +1,59 @@
+"""Whether Whisper's prompt led it to a reading. The reading is put to the same model with no prompt at all."""
+
+import re
+
+from rapidfuzz.distance import Levenshtein
+
+from companion.phrases.grammar import grammar
+from companion.phrases.sounds import code
+from companion.phrases.tokens import tokenize, words_of
+from companion.table.candidates import Candidate
+from companion.table.voice import Voice, Witness
+
+_NEAR = 0.28  # the share of a line's sound by which two hearings of it may differ
+# The log probability that may be lost with the prompt, by the quick model and by the careful one.
+_BY_A_PHRASE, _BY_A_CUE = (7.0, 11.0), (4.0, 5.0)
+_CUE = re.compile(r"(?i)\W*(\w+\W+){1,2}?(god|shadow)\W+\w+")
+_GOING_ON = frozenset({"how", "what", "where", "when", "why", "who", "which", "whether"})
+_CLAUSE = 2  # words, within which a pause shows that somebody was called
+
+
+def is_near(heard: str, text: str) -> bool:
+    return Levenshtein.distance(code(heard), code(text)) <= _NEAR * len(code(text))
+
+
+def calls_nobody(text: str) -> bool:
+    """There is no pause after its first words: "Scry on them"."""
+    return not any(token.ends_clause for token in tokenize(text)[:_CLAUSE])
+
+
+def _holds_the_wake_word(text: str, wake_word: str) -> bool:
+    """Inside a longer word or after another, in a sentence that goes on: "Describe how", "The scribe creates"."""
+    words = [*words_of(text), "", "", ""]
+    first, second, wanted = code(words[0]), code(words[1]), code(wake_word)
+    inside = wanted in first and len(first) > len(wanted) + 1
+    after = second == wanted and words[0] not in grammar().openers
+    return (inside or after) and (calls_nobody(text) or words[1 + after] in _GOING_ON)
+
+
+def _loses_the_cue(goal: str, witness: Witness, most: float) -> bool:
+    """The prompt's "My god wants" is written for "My dog wants"."""
+    if not (cue := _CUE.match(goal)):
+        return False
+    plain = " ".join(words_of(cue[0])).capitalize()
+    own = " ".join(witness.text.split()[: len(plain.split())])
+    heard, *cued = witness.weigh([own, plain, plain.replace("god", "God")], whole=False)
+    return heard - max(cued) > most
+
+
+def was_led(best: Candidate, said: str, voice: Voice, wake_word: str, *, careful: bool) -> bool:
+    witness = voice.unprompted(said, careful=careful)
+    if not best.found.named and best.reading.phrase.does == "goals":
+        return _loses_the_cue(best.text, witness, _BY_A_CUE[careful])
+    doubted = best.found.named and best.reading.phrase.does != "ask" and not voice.surely_woken(said)
+    if doubted and _holds_the_wake_word(witness.text, wake_word):
+        return True
+    if not voice.echoes(best.found.heard) or is_near(witness.text, best.text):
+        return False
+    heard, copied = witness.weigh([witness.text, best.text])
+    return heard - copied > _BY_A_PHRASE[careful]
