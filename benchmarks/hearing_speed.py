@@ -29,14 +29,15 @@ class Waits(NamedTuple):
 
 
 def waits(peer_python: str | None) -> Waits:
-    """Sound is fed at the pace of speech. Each command of the held-out game is timed, the voices taking turns."""
+    """Sound is fed at the pace of speech. Every other command of the held-out game is timed, the voices taking turns."""
     script, voices, folder = read_script("held-out"), list(VOICES), fetch_model("base", print)
     default = WhisperModel(str(folder))
     timed, clips = Waits([], [], []), []
     for index, line in enumerate(script.lines):
-        if not line.startswith("Scribe"):
+        if not line.startswith("Scribe") or index % 2:
             continue
-        clip = say(line, voices[index % len(voices)], pause=1.0)
+        voice = voices[index // 2 % len(voices)]
+        clip = say(line, voice, pause=1.0)
         with seated(script.table, script.lines[:index]) as table:
             began = table.play(clip.samples, live=True)
             table.finish()
@@ -45,7 +46,7 @@ def waits(peer_python: str | None) -> Waits:
             began = time.perf_counter()
             list(default.transcribe(clip.samples)[0])
             timed.defaults.append(time.perf_counter() - began)
-            clips.append(say(line, voices[index % len(voices)], pause=_PEER_TAIL))
+            clips.append(say(line, voice, pause=_PEER_TAIL))
     return timed._replace(peer=_peer(peer_python, folder, clips[::3]) if peer_python else [])
 
 

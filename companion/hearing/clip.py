@@ -47,7 +47,7 @@ class Clip:
     def learn(self, texts: Iterable[Tokens]) -> None:
         """Reads them all, and all that leads to them, in one pass."""
         nodes: dict[Tokens, int] = {}
-        branches = []
+        branches: list[tuple[int, int]] = []
         for text in texts:
             known = next(size for size in range(len(text), -1, -1) if text[:size] in self._known)
             node = self._known[text[:known]][0]

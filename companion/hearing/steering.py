@@ -6,7 +6,7 @@ written "such arrests".
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
@@ -31,7 +31,7 @@ _LONGEST_NAME = 10  # tokens
 _PAUSES, _STOPS = (",", "..."), (".", "?", "!")
 
 
-class Place(Protocol):
+class Place(Hashable, Protocol):
     """Where some words have led in a grammar. A "way" is the grammar's own mark for going on."""
 
     may_end: bool
@@ -152,7 +152,7 @@ class _Search:
         words, firsts, strange = _next_words(self._model, place)
         least = max(self._floor - text.odds, self._best - _MARGIN - text.score)
         chances = odds[firsts] * (1 - _FORGIVEN * strange)
-        for index in np.flatnonzero(chances >= max(least, chances.max() - _WIDTH)):
+        for index in np.flatnonzero(chances >= max(least, chances.max() - _WIDTH)).tolist():
             (_, meaning, way, invented), (first, *owed) = place.words[index], words[index]
             new, gist = taking(first), (*text.gist, meaning)
             cost = text.cost + float(odds[first] - chances[index])

@@ -62,6 +62,7 @@ class Utterances:
         self._tried: _Try | None = None  # the words up to the present pause
         self._progress: Progress = "talk"
         self._draft = ""  # the words at the last try
+        self._is_talk = False  # plainly, so it is looked at less often
         self._probe_at, self._probed = _SENTENCE - 0.4, ""
         self._vocabulary: Vocabulary | None = None
 
@@ -100,6 +101,8 @@ class Utterances:
             if pause >= _CLOSING["talk"]:
                 self._deliver()
         elif spoken >= _ONE_WORD or pause >= _CLOSING["talk"] - 0.1:
+            if self._is_talk and spoken < _SENTENCE and pause < _CLOSING["talk"]:
+                return
             if not self._tried:
                 self._tried = self._try()
             closing = _CLOSING[self._progress]
@@ -113,7 +116,7 @@ class Utterances:
     def _unbroken(self, spoken: float, dictating: bool) -> None:
         if spoken >= _LONGEST:
             self._cut_where_quietest()
-        elif spoken >= self._probe_at:
+        elif spoken >= (_LONG_TALK if self._is_talk else self._probe_at):
             tried = self._try()
             # Whisper often leaves a second speaker out, so a whole command that has stopped growing is overrun too.
             stopped, self._probed = self._progress == "whole" and tried.text == self._probed, tried.text
@@ -125,15 +128,15 @@ class Utterances:
             elif dictating or spoken < _LONG_TALK:
                 self._probe_at = _LONGEST if dictating else _LONG_TALK
             else:
-                self._cut_where_quietest()
+                self._cut_where_quietest(tried if self._is_talk else None)
 
-    def _cut_where_quietest(self) -> None:
+    def _cut_where_quietest(self, tried: _Try | None = None) -> None:
         """In the last seconds, between two words, so that none is lost."""
         recent = self._frames[-round(2 / FRAME_SECONDS) :]
         noise = np.convolve([np.std(frame) * (0.2 + speech) for frame, speech in recent], np.ones(3), "valid")
         kept = recent[int(noise.argmin()) + 2 :]
         del self._frames[len(self._frames) - len(kept) :]
-        voiced, self._voiced, self._tried = self._voiced, self.now - len(kept) * FRAME_SECONDS, None
+        voiced, self._voiced, self._tried = self._voiced, self.now - len(kept) * FRAME_SECONDS, tried
         self._deliver()
         self._frames = kept
         self._reset(self.now - len(kept) * FRAME_SECONDS)
@@ -154,6 +157,7 @@ class Utterances:
 
     def _try(self) -> _Try:
         speech = self._recognise()
+        self._is_talk = speech is None
         self._progress = self._audience.peek(speech.text) if speech else "talk"
         return _Try(speech, speech.text if speech else "")
 

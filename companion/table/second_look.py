@@ -21,9 +21,11 @@ _QUICKLY_AHEAD, _QUICKLY_OVER_TALK = 3.5, 1.0
 _CLEARLY_AHEAD, _CLEARLY_OVER_TALK = 2.0, 0.8
 _AHEAD = 1.3
 _CALLED_OVER_TALK, _LEAST_OVER_TALK, _UNCALLED_OVER_TALK, _WEIGHTY_OVER_TALK = -1.0, -2.5, 0.8, 0.0
+_DIE_OVER_TALK = -0.5
 _WORTH_ASKING, _HOPELESS = -3.0, -3.5
 _REACH, _REACH_UNCALLED = 28.0, 15.0  # log probability below the transcript, within which readings are sought
 _LONGEST_UNHEARD = 7.0  # seconds; a longer line is talk unless it reads as a reply already
+_DICE = {"god_die", "shadow_die"}
 _CUT_SHORT = (" creates", " creates a", " creates an", " called", " called the")
 
 
@@ -106,10 +108,14 @@ class _Look:
         best = standings.ranked[0][1]
         if best.reading.phrase.does in WEIGHTY and all(best.text != witness.text for witness in self._witnesses):
             return _WEIGHTY_OVER_TALK if called else _UNCALLED_OVER_TALK
+        labels = {label for label, _ in best.reading.values}
+        roll = self._cast.state.open_roll
+        if self._said and not called and roll and len(roll.dice_awaited) > len(labels & _DICE) > 0:
+            return float("inf")  # the words before it were likely the other die
         # Talk is seldom anything like "God three, shadow four".
-        if called or {"god_die", "shadow_die"} <= {label for label, _ in best.reading.values}:
+        if called or labels >= _DICE:
             return max(_LEAST_OVER_TALK, min(_CALLED_OVER_TALK, 1 - standings.lead))
-        return _UNCALLED_OVER_TALK
+        return _DIE_OVER_TALK if labels & _DICE else _UNCALLED_OVER_TALK
 
     def verdict(self, standings: Standings) -> Verdict:
         score, best = standings.ranked[0]

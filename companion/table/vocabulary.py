@@ -11,13 +11,13 @@ from companion.rules.state import State
 _NAME_LETTERS = 220  # with the phrases, this stays inside the prompt's limit
 _LOOKED_AT = 400
 _GODS_SHOWN = 4
-_DICE = "God something, shadow something"
-_FACES_SHOWN = 12
+_FACES_SHOWN = 10
 _CREATION_TERMS = (
     "land", "plant", "plane", "animal", "artefact", "heavenly body", "civilization", "race", "hero", "concept",
     "rests", "challenges", "sacrifice",
     "slaying", "flawed creation", "god story", "new deity", "waive that",
 )  # fmt: skip
+_COMMON_TERMS = ("the GM", "redo", "end the game")
 _SHADOWS_TERMS = ("decrees", "prophet", "averted")
 
 
@@ -49,25 +49,31 @@ def names_for(state: State, dictating: bool) -> str:
     return ", ".join(reversed(chosen)) + "."  # Whisper heeds the end of a prompt most, and it is the start that is cut
 
 
+def _faces(state: State) -> tuple[str, ...]:
+    return tuple(in_words(face) for face in range(1, min(state.setup.die, _FACES_SHOWN) + 1))
+
+
 def _phrases(state: State) -> list[str]:
-    """Whisper copies its prompt when it is unsure. So no god has a phrase to itself, no number stands in one, and
+    """Whisper copies its prompt when it is unsure. So no god or number has a phrase to itself, and
     slots hold what makes no command if copied. "{}" is the wake word.
     """
     gods, roll = [god.name for god in state.present][:_GODS_SHOWN], state.open_roll
     if state.open_fight:
         return ["{} roll", "Dice something and something", "{} undo"]
+    sides = roll.dice_awaited if roll and roll.god_goal and roll.shadow_goal else ()
+    throws = [", ".join(f"{side.title()} {face}" for face in _faces(state)) for side in sides]
     if roll and not roll.fallen:
         goals = [f"{state.gods[roll.god].name} wants to", "My god wants it", "My shadow wants more"]
-        return [*goals, "{} it helps the god", "{} they help the shadow", "{} cancel the roll", "{} roll", _DICE]
+        return [*goals, "{} it helps the god", "{} they help the shadow", "{} cancel the roll", "{} roll", *throws]
     if roll and not roll.winner:
-        return ["{} undo", "{} cancel the roll", "{} roll", *_DICE.title().split(", ")]
+        return ["{} undo", "{} cancel the roll", "{} roll", *throws]
     if roll:
         others = [name for name in gods if name != state.gods[roll.god].name]
         meddling = [
             f"{{}} {name} meddles with someone, reroll the {side} die"
             for name, side in zip(others, SIDES * 2, strict=False)
         ]
-        return [_DICE, *meddling, "{} undo", "{} end the turn", "{} cancel the roll", "{} settle the roll"]
+        return [*meddling, "{} undo", "{} end the turn", "{} cancel the roll", "{} settle the roll"]
     made = ("a thing called Home", *["it"] * 3) if state.setup.has_points else ("the Sea",) * 4
     phrases = [f"{{}} {name} creates {thing}" for name, thing in zip(gods, made, strict=False)]
     if state.setup.has_points:
@@ -83,15 +89,9 @@ def _terms(state: State) -> tuple[str, ...]:
     roll = state.open_roll
     if state.open_passage:
         return ()
-    faces = tuple(in_words(face) for face in range(1, min(state.setup.die, _FACES_SHOWN) + 1))
     if state.open_fight or (roll and not roll.winner):
-        return faces
-    return (
-        *_CREATION_TERMS * state.setup.has_points,
-        *_SHADOWS_TERMS * state.setup.has_shadows,
-        "redo",
-        "end the game",
-    )
+        return _faces(state)
+    return (*_CREATION_TERMS * state.setup.has_points, *_SHADOWS_TERMS * state.setup.has_shadows, *_COMMON_TERMS)
 
 
 def vocabulary(state: State, *, dictating: bool, listening: bool) -> Vocabulary:

@@ -25,7 +25,7 @@ _SLOWEST, _FASTEST, _PACE = 11.0, 24.0, 0.3  # letters a second, and the cost of
 _KNOWN_NAME, _IN_THE_GRAMMAR, _WORD_FOR_WORD = 1.0, 0.06, 0.8
 # For what is seldom said.
 _MISHEARD, _ALIAS, _KINDLESS, _POINTLESS, _NO_FACE = 1.2, 0.7, 3.0, 2.5, 3.0
-_OUT_OF_PLACE, _TALK_AFTER, _CATCH_ALL, _NOBODY_NAMED = 0.7, 0.7, 1.0, 1.0
+_OUT_OF_PLACE, _TALK_AFTER, _CATCH_ALL, _NOBODY_NAMED = 0.7, 1.4, 1.0, 1.0
 _OTHER_WORD = 0.6
 _LONG_NAME = 0.6  # for each word past the second
 
