@@ -29,7 +29,7 @@ class Waits(NamedTuple):
 
 
 def waits(peer_python: str | None) -> Waits:
-    """Sound is fed at the pace of speech. Every other command of the held-out game is timed, the voices taking turns."""
+    """Sound is fed at the pace of speech. Half the held-out game's commands are timed, in each voice by turns."""
     script, voices, folder = read_script("held-out"), list(VOICES), fetch_model("base", print)
     default = WhisperModel(str(folder))
     timed, clips = Waits([], [], []), []

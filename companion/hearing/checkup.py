@@ -38,12 +38,13 @@ def check_microphone(name: str) -> tuple[bool, str]:
 
 
 def _time(folder: Path) -> tuple[float, str]:
+    from companion.hearing.clip import Clip
     from companion.hearing.whisper import Whisper
 
     model, clip, times = Whisper(folder), np.random.default_rng(0).normal(0, 0.05, RATE).astype(np.float32), []
     for _ in range(3):
         began = time.perf_counter()
-        model.decode(model.encode(clip), "Scribe, end the turn.")
+        Clip(model, model.encode(clip), "Scribe, end the turn.").weigh([model.tokens("Scribe, Okami rests.")])
         times.append(time.perf_counter() - began)
     return min(times), model.device
 

@@ -16,7 +16,7 @@ Floats: TypeAlias = NDArray[np.float32]
 
 CONTEXT = 448  # tokens
 ROOT = -1
-_GROWTH = 96  # tokens
+_SPARE = 48  # tokens of room, so that the keys are seldom moved
 
 
 class Decoder:
@@ -55,7 +55,7 @@ class Tree:
         """
         old, new = len(self), len(branches)
         if (lacking := old + new - self._values.shape[2]) > 0:
-            more = (0, lacking + _GROWTH // 2)
+            more = (0, lacking + _SPARE)
             self._keys = np.pad(self._keys, ((0, 0), (0, 0), (0, 0), more))
             self._values = np.pad(self._values, ((0, 0), (0, 0), more, (0, 0)))
         room = self._values.shape[2]
@@ -76,7 +76,3 @@ class Tree:
         odds, *kept = self._step.run(None, feed | self._sound)
         self._keys[..., old : old + new], self._values[:, :, old : old + new] = kept[::2], kept[1::2]
         return np.asarray(odds)
-
-    def forget_from(self, node: int) -> None:
-        """Gives up this node and all later ones, so that what comes next is not slowed by them."""
-        del self._paths[node:]

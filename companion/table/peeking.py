@@ -10,6 +10,7 @@ from companion.rules import commands as c
 from companion.rules.decide import Question, decide
 from companion.table.addressing import find
 from companion.table.table import Table
+from companion.table.trailing import stops_at_wants
 
 _JOINTS = frozenset({"and", "for", "in", "on", "at", "to", "with", "over", "called", "reroll", "shadow", "no"})
 
@@ -35,7 +36,7 @@ def peek(table: Table, text: str) -> Progress:
         return "talk"
     found = find(line.lstrip(), table.clerk.cast, manner, spoken=True) if line.strip() else None
     if not found or not found.verdict.options:
-        thinking = text.rstrip(" .,…").lower().endswith(" wants")
+        thinking = stops_at_wants(text)
         return "unfinished" if thinking or (woken and len(words_of(line)) < 20 and len(sentences(line)) < 3) else "talk"
     meaning = found.verdict.options[0].meaning
     first = meaning.orders[0] if isinstance(meaning, Several) else meaning

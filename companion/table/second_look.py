@@ -17,9 +17,7 @@ from companion.table.voice import Voice, Witness
 from companion.table.weighing import Standings, ill_paced, weigh
 
 # In log odds: how far the best reading must lead the next, and lead mere talk.
-_QUICKLY_AHEAD, _QUICKLY_OVER_TALK = 3.5, 1.0
-_CLEARLY_AHEAD, _CLEARLY_OVER_TALK = 2.0, 0.8
-_AHEAD = 1.3
+_QUICKLY_AHEAD, _CLEARLY_AHEAD, _AHEAD = 3.0, 1.8, 1.3
 _CALLED_OVER_TALK, _LEAST_OVER_TALK, _UNCALLED_OVER_TALK, _WEIGHTY_OVER_TALK = -1.0, -2.5, 0.8, 0.0
 _DIE_OVER_TALK = -0.5
 _WORTH_ASKING, _HOPELESS = -3.0, -3.5
@@ -27,6 +25,10 @@ _REACH, _REACH_UNCALLED = 28.0, 15.0  # log probability below the transcript, wi
 _LONGEST_UNHEARD = 7.0  # seconds; a longer line is talk unless it reads as a reply already
 _DICE = {"god_die", "shadow_die"}
 _CUT_SHORT = (" creates", " creates a", " creates an", " called", " called the")
+
+
+def _clear_of_talk(called: bool) -> float:
+    return 0.0 if called else 1.0
 
 
 class _Look:
@@ -47,9 +49,6 @@ class _Look:
     def _steered(self, witness: Witness) -> list[str]:
         letters = min(15 * self._seconds, max(0.85 * len(witness.text), 10 * self._seconds))
         return witness.steered(self._starts, letters, _REACH if self._woken or self._mood.held else _REACH_UNCALLED)
-
-    def _sounding_like(self, witness: Witness) -> list[str]:
-        return list(sounding_like(witness.text, self._cast, self._mood))
 
     def _with(self, texts: Iterable[str]) -> Standings:
         standings = self._weigh_in(texts)
@@ -74,26 +73,26 @@ class _Look:
         if first and first.readings:
             self._candidates[self._text] = Candidate(self._text, first)
         standings = self._with(self._steered(self._witnesses[0]))
-        if self._is_plain(standings):
-            return standings
         called = self._mood.held or self._calls(self._text)
+        if self._is_plain(standings, called):
+            return standings
         if standings.over_talk < _HOPELESS and not called:
             return None
         careful = self._voice.careful(self._said)
         careful.weigh([self._witnesses[0].text])  # most of its own transcript is then known, in one pass
         self._witnesses.append(careful)
         standings = self._with([careful.text])
-        for further in (self._steered, self._sounding_like):
-            if standings.over_talk < _HOPELESS and not called:
-                return None
-            if standings.lead >= _CLEARLY_AHEAD and standings.over_talk >= _CLEARLY_OVER_TALK:
-                break
-            standings = self._with(further(careful))
+        if standings.over_talk < _HOPELESS and not called:
+            return None
+        if standings.lead < _CLEARLY_AHEAD or standings.over_talk < _clear_of_talk(called):
+            standings = self._with(self._steered(careful))
+        if called and standings.over_talk < _CALLED_OVER_TALK:  # slow, so it is the last resort
+            standings = self._with(sounding_like(careful.text, self._cast, self._mood))
         return standings
 
-    def _is_plain(self, standings: Standings) -> bool:
+    def _is_plain(self, standings: Standings, called: bool) -> bool:
         """Whether the quick model's word is enough."""
-        if standings.lead < _QUICKLY_AHEAD or standings.over_talk < _QUICKLY_OVER_TALK:
+        if standings.lead < _QUICKLY_AHEAD or standings.over_talk < _clear_of_talk(called):
             return False
         best = standings.ranked[0][1]
         if best.reading.phrase.does in WEIGHTY or ill_paced(best.text, self._seconds) > 1 or best.reading.lacks_kind:

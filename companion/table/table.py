@@ -27,7 +27,7 @@ from companion.table.questions import DROPPED, PATIENCE, Asked, between_readings
 from companion.table.said import Said
 from companion.table.second_look import second_look
 from companion.table.splitting import punctuated
-from companion.table.trailing import Lead, trailing
+from companion.table.trailing import Lead, stops_at_wants, trailing
 from companion.table.voice import Voice
 
 LONGEST_UTTERANCE = 20_000
@@ -184,8 +184,7 @@ class Table:
         return replies + self._dictate(told, voice is not None)
 
     def _lead_from(self, sentence: str, voice: Voice | None) -> Lead | None:
-        """ "My god wants", and then a pause for thought."""
-        thinking = voice and "goal" in self.awaited() and sentence.rstrip(" .,…").lower().endswith(" wants")
+        thinking = voice and "goal" in self.awaited() and stops_at_wants(sentence)
         return Lead(sentence, self._now, None, None, woken=False) if thinking else None
 
     def _dictate(self, text: str, spoken: bool) -> list[Reply]:

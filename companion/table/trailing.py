@@ -68,6 +68,11 @@ def trailing(lead: Lead, text: str, cast: Cast, manner: Manner, voice: Voice | N
     return Found(verdict, readings, whole.strip(), text[len(sentences(text)[0]) :], amends=lead.step is not None)
 
 
+def stops_at_wants(text: str) -> bool:
+    """ "My god wants", and then a pause for thought."""
+    return text.rstrip(" .,…").lower().endswith(" wants")
+
+
 def _is_correction(tail: str) -> bool:
     words = words_of(tail)
     return words[0] in ("no", "sorry") and len(words) <= 5 and any(map(is_number, words))

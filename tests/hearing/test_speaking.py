@@ -128,6 +128,22 @@ def test_talk_that_opens_like_the_wake_word_does_not_become_a_phrase_of_the_prom
     assert evening.game.snapshot.entry == 0
 
 
+@pytest.mark.parametrize("voice", ["john", "ljspeech"])
+def test_talk_that_holds_a_whole_command_is_still_talk(speak, evening, voice):
+    speak(("Describe how Xochi creates a heavenly body.", voice), 1.2, ("The scribe creates a land.", voice))
+    assert evening.game.snapshot.entry == 0
+
+
+def test_talk_that_sounds_like_a_goal_is_no_goal(speak):
+    lines = ("My dog wants to go outside.", 1.2, "The shadow is on the wall.")
+    [roll] = speak(*lines, typed=["shadow roll for Vael"]).rolls
+    assert (roll.god_goal, roll.shadow_goal) == (None, None)
+
+
+def test_an_unknown_god_is_not_taken_for_a_known_one(speak):
+    assert not speak("Scribe, Jennifer creates a land.").things
+
+
 def test_a_command_followed_at_once_by_talk_acts_within_two_seconds(speak):
     talk = clip("Can somebody pass the bread over here, because I have had nothing to eat all day", "john")
     [land] = speak("Scribe, Okami creates a land called Greenland.", talk[: 2 * RATE], tail=0).things

@@ -1,0 +1,90 @@
+"""What the table does with given odds from the models. No model is loaded."""
+
+from companion.rules.commands import Create, Maker
+from companion.table.table import Table
+from tests.games import new_game, play
+
+
+class Witness:
+    def __init__(self, odds):
+        self.odds, self.text = odds, max(odds, key=odds.get)
+
+    def weigh(self, texts, whole=True):
+        return [self.odds.get(text, -40) for text in texts]
+
+    def steered(self, starts, letters, reach):
+        return [text for text in self.odds if text != self.text]
+
+
+class Voice:
+    start, same_voice = 0, True
+
+    def __init__(self, quick, careful=None, unprompted=None, echo=False):
+        self._quick, self._careful, self._unprompted = (Witness(odds or quick) for odds in (quick, careful, unprompted))
+        self.end, self.echo, self.asked_careful = len(self._quick.text) / 15, echo, False
+
+    def wake_word_follows(self, said, likely):
+        return True
+
+    def surely_woken(self, said):
+        return True
+
+    def echoes(self, command):
+        return self.echo
+
+    def unprompted(self, said="", careful=False):
+        return self._unprompted
+
+    def quick(self, said=""):
+        return self._quick
+
+    def careful(self, said=""):
+        self.asked_careful = True
+        return self._careful
+
+
+def hear(voice, game=None):
+    table = Table(game or new_game())
+    return table.hear(voice.quick().text, voice), table.game.snapshot.state
+
+
+def test_a_clear_line_acts_on_the_quick_models_word():
+    voice = Voice({"Scribe, Okami creates a land.": -1, "Scribe, Okami creates a plant.": -14})
+    assert [thing.kind for thing in hear(voice)[1].things] == ["land"]
+    assert not voice.asked_careful
+
+
+def test_the_careful_model_settles_a_doubt():
+    land, plant = "Scribe, Okami creates a land.", "Scribe, Okami creates a plant."
+    _, state = hear(Voice({plant: -2, land: -3}, {land: -1, plant: -13}))
+    assert [thing.kind for thing in state.things] == ["land"]
+
+
+def test_two_lines_that_stay_close_get_a_question():
+    thirteen, thirty = "Scribe, Okami creates 13 plants.", "Scribe, Okami creates 30 plants."
+    [reply], state = hear(Voice({thirteen: -2, thirty: -3}, {thirty: -2, thirteen: -3}))
+    assert reply.tone == "question"
+    assert "13" in reply.text and "30" in reply.text
+    assert not state.things
+
+
+def test_a_line_that_the_rules_refuse_still_beats_a_legal_one():
+    game = new_game()
+    play(game, Create(Maker("god", 0), "plant"))
+    [reply], state = hear(Voice({"Scribe, Okami creates a plane.": -1, "Scribe, Okami creates a plant.": -8}), game)
+    assert reply.tone == "refused"
+    assert len(state.things) == 1
+
+
+def test_the_best_line_of_the_grammar_does_not_act_if_talk_fits_far_better():
+    [reply], state = hear(Voice({"Scribe, turn the lights off.": -1, "Scribe, end the turn.": -20}))
+    assert reply.text.startswith("Not understood")
+    assert state.turn == 1
+
+
+def test_a_phrase_copied_from_the_prompt_does_not_act():
+    copied = {"Scribe, end the turn.": -1}
+    assert hear(Voice(copied, echo=True))[1].turn == 2
+    assert (
+        hear(Voice(copied, unprompted={"Scry on your own.": -2, "Scribe, end the turn.": -25}, echo=True))[1].turn == 1
+    )
