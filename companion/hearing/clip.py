@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from companion.hearing.whisper import LONG_CLIP, Decoded, Encoded, Whisper
 
 Tokens = tuple[int, ...]
 
+_BATCH = 64  # tokens; each takes 0.2 MB, several times over while it is worked out
+_MOST_WEIGHED = 48  # tokens; a command is over by then, and what follows it is only talk or a myth
 _TURNS = 4  # of a loop; people do say a thing three times
 
 
@@ -45,7 +48,7 @@ class Clip:
         return tokens in self._known
 
     def learn(self, texts: Iterable[Tokens]) -> None:
-        """Reads them all, and all that leads to them, in one pass."""
+        """Reads them all, and all that leads to them, together."""
         nodes: dict[Tokens, int] = {}
         branches: list[tuple[int, int]] = []
         for text in texts:
@@ -56,8 +59,9 @@ class Clip:
                     nodes[text[:size]] = len(self._tree) + len(branches)
                     branches.append((node, text[size - 1]))
                 node = nodes[text[:size]]
-        if branches:
-            for (text, node), odds in zip(nodes.items(), self._spoken(self._tree.grow(branches)), strict=True):
+        for first in range(0, len(branches), _BATCH):
+            rows = self._spoken(self._tree.grow(branches[first : first + _BATCH]))
+            for (text, node), odds in zip(islice(nodes.items(), first, None), rows, strict=False):
                 self._known[text] = node, odds
 
     def after(self, tokens: Tokens) -> Floats:
@@ -68,7 +72,7 @@ class Clip:
 
     def weigh(self, texts: Sequence[Tokens], said: Tokens = (), *, whole: bool = True) -> list[float]:
         """The log probability of each text to follow what was ``said``; if ``whole``, with nothing after it."""
-        ended = [said + text + (self.model.end,) * whole for text in texts]
+        ended = [said + (*text, *[self.model.end] * whole)[:_MOST_WEIGHED] for text in texts]
         self.learn(text[:-1] for text in ended)
         return [sum(float(self.after(text[:at])[text[at]]) for at in range(len(said), len(text))) for text in ended]
 
@@ -86,4 +90,6 @@ class Clip:
         if self.encoded.seconds >= LONG_CLIP:
             return self.model.decode(self.encoded, self.prompt)
         tokens = self.likeliest()
-        return Decoded(self.model.text(tokens), self.weigh([tokens])[0] / (len(tokens) + 1), self.silence)
+        return Decoded(
+            self.model.text(tokens), self.weigh([tokens])[0] / min(len(tokens) + 1, _MOST_WEIGHED), self.silence
+        )

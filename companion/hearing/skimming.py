@@ -1,5 +1,7 @@
 """A cheap look for the wake word, so that table talk costs little."""
 
+import re
+
 from companion.hearing.clip import Clip
 from companion.hearing.sound import Samples
 from companion.hearing.whisper import Whisper
@@ -18,5 +20,5 @@ def may_hold(wake_word: str, samples: Samples, model: Whisper) -> bool:
     said = clip.likeliest()
     ends = [said[:size] for size in range(1, len(said) + 1) if model.text(said[size - 1 : size]).endswith(_MARKS)]
     clip.learn(end + wake[:-1] for end in ends)
-    written = wake_word.lower() in model.text(said).lower()
+    written = re.search(rf"(?i)(?<!\bthe )(?<!\ba )\b{re.escape(wake_word)}\b", model.text(said)) is not None
     return written or any(clip.weigh([wake], end, whole=False)[0] > _FURTHER_ON for end in ends)

@@ -14,6 +14,7 @@ from companion.hearing.whisper import LONGEST_CLIP, Whisper
 from companion.hearing.witness import Witness
 
 _QUICK_WINDOW, _CAREFUL_WINDOW = 7, 6  # seconds, at the least
+_LONGEST_HINTED = 17  # words
 _SURELY, _WOKEN, _SURELY_NOT, _HINTED = -3.5, -9.0, -16.0, -2.5  # log probabilities of the wake word
 
 
@@ -85,7 +86,9 @@ class Speech:
             re.finditer(rf"(?i)(?:^|(?<=[.?!] ))(?:\w+,? ){{0,2}}?({re.escape(wake)}\b[,.!]? ?)", text) if wake else ()
         )
         for call in reversed(list(calls)):
-            if not self.wake_word_follows(text[: call.start(1)], likely=True):
+            if not self.wake_word_follows(
+                text[: call.start(1)], likely=len(text[call.start(1) :].split()) <= _LONGEST_HINTED
+            ):
                 text = text[: call.start(1)] + text[call.end(1) :]
         return text.strip()
 

@@ -19,7 +19,7 @@ from companion.hearing.whisper import Whisper
 _BEAM = 6  # texts of one length that are followed
 _MOST_READINGS = 6  # of the same tokens; free words can be cut up in endless ways
 _MOST_FOUND = 8
-_MOST_WORK = 220  # tokens read
+_MOST_WORK = 180  # tokens read
 # In log probability.
 _WIDTH = 11.0  # behind the best text of the same length
 _MARGIN = 9.0  # behind the best whole text

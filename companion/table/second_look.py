@@ -22,7 +22,7 @@ _CALLED_OVER_TALK, _LEAST_OVER_TALK, _UNCALLED_OVER_TALK, _WEIGHTY_OVER_TALK = -
 _DIE_OVER_TALK = -0.5
 _WORTH_ASKING, _HOPELESS = -3.0, -3.5
 _REACH, _REACH_UNCALLED = 28.0, 15.0  # log probability below the transcript, within which readings are sought
-_LONGEST_UNHEARD = 7.0  # seconds; a longer line is talk unless it reads as a reply already
+_LONGEST_UNREAD = 17  # words; a longer line is not worth the work unless it has a reading already
 _DICE = {"god_die", "shadow_die"}
 _CUT_SHORT = (" creates", " creates a", " creates an", " called", " called the")
 
@@ -68,7 +68,7 @@ class _Look:
 
     def standings(self, first: Found | None) -> Standings | None:
         """None if the line cannot have been meant for the companion."""
-        if not self._starts or (self._seconds > _LONGEST_UNHEARD and not (self._woken or (first and first.readings))):
+        if not self._starts:
             return None
         if first and first.readings:
             self._candidates[self._text] = Candidate(self._text, first)
@@ -139,7 +139,7 @@ def second_look(found: Found | None, text: str, said: str | None, voice: Voice, 
     if found and not found.verdict.sure and text.rstrip(" .,…").lower().endswith(_CUT_SHORT):
         return found._replace(verdict=Verdict())  # the rest may come after a pause
     look = _Look(text, said, voice, cast, mood)
-    standings = look.standings(found)
+    standings = look.standings(found) if len(text.split()) <= _LONGEST_UNREAD or (found and found.readings) else None
     if not (standings and standings.ranked and (verdict := look.verdict(standings)).options):
         # Talk is not to be shown to the table as a command that was not understood.
         doubted = not (mood.held or voice.surely_woken(said))
