@@ -27,6 +27,7 @@ AWAITING = {
 }
 _ASKS_A_PRICE = "Scribe, Belisar creates a monster called the Night Heron."
 _TALK_SECONDS = 1800
+_DECOYS = 110  # lines
 _MYTH_NAMES = ("Lumawig", "Mayinit", "Bontoc", "Samoki", "Melu")
 
 
@@ -62,15 +63,16 @@ def commands(noise_db: float) -> Counter[str]:
     return tally
 
 
-def spoken_talk(material: Path) -> list[Samples]:
-    """Half an hour in four parts. The lines with a word like the wake word, which end the file, are in it."""
+def spoken_talk(material: Path, *, decoys: bool = True) -> list[Samples]:
+    """Half an hour in four parts. The decoys, which end the file, each hold a word like the wake word."""
     lines = (material / "table-talk.txt").read_text("utf-8").splitlines()
     chosen, seconds = [], 0.0
-    for line in (*lines[-110:], *lines[:-110]):
+    for line in (*lines[-_DECOYS:], *lines[:-_DECOYS]):
         if seconds >= _TALK_SECONDS:
             break
         chosen.append(line)
         seconds += 0.4 + say(line, "ljspeech", pause=0).end - 0.35
+    chosen = chosen if decoys else chosen[_DECOYS:]
     return [run_together(chosen[part::4], ["ljspeech"], 0.4) for part in range(4)]
 
 

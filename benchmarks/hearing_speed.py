@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,10 +73,10 @@ class LongEvening(NamedTuple):
 def long_evening(talk: list[Samples], hours: float) -> LongEvening:
     """The real command, on one recording: the talk, over and over."""
     with tempfile.TemporaryDirectory() as name:
-        folder, seconds = Path(name), 0.0
+        folder, seconds, parts = Path(name), 0.0, cycle(talk)
         with soundfile.SoundFile(folder / "talk.wav", "w", RATE, 1) as recording:
             while seconds < hours * 3600:
-                part = talk[int(seconds) % len(talk)][: int((hours * 3600 - seconds) * RATE) + 1]
+                part = next(parts)[: int((hours * 3600 - seconds) * RATE) + 1]
                 recording.write(np.clip(part, -1, 1))
                 seconds += len(part) / RATE
         (folder / "table.toml").write_text(read_script("held-out").table, "utf-8")

@@ -74,33 +74,36 @@ class Speech:
             self._quickly = self._quickly.prompted(vocabulary.plain)
             self.text = self._checked(self._quickly)
 
-    def fill_in(self) -> None:
-        """A passage's words must not be lost because the quick model made nothing of them."""
+    def finish(self) -> None:
+        """The slow checks, which are left until the utterance is known to be over."""
+        self.text = self._checked(self._quickly, last=True)
+        # A passage's words must not be lost because the quick model made nothing of them.
         if self.vocabulary.dictating and not self.text and self.end - self.start > 1:
             self.text = self._by.transcribe(self.samples, self.vocabulary.names, "")
 
-    def _checked(self, clip: Clip) -> str:
+    def _checked(self, clip: Clip, *, last: bool = False) -> str:
         """A prompt full of the wake word makes Whisper write it where nobody said it: "Roll!" as "Scribe, roll"."""
         text, wake = without_inventions(clip.decoded, clip.prompt), self.vocabulary.wake_word
         calls = (
             re.finditer(rf"(?i)(?:^|(?<=[.?!] ))(?:\w+,? ){{0,2}}?({re.escape(wake)}\b[,.!]? ?)", text) if wake else ()
         )
         for call in reversed(list(calls)):
-            if not self.wake_word_follows(
-                text[: call.start(1)], likely=len(text[call.start(1) :].split()) <= _LONGEST_HINTED
-            ):
+            said, brief = text[: call.start(1)], len(text[call.start(1) :].split()) <= _LONGEST_HINTED
+            if not (self.wake_word_follows(said, likely=brief) if last else self._wake_odds(said) > _SURELY_NOT):
                 text = text[: call.start(1)] + text[call.end(1) :]
         return text.strip()
 
     def wake_word_follows(self, said: str, *, likely: bool) -> bool:
         """By the sound alone. Where it is ``likely``, a doubt is worth the careful model's time."""
-        wake = self.vocabulary.wake_word
-        odds = _odds_of(wake, said, self._unprompted)
+        wake, odds = self.vocabulary.wake_word, self._wake_odds(said)
         # A rare wake word is unlikely however well it is said, so it gets a hearing with a hint.
         return odds > _WOKEN or (likely and odds > _SURELY_NOT and _odds_of(wake, said, self._hinted) > _HINTED)
 
     def surely_woken(self, said: str) -> bool:
-        return _odds_of(self.vocabulary.wake_word, said, self._unprompted) > _SURELY
+        return self._wake_odds(said) > _SURELY
+
+    def _wake_odds(self, said: str) -> float:
+        return _odds_of(self.vocabulary.wake_word, said, self._unprompted)
 
     @cached_property
     def _carefully_unprompted(self) -> Clip:

@@ -171,7 +171,7 @@ class Utterances:
             self._before.extend(self._frames[-silent:] if silent > 0 else ())
             self._frames, self._draft, self._probed, self._tried = [], "", "", None
         if speech:
-            speech.fill_in()
+            speech.finish()
         if speech and speech.text:
             earlier, self._pitch = self._pitch, pitch(speech.samples)
             speech.same_voice = may_be_one_voice(earlier, self._pitch)

@@ -140,11 +140,14 @@ def second_look(found: Found | None, text: str, said: str | None, voice: Voice, 
         return found._replace(verdict=Verdict())  # the rest may come after a pause
     look = _Look(text, said, voice, cast, mood)
     standings = look.standings(found) if len(text.split()) <= _LONGEST_UNREAD or (found and found.readings) else None
-    if not (standings and standings.ranked and (verdict := look.verdict(standings)).options):
-        # Talk is not to be shown to the table as a command that was not understood.
-        doubted = not (mood.held or voice.surely_woken(said))
-        talk = not (found and found.named) or (doubted and calls_nobody(voice.unprompted(said).text))
-        return found._replace(verdict=Verdict()) if found and not talk else None
+    verdict = look.verdict(standings) if standings and standings.ranked else Verdict()
+    likely = verdict.sure or (standings and verdict.options and standings.over_talk >= _CALLED_OVER_TALK)
+    if not (verdict.options or (found and found.named)):
+        return None
+    if not (likely or mood.held or voice.surely_woken(said)) and calls_nobody(voice.unprompted(said).text):
+        return None  # talk is not to be shown to the table as a command that was not understood
+    if not (standings and verdict.options):
+        return found._replace(verdict=Verdict()) if found else None
     best = standings.ranked[0][1]
     # Only the first transcript is sure to hold all that followed the command, a myth perhaps.
     if found and found.readings and found.readings[0].does_as(best.reading) and len(text) > 1.2 * len(best.text) + 20:
