@@ -14,7 +14,8 @@ from companion.hearing.witness import Witness
 from companion.phrases.cast import Cast
 from companion.phrases.onward import Ways
 from companion.phrases.readings import Manner
-from tests.games import new_game
+from companion.rules.commands import Create, Maker
+from tests.games import new_game, play
 from tests.voices import clip, silence
 
 LINE = "The river ran down to the sea."
@@ -43,13 +44,13 @@ def test_texts_read_together_do_not_see_each_other(model):
     assert together[0] > max(together[1:]) + 3
 
 
-def test_steering_finds_a_name_that_whisper_would_not_write(model):
-    witness = Witness(heard(model, "Scribe, Zochi creates a heavenly body.", "Scribe. Okami, Vael."))
-    start = Ways(Cast(new_game().snapshot)).opening(Manner(), "Scribe")
-    best = witness.steered([start], 30, 40)[0].lower()
-    assert "Xochi" not in witness.text
-    assert "xochi" in best or "so chee" in best
-    assert "heavenly body" in best
+def test_steering_finds_the_nearest_line_of_the_grammar(model):
+    witness = Witness(heard(model, "Scribe, Okami protects the turnip.", "Okami, Vael. Scribe, Okami rests."))
+    game = new_game()
+    play(game, Create(Maker("god", 0), "race", ("the Turnups",)))
+    texts = witness.steered([Ways(Cast(game.snapshot)).opening(Manner(), "Scribe")], 30, 40)
+    assert "turnups" not in witness.text.lower()
+    assert "okami protects the turnups" in texts[0].lower()
 
 
 def test_a_skim_passes_over_talk_but_not_a_wake_word_after_it(model):
@@ -78,7 +79,7 @@ class Tied(model_spec.ModelSpec):
 @pytest.mark.parametrize("stored", ["float32", "float16", "int8"])
 def test_weights_are_read_however_they_are_stored(tmp_path, stored):
     matrix = np.random.default_rng(0).uniform(-1, 1, (6, 8)).astype(np.float32)
-    spec = Tied(matrix)
+    spec = Tied(matrix.copy())
     spec.validate()
     spec.optimize(quantization=stored)
     spec.save(str(tmp_path))
