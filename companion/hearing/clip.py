@@ -5,13 +5,15 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from companion.hearing.decoder import ROOT, Floats, Tree
 from companion.hearing.whisper import LONG_CLIP, Decoded, Encoded, Whisper
 
 Tokens = tuple[int, ...]
+Odds = NDArray[np.float16]  # halves, as hundreds are kept
 
-_BATCH = 64  # tokens; each takes 0.2 MB, several times over while it is worked out
+_BATCH = 40  # tokens; each takes 0.2 MB, several times over while it is worked out
 _MOST_WEIGHED = 48  # tokens; a command is over by then, and what follows it is only talk or a myth
 _TURNS = 4  # of a loop; people do say a thing three times
 
@@ -32,7 +34,7 @@ class Clip:
         start, first = self._tree.grow([(ROOT + index, token) for index, token in enumerate(opening)], asked)
         self.silence = float(np.exp(start[model.no_speech]))
         first[model.never_first] = -np.inf
-        self._known: dict[Tokens, tuple[int, Floats]] = {(): (len(opening) - 1, self._spoken(first))}
+        self._known: dict[Tokens, tuple[int, Odds]] = {(): (len(opening) - 1, self._spoken(first))}
 
     def __len__(self) -> int:
         return len(self._tree)
@@ -40,9 +42,9 @@ class Clip:
     def prompted(self, prompt: str) -> "Clip":
         return Clip(self.model, self.encoded, prompt, self._sound)
 
-    def _spoken(self, odds: Floats) -> Floats:
+    def _spoken(self, odds: Floats) -> Odds:
         odds[..., self.model.never] = -np.inf
-        return odds[..., : self.model.end + 1]
+        return odds[..., : self.model.end + 1].astype(np.float16)
 
     def knows(self, tokens: Tokens) -> bool:
         return tokens in self._known
@@ -64,7 +66,7 @@ class Clip:
             for (text, node), odds in zip(islice(nodes.items(), first, None), rows, strict=False):
                 self._known[text] = node, odds
 
-    def after(self, tokens: Tokens) -> Floats:
+    def after(self, tokens: Tokens) -> Odds:
         """The log probability of each token to come next."""
         if tokens not in self._known:
             self.learn([tokens])

@@ -120,4 +120,4 @@ def _convert(module: str, source: Path, target: Path) -> None:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         cause = (done.stderr.strip().splitlines() or ["it was stopped"])[-1]
-        raise CompanionError(f"Cannot convert the speech model {source} ({cause}). Check the disk's room.")
+        raise CompanionError(f"Cannot convert the speech model {source} ({cause}). Free some disk, or delete it.")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.hearing.clip import Clip, Tokens
+from companion.hearing.clip import Clip, Odds, Tokens
 from companion.hearing.whisper import Whisper
 
 _BEAM = 6  # texts of one length that are followed
@@ -158,7 +158,7 @@ class _Search:
             cost = text.cost + float(odds[first] - chances[index])
             yield Text(new.tokens, new.odds, place.after(way), gist, cost, tuple(owed), strange=invented)
 
-    def _likeliest_word(self, odds: NDArray[np.float32]) -> int:
+    def _likeliest_word(self, odds: Odds) -> int:
         best = int(odds[: self._model.end].argmax())
         if best in self._marks:
             odds = odds[: self._model.end].copy()

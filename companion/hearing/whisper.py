@@ -15,6 +15,7 @@ from faster_whisper.tokenizer import Tokenizer
 from companion.errors import CompanionError
 from companion.hearing.decoder import Decoder
 from companion.hearing.hushing import hushed
+from companion.hearing.memory import give_back_memory
 from companion.hearing.models import laid_out
 from companion.hearing.sound import RATE, Samples
 
@@ -42,10 +43,21 @@ def _threads() -> int:
     return int(named) if named.isdecimal() else min(4, os.cpu_count() or 1)
 
 
+def _decoder(model: Path) -> Decoder:
+    graphs = laid_out(model)
+    try:
+        return Decoder(graphs, _threads())
+    except Exception as error:  # ONNX Runtime's errors share no narrower class
+        raise CompanionError(f"The files in {graphs} do not load. Delete that folder: it is made again.") from error
+    finally:
+        give_back_memory()
+
+
 class Whisper:
     def __init__(self, folder: Path) -> None:
         """A GPU can load a model and then fail to run it, so each device is tried on a real clip."""
         self._folder = folder
+        self.decoder = _decoder(folder)  # first, as it needs twice its size while it loads
         self._pieces: dict[str, tuple[int, ...]] = {}
         failure: Exception | None = None
         for self.device in ["cuda"] * bool(ctranslate2.get_cuda_device_count()) + ["cpu"]:
@@ -63,11 +75,7 @@ class Whisper:
                 break
         else:
             raise CompanionError(f"The speech model in {folder} does not load ({failure}). Delete it, or name another.")
-        graphs = laid_out(folder)
-        try:
-            self.decoder = Decoder(graphs, _threads())
-        except Exception as error:  # ONNX Runtime's errors share no narrower class
-            raise CompanionError(f"The files in {graphs} do not load. Delete that folder: it is made again.") from error
+        give_back_memory()
 
     def _read_special_tokens(self) -> None:
         config = json.loads((self._folder / "config.json").read_text("utf-8"))
