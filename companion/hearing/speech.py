@@ -14,6 +14,7 @@ from companion.hearing.whisper import LONGEST_CLIP, Whisper
 from companion.hearing.witness import Witness
 
 _QUICK_WINDOW, _CAREFUL_WINDOW = 7, 6  # seconds, at the least
+_LONGEST_CAREFUL = 10  # seconds; a longer clip would take the careful model hundreds of megabytes
 _LONGEST_HINTED = 17  # words
 _SURELY, _WOKEN, _SURELY_NOT, _HINTED = -3.5, -9.0, -16.0, -2.5  # log probabilities of the wake word
 
@@ -120,7 +121,7 @@ class Speech:
     @cached_property
     def _carefully(self) -> Clip:
         model = self._by.careful()
-        if model is self._by.quick:
+        if model is self._by.quick or self._quickly.encoded.seconds > _LONGEST_CAREFUL:
             return self._quickly.prompted(self.vocabulary.plain)
         return Clip(model, model.encode(self.samples, _CAREFUL_WINDOW, hush=True), self.vocabulary.full)
 
