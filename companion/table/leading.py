@@ -53,7 +53,9 @@ def was_led(best: Candidate, said: str, voice: Voice, wake_word: str, *, careful
     doubted = best.found.named and best.reading.phrase.does != "ask" and not voice.surely_woken(said)
     if doubted and _holds_the_wake_word(witness.text, wake_word):
         return True
-    if not voice.echoes(best.found.heard) or is_near(witness.text, best.text):
+    # Dice can be pieced together from the prompt's list of faces.
+    suspect = voice.echoes(best.found.heard) or (not best.found.named and best.reading.phrase.does == "throw")
+    if not suspect or is_near(witness.text, best.text):
         return False
     heard, copied = witness.weigh([witness.text, best.text])
     return heard - copied > _BY_A_PHRASE[careful]
