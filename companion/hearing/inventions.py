@@ -1,8 +1,10 @@
 """Takes out what Whisper writes when it hears nothing much: loops, stock phrases and its own prompt."""
 
 import re
+from typing import TYPE_CHECKING
 
-from companion.hearing.whisper import Decoded
+if TYPE_CHECKING:  # typed play imports this, and must load no speech library
+    from companion.hearing.whisper import Decoded
 
 _LOOP = re.compile(r"(?i)\b(\w.{0,120}?)(?:[\s,.!?-]+\1\b){3,}")
 _STOCK = re.compile(
@@ -33,7 +35,7 @@ def runs_away(text: str, seconds: float) -> bool:
     return len(set(said)) < len(said) or len(text) > _LETTERS_A_SECOND * (seconds + 0.5)
 
 
-def without_inventions(decoded: Decoded, prompt: str) -> str:
+def without_inventions(decoded: "Decoded", prompt: str) -> str:
     unheard = decoded.silence > 0.6 and decoded.confidence < -0.8
     if unheard or decoded.confidence < -1.8 or _recites(decoded.text, prompt):
         return ""
