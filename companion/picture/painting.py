@@ -87,6 +87,8 @@ def _label(label: Label, x: float, y: float, size: float, legend: Legend, palett
     return (
         f'<g data-thing="{thing.id}" data-name="{plain(thing.name)}">'
         f"<title>{plain(thing.name)}: {plain(', '.join(facts))}</title>"
+        # A click between two letters would fall through to the scenery.
+        f'<rect x="{start:.0f}" y="{y - size / 2:.0f}" width="{length:.0f}" height="{size:.0f}" fill-opacity="0"/>'
         + sign
         + f'<text x="{start:.1f}" y="{y + size * 0.35:.1f}" fill="{fill}"{face}>{plain(label.text)}</text>'
         f'<text x="{start + length + size * 0.12:.1f}" y="{y:.1f}" font-size="{size * MARK:.1f}" font-weight="bold" '

@@ -117,13 +117,25 @@ def test_a_vote_and_a_fight_are_shown(sit, visit):
     expect(screen.locator(".between")).to_have_text("209 : 202The attack wins")
 
 
+TOUCHED_ALONG = """() => {
+    const { left, right, top, height } = document.querySelector('[data-name="the Ember"] text').getBoundingClientRect();
+    const touched = new Set();
+    for (let x = left + 2; x < right - 2; x++)
+        touched.add(document.elementFromPoint(x, top + height / 2).closest("[data-thing]")?.dataset.name);
+    return [...touched];
+}"""
+
+
 def test_the_lore_browser_searches_and_has_a_timeline(sit, visit):
     table = sit(rules="creation")
     table.play(LAND, c.Tell("myth", 0, text=MYTH), EMBER, c.EndEra(), EditChronicle(1, title="The Dawn"))
     screen = visit(table.screen.table_url)
     expect(screen.locator("#scene h2")).to_contain_text("The Dawn")
     press(screen, "Back to the world")
-    screen.locator('#world [data-name="the Ember"] text').first.click()
+    ember = screen.locator('#world [data-name="the Ember"]')
+    ember.hover()
+    assert screen.evaluate(TOUCHED_ALONG) == ["the Ember"]
+    ember.click()
     expect(screen.locator("#lore-results h4").first).to_contain_text("the Ember")
     screen.fill("#lore-search", "verdent reech")
     expect(screen.locator("#lore-results article").first).to_contain_text(MYTH)
