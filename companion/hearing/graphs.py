@@ -18,6 +18,7 @@ from onnx import TensorProto, helper, numpy_helper
 from companion.hearing.weights import Weights
 
 HEAD = 64  # the width of an attention head, in every size of Whisper
+_LIKELIEST = 8  # tokens that are picked out to follow each; enough that one of them is no stop or comma
 _RUNTIME = "com.microsoft"  # ONNX Runtime's own operators
 
 
@@ -28,8 +29,8 @@ class _Graph:
         self._constants: list[TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
 
-    def input(self, name: str, rank: int, kind: int = TensorProto.FLOAT) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, kind, [None] * rank))
+    def input(self, name: str, rank: int, kind: int = TensorProto.FLOAT, size: int | None = None) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, [size] * rank))
         return name
 
     def _name(self, value: Any) -> str:
@@ -76,7 +77,7 @@ class _Graph:
         return self.do("FusedMatMul", queries, keys, alpha=HEAD**-0.5, domain=_RUNTIME)
 
     def save(self, path: Path, results: list[str]) -> None:
-        outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in results]
+        outputs = [onnx.ValueInfoProto(name=name) for name in results]
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, outputs, self._constants)
         sets = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]
         model = helper.make_model(graph, opset_imports=sets, ir_version=8)
@@ -128,17 +129,21 @@ def _step(graph: _Graph) -> list[str]:
     rows = graph.do("Mul", rows, graph.do("Gather", scales[:, None], tokens))
     rows = graph.do("Add", rows, graph.do("Gather", graph.weights["decoder/position_encodings/encodings"], positions))
     kept = []
-    for index, layer in enumerate(_layers(graph.weights)):
+    for index, layer in enumerate(layers := _layers(graph.weights)):
         attended, new = _attend_to_text(graph, rows, f"{layer}/self_attention", index, sizes)
         kept += new
         rows = graph.do("Add", rows, attended)
+        if layer == layers[-1]:  # no later token looks at the rest of its work
+            rows = graph.do("Gather", rows, asked)
         rows = graph.do("Add", rows, _attend_to_sound(graph, rows, f"{layer}/attention", index))
         wide = graph.do(
             "Gelu", graph.linear(graph.norm(rows, f"{layer}/ffn"), f"{layer}/ffn/linear_0"), domain=_RUNTIME
         )
         rows = graph.do("Add", rows, graph.linear(wide, f"{layer}/ffn/linear_1"))
-    logits = graph.linear(graph.norm(graph.do("Gather", rows, asked), "decoder"), "decoder/projection")
-    return [graph.do("LogSoftmax", logits), *kept]
+    odds = graph.do("LogSoftmax", graph.linear(graph.norm(rows, "decoder"), "decoder/projection"))
+    allowed = graph.do("Add", odds, graph.input("barred", 1, size=len(table)))
+    _, likeliest = graph.several(2, "TopK", allowed, [_LIKELIEST])
+    return [graph.do("Cast", odds, to=TensorProto.FLOAT16), likeliest, *kept]
 
 
 def lay_out(model: Path, target: Path) -> None:

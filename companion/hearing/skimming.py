@@ -3,17 +3,14 @@
 import re
 
 from companion.hearing.clip import Clip
-from companion.hearing.sound import Samples
-from companion.hearing.whisper import Whisper
 
-_WINDOW = 3  # seconds, at the least
 _AT_THE_START, _FURTHER_ON = -14.0, -11.0  # log probabilities of the wake word
 _MARKS = (".", "?", "!", ",", "...")
 
 
-def may_hold(wake_word: str, samples: Samples, model: Whisper) -> bool:
-    """It errs towards yes. Whisper has no prompt here, and is asked for the wake word wherever a clause may start."""
-    clip = Clip(model, model.encode(samples, _WINDOW, hush=True), "")
+def may_hold(wake_word: str, clip: Clip) -> bool:
+    """It errs towards yes. The clip has no prompt, and is asked for the wake word wherever a clause may start."""
+    model = clip.model
     wake = model.tokens(wake_word)
     if clip.weigh([wake], whole=False)[0] > _AT_THE_START:
         return True

@@ -53,6 +53,10 @@ class Recogniser:
                     self._folder = None
         return self._careful or self.quick
 
+    def clip(self, samples: Samples) -> Clip:
+        """For the quick model, with no prompt."""
+        return Clip(self.quick, self.quick.encode(samples, _QUICK_WINDOW, hush=True))
+
     def transcribe(self, samples: Samples, names: str, earlier: str) -> str:
         """As exactly as can be, for words that will be kept."""
         model = self.careful()
@@ -62,14 +66,13 @@ class Recogniser:
 
 class Speech:
     def __init__(
-        self, by: Recogniser, samples: Samples, start: float, end: float, vocabulary: Vocabulary, draft: str = ""
+        self, by: Recogniser, clip: Clip, start: float, end: float, vocabulary: Vocabulary, draft: str = ""
     ) -> None:
-        """``draft`` is what the words may well begin with. It changes nothing but the time that they take."""
-        self.samples, self.start, self.end, self.vocabulary = samples, start, end, vocabulary
+        """``clip`` is the recogniser's own, and ``draft`` is what the words may well begin with."""
+        self.samples, self.start, self.end, self.vocabulary = clip.encoded.samples, start, end, vocabulary
         self.same_voice = True  # as the utterance before
-        self._by = by
-        self._quickly = Clip(by.quick, by.quick.encode(samples, _QUICK_WINDOW, hush=True), vocabulary.full)
-        self._quickly.learn([by.quick.tokens(draft)])
+        self._by, self._unprompted = by, clip
+        self._quickly = clip.prompted(vocabulary.full, draft or f"{vocabulary.wake_word}," * vocabulary.idle)
         self.text = self._checked(self._quickly)
         if vocabulary.wake_word in self.text and runs_away(self.text, end - start):
             self._quickly = self._quickly.prompted(vocabulary.plain)
@@ -108,28 +111,25 @@ class Speech:
 
     @cached_property
     def _carefully_unprompted(self) -> Clip:
-        return self._carefully.prompted("")
+        return self._carefully.prompted("", self.text)
 
     @cached_property
     def _hinted(self) -> Clip:
         return self._carefully.prompted(f"{self.vocabulary.wake_word}.")
 
     @cached_property
-    def _unprompted(self) -> Clip:
-        return self._quickly.prompted("")
-
-    @cached_property
     def _carefully(self) -> Clip:
         model = self._by.careful()
         if model is self._by.quick or self._quickly.encoded.seconds > _LONGEST_CAREFUL:
-            return self._quickly.prompted(self.vocabulary.plain)
-        return Clip(model, model.encode(self.samples, _CAREFUL_WINDOW, hush=True), self.vocabulary.full)
+            return self._quickly.prompted(self.vocabulary.plain, self.text)
+        return Clip(model, model.encode(self.samples, _CAREFUL_WINDOW, hush=True), self.vocabulary.full, self.text)
 
     def echoes(self, command: str) -> bool:
         """Whether it is word for word a phrase of the prompt, and so may have been copied from it."""
         return command.lower().strip(" .,!?") in map(str.strip, re.findall(r"[^.,]+", self.vocabulary.full.lower()))
 
     def unprompted(self, said: str = "", *, careful: bool = False) -> Witness:
+        self._unprompted.expect(self.text)
         return Witness(self._carefully_unprompted if careful else self._unprompted, said)
 
     def quick(self, said: str = "") -> Witness:

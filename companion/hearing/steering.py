@@ -4,7 +4,6 @@ Whisper left alone writes the likeliest English. Steered, it says how likely "Xo
 written "such arrests".
 """
 
-import heapq
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
@@ -13,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.hearing.clip import Clip, Odds, Tokens
+from companion.hearing.clip import Clip, Tokens
 from companion.hearing.whisper import Whisper
 
 _BEAM = 6  # texts of one length that are followed
@@ -81,14 +80,17 @@ class _Search:
         self._by_gist: dict[object, float] = {}
         self._readings: Counter[Tokens] = Counter()
         self._best = -np.inf
+        self._longest = self._model.most_tokens(clip.encoded) - len(said)
         self.whole: dict[tuple[str, ...], Text] = {}
 
     def run(self, starts: Sequence[Place]) -> None:
         """Goes as far as it can on what the clip knows already, so that it asks the model as seldom as can be."""
         waiting = [Text((), 0, start) for start in starts]
-        most = len(self._clip) + _MOST_WORK
-        while (waiting := list(filter(self._is_worth, waiting))) and len(self._clip) < most:
-            self._clip.learn(self._said + text.tokens for text in waiting)
+        work = 0
+        while (waiting := list(filter(self._is_worth, waiting))) and work < _MOST_WORK:
+            asked = dict.fromkeys(self._said + text.tokens for text in waiting)
+            self._clip.learn_ahead(asked)
+            work += len(asked)
             ready, waiting = waiting, []
             while ready:
                 onward = sorted((new for text in ready for new in self._onward(text)), key=lambda text: -text.score)
@@ -101,19 +103,21 @@ class _Search:
         return text.gist, text.place, text.owed, text.free, mark
 
     def _is_worth(self, text: Text) -> bool:
-        leaders = heapq.nlargest(_BEAM, self._by_length[len(text.tokens)].values())
-        crowded_out = (
-            len(leaders) == _BEAM and self._by_length[len(text.tokens)].get(text.tokens, text.score) < leaders[-1]
-        )
-        least = max(
-            self._best - _MARGIN, self._by_gist.get(self._key(text), -np.inf), *(top - _WIDTH for top in leaders[:1])
-        )
-        return text.odds >= self._floor and text.score >= least and not crowded_out
+        score, peers = text.score, self._by_length[len(text.tokens)]
+        if text.odds < self._floor or score < self._best - _MARGIN:
+            return False
+        if text.place is None and (alone := self.whole.get(text.gist[:-1])) and alone.score >= score:
+            return False  # the same command fits better with no talk after it
+        leaders = sorted(peers.values(), reverse=True)[:_BEAM]
+        crowded_out = len(leaders) == _BEAM and peers.get(text.tokens, score) < leaders[-1]
+        outdone = score < self._by_gist.get(self._key(text), -np.inf) or (leaders and score < leaders[0] - _WIDTH)
+        return not (crowded_out or outdone)
 
     def _admit(self, text: Text) -> bool:
-        too_long = len(self._said + text.tokens) > self._model.most_tokens(self._clip.encoded)
+        if not self._is_worth(text) or len(text.tokens) > self._longest:
+            return False
         crowded = not text.owed and self._readings[text.tokens] >= _MOST_READINGS
-        if too_long or crowded or text.score <= self._by_gist.get(self._key(text), -np.inf) or not self._is_worth(text):
+        if crowded or text.score <= self._by_gist.get(self._key(text), -np.inf):
             return False
         self._readings[text.tokens] += not text.owed
         peers = self._by_length[len(text.tokens)]
@@ -122,7 +126,7 @@ class _Search:
         return True
 
     def _onward(self, text: Text) -> Iterator[Text]:
-        odds = self._clip.after(self._said + text.tokens)
+        odds, likeliest = self._clip.after(self._said + text.tokens)
 
         def taking(token: int) -> Text:
             chance = float(odds[token])
@@ -135,10 +139,10 @@ class _Search:
         last, place = text.tokens[-1] if text.tokens else None, text.place
         if text.tokens and (place is None or place.may_end):
             self._finish(text._replace(odds=text.odds + float(odds[self._model.end])))
-        freely = self._likeliest_word(odds)
+        going_on = [token for token in likeliest if token != self._model.end]
+        freely = next(token for token in going_on if token not in self._marks)
         if text.free and not (text.naming and text.free >= _LONGEST_NAME):
-            token = freely if text.naming else int(odds[: self._model.end].argmax())
-            yield taking(token)._replace(
+            yield taking(freely if text.naming else going_on[0])._replace(
                 free=text.free + 1, cost=text.cost + _GAP_TOKEN * (text.free < _TOKENS_CHARGED)
             )
         if place is None:
@@ -154,17 +158,9 @@ class _Search:
         chances = odds[firsts] * (1 - _FORGIVEN * strange)
         for index in np.flatnonzero(chances >= max(least, chances.max() - _WIDTH)).tolist():
             (_, meaning, way, invented), (first, *owed) = place.words[index], words[index]
-            new, gist = taking(first), (*text.gist, meaning)
+            new, gist = taking(first), (*text.gist, meaning) if meaning else text.gist
             cost = text.cost + float(odds[first] - chances[index])
             yield Text(new.tokens, new.odds, place.after(way), gist, cost, tuple(owed), strange=invented)
-
-    def _likeliest_word(self, odds: Odds) -> int:
-        best = int(odds[: self._model.end].argmax())
-        if best in self._marks:
-            odds = odds[: self._model.end].copy()
-            odds[self._marks] = -np.inf
-            best = int(odds.argmax())
-        return best
 
     def _finish(self, text: Text) -> None:
         text = text._replace(cost=text.cost + _LEFT_OUT * max(0, self._letters - len(self._model.text(text.tokens))))

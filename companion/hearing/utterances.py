@@ -148,10 +148,10 @@ class Utterances:
 
     def _recognise(self) -> Speech | None:
         """None for what is plainly table talk."""
-        samples, words = np.concatenate([frame for frame, _ in self._frames]), self._words()
-        if words.idle and not self._draft and not may_hold(words.wake_word, samples, self._recogniser.quick):
+        clip, words = self._recogniser.clip(np.concatenate([frame for frame, _ in self._frames])), self._words()
+        if words.idle and not self._draft and not may_hold(words.wake_word, clip):
             return None
-        speech = Speech(self._recogniser, samples, self._start, self._voiced, words, self._draft)
+        speech = Speech(self._recogniser, clip, self._start, self._voiced, words, self._draft)
         self._draft = speech.text
         return speech
 

@@ -29,7 +29,11 @@ _TOKENS_A_SECOND = 8  # nobody speaks faster, so more is a loop
 
 class Encoded(NamedTuple):
     output: Any
-    seconds: float
+    samples: Samples
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / RATE
 
 
 class Decoded(NamedTuple):
@@ -81,7 +85,9 @@ class Whisper:
         config = json.loads((self._folder / "config.json").read_text("utf-8"))
         self.start, self.end = int(self._tokenizer.sot), int(self._tokenizer.eot)
         self.no_speech = int(self._tokenizer.no_timestamps) - 1
-        self.never, self.never_first = (list(config.get(key) or ()) for key in ("suppress_ids", "suppress_ids_begin"))
+        self.never_first = list(config.get("suppress_ids_begin") or ())
+        self.barred = np.zeros(self.decoder.tokens, np.float32)
+        self.barred[[*(config.get("suppress_ids") or ()), *range(self.end + 1, len(self.barred))]] = -np.inf
 
     def tokens(self, text: str) -> tuple[int, ...]:
         return self._encode(" " + text.strip()) if text.strip() else ()
@@ -113,7 +119,7 @@ class Whisper:
         # Silence is one value throughout, so it need not be transformed.
         features = np.full((1, len(mel), size // _HOP), mel.max() - 2, np.float32)
         features[0, :, : mel.shape[1]] = mel
-        return Encoded(self._model.model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True), seconds)
+        return Encoded(self._model.model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True), samples)
 
     def opening(self, prompt: str, *, timestamps: bool = False) -> list[int]:
         earlier = [self._tokenizer.sot_prev, *self.tokens(prompt)[-PROMPT_TOKENS:]] if prompt else []

@@ -1,5 +1,6 @@
 """The grammar read from left to right: which words may come next, so that hearing can be steered along it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -22,7 +23,7 @@ _OPENERS = ("okay", "so", "hey", "um")
 
 class Word(NamedTuple):
     spelt: str
-    meaning: str  # the same for all its spellings
+    meaning: str  # the same for all its spellings and endings; empty if it changes no command
     way: str | Slot
     invented: bool = False
 
@@ -95,6 +96,10 @@ def _spellings(word: str) -> tuple[str, ...]:
     return (*(f" {form}" for form in forms), *joined)
 
 
+def _stem(word: str) -> str:
+    return "" if word in ("a", "an", "the", *_ASIDES) else re.sub(r"(?<=\w{3})(ing|e[sd]?|s)$", "", word)
+
+
 class Ways:
     """The ways through the grammar for one state of the game."""
 
@@ -154,7 +159,7 @@ class Place:
         found: list[Word] = []
         for by in self._leads:
             if isinstance(by, str):
-                found += (Word(spelt, by, by) for spelt in _spellings(by))
+                found += (Word(spelt, _stem(by), by) for spelt in _spellings(by))
             elif by.kind not in FREE_SLOTS:
                 found += self._ways.fills(by)
         return found

@@ -79,7 +79,6 @@ class _Look:
         if standings.over_talk < _HOPELESS and not called:
             return None
         careful = self._voice.careful(self._said)
-        careful.weigh([self._witnesses[0].text])  # most of its own transcript is then known, in one pass
         self._witnesses.append(careful)
         standings = self._with([careful.text])
         if standings.over_talk < _HOPELESS and not called:

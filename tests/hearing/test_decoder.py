@@ -55,8 +55,8 @@ def test_steering_finds_the_nearest_line_of_the_grammar(model):
 
 def test_a_skim_passes_over_talk_but_not_a_wake_word_after_it(model):
     talk = np.concatenate([silence(0.3), clip("I never liked that film anyway.", "john")])
-    assert not may_hold("Scribe", talk, model)
-    assert may_hold("Scribe", np.concatenate([talk, clip("Scribe, end the turn.")]), model)
+    assert not may_hold("Scribe", Clip(model, model.encode(talk)))
+    assert may_hold("Scribe", Clip(model, model.encode(np.concatenate([talk, clip("Scribe, end the turn.")]))))
 
 
 def test_hushing_lowers_steady_noise_by_no_more_than_six_decibels_and_leaves_speech():
