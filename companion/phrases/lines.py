@@ -26,7 +26,7 @@ _SWALLOWED = frozenset({"a", "an", "the", "to", "of", "s", "and", "is", "in", "i
 _ALIKE = frozenset({("end", "and"), ("in", "and")})  # unstressed, they are one sound
 _NAMING = frozenset({"called", "named"})
 _DANGLING = _NAMING | {"the", "a", "an", "and", "of", "for", "in", "to", "with", "it", "minus", "negative"}
-_HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm", "hmm"})
+HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm", "hmm"})
 _RESUMING = frozenset({"and", "but", "while", "whereas", "my", "to", "with", "in"})
 _LONGEST_NAME = 30  # words
 _MOST_JOINTS = 40
@@ -106,7 +106,7 @@ class Line(ABC):
 
     def _is_aside(self, index: int) -> bool:
         """Beside free text a filler may be a word of it, as in "the Deep Well". Commas and "um" say otherwise."""
-        return self.words[index] in _HESITATIONS or (
+        return self.words[index] in HESITATIONS or (
             self.words[index] in grammar().fillers and self.tokens[index].ends_clause
         )
 
@@ -118,11 +118,11 @@ class Line(ABC):
     def _may_end(self, last: int, is_name: bool) -> bool:
         token, following = self.tokens[last - 1], "".join(self.words[last : last + 1])
         titled = self._is_titled(last - 1) and token.word not in _NAMING | {"the"}  # the End of It
-        if token.word in (_HESITATIONS | _DANGLING if is_name else _HESITATIONS) and not titled:
+        if token.word in (HESITATIONS | _DANGLING if is_name else HESITATIONS) and not titled:
             return False
         if following and token.gap in ("'", "’", "-"):
             return False
-        return token.ends_clause or following not in grammar().fillers - _HESITATIONS - {"please", "thanks"}
+        return token.ends_clause or following not in grammar().fillers - HESITATIONS - {"please", "thanks"}
 
     def _fills(self, slot: str, word: str, at: int) -> Iterator[Fill]:
         if not slot:
@@ -149,7 +149,7 @@ class Line(ABC):
 
     def _free(self, slot: str, at: int) -> Iterator[Fill]:
         first, tokens = self._token_at.get(at, len(self.words)), self.tokens
-        if first == len(tokens) or self.words[first] in _HESITATIONS or (first and tokens[first - 1].gap in ("'", "’")):
+        if first == len(tokens) or self.words[first] in HESITATIONS or (first and tokens[first - 1].gap in ("'", "’")):
             return
         start, is_name = tokens[first].start, slot in ("name", "proper")
         if slot == "rest":

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from companion.phrases.grammar import grammar
+from companion.phrases.lines import HESITATIONS
 from companion.phrases.sounds import code
 from companion.phrases.tokens import tokenize, words_of
 
@@ -18,6 +19,10 @@ class Waking(NamedTuple):
     how: Literal["named", "near"]
     line: str  # from the wake word on
     command: str  # after it
+
+    @property
+    def is_alone(self) -> bool:
+        return self.how == "named" and HESITATIONS.issuperset(words_of(self.command))
 
 
 def waking(sentence: str, wake_word: str) -> Waking | None:

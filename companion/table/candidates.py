@@ -1,12 +1,14 @@
 """The texts that a spoken line might have been, each with its reading."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from companion.phrases.cast import Cast
+from companion.phrases.numbers import in_words, read_number
 from companion.phrases.onward import Place, Ways
 from companion.phrases.readings import Reading
 from companion.phrases.sounds import code
@@ -62,6 +64,27 @@ def with_other_names(candidate: Candidate, transcript: str, cast: Cast) -> Itera
             others = [other for other in cast.names(taken.slot).all if other.value != taken.fill.value]
             likest = sorted(others, key=lambda other: Levenshtein.distance(code(other.form), code(name)))
             yield from (head + other.form + tail for other in likest[:_MOST_OTHERS])
+
+
+def _numbers_in(transcripts: Sequence[str]) -> set[int]:
+    lines = [list(words_of(transcript)) for transcript in transcripts]
+    return {number[1] for words in lines for at in range(len(words)) if (number := read_number(words, at))}
+
+
+def _unheard_numbers(candidate: Candidate, heard: set[int]) -> list[str]:
+    return [t.fill.said for t in candidate.reading.taken if t.slot == "number" and t.fill.value not in heard]
+
+
+def has_unheard_number(candidate: Candidate, transcripts: Sequence[str]) -> bool:
+    return bool(_unheard_numbers(candidate, _numbers_in(transcripts)))
+
+
+def with_other_numbers(candidate: Candidate, transcripts: Sequence[str]) -> Iterator[str]:
+    """Where its number is in no transcript, those that are."""
+    heard = _numbers_in(transcripts)
+    for said in _unheard_numbers(candidate, heard):
+        for number in sorted(heard)[:_MOST_OTHERS]:
+            yield re.sub(rf"(?i)\b{re.escape(said)}\b", in_words(number), candidate.text, count=1)
 
 
 def sounding_like(text: str, cast: Cast, mood: Mood) -> Iterator[str]:

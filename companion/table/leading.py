@@ -13,13 +13,17 @@ from companion.table.voice import Voice, Witness
 _NEAR = 0.28  # the share of a line's sound by which two hearings of it may differ
 # The log probability that may be lost with the prompt, by the quick model and by the careful one.
 _BY_A_PHRASE, _BY_A_CUE = (7.0, 11.0), (4.0, 5.0)
+_BY_A_SOUND = 0.4  # more for each further unit of a called command's sound, as more of it can be misspelt
+_SHORTEST_COMMAND = 5  # units of sound
 _CUE = re.compile(r"(?i)\W*(\w+\W+){1,2}?(god|shadow)\W+\w+")
 _GOING_ON = frozenset({"how", "what", "where", "when", "why", "who", "which", "whether"})
 _CLAUSE = 2  # words, within which a pause shows that somebody was called
 
 
-def is_near(heard: str, text: str) -> bool:
-    return Levenshtein.distance(code(heard), code(text)) <= _NEAR * len(code(text))
+def is_near(heard: str, best: Candidate) -> bool:
+    """The wake word earns little slack, or "Scribe, um" would be near "Scribe, undo"."""
+    slack = _NEAR * len(code(best.found.heard + best.found.rest)) + best.found.named
+    return Levenshtein.distance(code(heard), code(best.text)) <= slack
 
 
 def calls_nobody(text: str) -> bool:
@@ -27,7 +31,7 @@ def calls_nobody(text: str) -> bool:
     return not any(token.ends_clause for token in tokenize(text)[:_CLAUSE])
 
 
-def _holds_the_wake_word(text: str, wake_word: str) -> bool:
+def holds_the_wake_word(text: str, wake_word: str) -> bool:
     """Inside a longer word or after another, in a sentence that goes on: "Describe how", "The scribe creates"."""
     words = [*words_of(text), "", "", ""]
     first, second, wanted = code(words[0]), code(words[1]), code(wake_word)
@@ -51,11 +55,12 @@ def was_led(best: Candidate, said: str, voice: Voice, wake_word: str, *, careful
     if not best.found.named and best.reading.phrase.does == "goals":
         return _loses_the_cue(best.text, witness, _BY_A_CUE[careful])
     doubted = best.found.named and best.reading.phrase.does != "ask" and not voice.surely_woken(said)
-    if doubted and _holds_the_wake_word(witness.text, wake_word):
+    if doubted and holds_the_wake_word(witness.text, wake_word):
         return True
     # Dice can be pieced together from the prompt's list of faces.
     suspect = voice.echoes(best.found.heard) or (not best.found.named and best.reading.phrase.does == "throw")
-    if not suspect or is_near(witness.text, best.text):
+    if not suspect or is_near(witness.text, best):
         return False
     heard, copied = witness.weigh([witness.text, best.text])
-    return heard - copied > _BY_A_PHRASE[careful]
+    sounds = len(code(best.found.heard)) if best.found.named else 0
+    return heard - copied > _BY_A_PHRASE[careful] + _BY_A_SOUND * max(0, sounds - _SHORTEST_COMMAND)

@@ -7,22 +7,33 @@ from collections.abc import Iterable
 
 from companion.hearing.inventions import runs_away
 from companion.phrases.cast import Cast
-from companion.phrases.tokens import first_sentence
+from companion.phrases.numbers import is_number
+from companion.phrases.tokens import first_sentence, words_of
 from companion.phrases.verdict import WEIGHTY, Verdict
 from companion.phrases.wake import waking
 from companion.table.addressing import Found, Mood, address
-from companion.table.candidates import Candidate, openings, sounding_like, sounds_woken, with_other_names
-from companion.table.leading import calls_nobody, is_near, was_led
+from companion.table.candidates import (
+    Candidate,
+    has_unheard_number,
+    openings,
+    sounding_like,
+    sounds_woken,
+    with_other_names,
+    with_other_numbers,
+)
+from companion.table.leading import calls_nobody, holds_the_wake_word, is_near, was_led
 from companion.table.voice import Voice, Witness
 from companion.table.weighing import Standings, ill_paced, weigh
 
 # In log odds: how far the best reading must lead the next, and lead mere talk.
-_QUICKLY_AHEAD, _CLEARLY_AHEAD, _AHEAD = 3.0, 1.8, 1.3
+_QUICKLY_AHEAD, _WELL_HEARD_AHEAD, _CLEARLY_AHEAD, _AHEAD = 3.0, 2.2, 1.8, 1.3
+_WELL_HEARD = 2.0
 _CALLED_OVER_TALK, _LEAST_OVER_TALK, _UNCALLED_OVER_TALK, _WEIGHTY_OVER_TALK = -1.0, -2.5, 0.8, 0.0
 _DIE_OVER_TALK = -0.5
 _WORTH_ASKING, _HOPELESS = -3.0, -3.5
 _REACH, _REACH_UNCALLED = 28.0, 15.0  # log probability below the transcript, within which readings are sought
 _LONGEST_UNREAD = 17  # words; a longer line is not worth the work unless it has a reading already
+_LONGEST_THROW = 5  # words
 _DICE = {"god_die", "shadow_die"}
 _CUT_SHORT = (" creates", " creates a", " creates an", " called", " called the")
 
@@ -54,7 +65,8 @@ class _Look:
         standings = self._weigh_in(texts)
         if not standings.ranked or standings.over_talk < _HOPELESS:
             return standings
-        others = list(with_other_names(standings.ranked[0][1], self._witnesses[-1].text, self._cast))
+        best, transcripts = standings.ranked[0][1], [witness.text for witness in self._witnesses]
+        others = [*with_other_names(best, transcripts[-1], self._cast), *with_other_numbers(best, transcripts)]
         return self._weigh_in(others) if others else standings
 
     def _weigh_in(self, texts: Iterable[str]) -> Standings:
@@ -76,7 +88,7 @@ class _Look:
         called = self._mood.held or self._calls(self._text)
         if self._is_plain(standings, called):
             return standings
-        if standings.over_talk < _HOPELESS and not called:
+        if standings.over_talk < _HOPELESS and not (called or self._may_be_dice()):
             return None
         careful = self._voice.careful(self._said)
         self._witnesses.append(careful)
@@ -89,17 +101,28 @@ class _Look:
             standings = self._with(sounding_like(careful.text, self._cast, self._mood))
         return standings
 
+    def _may_be_dice(self) -> bool:
+        words = words_of(self._text)
+        return "dice" in self._mood.manner.awaited and len(words) <= _LONGEST_THROW and sum(map(is_number, words)) > 1
+
     def _is_plain(self, standings: Standings, called: bool) -> bool:
         """Whether the quick model's word is enough."""
-        if standings.lead < _QUICKLY_AHEAD or standings.over_talk < _clear_of_talk(called):
+        ahead = _WELL_HEARD_AHEAD if standings.over_talk >= _WELL_HEARD else _QUICKLY_AHEAD
+        if standings.lead < ahead or standings.over_talk < _clear_of_talk(called):
             return False
         best = standings.ranked[0][1]
         if best.reading.phrase.does in WEIGHTY or ill_paced(best.text, self._seconds) > 1 or best.reading.lacks_kind:
             return False
-        return is_near(self._text, best.text) and not self._was_led(best, careful=False)
+        if self._calls(best.text) and not self._voice.wake_word_follows(self._said, likely=False):
+            return False  # it took a hint to hear the wake word
+        return is_near(self._text, best) and not was_led(best, self._said, self._voice, self._wake_word, careful=False)
 
-    def _was_led(self, best: Candidate, *, careful: bool) -> bool:
-        return was_led(best, self._said, self._voice, self._wake_word, careful=careful)
+    def _is_talk(self, best: Candidate) -> bool:
+        """Whether the careful model, too, heard the reading only because the prompt pressed for it."""
+        voice, said, wake_word = self._voice, self._said, self._wake_word
+        if holds_the_wake_word(self._witnesses[-1].text, wake_word) and not voice.surely_woken(said):
+            return True
+        return all(was_led(best, said, voice, wake_word, careful=careful) for careful in (False, True))
 
     def _needed(self, standings: Standings, called: bool) -> float:
         """How far the best reading must lead mere talk."""
@@ -112,6 +135,8 @@ class _Look:
             return float("inf")  # the words before it were likely the other die
         # Talk is seldom anything like "God three, shadow four".
         if called or labels >= _DICE:
+            if has_unheard_number(best, [witness.text for witness in self._witnesses]):
+                return _CALLED_OVER_TALK
             return max(_LEAST_OVER_TALK, min(_CALLED_OVER_TALK, 1 - standings.lead))
         return _DIE_OVER_TALK if labels & _DICE else _UNCALLED_OVER_TALK
 
@@ -122,12 +147,18 @@ class _Look:
         needed = self._needed(standings, called)
         if standings.over_talk < (_WORTH_ASKING if called else needed):
             return Verdict()
-        if len(self._witnesses) > 1 and self._was_led(best, careful=False) and self._was_led(best, careful=True):
+        if len(self._witnesses) > 1 and self._is_talk(best):
             return Verdict()
         if len(best.found.verdict.options) > 1 and best.reading.error < 0.5:
             return best.found.verdict  # two names that sound the same
         close = tuple(candidate.reading for other, candidate in standings.ranked if score - other < _AHEAD)
         return Verdict(close[:3], sure=len(close) == 1 and standings.over_talk >= needed)
+
+
+def _not_understood(found: Found, said: str, voice: Voice) -> Found:
+    """A phrase that Whisper copied from its prompt is not what the table should be told was heard."""
+    copied = found.verdict.sure and voice.echoes(found.heard)
+    return found._replace(verdict=Verdict(), heard=(copied and voice.unprompted(said).text) or found.heard)
 
 
 def second_look(found: Found | None, text: str, said: str | None, voice: Voice, cast: Cast, mood: Mood) -> Found | None:
@@ -146,9 +177,17 @@ def second_look(found: Found | None, text: str, said: str | None, voice: Voice, 
     if not (likely or mood.held or voice.surely_woken(said)) and calls_nobody(voice.unprompted(said).text):
         return None  # talk is not to be shown to the table as a command that was not understood
     if not (standings and verdict.options):
-        return found._replace(verdict=Verdict()) if found else None
+        return found and _not_understood(found, said, voice)
     best = standings.ranked[0][1]
     # Only the first transcript is sure to hold all that followed the command, a myth perhaps.
     if found and found.readings and found.readings[0].does_as(best.reading) and len(text) > 1.2 * len(best.text) + 20:
         return found._replace(verdict=Verdict((found.readings[0], *verdict.options[1:]), verdict.sure))
     return best.found._replace(verdict=verdict, transcript=best.text)
+
+
+def command_alone(text: str, voice: Voice, cast: Cast, mood: Mood) -> Found | None:
+    """The line as a command with no wake word, if it is plainly one. It may well be talk, so nothing is asked."""
+    mood = mood._replace(held=True)
+    found = address(text, cast, mood)
+    found = second_look(found, text, "", voice, cast, mood) if found and found.verdict.options else None
+    return found if found and found.verdict.sure else None

@@ -25,9 +25,9 @@ from companion.table.advice import Advice
 from companion.table.clerk import Clerk, Outcome, refusal
 from companion.table.questions import DROPPED, PATIENCE, Asked, between_readings
 from companion.table.said import Said
-from companion.table.second_look import second_look
+from companion.table.second_look import command_alone, second_look
 from companion.table.splitting import punctuated
-from companion.table.trailing import Lead, stops_at_wants, trailing
+from companion.table.trailing import Lead, starts_afresh, stops_at_wants, trailing
 from companion.table.voice import Voice
 
 LONGEST_UTTERANCE = 20_000
@@ -201,11 +201,14 @@ class Table:
         manner = Manner(awaited=awaited, at_once=self._at_once)
         mood = Mood(manner, self._woken_at is not None, self.dictating, spoken=voice is not None)
         woken, self._woken_at = waking(sentence, self._wake_word), None
-        if woken and woken.how == "named" and not woken.command.strip() and not (voice and text != sentence):
+        if woken and woken.is_alone and not (voice and text != sentence):
             self._woken_at = self._now
             return Found(Verdict(), [], "", text[len(sentence) :])
         may_trail = self._lead and listening and not (woken or mood.held or mood.dictating)
         found = trailing(self._lead, text, cast, manner, voice) if may_trail and self._lead else None
+        misheard = not found or found.verdict.options[0].error >= 1
+        if may_trail and misheard and voice and self._lead and not passed and starts_afresh(self._lead, voice):
+            found = command_alone(text, voice, cast, mood) or found
         if found and self._lead and (voice or keeps_names(self._lead.reading, found)):
             return found
         found = address(text, cast, mood)
@@ -242,7 +245,8 @@ class Table:
             reply = self.tell(Reply(text, "refused", heard))
         after = self.game.snapshot.steps
         made = after[-1].entries if after and after is not steps and reply.tone == "done" else None
-        self._lead = Lead(command, self._now, verdict.options[0] if verdict.sure else None, made)
+        understood = verdict.sure and not (reply.tone == "refused" and len(command.split()) == 1)
+        self._lead = Lead(command, self._now, verdict.options[0] if understood else None, made)
         return reply
 
     def _act(self, meaning: Meaning, heard: str, amends: bool = False) -> Reply:

@@ -13,6 +13,7 @@ from companion.table.addressing import Found
 from companion.table.voice import Voice
 
 WITHIN = 3.0  # seconds
+_FALSE_START = 3  # words
 _EXACT, _NEAR, _WORTH_HEARING_AGAIN, _LOOSENESS = 0.05, 0.2, 0.5, 0.6
 _UNFINISHED = frozenset({
     "a", "an", "the", "to", "of", "and", "or", "but", "in", "into", "on", "onto", "with", "for", "from", "that",
@@ -35,9 +36,18 @@ class Lead(NamedTuple):
     woken: bool = True
 
 
+def _follows(lead: Lead, voice: Voice) -> bool:
+    return 0 < voice.start - lead.at <= WITHIN and voice.same_voice
+
+
+def starts_afresh(lead: Lead, voice: Voice) -> bool:
+    """Whether this may be the command, after a wake word and an "um" that Whisper wrote as some word."""
+    return lead.woken and not lead.reading and len(words_of(lead.text)) <= _FALSE_START and _follows(lead, voice)
+
+
 def trailing(lead: Lead, text: str, cast: Cast, manner: Manner, voice: Voice | None) -> Found | None:
     tail, now = sentences(text)[0], cast.snapshot
-    if (voice and not (0 < voice.start - lead.at <= WITHIN and voice.same_voice)) or tail.rstrip().endswith("?"):
+    if (voice and not _follows(lead, voice)) or tail.rstrip().endswith("?"):
         return None
     if lead.step and not (now.steps and now.steps[-1].entries == lead.step):
         return None

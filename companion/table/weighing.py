@@ -4,6 +4,7 @@ Scores are log odds. The weights are rounded from a logistic fit on synthetic sp
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -26,7 +27,7 @@ _KNOWN_NAME, _IN_THE_GRAMMAR, _WORD_FOR_WORD = 1.0, 0.06, 0.8
 # For what is seldom said.
 _MISHEARD, _ALIAS, _KINDLESS, _POINTLESS, _NO_FACE = 1.2, 0.7, 3.0, 2.5, 3.0
 _OUT_OF_PLACE, _TALK_AFTER, _CATCH_ALL, _NOBODY_NAMED = 0.7, 1.4, 1.0, 1.0
-_OTHER_WORD = 0.6
+_OTHER_WORD, _NO_AND = 0.6, 2.0
 _LONG_NAME = 0.6  # for each word past the second
 
 
@@ -70,6 +71,7 @@ def _plausibility(candidate: Candidate, state: State) -> float:
         - _MISHEARD * reading.error
         - _ALIAS * sum(map(_is_alias, known))
         - _OTHER_WORD * sum(_is_other_word(taken) for taken in known)
+        - _NO_AND * any(a.slot == b.slot == "thing" and not a.fill.comma for a, b in pairwise(reading.taken))
         - _KINDLESS * reading.lacks_kind
         - _POINTLESS * isinstance(reading.meaning, Problem)
         - _NO_FACE * any(face > state.setup.die for face in faces)

@@ -88,3 +88,50 @@ def test_a_phrase_copied_from_the_prompt_does_not_act():
     assert (
         hear(Voice(copied, unprompted={"Scry on your own.": -2, "Scribe, end the turn.": -25}, echo=True))[1].turn == 1
     )
+
+
+def test_a_copied_phrase_is_not_shown_as_what_was_heard():
+    unprompted = {"Scribe, hmm.": -2, "Scribe, end the turn.": -28}
+    [reply], _ = hear(Voice({"Scribe, end the turn.": -1}, unprompted=unprompted, echo=True))
+    assert reply.text.startswith('Not understood: "Scribe, hmm"')
+
+
+def test_a_number_that_no_model_wrote_is_asked_about_unless_it_fits_well():
+    two = "Scribe, Okami creates two plants."
+    for transcript, tone in (
+        ("Scribe, Okami crates tool pants.", "question"),
+        ("Scribe, Okami crates 2 pants.", "done"),
+    ):
+        [reply], _ = hear(Voice({transcript: -1, two: -11}))
+        assert reply.tone == tone
+
+
+def test_describe_is_no_wake_word_though_only_the_careful_model_writes_it():
+    command = "Scribe, Okami creates a land."
+    voice = Voice(
+        {command: -2, "Scribe, Okami creates a plant.": -3}, {"Describe how Okami creates a land.": -1, command: -2}
+    )
+    assert hear(voice)[1].things
+    voice.surely_woken = lambda said: False
+    assert not hear(voice)[1].things
+
+
+def spoken(table, text, at):
+    voice = Voice({text: -1})
+    voice.start, voice.end = at, at + len(text) / 15
+    return table.hear(text, voice)
+
+
+def test_a_command_acts_after_a_hesitation_however_it_was_written():
+    for hesitation in ("Scribe, um...", "Scribe, home.", "Scribe, end."):
+        table = Table(new_game())
+        spoken(table, hesitation, 0)
+        spoken(table, "Okami creates a land.", 2)
+        assert [thing.kind for thing in table.game.snapshot.state.things] == ["land"]
+
+
+def test_after_a_word_that_was_not_understood_talk_and_late_lines_get_no_reply():
+    for line, at in (("Who wants tea?", 2), ("Okami creates a land.", 6)):
+        table = Table(new_game())
+        spoken(table, "Scribe, home.", 0)
+        assert not spoken(table, line, at)
