@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from companion.hearing.decoder import ROOT, Floats, Next, Tree
+from companion.hearing.decoder import ROOT, Next, Tree
+from companion.hearing.network import Floats
 from companion.hearing.whisper import LONG_CLIP, Decoded, Encoded, Whisper
 
 Tokens = tuple[int, ...]
@@ -37,8 +38,8 @@ class Clip:
     ) -> None:
         """``draft`` is what the words may well be. It changes nothing but the time that they take."""
         self.model, self.encoded, self.prompt = model, encoded, prompt
-        self._sound = sound or model.decoder.remember(np.array(encoded.output)[0])
-        self._tree = Tree(model.decoder, self._sound, model.barred)
+        self._sound = sound or model.network.remember(encoded.output)
+        self._tree = Tree(model.network, self._sound, model.barred)
         self._drafts = [model.tokens(draft)]
         self._known: dict[Tokens, tuple[int, Next]] = {}
         self._silence = 0.0

@@ -5,14 +5,12 @@ are read once, and each further token of any text costs one row.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float32]
+from companion.hearing.network import Floats, Network
 
 CONTEXT = 448  # tokens
 ROOT = -1
@@ -26,29 +24,12 @@ class Next(NamedTuple):
     likeliest: list[int]  # a few, best first, and none that is barred
 
 
-class Decoder:
-    def __init__(self, folder: Path, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = threads, 3
-        options.enable_mem_pattern = options.enable_cpu_mem_arena = False  # no two calls have the same shapes
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # the encoder needs the cores next
-        self._memory, self.step = (
-            onnxruntime.InferenceSession(folder / f"{name}.onnx", options, providers=["CPUExecutionProvider"])
-            for name in ("memory", "step")
-        )
-        self.tokens: int = next(given.shape[0] for given in self.step.get_inputs() if given.name == "barred")
-
-    def remember(self, sound: Floats) -> list[Floats]:
-        """Each layer's keys and values for the encoder's output."""
-        return list(self._memory.run(None, {"sound": sound}))
-
-
 class Tree:
     """Tokens read against one sound. Each is a node, numbered in order, and sees only those that lead to it."""
 
-    def __init__(self, decoder: Decoder, sound: list[Floats], barred: Floats) -> None:
+    def __init__(self, network: Network, sound: list[Floats], barred: Floats) -> None:
         """``barred`` is minus infinity for each token that is never written, and else nought."""
-        self._step = decoder.step
+        self._step = network.step
         self._given = {"barred": barred, **{f"sound{index}": part for index, part in enumerate(sound)}}
         heads, width, _ = sound[0].shape
         self._keys = np.zeros((len(sound) // 2, heads, width, 0), np.float32)

@@ -1,7 +1,7 @@
-"""Lays out Whisper's decoder as two ONNX graphs, from the weights of a faster-whisper model.
+"""Lays out Whisper as three ONNX graphs, from the weights of a faster-whisper model.
 
-``memory.onnx`` turns the encoder's output into each layer's keys and values, once for a clip. ``step.onnx`` reads
-any tokens at any positions under any mask, which lets it follow many texts at once.
+``encoder.onnx`` takes a spectrogram of any length. ``memory.onnx`` turns its output into each decoder layer's keys
+and values. ``step.onnx`` reads any tokens at any positions under any mask, which lets it follow many texts at once.
 
 Run as ``python -m companion.hearing.graphs MODEL TARGET``: in a process of its own, its memory is given back.
 """
@@ -30,7 +30,8 @@ class _Graph:
         self._inputs: list[onnx.ValueInfoProto] = []
 
     def input(self, name: str, rank: int, kind: int = TensorProto.FLOAT, size: int | None = None) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, kind, [size] * rank))
+        """``size`` is that of its first axis."""
+        self._inputs.append(helper.make_tensor_value_info(name, kind, [size, *[None] * (rank - 1)]))
         return name
 
     def _name(self, value: Any) -> str:
@@ -66,6 +67,13 @@ class _Graph:
         gamma, beta = (self.weights[f"{name}/layer_norm/{part}"] for part in ("gamma", "beta"))
         return self.do("LayerNormalization", rows, gamma, beta)
 
+    def feed_forward(self, rows: str, layer: str) -> str:
+        wide = self.do("Gelu", self.linear(self.norm(rows, f"{layer}/ffn"), f"{layer}/ffn/linear_0"), domain=_RUNTIME)
+        return self.do("Add", rows, self.linear(wide, f"{layer}/ffn/linear_1"))
+
+    def placed(self, rows: str, half: str, positions: str) -> str:
+        return self.do("Add", rows, self.do("Gather", self.weights[f"{half}/position_encodings/encodings"], positions))
+
     def by_head(self, rows: str, order: tuple[int, ...] = (1, 0, 2)) -> str:
         return self.do("Transpose", self.do("Reshape", rows, [0, -1, HEAD]), perm=order)
 
@@ -85,8 +93,26 @@ class _Graph:
         onnx.save(model, path, save_as_external_data=True, location=f"{path.stem}.weights")
 
 
-def _layers(weights: Weights) -> list[str]:
-    return list(takewhile(lambda at: f"{at}/ffn/layer_norm/beta" in weights, (f"decoder/layer_{n}" for n in count())))
+def _layers(weights: Weights, half: str = "decoder") -> list[str]:
+    return list(takewhile(lambda at: f"{at}/ffn/layer_norm/beta" in weights, (f"{half}/layer_{n}" for n in count())))
+
+
+def _encoder(graph: _Graph) -> list[str]:
+    width, bands, _ = graph.weights["encoder/conv1/weight"].shape
+    rows = graph.do("Unsqueeze", graph.input("mel", 2, size=bands), [0])
+    for stride in (1, 2):
+        kernel, bias = (graph.weights[f"encoder/conv{stride}/{part}"] for part in ("weight", "bias"))
+        rows = graph.do("Gelu", graph.do("Conv", rows, kernel, bias, pads=[1, 1], strides=[stride]), domain=_RUNTIME)
+    rows = graph.do("Transpose", rows, perm=(0, 2, 1))
+    rows = graph.placed(rows, "encoder", graph.input("positions", 1, TensorProto.INT64))
+    for layer in _layers(graph.weights, "encoder"):
+        name = f"{layer}/self_attention"
+        three = graph.several(
+            3, "Split", graph.linear(graph.norm(rows, name), f"{name}/linear_0"), axis=2, num_outputs=3
+        )
+        mixed = graph.do("MultiHeadAttention", *three, num_heads=width // HEAD, domain=_RUNTIME)
+        rows = graph.feed_forward(graph.do("Add", rows, graph.linear(mixed, f"{name}/linear_1")), layer)
+    return [graph.do("Squeeze", graph.norm(rows, "encoder"), [0])]
 
 
 def _memory(graph: _Graph) -> list[str]:
@@ -127,7 +153,7 @@ def _step(graph: _Graph) -> list[str]:
     table, scales = graph.bytes_of("decoder/embeddings/weight")
     rows = graph.do("Cast", graph.do("Gather", table, tokens), to=TensorProto.FLOAT)
     rows = graph.do("Mul", rows, graph.do("Gather", scales[:, None], tokens))
-    rows = graph.do("Add", rows, graph.do("Gather", graph.weights["decoder/position_encodings/encodings"], positions))
+    rows = graph.placed(rows, "decoder", positions)
     kept = []
     for index, layer in enumerate(layers := _layers(graph.weights)):
         attended, new = _attend_to_text(graph, rows, f"{layer}/self_attention", index, sizes)
@@ -136,10 +162,7 @@ def _step(graph: _Graph) -> list[str]:
         if layer == layers[-1]:  # no later token looks at the rest of its work
             rows = graph.do("Gather", rows, asked)
         rows = graph.do("Add", rows, _attend_to_sound(graph, rows, f"{layer}/attention", index))
-        wide = graph.do(
-            "Gelu", graph.linear(graph.norm(rows, f"{layer}/ffn"), f"{layer}/ffn/linear_0"), domain=_RUNTIME
-        )
-        rows = graph.do("Add", rows, graph.linear(wide, f"{layer}/ffn/linear_1"))
+        rows = graph.feed_forward(rows, layer)
     odds = graph.do("LogSoftmax", graph.linear(graph.norm(rows, "decoder"), "decoder/projection"))
     allowed = graph.do("Add", odds, graph.input("barred", 1, size=len(table)))
     _, likeliest = graph.several(2, "TopK", allowed, [_LIKELIEST])
@@ -148,7 +171,7 @@ def _step(graph: _Graph) -> list[str]:
 
 def lay_out(model: Path, target: Path) -> None:
     weights = Weights(model / "model.bin")
-    for name, build in (("memory", _memory), ("step", _step)):
+    for name, build in (("encoder", _encoder), ("memory", _memory), ("step", _step)):
         graph = _Graph(weights)
         graph.save(target / f"{name}.onnx", build(graph))
 

@@ -17,7 +17,7 @@ from companion.settings import Settings, models_folder
 
 SIZES = ("tiny", "base", "small", "medium", "large-v2", "tiny.en", "base.en", "small.en", "medium.en")
 _NEEDED = ("model.bin", "config.json", "tokenizer.json")
-_LAYOUT = 2  # goes up when graphs.py changes what it writes
+_LAYOUT = 3  # goes up when graphs.py changes what it writes
 
 
 class Models(NamedTuple):
@@ -63,10 +63,10 @@ def fetch_model(size: str, tell: Callable[[str], None]) -> Path:
 
 
 def laid_out(model: Path) -> Path:
-    """The folder of a model's decoder as ONNX graphs, made on first use."""
+    """The folder of a model as ONNX graphs, made on first use."""
     weights = (model / "model.bin").stat()
     mark = f"{_LAYOUT} {model.resolve()} {weights.st_size} {weights.st_mtime_ns}"
-    name = f"decoder-{hashlib.sha256(os.fsencode(mark)).hexdigest()[:16]}"
+    name = f"graphs-{hashlib.sha256(os.fsencode(mark)).hexdigest()[:16]}"
     return _make_once(name, (models_folder() / name).is_dir, lambda draft: _convert("graphs", model, draft))
 
 

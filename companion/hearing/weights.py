@@ -43,4 +43,4 @@ class Weights:
         offset, kind, shape = self._places[name]
         stored = np.fromfile(self._path, kind, int(np.prod(shape)), offset=offset).reshape(shape)
         values = (stored.astype(np.uint32) << 16).view(np.float32) if kind == "<u2" else stored.astype(np.float32)
-        return values / self[f"{name}_scale"].reshape(-1, 1) if f"{name}_scale" in self else values
+        return (values.T / self[f"{name}_scale"].ravel()).T if f"{name}_scale" in self else values

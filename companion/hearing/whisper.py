@@ -2,21 +2,20 @@
 
 import json
 import math
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
-from faster_whisper import WhisperModel
+import tokenizers
+from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 
 from companion.errors import CompanionError
-from companion.hearing.decoder import Decoder
 from companion.hearing.hushing import hushed
-from companion.hearing.memory import give_back_memory
 from companion.hearing.models import laid_out
+from companion.hearing.network import Floats, Network, threads
 from companion.hearing.sound import RATE, Samples
 
 LONGEST_CLIP = 30  # seconds
@@ -24,11 +23,12 @@ SHORT_WINDOW = 10
 LONG_CLIP = 7.0
 PROMPT_TOKENS = 223  # half of Whisper's context
 _HOP = 160
+_MULTILINGUAL = 51865  # tokens; the English models have one fewer
 _TOKENS_A_SECOND = 8  # nobody speaks faster, so more is a loop
 
 
 class Encoded(NamedTuple):
-    output: Any
+    output: Floats
     samples: Samples
 
     @property
@@ -42,51 +42,53 @@ class Decoded(NamedTuple):
     silence: float  # how likely it is that nobody spoke
 
 
-def _threads() -> int:
-    named = os.environ.get("OMP_NUM_THREADS", "")
-    return int(named) if named.isdecimal() else min(4, os.cpu_count() or 1)
-
-
-def _decoder(model: Path) -> Decoder:
-    graphs = laid_out(model)
-    try:
-        return Decoder(graphs, _threads())
-    except Exception as error:  # ONNX Runtime's errors share no narrower class
-        raise CompanionError(f"The files in {graphs} do not load. Delete that folder: it is made again.") from error
-    finally:
-        give_back_memory()
-
-
 class Whisper:
-    def __init__(self, folder: Path) -> None:
-        """A GPU can load a model and then fail to run it, so each device is tried on a real clip."""
-        self._folder = folder
-        self.decoder = _decoder(folder)  # first, as it needs twice its size while it loads
-        self._pieces: dict[str, tuple[int, ...]] = {}
-        failure: Exception | None = None
-        for self.device in ["cuda"] * bool(ctranslate2.get_cuda_device_count()) + ["cpu"]:
-            try:
-                threads = _threads()
-                self._model = WhisperModel(str(folder), device=self.device, compute_type="int8", cpu_threads=threads)
-                multilingual = self._model.model.is_multilingual
-                self._tokenizer = Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", "en")
-                self._read_special_tokens()
-                if self.device == "cuda":
-                    self.decode(self.encode(np.zeros(RATE, np.float32)), "")
-            except Exception as error:
-                failure = error
-            else:
-                break
-        else:
-            raise CompanionError(f"The speech model in {folder} does not load ({failure}). Delete it, or name another.")
-        give_back_memory()
+    """On the CPU, CTranslate2's copy of the weights is loaded only while it decodes, as it doubles the memory."""
 
-    def _read_special_tokens(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.network = Network(laid_out(folder))
+        self._features = FeatureExtractor(feature_size=self.network.bands)
+        self._pieces: dict[str, tuple[int, ...]] = {}
+        try:
+            self._read_tokens()
+        except Exception as error:  # the tokenizer raises nothing narrower
+            raise self._damaged(error) from error
+        self._on_gpu: Any = None
+        if ctranslate2.get_cuda_device_count():
+            self._try_gpu()
+
+    @property
+    def device(self) -> str:
+        return "cuda" if self._on_gpu else "cpu"
+
+    def _damaged(self, error: Exception) -> CompanionError:
+        return CompanionError(
+            f"The speech model in {self._folder} does not load ({error}). Delete it, or name another."
+        )
+
+    def _load(self, device: str) -> Any:
+        try:
+            return ctranslate2.models.Whisper(str(self._folder), device, compute_type="int8", intra_threads=threads())
+        except (RuntimeError, ValueError) as error:
+            raise self._damaged(error) from error
+
+    def _try_gpu(self) -> None:
+        """A GPU can load a model and then fail to run it, so it is tried on a real clip."""
+        try:
+            self._on_gpu = self._load("cuda")
+            self.decode(self.encode(np.zeros(RATE, np.float32)), "")
+        except Exception:
+            self._on_gpu = None
+
+    def _read_tokens(self) -> None:
+        pieces = tokenizers.Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        self._tokenizer = Tokenizer(pieces, self.network.tokens >= _MULTILINGUAL, "transcribe", "en")
         config = json.loads((self._folder / "config.json").read_text("utf-8"))
         self.start, self.end = int(self._tokenizer.sot), int(self._tokenizer.eot)
         self.no_speech = int(self._tokenizer.no_timestamps) - 1
         self.never_first = list(config.get("suppress_ids_begin") or ())
-        self.barred = np.zeros(self.decoder.tokens, np.float32)
+        self.barred = np.zeros(self.network.tokens, np.float32)
         self.barred[[*(config.get("suppress_ids") or ()), *range(self.end + 1, len(self.barred))]] = -np.inf
 
     def tokens(self, text: str) -> tuple[int, ...]:
@@ -114,12 +116,15 @@ class Whisper:
         peak = float(np.abs(samples).max(initial=0))
         padded = np.zeros(min(size, len(samples) + 4 * _HOP), np.float32)
         padded[: len(samples)] = samples[:size] * min(30.0, 0.5 / (peak + 1e-9))
-        mel = self._model.feature_extractor(padded, padding=0)
+        mel = self._features(padded, padding=0)
         mel = hushed(mel[:, : len(samples) // _HOP]) if hush and len(samples) >= _HOP else mel
         # Silence is one value throughout, so it need not be transformed.
-        features = np.full((1, len(mel), size // _HOP), mel.max() - 2, np.float32)
-        features[0, :, : mel.shape[1]] = mel
-        return Encoded(self._model.model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True), samples)
+        features = np.full((len(mel), size // _HOP), mel.max() - 2, np.float32)
+        features[:, : mel.shape[1]] = mel
+        if not self._on_gpu:
+            return Encoded(self.network.encode(features), samples)
+        output = self._on_gpu.encode(ctranslate2.StorageView.from_array(features[None]), to_cpu=True)
+        return Encoded(np.array(output.to(ctranslate2.DataType.float32))[0], samples)
 
     def opening(self, prompt: str, *, timestamps: bool = False) -> list[int]:
         earlier = [self._tokenizer.sot_prev, *self.tokens(prompt)[-PROMPT_TOKENS:]] if prompt else []
@@ -129,8 +134,8 @@ class Whisper:
         """``fullest`` favours the beam that leaves the least out."""
         # Without timestamps Whisper is quicker, but passes over whole sentences of a long clip.
         opening, most = self.opening(prompt, timestamps=encoded.seconds >= LONG_CLIP), self.most_tokens(encoded)
-        [result] = self._model.model.generate(
-            encoded.output,
+        [result] = (self._on_gpu or self._load("cpu")).generate(
+            ctranslate2.StorageView.from_array(encoded.output[None]),
             [opening],
             beam_size=beams,
             patience=2 if fullest else 1,

@@ -88,7 +88,7 @@ def test_weights_are_read_however_they_are_stored(tmp_path, stored):
 
 
 def test_a_damaged_decoder_is_named_with_its_remedy(models, tmp_path, monkeypatch):
-    (tmp_path / "memory.onnx").write_text("half")
+    (tmp_path / "step.onnx").write_text("half")
     monkeypatch.setattr(whisper, "laid_out", lambda _: tmp_path)
     with pytest.raises(CompanionError, match="Delete that folder"):
         whisper.Whisper(models.quick)

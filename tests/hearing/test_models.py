@@ -3,12 +3,14 @@ import subprocess
 import sys
 
 import huggingface_hub
+import numpy as np
 import pytest
 
 from companion.errors import CompanionError
 from companion.hearing import whisper
 from companion.hearing.models import fetch_model, find_model, get_models
 from companion.settings import Settings
+from tests.voices import clip
 
 
 @pytest.fixture
@@ -62,14 +64,21 @@ def test_a_mistyped_folder_is_not_taken_for_a_name_on_the_hub(hub, tmp_path):
 
 
 def test_a_gpu_that_does_not_work_gives_way_to_the_cpu(models, monkeypatch):
-    real = whisper.WhisperModel
-
-    def loads_and_then_fails(folder, device, **options):
-        model = real(folder, device="cpu", **options)
-        if device == "cuda":
-            model.feature_extractor = None
-        return model
+    class LoadsAndThenFails:
+        def encode(self, *_, **__):
+            raise RuntimeError("Library libcublas.so.12 is not found")
 
     monkeypatch.setattr(whisper.ctranslate2, "get_cuda_device_count", lambda: 1)
-    monkeypatch.setattr(whisper, "WhisperModel", loads_and_then_fails)
+    monkeypatch.setattr(whisper.ctranslate2.models, "Whisper", lambda *_, **__: LoadsAndThenFails())
     assert whisper.Whisper(models.quick).device == "cpu"
+
+
+def test_a_gpu_that_works_encodes_as_the_cpu_does(models, monkeypatch):
+    """CTranslate2 on the CPU stands in for it, so this also holds our encoder to theirs."""
+    real, sound = whisper.ctranslate2.models.Whisper, clip("The river ran down to the sea.")
+    ours = whisper.Whisper(models.quick).encode(sound).output
+    monkeypatch.setattr(whisper.ctranslate2, "get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(whisper.ctranslate2.models, "Whisper", lambda folder, _, **more: real(folder, "cpu", **more))
+    model = whisper.Whisper(models.quick)
+    assert model.device == "cuda"
+    assert np.corrcoef(ours.ravel(), model.encode(sound).output.ravel())[0, 1] > 0.99
