@@ -56,10 +56,12 @@ class _Graph:
         return np.rint(matrix / scales[:, None]).astype(np.int8), scales
 
     def linear(self, rows: str, name: str) -> str:
-        # Rows are levelled first, or one loud token would coarsen all that are read beside it.
+        # Each row is rounded to its own scale, so a token's odds do not depend on what is read beside it.
         peaks = self.do("Add", self.do("ReduceMax", self.do("Abs", rows), [-1]), np.array(1e-9, np.float32))
+        step, nought = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        rounded = self.do("QuantizeLinear", self.do("Div", rows, peaks), step, nought)
         matrix, scales = self.bytes_of(f"{name}/weight")
-        product = self.do("DynamicQuantizeMatMul", self.do("Div", rows, peaks), matrix.T, scales, domain=_RUNTIME)
+        product = self.do("MatMulIntegerToFloat", rounded, matrix.T, step, scales, nought, domain=_RUNTIME)
         product = self.do("Mul", product, peaks)
         return self.do("Add", product, self.weights[f"{name}/bias"]) if f"{name}/bias" in self.weights else product
 

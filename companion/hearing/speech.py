@@ -2,7 +2,7 @@
 
 import re
 import threading
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from companion.errors import CompanionError
@@ -71,7 +71,7 @@ class Speech:
         """``clip`` is the recogniser's own, and ``draft`` is what the words may well begin with."""
         self.samples, self.start, self.end, self.vocabulary = clip.encoded.samples, start, end, vocabulary
         self.same_voice = True  # as the utterance before
-        self._by, self._unprompted = by, clip
+        self._by, self._unprompted, self._witness = by, clip, cache(Witness)
         self._quickly = clip.prompted(vocabulary.full, draft or f"{vocabulary.wake_word}," * vocabulary.idle)
         self.text = self._checked(self._quickly)
         if vocabulary.wake_word in self.text and runs_away(self.text, end - start):
@@ -133,10 +133,10 @@ class Speech:
         return Witness(self._carefully_unprompted if careful else self._unprompted, said)
 
     def quick(self, said: str = "") -> Witness:
-        return Witness(self._quickly, said)
+        return self._witness(self._quickly, said)
 
     def careful(self, said: str = "") -> Witness:
-        return Witness(self._carefully, said)
+        return self._witness(self._carefully, said)
 
 
 def _odds_of(word: str, said: str, clip: Clip) -> float:

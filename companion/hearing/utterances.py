@@ -27,6 +27,7 @@ _ONE_WORD = 0.8
 _SENTENCE = 3.0
 _PAUSE = 0.16  # decoding starts
 _CLOSING = {"whole": 0.25, "overrun": _PAUSE, "talk": 0.45, "unfinished": 0.8}
+_MULLING = 0.4  # of a longer closing; the pause at a comma is over by then
 _CLOSING_A_PASSAGE = 0.7
 _THINKING = 1.3
 _PROBE_EVERY = 0.7
@@ -38,6 +39,7 @@ _LONGEST = 26.0
 class Audience(Protocol):
     def vocabulary(self) -> Vocabulary: ...
     def peek(self, text: str) -> Progress: ...
+    def mull(self, speech: Speech) -> None: ...
     def take(self, speech: Speech) -> None: ...
     def quiet_until(self, now: float) -> None: ...
 
@@ -112,6 +114,8 @@ class Utterances:
                 closing = _THINKING
             if pause >= closing or spoken >= _LONGEST:
                 self._deliver()
+            elif self._tried.speech and spoken >= _ONE_WORD and 0 <= pause - _MULLING < FRAME_SECONDS:
+                self._audience.mull(self._tried.speech)
 
     def _unbroken(self, spoken: float, dictating: bool) -> None:
         if spoken >= _LONGEST:

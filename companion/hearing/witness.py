@@ -11,6 +11,7 @@ class Witness:
     def __init__(self, clip: Clip, said: str = "") -> None:
         """``said`` is the part of the utterance that is settled."""
         self._clip, self._model, self._said = clip, clip.model, clip.model.tokens(said)
+        self._steered: dict[object, list[str]] = {}
 
     @cached_property
     def text(self) -> str:
@@ -22,5 +23,7 @@ class Witness:
 
     def steered(self, starts: Sequence[Place], letters: float, reach: float) -> list[str]:
         """The grammar's best texts of about this length or more, within ``reach`` of the transcript's odds."""
-        floor = self.weigh([self.text])[0] - reach
-        return [self._model.text(tokens) for tokens in steer(self._clip, starts, self._said, floor, letters)]
+        if (key := (*starts, letters, reach)) not in self._steered:
+            found = steer(self._clip, starts, self._said, self.weigh([self.text])[0] - reach, letters)
+            self._steered[key] = list(map(self._model.text, found))
+        return self._steered[key]

@@ -1,9 +1,9 @@
 """The names that a slot can hold just now, by spelling and by sound."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from companion.phrases.numbers import ORDINALS, in_words
 from companion.phrases.sounds import bare, code, name_codes, sound_key
@@ -13,8 +13,11 @@ from companion.rules.wording import name_key, plural
 from companion.shipped import load_book
 from companion.store.snapshot import Snapshot
 
+T = TypeVar("T")
+
 FIXED_SLOTS = ("kind", "award", "age", "ordinal", "number")  # they hold the same in every game
 HEARD_BY_SOUND = 600  # the latest things; older ones are found by their spelling
+_MOST_REMEMBERED = 100
 _ALIAS = 0.6  # what a part of a name, or a former one, costs beside a whole name
 _SMALL_WORDS = frozenset({"the", "of", "and", "with", "from", "that", "decree", "creation"})
 
@@ -74,10 +77,26 @@ class Cast:
         self._indexed = 0
         self._by_key: dict[str, dict[int, None]] = defaultdict(dict)
         self._by_sound: dict[str, dict[int, None]] = defaultdict(dict)
+        self._worked_out: dict[Hashable, Any] = {}
+        self.snapshot = snapshot
         self.follow(snapshot)
+
+    def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
+        """A spoken line is read in its closing silence, and again when it is over."""
+        if key not in self._worked_out:
+            result = work()
+            if len(self._worked_out) >= _MOST_REMEMBERED:
+                self.forget()
+            self._worked_out[key] = result
+        return cast(T, self._worked_out[key])
+
+    def forget(self) -> None:
+        self._worked_out.clear()
 
     def follow(self, snapshot: Snapshot) -> None:
         """Must see every snapshot in which names were undone; what is stale in the index is checked at look-up."""
+        if snapshot is not self.snapshot:
+            self.forget()
         self.snapshot = snapshot
         self.state: State = snapshot.state
         self.margins = snapshot.margins

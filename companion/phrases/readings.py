@@ -241,6 +241,11 @@ def _as_spelt(text: str, cast: Cast, manner: Manner) -> list[Reading]:
 
 
 def read(text: str, cast: Cast, manner: Manner, *, by_sound: bool = True) -> list[Reading]:
+    manner = manner._replace(at_once=manner.at_once or manner.commands)  # it makes no difference to commands
+    return list(cast.remembered((text, manner, by_sound), lambda: _read_anew(text, cast, manner, by_sound)))
+
+
+def _read_anew(text: str, cast: Cast, manner: Manner, by_sound: bool) -> list[Reading]:
     if (mended := _without_slip(text)) != text:
         readings = read(mended, cast, manner, by_sound=by_sound)
         if readings and not readings[0].free_spans(("text", "rest")):

@@ -27,6 +27,10 @@ class Listening:
     def peek(self, text: str) -> Progress:
         return self._evening.submit(partial(peek, self._table, text)).result()
 
+    def mull(self, speech: Speech) -> None:
+        if self.health:  # a recording has no silence to wait out
+            self._evening.submit(partial(self._table.mull, speech.text, speech)).exception()
+
     def take(self, speech: Speech) -> None:
         if not self.health and is_about_advice(speech.text):
             self._evening.wait_for_advice()

@@ -95,7 +95,8 @@ class _Look:
         standings = self._with([careful.text])
         if standings.over_talk < _HOPELESS and not called:
             return None
-        if standings.lead < _CLEARLY_AHEAD or standings.over_talk < _clear_of_talk(called):
+        # Steering finds a reading that has been overlooked; it does not part two that both fit well.
+        if standings.over_talk < (_WELL_HEARD if standings.lead < _CLEARLY_AHEAD else _clear_of_talk(called)):
             standings = self._with(self._steered(careful))
         if called and standings.over_talk < _CALLED_OVER_TALK:  # slow, so it is the last resort
             standings = self._with(sounding_like(careful.text, self._cast, self._mood))

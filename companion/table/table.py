@@ -122,7 +122,20 @@ class Table:
         self._now = voice.end if voice else self._now
         if len(text) > LONGEST_UTTERANCE:
             return [self.tell(_TOO_LONG)] if self.dictating or waking(text[:200], self._wake_word) else []
-        return paused + self._take(text, voice)
+        try:
+            return paused + self._take(text, voice)
+        finally:
+            self.clerk.cast.forget()
+
+    def mull(self, text: str, voice: Voice) -> None:
+        """Has the slow part of hearing done while the speaker may yet go on. It changes nothing."""
+        cast, mood = self.clerk.cast, self._mood(self.awaited(), spoken=True)
+        if self.clerk.listening and waking(first_sentence(text), self._wake_word):
+            second_look(address(text, cast, mood), text, "", voice, cast, mood)
+
+    def _mood(self, awaited: frozenset[str], *, spoken: bool) -> Mood:
+        manner = Manner(awaited=awaited, at_once=self._at_once)
+        return Mood(manner, self._woken_at is not None, self.dictating, spoken)
 
     def quiet_until(self, now: float) -> list[Reply]:
         """Nobody has spoken up to this time, so questions lapse and a passage may pause."""
@@ -198,14 +211,13 @@ class Table:
         """What the head of the text says to the companion, if anything. A lone wake word gives nothing heard."""
         cast, listening = self.clerk.cast, self.clerk.listening
         awaited = self.awaited() if listening and passed < MOST_IN_A_LINE else frozenset()
-        manner = Manner(awaited=awaited, at_once=self._at_once)
-        mood = Mood(manner, self._woken_at is not None, self.dictating, spoken=voice is not None)
+        mood = self._mood(awaited, spoken=voice is not None)
         woken, self._woken_at = waking(sentence, self._wake_word), None
         if woken and woken.is_alone and not (voice and text != sentence):
             self._woken_at = self._now
             return Found(Verdict(), [], "", text[len(sentence) :])
         may_trail = self._lead and listening and not (woken or mood.held or mood.dictating)
-        found = trailing(self._lead, text, cast, manner, voice) if may_trail and self._lead else None
+        found = trailing(self._lead, text, cast, mood.manner, voice) if may_trail and self._lead else None
         misheard = not found or found.verdict.options[0].error >= 1
         if may_trail and misheard and voice and self._lead and not passed and starts_afresh(self._lead, voice):
             found = command_alone(text, voice, cast, mood) or found
