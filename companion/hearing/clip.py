@@ -22,11 +22,11 @@ def _loops(text: Tokens) -> bool:
     return any(text[-_TURNS * size :] == text[-size:] * _TURNS for size in range(2, len(text) // _TURNS + 1))
 
 
-def _guess(text: Tokens, drafts: Iterable[Tokens]) -> Tokens:
-    """How the text goes on if it has just come back to a draft's words."""
-    for draft in drafts:
-        if places := [at for at, token in enumerate(draft, start=1) if (token,) == text[-1:]]:
-            return draft[min(places, key=lambda at: abs(at - len(text))) :][:_GUESSED]
+def _guess(text: Tokens, drafts: Iterable[Tokens], prompt: Tokens) -> Tokens:
+    """How the text goes on if it has come back to a draft's words, or is repeating its own or the prompt's."""
+    for source, size in (*((draft, 1) for draft in drafts), (text, 2), (prompt, 2)):
+        if places := [at for at in range(size, len(source)) if source[at - size : at] == text[-size:]]:
+            return source[min(places, key=lambda at: abs(at - len(text))) :][:_GUESSED]
     return ()
 
 
@@ -40,7 +40,7 @@ class Clip:
         self.model, self.encoded, self.prompt = model, encoded, prompt
         self._sound = sound or model.network.remember(encoded.output)
         self._tree = Tree(model.network, self._sound, model.barred)
-        self._drafts = [model.tokens(draft)]
+        self._prompt, self._drafts = model.tokens(prompt), [model.tokens(draft)]
         self._known: dict[Tokens, tuple[int, Next]] = {}
         self._silence = 0.0
 
@@ -78,7 +78,7 @@ class Clip:
 
     def learn_ahead(self, texts: Collection[Tokens]) -> None:
         """If they are few, a guess at how each goes on is read with it."""
-        self.learn(text + _guess(text, self._drafts) * (len(texts) <= _FEW) for text in texts)
+        self.learn(text + _guess(text, self._drafts, self._prompt) if len(texts) <= _FEW else text for text in texts)
 
     def after(self, tokens: Tokens) -> Next:
         if tokens not in self._known:

@@ -5,12 +5,11 @@ written "such arrests".
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from companion.hearing.clip import Clip, Tokens
 from companion.hearing.whisper import Whisper
@@ -49,16 +48,36 @@ class Place(Hashable, Protocol):
     def after(self, way: Any) -> "Place": ...
 
 
+class _Spellings:
+    """Words that have begun alike, by the token that comes next. A hundred names that open with "the" are one."""
+
+    def __init__(self, words: Iterable[tuple[Tokens, str, Any]], forgiven: float) -> None:
+        self.forgiven = forgiven
+        self.ended: list[tuple[str, Any]] = []  # each word's meaning and way
+        self._going_on: dict[int, list[tuple[Tokens, str, Any]]] = defaultdict(list)
+        self._after: dict[int, _Spellings] = {}
+        for tokens, meaning, way in words:
+            if tokens:
+                self._going_on[tokens[0]].append((tokens[1:], meaning, way))
+            else:
+                self.ended.append((meaning, way))
+        self.tokens = np.array(list(self._going_on), np.intp)
+
+    def after(self, token: int) -> "_Spellings":
+        if token not in self._after:
+            self._after[token] = _Spellings(self._going_on[token], self.forgiven)
+        return self._after[token]
+
+
 class Text(NamedTuple):
     tokens: Tokens
     odds: float  # the log probability of the tokens
     place: Place | None  # None in the talk that follows a command
     gist: tuple[str, ...] = ()  # the same for texts that differ only in spelling, stops or free words
     cost: float = 0.0
-    owed: Tokens = ()  # the rest of a word
+    owed: _Spellings | None = None  # the rest of a word
     free: int = 0  # tokens into free words
     naming: bool = False
-    strange: bool = False  # the word is an invented name
 
     @property
     def score(self) -> float:
@@ -66,9 +85,12 @@ class Text(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _next_words(model: Whisper, place: Place) -> tuple[list[Tokens], NDArray[np.intp], NDArray[np.bool_]]:
-    words = [model.piece(spelt) for spelt, *_ in place.words]
-    return words, np.array([word[0] for word in words], np.intp), np.array([invented for *_, invented in place.words])
+def _next_words(model: Whisper, place: Place) -> list[_Spellings]:
+    """The grammar's own words, and the invented names."""
+    return [
+        _Spellings(((model.piece(w[0]), w[1], w[2]) for w in place.words if w[3] == invented), _FORGIVEN * invented)
+        for invented in (False, True)
+    ]
 
 
 class _Search:
@@ -129,14 +151,12 @@ class _Search:
         odds, likeliest = self._clip.after(self._said + text.tokens)
 
         def taking(token: int) -> Text:
-            chance = float(odds[token])
-            cost = text.cost + _FORGIVEN * chance * bool(text.strange and text.owed)
-            return text._replace(tokens=(*text.tokens, token), odds=text.odds + chance, cost=cost)
+            return text._replace(tokens=(*text.tokens, token), odds=text.odds + float(odds[token]))
 
-        if text.owed:
-            yield taking(text.owed[0])._replace(owed=text.owed[1:])
-            return
         last, place = text.tokens[-1] if text.tokens else None, text.place
+        if text.owed and place:
+            yield from self._spelling(text, place, [text.owed])
+            return
         if text.tokens and (place is None or place.may_end):
             self._finish(text._replace(odds=text.odds + float(odds[self._model.end])))
         going_on = [token for token in likeliest if token != self._model.end]
@@ -153,14 +173,24 @@ class _Search:
         for naming, then in [*gaps, *[(False, None)] * (place.may_end and last in self._stops and not text.free)]:
             cost = text.cost + (_RIVAL_GAP if place.has_names or not then else _GAP) + _GAP_TOKEN
             yield taking(freely)._replace(place=then, gist=(*text.gist, "*"), cost=cost, free=1, naming=naming)
-        words, firsts, strange = _next_words(self._model, place)
-        least = max(self._floor - text.odds, self._best - _MARGIN - text.score)
-        chances = odds[firsts] * (1 - _FORGIVEN * strange)
-        for index in np.flatnonzero(chances >= max(least, chances.max() - _WIDTH)).tolist():
-            (_, meaning, way, invented), (first, *owed) = place.words[index], words[index]
-            new, gist = taking(first), (*text.gist, meaning) if meaning else text.gist
-            cost = text.cost + float(odds[first] - chances[index])
-            yield Text(new.tokens, new.odds, place.after(way), gist, cost, tuple(owed), strange=invented)
+        yield from self._spelling(text, place, _next_words(self._model, place))
+
+    def _spelling(self, text: Text, place: Place, kinds: Sequence[_Spellings]) -> Iterator[Text]:
+        """Each word's next token."""
+        odds = self._clip.after(self._said + text.tokens).odds
+        chances = [odds[words.tokens].astype(np.float32) * (1 - words.forgiven) for words in kinds]
+        best = max(each.max(initial=-np.inf) for each in chances)
+        least = max(self._floor - text.odds, self._best - _MARGIN - text.score, best - _WIDTH)
+        for words, each in zip(kinds, chances, strict=True):
+            for token in words.tokens[each >= least].tolist():
+                chance, rest = float(odds[token]), words.after(token)
+                new = Text(
+                    (*text.tokens, token), text.odds + chance, place, text.gist, text.cost + words.forgiven * chance
+                )
+                if len(rest.tokens):
+                    yield new._replace(owed=rest)
+                for meaning, way in rest.ended:
+                    yield new._replace(place=place.after(way), gist=(*text.gist, meaning) if meaning else text.gist)
 
     def _finish(self, text: Text) -> None:
         text = text._replace(cost=text.cost + _LEFT_OUT * max(0, self._letters - len(self._model.text(text.tokens))))

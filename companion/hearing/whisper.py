@@ -22,6 +22,7 @@ LONGEST_CLIP = 30  # seconds
 SHORT_WINDOW = 10
 LONG_CLIP = 7.0
 PROMPT_TOKENS = 223  # half of Whisper's context
+_TRAILING = 1.2  # seconds of silence, without which Whisper does not know to stop
 _HOP = 160
 _MULTILINGUAL = 51865  # tokens; the English models have one fewer
 _TOKENS_A_SECOND = 8  # nobody speaks faster, so more is a loop
@@ -112,7 +113,7 @@ class Whisper:
 
     def encode(self, samples: Samples, window: float = SHORT_WINDOW, *, hush: bool = False) -> Encoded:
         seconds = len(samples) / RATE
-        size = int(min(LONGEST_CLIP, max(window, math.ceil(seconds + 2))) * RATE)
+        size = int(min(LONGEST_CLIP, max(window, math.ceil(2 * (seconds + _TRAILING)) / 2)) * RATE)
         peak = float(np.abs(samples).max(initial=0))
         padded = np.zeros(min(size, len(samples) + 4 * _HOP), np.float32)
         padded[: len(samples)] = samples[:size] * min(30.0, 0.5 / (peak + 1e-9))

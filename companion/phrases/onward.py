@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from companion.phrases.cast import FIXED_SLOTS, Cast
@@ -77,6 +77,12 @@ class _Network:
 _network = cache(_Network)
 
 
+@lru_cache(maxsize=4096)
+def _reach(points: frozenset[int]) -> frozenset[int]:
+    """Points are only ever added, and lead to older ones, so what a point reaches never changes."""
+    return _network().reach(set(points))
+
+
 @cache
 def _opening(manner: Manner, wake_word: str) -> int:
     network = _network()
@@ -112,7 +118,7 @@ class Ways:
         return self.place({_opening(manner, wake_word)})
 
     def place(self, points: set[int]) -> "Place":
-        reached = _network().reach(points)
+        reached = _reach(frozenset(points))
         return self._places.setdefault(reached, Place(self, reached))
 
     def fills(self, slot: Slot) -> list[Word]:
