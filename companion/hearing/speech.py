@@ -15,7 +15,9 @@ from companion.hearing.witness import Witness
 
 _QUICK_WINDOW, _CAREFUL_WINDOW = 7, 6  # seconds, at the least
 _LONGEST_CAREFUL = 10  # seconds; a longer clip would take the careful model hundreds of megabytes
+_FEWEST_LETTERS = 2  # a second
 _LONGEST_HINTED = 17  # words
+_INSIDE = 4.0  # the lead in log probability by which a syllable came before the wake word
 _SURELY, _WOKEN, _SURELY_NOT, _HINTED = -3.5, -9.0, -16.0, -2.5  # log probabilities of the wake word
 
 
@@ -81,9 +83,9 @@ class Speech:
     def finish(self) -> None:
         """The slow checks, which are left until the utterance is known to be over."""
         self.text = self._checked(self._quickly, last=True)
-        # A passage's words must not be lost because the quick model made nothing of them.
-        if self.vocabulary.dictating and not self.text and self.end - self.start > 1:
-            self.text = self._by.transcribe(self.samples, self.vocabulary.names, "")
+        # A passage's words must not be lost because the quick model made little or nothing of them.
+        if self.vocabulary.dictating and len(self.text) < _FEWEST_LETTERS * (self.end - self.start - 1):
+            self.text = max(self.text, self._by.transcribe(self.samples, self.vocabulary.names, ""), key=len)
 
     def _checked(self, clip: Clip, *, last: bool = False) -> str:
         """A prompt full of the wake word makes Whisper write it where nobody said it: "Roll!" as "Scribe, roll"."""
@@ -100,8 +102,14 @@ class Speech:
     def wake_word_follows(self, said: str, *, likely: bool) -> bool:
         """By the sound alone. Where it is ``likely``, a doubt is worth the careful model's time."""
         wake, odds = self.vocabulary.wake_word, self._wake_odds(said)
+        if odds > _WOKEN or odds <= _SURELY_NOT or not likely:
+            return odds > _WOKEN
+        if any(
+            _odds_of(syllable + wake.lower(), said, self._unprompted) > odds + _INSIDE for syllable in ("De", "The ")
+        ):
+            return False
         # A rare wake word is unlikely however well it is said, so it gets a hearing with a hint.
-        return odds > _WOKEN or (likely and odds > _SURELY_NOT and _odds_of(wake, said, self._hinted) > _HINTED)
+        return _odds_of(wake, said, self._hinted) > _HINTED
 
     def surely_woken(self, said: str) -> bool:
         return self._wake_odds(said) > _SURELY

@@ -7,6 +7,7 @@ from companion.phrases.sounds import bare, code, name_codes, sound_key
 from companion.phrases.tokens import tokenize
 
 _SHORTEST = 5  # units of sound
+_MOST_SLACK = 4
 _MOST_WORDS = 3
 
 
@@ -32,9 +33,9 @@ def respell(text: str, cast: Cast) -> str:
             heard = code(written)
             # A capital at a sentence's start says little, nor does one word of several.
             sure = not opening and all(word[0].isupper() for word in written.split())
+            slack = min(_MOST_SLACK, len(heard) // (4 if sure else 12))
             for name in names:
-                distance = min(Levenshtein.distance(heard, sound, score_cutoff=4) for sound in name_codes(name.form))
-                slack = len(heard) // 4 if sure else len(heard) // 12
+                distance = min(Levenshtein.distance(heard, sound) for sound in name_codes(name.form))
                 if distance <= slack and (sure or len(heard) > 6 or sound_key(written) == sound_key(name.form)):
                     options.append((distance / len(heard), -last, bare(name.shown)))
         if options:

@@ -13,10 +13,11 @@ from companion.table.voice import Voice, Witness
 _NEAR = 0.28  # the share of a line's sound by which two hearings of it may differ
 # The log probability that may be lost with the prompt, by the quick model and by the careful one.
 _BY_A_PHRASE, _BY_A_CUE = (7.0, 11.0), (4.0, 5.0)
-_BY_A_SOUND = 0.4  # more for each further unit of a called command's sound, as more of it can be misspelt
+_BY_A_SOUND = 0.9  # more for each further unit of a called command's sound, as more of it can be misspelt
 _SHORTEST_COMMAND = 5  # units of sound
 _CUE = re.compile(r"(?i)\W*(\w+\W+){1,2}?(god|shadow)\W+\w+")
 _GOING_ON = frozenset({"how", "what", "where", "when", "why", "who", "which", "whether"})
+_WHISPERS_OWN = frozenset({"subscribe"})  # it writes this for a plain "Scribe" more often than not
 _CLAUSE = 2  # words, within which a pause shows that somebody was called
 
 
@@ -35,7 +36,7 @@ def holds_the_wake_word(text: str, wake_word: str) -> bool:
     """Inside a longer word or after another, in a sentence that goes on: "Describe how", "The scribe creates"."""
     words = [*words_of(text), "", "", ""]
     first, second, wanted = code(words[0]), code(words[1]), code(wake_word)
-    inside = wanted in first and len(first) > len(wanted) + 1
+    inside = wanted in first and len(first) > len(wanted) + 1 and words[0] not in _WHISPERS_OWN
     after = second == wanted and words[0] not in grammar().openers
     return (inside or after) and (calls_nobody(text) or words[1 + after] in _GOING_ON)
 

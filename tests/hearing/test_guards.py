@@ -78,3 +78,5 @@ def test_names_are_respelt_and_plain_words_are_not():
         respell("Then Akami and Zochi drew a veil over the ash.", cast)
         == "Then Okami and Xochi drew a veil over the ash."
     )
+    title = "They crossed the Great Western Mountains."
+    assert respell(title, cast) == title
