@@ -13,8 +13,8 @@ from companion.table.voice import Voice, Witness
 _NEAR = 0.28  # the share of a line's sound by which two hearings of it may differ
 # The log probability that may be lost with the prompt, by the quick model and by the careful one.
 _BY_A_PHRASE, _BY_A_CUE = (7.0, 11.0), (4.0, 5.0)
-_BY_A_SOUND = 0.9  # more for each further unit of a called command's sound, as more of it can be misspelt
-_SHORTEST_COMMAND = 5  # units of sound
+_BY_A_SOUND = 1.1  # more for each further unit of a called command's sound, as more of it can be misspelt
+_SHORTEST_COMMAND = len(code("undo"))
 _CUE = re.compile(r"(?i)\W*(\w+\W+){1,2}?(god|shadow)\W+\w+")
 _GOING_ON = frozenset({"how", "what", "where", "when", "why", "who", "which", "whether"})
 _WHISPERS_OWN = frozenset({"subscribe"})  # it writes this for a plain "Scribe" more often than not

@@ -9,7 +9,7 @@ from companion.hearing.inventions import runs_away
 from companion.phrases.cast import Cast
 from companion.phrases.numbers import is_number
 from companion.phrases.tokens import first_sentence, words_of
-from companion.phrases.verdict import WEIGHTY, Verdict
+from companion.phrases.verdict import WEIGHTY, Verdict, is_shaky
 from companion.phrases.wake import waking
 from companion.table.addressing import Found, Mood, address
 from companion.table.candidates import (
@@ -112,7 +112,12 @@ class _Look:
         if standings.lead < ahead or standings.over_talk < _clear_of_talk(called):
             return False
         best = standings.ranked[0][1]
-        if best.reading.phrase.does in WEIGHTY or ill_paced(best.text, self._seconds) > 1 or best.reading.lacks_kind:
+        if (
+            best.reading.phrase.does in WEIGHTY
+            or ill_paced(best.text, self._seconds) > 1
+            or best.reading.lacks_kind
+            or is_shaky(best.reading)
+        ):
             return False
         if self._calls(best.text) and not self._voice.wake_word_follows(self._said, likely=False):
             return False  # it took a hint to hear the wake word
@@ -153,7 +158,8 @@ class _Look:
         if len(best.found.verdict.options) > 1 and best.reading.error < 0.5:
             return best.found.verdict  # two names that sound the same
         close = tuple(candidate.reading for other, candidate in standings.ranked if score - other < _AHEAD)
-        return Verdict(close[:3], sure=len(close) == 1 and standings.over_talk >= needed)
+        # If "planet" fits better than "plant" does, then "planet" may be what was said.
+        return Verdict(close[:3], sure=len(close) == 1 and standings.over_talk >= needed and not is_shaky(best.reading))
 
 
 def _not_understood(found: Found, said: str, voice: Voice) -> Found:
@@ -190,5 +196,5 @@ def command_alone(text: str, voice: Voice, cast: Cast, mood: Mood) -> Found | No
     """The line as a command with no wake word, if it is plainly one. It may well be talk, so nothing is asked."""
     mood = mood._replace(held=True)
     found = address(text, cast, mood)
-    found = second_look(found, text, "", voice, cast, mood) if found and found.verdict.options else None
+    found = second_look(found, text, "", voice, cast, mood) if found and found.readings else None
     return found if found and found.verdict.sure else None
