@@ -48,6 +48,7 @@ class Clip:
         return Clip(self.model, self.encoded, prompt, draft, self._sound)
 
     def expect(self, draft: str) -> None:
+        """A draft that was not known at first."""
         self._drafts = [self.model.tokens(draft)]
 
     def knows(self, tokens: Tokens) -> bool:

@@ -104,9 +104,8 @@ class Speech:
         wake, odds = self.vocabulary.wake_word, self._wake_odds(said)
         if odds > _WOKEN or odds <= _SURELY_NOT or not likely:
             return odds > _WOKEN
-        if any(
-            _odds_of(syllable + wake.lower(), said, self._unprompted) > odds + _INSIDE for syllable in ("De", "The ")
-        ):
+        longer = (syllable + wake.lower() for syllable in ("De", "The "))
+        if any(_odds_of(words, said, self._unprompted) > odds + _INSIDE for words in longer):
             return False
         # A rare wake word is unlikely however well it is said, so it gets a hearing with a hint.
         return _odds_of(wake, said, self._hinted) > _HINTED

@@ -1,4 +1,4 @@
-"""What one model makes of an utterance, from some word of it to the end."""
+"""What one model makes of an utterance, from some word of it to the end. table/voice.py has the terms."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -18,11 +18,9 @@ class Witness:
         return self._model.text(self._clip.likeliest(self._said))
 
     def weigh(self, texts: Sequence[str], *, whole: bool = True) -> list[float]:
-        """How well each text fits the sound, or only its start, as a log probability."""
         return self._clip.weigh([self._model.tokens(text) for text in texts], self._said, whole=whole)
 
     def steered(self, starts: Sequence[Place], letters: float, reach: float) -> list[str]:
-        """The grammar's best texts of about this length or more, within ``reach`` of the transcript's odds."""
         if (key := (*starts, letters, reach)) not in self._steered:
             found = steer(self._clip, starts, self._said, self.weigh([self.text])[0] - reach, letters)
             self._steered[key] = list(map(self._model.text, found))

@@ -27,7 +27,7 @@ from companion.table.weighing import Standings, ill_paced, weigh
 
 # In log odds: how far the best reading must lead the next, and lead mere talk.
 _QUICKLY_AHEAD, _WELL_HEARD_AHEAD, _CLEARLY_AHEAD, _AHEAD = 3.0, 2.2, 1.8, 1.3
-_WELL_HEARD = 2.0
+_WELL_HEARD = 2.0  # over talk
 _CALLED_OVER_TALK, _LEAST_OVER_TALK, _UNCALLED_OVER_TALK, _WEIGHTY_OVER_TALK = -1.0, -2.5, 0.8, 0.0
 _DIE_OVER_TALK = -0.5
 _WORTH_ASKING, _HOPELESS = -3.0, -3.5
@@ -112,12 +112,8 @@ class _Look:
         if standings.lead < ahead or standings.over_talk < _clear_of_talk(called):
             return False
         best = standings.ranked[0][1]
-        if (
-            best.reading.phrase.does in WEIGHTY
-            or ill_paced(best.text, self._seconds) > 1
-            or best.reading.lacks_kind
-            or is_shaky(best.reading)
-        ):
+        odd = best.reading.lacks_kind or is_shaky(best.reading) or ill_paced(best.text, self._seconds) > 1
+        if odd or best.reading.phrase.does in WEIGHTY:
             return False
         if self._calls(best.text) and not self._voice.wake_word_follows(self._said, likely=False):
             return False  # it took a hint to hear the wake word
@@ -196,5 +192,5 @@ def command_alone(text: str, voice: Voice, cast: Cast, mood: Mood) -> Found | No
     """The line as a command with no wake word, if it is plainly one. It may well be talk, so nothing is asked."""
     mood = mood._replace(held=True)
     found = address(text, cast, mood)
-    found = second_look(found, text, "", voice, cast, mood) if found and found.readings else None
+    found = second_look(found, text, "", voice, cast, mood) if found and found.verdict.options else None
     return found if found and found.verdict.sure else None

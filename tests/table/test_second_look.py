@@ -135,3 +135,17 @@ def test_after_a_word_that_was_not_understood_talk_and_late_lines_get_no_reply()
         table = Table(new_game())
         spoken(table, "Scribe, home.", 0)
         assert not spoken(table, line, at)
+
+
+def test_a_kind_that_fits_best_misspelt_is_asked_about():
+    [reply], state = hear(Voice({"Scribe, Okami creates a planet.": -1}))
+    assert reply.tone == "question"
+    assert not state.things
+
+
+def test_mulling_asks_the_models_but_changes_nothing():
+    land = "Scribe, Okami creates a land."
+    table, voice = Table(new_game()), Voice({land: -2, "Scribe, Okami creates a plant.": -3}, {land: -1})
+    table.mull(land, voice)
+    assert voice.asked_careful
+    assert (table.game.snapshot.entry, table.moment().reply_count) == (0, 0)
