@@ -32,7 +32,7 @@ _CALLED_OVER_TALK, _LEAST_OVER_TALK, _UNCALLED_OVER_TALK, _WEIGHTY_OVER_TALK = -
 _DIE_OVER_TALK = -0.5
 _WORTH_ASKING, _HOPELESS = -3.0, -3.5
 _REACH, _REACH_UNCALLED = 28.0, 15.0  # log probability below the transcript, within which readings are sought
-_LONGEST_UNREAD = 17  # words; a longer line is not worth the work unless it has a reading already
+_LONGEST_UNREAD = 17  # words; a longer line is not worth the work unless it has a reading, or may be two goals
 _LONGEST_THROW = 5  # words
 _DICE = {"god_die", "shadow_die"}
 _CUT_SHORT = (" creates", " creates a", " creates an", " called", " called the")
@@ -172,7 +172,8 @@ def second_look(found: Found | None, text: str, said: str | None, voice: Voice, 
     if found and not found.verdict.sure and text.rstrip(" .,…").lower().endswith(_CUT_SHORT):
         return found._replace(verdict=Verdict())  # the rest may come after a pause
     look = _Look(text, said, voice, cast, mood)
-    standings = look.standings(found) if len(text.split()) <= _LONGEST_UNREAD or (found and found.readings) else None
+    longest = _LONGEST_UNREAD * (1 + ("goal" in mood.manner.awaited and "wants" in words_of(text)))
+    standings = look.standings(found) if len(text.split()) <= longest or (found and found.readings) else None
     verdict = look.verdict(standings) if standings and standings.ranked else Verdict()
     likely = verdict.sure or (standings and verdict.options and standings.over_talk >= _CALLED_OVER_TALK)
     if not (verdict.options or (found and found.named)):

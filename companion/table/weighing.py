@@ -3,6 +3,7 @@
 Scores are log odds. The weights are rounded from a logistic fit on synthetic speech: see docs/hearing.md.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,6 +23,8 @@ from companion.table.voice import Witness
 _TRUST = {1: (0.35,), 2: (0.15, 0.2)}  # in the quick model and the careful one, which are both far too sure
 _UNLIKE = 0.2  # for each unit of sound by which a text differs from the nearest transcript
 _SLOWEST, _FASTEST, _PACE = 11.0, 24.0, 0.3  # letters a second, and the cost of each letter outside that
+_USUAL = 18.0  # letters a second, at most
+_REPEATED = re.compile(r"(?i)(\w.*?)(?:[,.!] \1)+[,.!]?")
 # For what Whisper, which knows only English, thinks too little of.
 _KNOWN_NAME, _IN_THE_GRAMMAR, _WORD_FOR_WORD = 1.0, 0.06, 0.8
 # For what is seldom said.
@@ -47,6 +50,12 @@ class Standings(NamedTuple):
 def ill_paced(text: str, seconds: float) -> float:
     """Whisper will end a text early, or answer a long line with a short phrase of its prompt."""
     return _PACE * max(0, _SLOWEST * seconds - len(text), len(text) - _FASTEST * (seconds + 0.4))
+
+
+def _said_once(text: str, seconds: float) -> str:
+    """Whisper writes a short line twice over, though there was time to say it only once."""
+    repeated = _REPEATED.fullmatch(text) if len(text) > _USUAL * (seconds + 0.2) else None
+    return f"{repeated[1]}." if repeated else text
 
 
 def _is_alias(taken: Taken) -> bool:
@@ -84,7 +93,7 @@ def _plausibility(candidate: Candidate, state: State) -> float:
 
 
 def weigh(candidates: Sequence[Candidate], witnesses: Sequence[Witness], seconds: float, state: State) -> Standings:
-    transcripts = [witness.text for witness in witnesses]
+    transcripts = [_said_once(witness.text, seconds) for witness in witnesses]
     texts = list(dict.fromkeys([*transcripts, *(candidate.text for candidate in candidates)]))
     fit = {
         text: -ill_paced(text, seconds) - _UNLIKE * min(Levenshtein.distance(code(text), code(t)) for t in transcripts)

@@ -149,3 +149,12 @@ def test_mulling_asks_the_models_but_changes_nothing():
     table.mull(land, voice)
     assert voice.asked_careful
     assert (table.game.snapshot.entry, table.moment().reply_count) == (0, 0)
+
+
+def test_a_line_written_twice_in_the_time_of_one_is_taken_once():
+    table = Table(new_game())
+    table.type("shadow roll for Vael. My god wants rain and my shadow wants a flood. God two.")
+    voice = Voice({"Shadow five, Shadow five.": -1, "Shadow five.": -6})
+    voice.end = 1
+    table.hear("Shadow five, Shadow five.", voice)
+    assert table.game.snapshot.state.rolls[0].shadow_die == 5
