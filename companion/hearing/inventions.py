@@ -1,6 +1,7 @@
 """Takes out what Whisper writes when it hears nothing much: loops, stock phrases and its own prompt."""
 
 import re
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # typed play imports this, and must load no speech library
@@ -15,7 +16,8 @@ _STOCK = re.compile(
 _MURMURS = re.compile(r"(?i)\W*(you|thank you|thanks|bye|okay|so|the end|oh|hmm+|mm+)?\W*")
 _RECITED_WORDS = 12  # in a row; no one phrase of the prompt is as long
 _RECITED_NAMES = 4
-_LETTERS_A_SECOND = 28
+_REPEATED_WORDS = 5
+_BRISK, _LETTERS_A_SECOND = 21, 28  # letters a second: fast talk, and more than anyone says
 
 
 def _words(text: str) -> list[str]:
@@ -33,6 +35,27 @@ def runs_away(text: str, seconds: float) -> bool:
     """Says a sentence twice, or more than fits the time: the signs of a loop too short to be cut out."""
     said = [" ".join(_words(sentence)[-3:]) for sentence in re.split(r"[.?!]", text) if len(_words(sentence)) > 1]
     return len(set(said)) < len(said) or len(text) > _LETTERS_A_SECOND * (seconds + 0.5)
+
+
+def without_repeats(text: str, seconds: float) -> str:
+    """A myth may have a refrain, so words that come again are taken out only if there was no time to say them."""
+    if len(text) <= _BRISK * seconds:
+        return text
+    written = text.split()
+    words = ["".join(_words(word)) for word in written]
+    kept, at = [], 0
+    while at < len(words):
+        again = max((_alike(words[start:at], words[at:]) for start in range(at)), default=0)
+        if again >= _REPEATED_WORDS:
+            at += again + (at + again == len(words) - 1)  # a loop is cut off in the middle of a word
+        else:
+            kept.append(written[at])
+            at += 1
+    return " ".join(kept)
+
+
+def _alike(first: list[str], second: list[str]) -> int:
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, first, second)))
 
 
 def without_inventions(decoded: "Decoded", prompt: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.errors import CompanionError
 from companion.hearing.clip import Clip
-from companion.hearing.inventions import runs_away, without_inventions
+from companion.hearing.inventions import runs_away, without_inventions, without_repeats
 from companion.hearing.models import Models
 from companion.hearing.sound import Samples
 from companion.hearing.whisper import LONGEST_CLIP, Whisper
@@ -62,8 +62,9 @@ class Recogniser:
     def transcribe(self, samples: Samples, names: str, earlier: str) -> str:
         """As exactly as can be, for words that will be kept."""
         model = self.careful()
-        decoded = model.decode(model.encode(samples, LONGEST_CLIP), f"{names} {earlier}".strip(), beams=5, fullest=True)
-        return without_inventions(decoded, names)
+        encoded = model.encode(samples, LONGEST_CLIP)
+        decoded = model.decode(encoded, f"{names} {earlier}".strip(), beams=5, fullest=True)
+        return without_repeats(without_inventions(decoded, names), encoded.seconds)
 
 
 class Speech:
@@ -83,8 +84,11 @@ class Speech:
     def finish(self) -> None:
         """The slow checks, which are left until the utterance is known to be over."""
         self.text = self._checked(self._quickly, last=True)
+        if not self.vocabulary.dictating:
+            return
+        self.text = without_repeats(self.text, self._quickly.encoded.seconds)
         # A passage's words must not be lost because the quick model made little or nothing of them.
-        if self.vocabulary.dictating and len(self.text) < _FEWEST_LETTERS * (self.end - self.start - 1):
+        if len(self.text) < _FEWEST_LETTERS * (self.end - self.start - 1):
             self.text = max(self.text, self._by.transcribe(self.samples, self.vocabulary.names, ""), key=len)
 
     def _checked(self, clip: Clip, *, last: bool = False) -> str:

@@ -12,7 +12,7 @@ from companion.hearing.sound import Samples
 from companion.hearing.speech import Recogniser, Speech, Vocabulary
 from companion.phrases.cast import Cast
 from companion.phrases.readings import Manner
-from companion.phrases.respelling import respell
+from companion.phrases.respelling import keep_names, respell
 from companion.phrases.tokens import sentences
 from companion.phrases.wake import waking
 from companion.rules import commands as c
@@ -101,7 +101,7 @@ class Improver:
         clerk = self._evening.table.clerk
         if clerk.erasures != draft.erasures:  # "forget that" may have meant these words
             return
-        text = respell(text, clerk.cast)
+        text = keep_names(respell(text, clerk.cast), draft.text, clerk.cast)
         texts = self._goals(draft, text) if isinstance(draft.events[0], e.GoalStated) else self._part(draft, text)
         old = tuple(event.text for event in draft.events)
         # A much shorter version has dropped something.
