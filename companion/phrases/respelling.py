@@ -20,7 +20,8 @@ def keep_names(text: str, draft: str, cast: Cast) -> str:
     known = {word for name in _shown(cast) for word in bare(name.shown).split() if word[0].isupper()}
     tokens = tokenize(text)
     ours, theirs = ([line[token.start : token.end] for token in tokenize(line)] for line in (text, draft))
-    for change in reversed(Levenshtein.editops([word.lower() for word in ours], [word.lower() for word in theirs])):
+    changes = Levenshtein.editops([word.lower() for word in ours], [word.lower() for word in theirs])
+    for change in reversed(list(changes)):
         if change.tag == "replace" and change.src_pos and not tokens[change.src_pos - 1].ends_sentence:
             token, word, name = tokens[change.src_pos], ours[change.src_pos], theirs[change.dest_pos]
             if name in known and word not in known and word.istitle() and len(word) > 1:
