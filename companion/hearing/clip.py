@@ -40,7 +40,8 @@ class Clip:
         self.model, self.encoded, self.prompt = model, encoded, prompt
         self._sound = sound or model.network.remember(encoded.output)
         self._tree = Tree(model.network, self._sound, model.barred)
-        self._prompt, self._drafts = model.tokens(prompt), [model.tokens(draft)]
+        self._prompt = model.tokens(prompt)
+        self.expect(draft)
         self._known: dict[Tokens, tuple[int, Next]] = {}
         self._silence = 0.0
 
@@ -48,7 +49,6 @@ class Clip:
         return Clip(self.model, self.encoded, prompt, draft, self._sound)
 
     def expect(self, draft: str) -> None:
-        """A draft that was not known at first."""
         self._drafts = [self.model.tokens(draft)]
 
     def knows(self, tokens: Tokens) -> bool:

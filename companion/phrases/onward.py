@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ class _Network:
             return loop
         return then
 
-    def reach(self, points: set[int]) -> frozenset[int]:
+    def reach(self, points: Collection[int]) -> frozenset[int]:
         todo, seen = list(points), set(points)
         while todo:
             fresh = [to for by, to in self.ways[todo.pop()] if by is None and to not in seen]
@@ -80,7 +80,7 @@ _network = cache(_Network)
 @lru_cache(maxsize=4096)
 def _reach(points: frozenset[int]) -> frozenset[int]:
     """Points are only ever added, and lead to older ones, so what a point reaches never changes."""
-    return _network().reach(set(points))
+    return _network().reach(points)
 
 
 @cache

@@ -19,7 +19,8 @@ def keep_names(text: str, draft: str, cast: Cast) -> str:
     """Where a draft of the same speech has a known name and the text an unknown one, the known one stands."""
     known = {word for name in _shown(cast) for word in bare(name.shown).split() if word[0].isupper()}
     tokens = tokenize(text)
-    ours, theirs = ([line[token.start : token.end] for token in tokenize(line)] for line in (text, draft))
+    ours = [text[token.start : token.end] for token in tokens]
+    theirs = [draft[token.start : token.end] for token in tokenize(draft)]
     changes = Levenshtein.editops([word.lower() for word in ours], [word.lower() for word in theirs])
     for change in reversed(list(changes)):
         if change.tag == "replace" and change.src_pos and not tokens[change.src_pos - 1].ends_sentence:
@@ -53,7 +54,9 @@ def respell(text: str, cast: Cast) -> str:
             sure = not opening and all(word[0].isupper() for word in written.split())
             slack = min(_MOST_SLACK, len(heard) // (4 if sure else 12))
             for name in names:
-                distance = min(Levenshtein.distance(heard, sound) for sound in name_codes(name.form))
+                distance = min(
+                    Levenshtein.distance(heard, sound, score_cutoff=slack) for sound in name_codes(name.form)
+                )
                 if distance <= slack and (sure or len(heard) > 6 or sound_key(written) == sound_key(name.form)):
                     options.append((distance / len(heard), -last, bare(name.shown)))
         if options:
