@@ -30,7 +30,7 @@ def doctor(
 
 def microphones() -> None:
     """List the microphones."""
-    from companion.hearing.microphone import list_microphones
+    from companion.hearing.capture import list_microphones
 
     typer.echo("\n".join(list_microphones()))
 

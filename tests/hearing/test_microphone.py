@@ -3,8 +3,10 @@
 import queue
 import signal
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 
+import psutil
 import pytest
 
 from tests.running import new_game, run, say, start, status
@@ -90,6 +92,17 @@ def test_a_microphone_that_dies_is_announced_and_reopened(tmp_path, pulse):
         wait_for("The microphone is back")
         pulse.play(speak(["Scribe, end the turn."], tmp_path / "turn.wav"))
         wait_for("Turn 1 ends")
+
+
+def test_the_microphone_does_not_outlive_a_companion_that_is_killed(tmp_path, pulse):
+    with playing(new_game(tmp_path), pulse.env) as (process, wait_for):
+        wait_for("Listening.")
+        [capture] = [child for child in psutil.Process(process.pid).children() if "capture" in str(child.cmdline())]
+    deadline = time.monotonic() + 60
+    with suppress(psutil.NoSuchProcess):
+        while capture.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
 
 
 def test_microphones_are_listed_and_tried(pulse):
