@@ -55,7 +55,7 @@ def _long(options: argparse.Namespace) -> Iterator[Row]:
     from benchmarks.hearing_accuracy import spoken_talk
     from benchmarks.hearing_speed import long_evening
 
-    share, (early, late), entries = long_evening(spoken_talk(options.material, decoys=False), options.hours)
+    share, (early, late), entries = long_evening(spoken_talk(options.material), options.hours)
     yield f"{options.hours:g} h of talk, share of real time", f"{share:.2f}", "0.25", share < 0.25
     flat = late < 1.1 * early and max(early, late) < 1000
     yield "its memory, by halves", f"{early:.0f} MB, {late:.0f} MB", "flat, under 1 GB", flat

@@ -63,7 +63,7 @@ def commands(noise_db: float) -> Counter[str]:
     return tally
 
 
-def spoken_talk(material: Path, *, decoys: bool = True) -> list[Samples]:
+def spoken_talk(material: Path) -> list[Samples]:
     """Half an hour in four parts. The decoys, which end the file, each hold a word like the wake word."""
     lines = (material / "table-talk.txt").read_text("utf-8").splitlines()
     chosen, seconds = [], 0.0
@@ -72,7 +72,6 @@ def spoken_talk(material: Path, *, decoys: bool = True) -> list[Samples]:
             break
         chosen.append(line)
         seconds += 0.4 + say(line, "ljspeech", pause=0).end - 0.35
-    chosen = chosen if decoys else chosen[_DECOYS:]
     return [run_together(chosen[part::4], ["ljspeech"], 0.4) for part in range(4)]
 
 
