@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from companion.errors import CompanionError
 from companion.hearing.clip import Clip
+from companion.hearing.dictation import Dictation
 from companion.hearing.inventions import runs_away, without_inventions, without_repeats
 from companion.hearing.models import Models
 from companion.hearing.sound import Samples
-from companion.hearing.whisper import LONGEST_CLIP, Whisper
+from companion.hearing.whisper import Whisper
 from companion.hearing.witness import Witness
 
 _QUICK_WINDOW, _CAREFUL_WINDOW = 7, 6  # seconds, at the least
@@ -59,12 +60,8 @@ class Recogniser:
         """For the quick model, with no prompt."""
         return Clip(self.quick, self.quick.encode(samples, _QUICK_WINDOW, hush=True))
 
-    def transcribe(self, samples: Samples, names: str, earlier: str) -> str:
-        """As exactly as can be, for words that will be kept."""
-        model = self.careful()
-        encoded = model.encode(samples, LONGEST_CLIP)
-        decoded = model.decode(encoded, f"{names} {earlier}".strip(), beams=5, fullest=True)
-        return without_repeats(without_inventions(decoded, names), encoded.seconds)
+    def transcribe(self, samples: Samples, names: str, earlier: str) -> Dictation:
+        return Dictation(self.careful(), samples, names, earlier)
 
 
 class Speech:
@@ -89,7 +86,7 @@ class Speech:
         self.text = without_repeats(self.text, self._quickly.encoded.seconds)
         # A passage's words must not be lost because the quick model made little or nothing of them.
         if len(self.text) < _FEWEST_LETTERS * (self.end - self.start - 1):
-            self.text = max(self.text, self._by.transcribe(self.samples, self.vocabulary.names, ""), key=len)
+            self.text = max(self.text, self._by.transcribe(self.samples, self.vocabulary.names, "").text, key=len)
 
     def _checked(self, clip: Clip, *, last: bool = False) -> str:
         """A prompt full of the wake word makes Whisper write it where nobody said it: "Roll!" as "Scribe, roll"."""

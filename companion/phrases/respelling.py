@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import Levenshtein
 
-from companion.phrases.cast import Cast, Name
+from companion.phrases.cast import Cast
 from companion.phrases.sounds import bare, code, name_codes, sound_key
 from companion.phrases.tokens import tokenize
 
@@ -11,28 +11,9 @@ _MOST_SLACK = 4
 _MOST_WORDS = 3
 
 
-def _shown(cast: Cast) -> list[Name]:
-    return [name for slot in ("god", "deity", "shadow", "meddler", "thing") for name in cast.names(slot).all]
-
-
-def keep_names(text: str, draft: str, cast: Cast) -> str:
-    """Where a draft of the same speech has a known name and the text an unknown one, the known one stands."""
-    known = {word for name in _shown(cast) for word in bare(name.shown).split() if word[0].isupper()}
-    tokens = tokenize(text)
-    ours = [text[token.start : token.end] for token in tokens]
-    theirs = [draft[token.start : token.end] for token in tokenize(draft)]
-    changes = Levenshtein.editops([word.lower() for word in ours], [word.lower() for word in theirs])
-    for change in reversed(list(changes)):
-        if change.tag == "replace" and change.src_pos and not tokens[change.src_pos - 1].ends_sentence:
-            token, word, name = tokens[change.src_pos], ours[change.src_pos], theirs[change.dest_pos]
-            if name in known and word not in known and word.istitle() and len(word) > 1:
-                text = text[: token.start] + name + text[token.end :]
-    return text
-
-
 def respell(text: str, cast: Cast) -> str:
     """Only words that Whisper took for a name are touched, so "a veil of mist" stays, with Vael at the table."""
-    names = _shown(cast)
+    names = [name for slot in ("god", "deity", "shadow", "meddler", "thing") for name in cast.names(slot).all]
     known = {word for name in names for word in bare(name.shown).split()}
     names = [
         name for name in names if not name.cost and bare(name.shown)[:1].isupper() and len(code(name.form)) >= _SHORTEST

@@ -12,7 +12,7 @@ from companion.hearing.sound import Samples
 from companion.hearing.speech import Recogniser, Speech, Vocabulary
 from companion.phrases.cast import Cast
 from companion.phrases.readings import Manner
-from companion.phrases.respelling import keep_names, respell
+from companion.phrases.respelling import respell
 from companion.phrases.tokens import sentences
 from companion.phrases.wake import waking
 from companion.rules import commands as c
@@ -22,6 +22,7 @@ from companion.store.journal import SaveError
 from companion.store.snapshot import Snapshot
 from companion.table.addressing import Mood, address
 from companion.table.evening import Evening
+from companion.table.known_names import with_known_names
 
 _MOST_WAITING = 40  # beyond this the quick model's words stay, and memory does not grow
 _EARLIER_WORDS = 40
@@ -77,9 +78,7 @@ class Improver:
         while True:
             draft = self._drafts.get()
             try:
-                earlier = self._evening.submit(partial(self._earlier, draft)).result()
-                text = self._recogniser.transcribe(draft.samples, draft.vocabulary.names, earlier)
-                self._evening.submit(partial(self._land, draft, text)).result()
+                self._evening.submit(partial(self._land, draft, self._rewritten(draft))).result()
             except Exception as error:
                 self._evening.notify(
                     f"The careful speech model failed ({type(error).__name__}); the quick one's words stay."
@@ -89,19 +88,24 @@ class Improver:
                 give_back_memory()
                 self._drafts.task_done()
 
+    def _rewritten(self, draft: Draft) -> str:
+        earlier, names = self._evening.submit(partial(self._earlier, draft)).result(), draft.vocabulary.names
+        dictation = self._recogniser.transcribe(draft.samples, names, " ".join(earlier.split()[-_EARLIER_WORDS:]))
+        return with_known_names(dictation, names.removesuffix(".").split(", "), draft.text, earlier)
+
     def _earlier(self, draft: Draft) -> str:
         event, passages = draft.events[0], self._evening.game.snapshot.state.passages
         if not isinstance(event, e.WordsAdded):
             return "My god wants it. My shadow wants more."
         parts = passages[event.passage].parts if event.passage < len(passages) else ()
         before = parts[: parts.index(event.text)] if event.text in parts else ()
-        return " ".join(" ".join(before).split()[-_EARLIER_WORDS:])
+        return " ".join(before)
 
     def _land(self, draft: Draft, text: str) -> None:
         clerk = self._evening.table.clerk
         if clerk.erasures != draft.erasures:  # "forget that" may have meant these words
             return
-        text = keep_names(respell(text, clerk.cast), draft.text, clerk.cast)
+        text = respell(text, clerk.cast)
         texts = self._goals(draft, text) if isinstance(draft.events[0], e.GoalStated) else self._part(draft, text)
         old = tuple(event.text for event in draft.events)
         # A much shorter version has dropped something.

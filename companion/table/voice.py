@@ -32,3 +32,14 @@ class Voice(Protocol):
     def unprompted(self, said: str = "", *, careful: bool = False) -> Witness: ...
     def quick(self, said: str = "") -> Witness: ...
     def careful(self, said: str = "") -> Witness: ...
+
+
+class Dictation(Protocol):
+    """The careful model's view of words that will be kept."""
+
+    text: str
+
+    def opens(self, said: str, word: str) -> float:
+        """The odds of a word's first token alone, which are cheap."""
+
+    def weigh(self, said: str, texts: Sequence[str], *, whole: bool) -> list[float]: ...

@@ -7,7 +7,7 @@ from companion.hearing import health
 from companion.hearing.inventions import runs_away, without_inventions, without_repeats
 from companion.hearing.whisper import Decoded
 from companion.phrases.cast import Cast
-from companion.phrases.respelling import keep_names, respell
+from companion.phrases.respelling import respell
 from companion.rules.commands import Create, Maker
 from companion.table.vocabulary import vocabulary
 from tests.games import new_game, play
@@ -87,10 +87,3 @@ def test_a_sentence_written_again_is_dropped_unless_there_was_time_for_a_refrain
     assert without_repeats(f"{line} {line} The river ran down to the s", 3) == line
     assert without_repeats(f"{line} {line} Then it froze.", 4) == f"{line} Then it froze."
     assert without_repeats(f"{line} {line}", 6) == f"{line} {line}"
-
-
-def test_a_known_name_in_the_draft_outlasts_an_unknown_one():
-    cast, draft = Cast(new_game().snapshot), "So Okami and one of her friends drew Vael aside."
-    text = "So Olwen and one of her friends drew veils aside."
-    assert keep_names(text, draft, cast) == "So Okami and one of her friends drew veils aside."
-    assert keep_names(draft.replace("Okami", "Xochi"), draft, cast).startswith("So Xochi")
