@@ -14,8 +14,9 @@ from companion.hearing.sound import Samples
 from companion.hearing.whisper import Whisper
 from companion.hearing.witness import Witness
 
-_QUICK_WINDOW, _CAREFUL_WINDOW = 7, 6  # seconds, at the least
+_QUICK_WINDOW, _CAREFUL_WINDOW, _WIDE_WINDOW = 7, 6, 12  # seconds, at the least
 _LONGEST_CAREFUL = 10  # seconds; a longer clip would take the careful model hundreds of megabytes
+_ONE_WORD = 0.75  # seconds
 _FEWEST_LETTERS = 2  # a second
 _LONGEST_HINTED = 17  # words
 _INSIDE = 4.0  # the lead in log probability by which a syllable came before the wake word
@@ -91,6 +92,8 @@ class Speech:
     def _checked(self, clip: Clip, *, last: bool = False) -> str:
         """A prompt full of the wake word makes Whisper write it where nobody said it: "Roll!" as "Scribe, roll"."""
         text, wake = without_inventions(clip.decoded, clip.prompt), self.vocabulary.wake_word
+        if wake and text.startswith(wake) and self._is_one_word():
+            text = f"{wake},"  # the rest is from the prompt too
         calls = (
             re.finditer(rf"(?i)(?:^|(?<=[.?!] ))(?:\w+,? ){{0,2}}?({re.escape(wake)}\b[,.!]? ?)", text) if wake else ()
         )
@@ -99,6 +102,9 @@ class Speech:
             if not (self.wake_word_follows(said, likely=brief) if last else self._wake_odds(said) > _SURELY_NOT):
                 text = text[: call.start(1)] + text[call.end(1) :]
         return text.strip()
+
+    def _is_one_word(self) -> bool:
+        return self.end - self.start < _ONE_WORD and len(self._unprompted.decoded.text.split()) == 1
 
     def wake_word_follows(self, said: str, *, likely: bool) -> bool:
         """By the sound alone. Where it is ``likely``, a doubt is worth the careful model's time."""
@@ -132,6 +138,11 @@ class Speech:
             return self._quickly.prompted(self.vocabulary.plain, self.text)
         return Clip(model, model.encode(self.samples, _CAREFUL_WINDOW, hush=True), self.vocabulary.full, self.text)
 
+    @cached_property
+    def _afresh(self) -> Clip:
+        model = self._carefully.model
+        return Clip(model, model.encode(self.samples, _WIDE_WINDOW), self.vocabulary.plain, self.text)
+
     def echoes(self, command: str) -> bool:
         """Whether it is word for word a phrase of the prompt, and so may have been copied from it."""
         return command.lower().strip(" .,!?") in map(str.strip, re.findall(r"[^.,]+", self.vocabulary.full.lower()))
@@ -145,6 +156,9 @@ class Speech:
 
     def careful(self, said: str = "") -> Witness:
         return self._witness(self._carefully, said)
+
+    def afresh(self, said: str = "") -> Witness:
+        return self._witness(self._afresh, said)
 
 
 def _odds_of(word: str, said: str, clip: Clip) -> float:

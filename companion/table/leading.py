@@ -5,6 +5,7 @@ import re
 from rapidfuzz.distance import Levenshtein
 
 from companion.phrases.grammar import grammar
+from companion.phrases.numbers import read_number
 from companion.phrases.sounds import code
 from companion.phrases.tokens import tokenize, words_of
 from companion.table.candidates import Candidate
@@ -18,6 +19,7 @@ _SHORTEST_COMMAND = len(code("undo"))
 _CUE = re.compile(r"(?i)\W*(\w+\W+){1,2}?(god|shadow)\W+\w+")
 _GOING_ON = frozenset({"how", "what", "where", "when", "why", "who", "which", "whether"})
 _WHISPERS_OWN = frozenset({"subscribe"})  # it writes this for a plain "Scribe" more often than not
+_THROW = 5  # words
 _CLAUSE = 2  # words, within which a pause shows that somebody was called
 
 
@@ -51,6 +53,14 @@ def _loses_the_cue(goal: str, witness: Witness, most: float) -> bool:
     return heard - max(cued) > most
 
 
+def _has_both_dice(text: str, best: Candidate) -> bool:
+    """ "4.6" bears out "God four, shadow six"."""
+    faces = [face for label, face in best.reading.values if label.endswith("_die") and isinstance(face, int)]
+    words = list(words_of(re.sub(r"[.-]", " ", text)))
+    heard = iter(number[1] for at in range(len(words)) if (number := read_number(words[at : at + 1], 0)))
+    return len(faces) == 2 and len(words) <= _THROW and all(face in heard for face in faces)
+
+
 def was_led(best: Candidate, said: str, voice: Voice, wake_word: str, *, careful: bool) -> bool:
     witness = voice.unprompted(said, careful=careful)
     if not best.found.named and best.reading.phrase.does == "goals":
@@ -61,6 +71,8 @@ def was_led(best: Candidate, said: str, voice: Voice, wake_word: str, *, careful
     # Dice can be pieced together from the prompt's list of faces.
     suspect = voice.echoes(best.found.heard) or (not best.found.named and best.reading.phrase.does == "throw")
     if not suspect or is_near(witness.text, best):
+        return False
+    if _has_both_dice(witness.text, best):
         return False
     heard, copied = witness.weigh([witness.text, best.text])
     sounds = len(code(best.found.heard)) if best.found.named else 0

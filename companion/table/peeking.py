@@ -12,6 +12,7 @@ from companion.table.addressing import find
 from companion.table.table import Table
 from companion.table.trailing import stops_at_wants
 
+_TALK_WORDS, _RUN_ON_WORDS = 3, 6  # after a command, before it is taken to be over
 _JOINTS = frozenset({"and", "for", "in", "on", "at", "to", "with", "over", "called", "reroll", "shadow", "no"})
 
 
@@ -40,7 +41,14 @@ def peek(table: Table, text: str) -> Progress:
         return "unfinished" if thinking or (woken and len(words_of(line)) < 20 and len(sentences(line)) < 3) else "talk"
     meaning = found.verdict.options[0].meaning
     first = meaning.orders[0] if isinstance(meaning, Several) else meaning
-    if len(words_of(found.rest)) >= 3 and found.verdict.sure and not _may_go_on(found.rest):
+    lacking = isinstance(first, c.Create | c.Meddle) and isinstance(decide(state, first), Question)
+    # The misheard end of a long command looks like talk too, but seldom starts a new sentence.
+    ended = len(sentences(found.heard + " " + found.rest)) > len(sentences(found.rest)) and not lacking
+    if (
+        len(words_of(found.rest)) >= (_TALK_WORDS if ended else _RUN_ON_WORDS)
+        and found.verdict.sure
+        and not _may_go_on(found.rest)
+    ):
         # What follows may be wanted too: a myth, or a goal.
         wanted = isinstance(first, c.Tell) or getattr(first, "with_myth", False) or " wants" in found.rest
         return "unfinished" if wanted else "overrun"
@@ -48,5 +56,4 @@ def peek(table: Table, text: str) -> Progress:
         return "unfinished"
     if isinstance(first, c.Throw) and state.open_roll and (first.god_die is None) != (first.shadow_die is None):
         return "whole" if len(state.open_roll.dice_awaited) == 1 else "unfinished"
-    lacking = isinstance(first, c.Create | c.Meddle) and isinstance(decide(state, first), Question)
     return "unfinished" if lacking or text.rstrip().endswith((",", "...")) else "whole"

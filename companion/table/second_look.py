@@ -11,6 +11,7 @@ from companion.phrases.numbers import is_number
 from companion.phrases.tokens import first_sentence, words_of
 from companion.phrases.verdict import WEIGHTY, Verdict, is_shaky
 from companion.phrases.wake import waking
+from companion.rules.commands import Meddle
 from companion.table.addressing import Found, Mood, address
 from companion.table.candidates import (
     Candidate,
@@ -26,7 +27,7 @@ from companion.table.voice import Voice, Witness
 from companion.table.weighing import Standings, ill_paced, weigh
 
 # In log odds: how far the best reading must lead the next, and lead mere talk.
-_QUICKLY_AHEAD, _WELL_HEARD_AHEAD, _CLEARLY_AHEAD, _AHEAD = 3.0, 2.2, 1.8, 1.3
+_QUICKLY_AHEAD, _CLEARLY_AHEAD, _AHEAD = 3.5, 1.8, 1.3
 _WELL_HEARD = 2.0  # over talk
 _CALLED_OVER_TALK, _LEAST_OVER_TALK, _UNCALLED_OVER_TALK, _WEIGHTY_OVER_TALK = -1.0, -2.5, 0.8, 0.0
 _DIE_OVER_TALK = -0.5
@@ -98,8 +99,13 @@ class _Look:
         # Steering finds a reading that has been overlooked; it does not part two that both fit well.
         if standings.over_talk < (_WELL_HEARD if standings.lead < _CLEARLY_AHEAD else _clear_of_talk(called)):
             standings = self._with(self._steered(careful))
-        if called and standings.over_talk < _CALLED_OVER_TALK:  # slow, so it is the last resort
+        if called and standings.over_talk < _CALLED_OVER_TALK:  # slow, so it comes late
             standings = self._with(sounding_like(careful.text, self._cast, self._mood))
+        # A question takes the table longer than one more hearing does.
+        if called and standings.lead < _AHEAD and standings.over_talk >= _WORTH_ASKING:
+            self._witnesses.append(afresh := self._voice.afresh(self._said))
+            parted = self._with([afresh.text])  # it only parts the readings: the margins over talk are set on two
+            return parted._replace(talk=parted.ranked[0][0] - standings.over_talk)
         return standings
 
     def _may_be_dice(self) -> bool:
@@ -108,12 +114,12 @@ class _Look:
 
     def _is_plain(self, standings: Standings, called: bool) -> bool:
         """Whether the quick model's word is enough."""
-        ahead = _WELL_HEARD_AHEAD if standings.over_talk >= _WELL_HEARD else _QUICKLY_AHEAD
-        if standings.lead < ahead or standings.over_talk < _clear_of_talk(called):
+        if standings.lead < _QUICKLY_AHEAD or standings.over_talk < _clear_of_talk(called):
             return False
         best = standings.ranked[0][1]
         odd = best.reading.lacks_kind or is_shaky(best.reading) or ill_paced(best.text, self._seconds) > 1
-        if odd or best.reading.phrase.does in WEIGHTY:
+        sideless = isinstance(best.reading.meaning, Meddle) and not best.reading.meaning.side
+        if odd or sideless or best.reading.phrase.does in WEIGHTY:
             return False
         if self._calls(best.text) and not self._voice.wake_word_follows(self._said, likely=False):
             return False  # it took a hint to hear the wake word

@@ -36,6 +36,7 @@ _FEW_WORDS = 7
 SILENCE_THAT_PAUSES = 20.0
 _TOO_LONG = Reply(f"That line is over {LONGEST_UTTERANCE:,} characters, and was left out. Split it up.", "refused")
 _TOO_MANY = Reply(f"That line holds over {MOST_IN_A_LINE} commands. The rest were left out: say them again.", "refused")
+_OUT_OF_TURN = Reply("Answer that first, and then say the next command again.", "notice")
 
 
 class Table:
@@ -194,7 +195,14 @@ class Table:
             told, text = "", found.rest
             if found.heard:
                 replies.append(self._follow(found, found.heard))
+            # A second command would drop the question, and might end the turn in which the first belongs.
+            if voice and found.verdict.options and not found.verdict.sure and self._is_command(text):
+                return [*replies, self.tell(_OUT_OF_TURN)]
         return replies + self._dictate(told, voice is not None)
+
+    def _is_command(self, text: str) -> bool:
+        woken = waking(first_sentence(text), self._wake_word)
+        return bool(woken and woken.how == "named" and not woken.is_alone and not self.dictating)
 
     def _lead_from(self, sentence: str, voice: Voice | None) -> Lead | None:
         thinking = voice and "goal" in self.awaited() and stops_at_wants(sentence)

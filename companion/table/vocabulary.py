@@ -17,6 +17,10 @@ _CREATION_TERMS = (
     "rests", "challenges", "sacrifice",
     "slaying", "flawed creation", "god story", "new deity", "waive that",
 )  # fmt: skip
+_AWARDS = (
+    "{} award somebody some points for creation myth",
+    "{} give somebody some for the myth and some for god story",
+)
 _COMMON_TERMS = ("the GM", "redo", "end the game")
 _SHADOWS_TERMS = ("decrees", "prophet", "averted")
 
@@ -74,10 +78,10 @@ def _phrases(state: State) -> list[str]:
             for name, side in zip(others, SIDES * 2, strict=False)
         ]
         return [*meddling, "{} undo", "{} end the turn", "{} cancel the roll", "{} settle the roll"]
-    made = ("a thing called Home", *["it"] * 3) if state.setup.has_points else ("the Sea",) * 4
+    made = ("a thing called the Something", *["it"] * 3) if state.setup.has_points else ("the Something",) * 4
     phrases = [f"{{}} {name} creates {thing}" for name, thing in zip(gods, made, strict=False)]
     if state.setup.has_points:
-        phrases += ["{} award somebody some points for creation myth", "{} next turn", "{} end the turn"]
+        phrases += [*_AWARDS, "{} next turn", "{} end the turn"]
     if state.setup.has_shadows:
         phrases += ["{} shadow roll for somebody"]
     phrases += ["{} end the era"] if state.phase == "play" else ["{} the GM tells the era", "{} begin the next era"]

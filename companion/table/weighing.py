@@ -20,7 +20,7 @@ from companion.rules.state import State
 from companion.table.candidates import Candidate
 from companion.table.voice import Witness
 
-_TRUST = {1: (0.35,), 2: (0.15, 0.2)}  # in the quick model and the careful one, which are both far too sure
+_TRUST = {1: (0.35,), 2: (0.15, 0.2), 3: (0.08, 0.12, 0.16)}  # in each hearing; all are far too sure
 _UNLIKE = 0.2  # for each unit of sound by which a text differs from the nearest transcript
 _SLOWEST, _FASTEST, _PACE = 11.0, 24.0, 0.3  # letters a second, and the cost of each letter outside that
 _USUAL = 18.0  # letters a second, at most

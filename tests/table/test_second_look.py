@@ -19,7 +19,8 @@ class Witness:
 class Voice:
     start, same_voice = 0, True
 
-    def __init__(self, quick, careful=None, unprompted=None, echo=False):
+    def __init__(self, quick, careful=None, unprompted=None, echo=False, afresh=None):
+        self._afresh = afresh and Witness(afresh)
         self._quick, self._careful, self._unprompted = (Witness(odds or quick) for odds in (quick, careful, unprompted))
         self.end, self.echo, self.asked_careful = len(self._quick.text) / 15, echo, False
 
@@ -41,6 +42,9 @@ class Voice:
     def careful(self, said=""):
         self.asked_careful = True
         return self._careful
+
+    def afresh(self, said=""):
+        return self._afresh or self._careful
 
 
 def hear(voice, game=None):
@@ -158,3 +162,28 @@ def test_a_line_written_twice_in_the_time_of_one_is_taken_once():
     voice.end = 1
     table.hear("Shadow five, Shadow five.", voice)
     assert table.game.snapshot.state.rolls[0].shadow_die == 5
+
+
+def test_a_third_hearing_parts_two_lines_that_stay_close():
+    land, plant = "Scribe, Okami creates a land.", "Scribe, Okami creates a plant."
+    _, state = hear(Voice({plant: -2, land: -3}, {land: -2, plant: -3}, afresh={land: -1, plant: -16}))
+    assert [thing.kind for thing in state.things] == ["land"]
+
+
+def test_a_second_command_does_not_overtake_one_that_is_asked_about():
+    line = "Scribe, Okami creates a planet. Scribe, end the turn."
+    voice = Voice({line: -1})
+    voice.quick = lambda said="": Witness({line.removeprefix(said): -1})
+    [question, notice], state = hear(voice)
+    assert (question.tone, state.turn) == ("question", 1)
+    assert "say the next command again" in notice.text
+
+
+def test_both_dice_stand_if_their_faces_are_heard_with_no_prompt():
+    dice = "God four, Shadow six."
+    for unprompted, faces in (("4.6", (4, 6)), ("Go for shots.", (None, None))):
+        table = Table(new_game())
+        table.type("shadow roll for Vael. My god wants rain and my shadow wants a flood.")
+        table.hear(dice, Voice({dice: -1}, unprompted={unprompted: -3, dice: -25}))
+        [roll] = table.game.snapshot.state.rolls
+        assert (roll.god_die, roll.shadow_die) == faces
