@@ -43,12 +43,13 @@ def _wait(options: argparse.Namespace) -> Iterator[Row]:
 
 
 def _myths(options: argparse.Namespace) -> Iterator[Row]:
-    from benchmarks.hearing_accuracy import myths
+    from benchmarks.hearing_myths import myths
 
-    errors, names = myths(options.material)
-    for name, (ours, small) in errors.items():
-        yield f"word errors, {name}", f"{ours:.1%}", f"small's {small:.1%}", ours <= small
-    yield "known names spelt right", f"{names:.0%}", "95%", names >= 0.95
+    for title, ours, small, said, right, unsaid in myths(options.material):
+        yield f"word errors, {title}", f"{ours:.1%}", f"small's {small:.1%}", ours <= small
+        if said:
+            figure = f"{right} of {said}, and {unsaid} written unsaid"
+            yield f"known names spelt right, {title}", figure, "95%", right >= 0.95 * said
 
 
 def _long(options: argparse.Namespace) -> Iterator[Row]:

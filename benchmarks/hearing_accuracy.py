@@ -1,34 +1,29 @@
-"""How often a spoken line does what its text does, whether talk ever acts, and how well myths are written down."""
+"""How often a spoken line does what its text does, and whether talk ever acts."""
 
-import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import jiwer
 import numpy as np
-from faster_whisper import WhisperModel
 
-from benchmarks.room import HELD_OUT_VOICE, TUNING_VOICES, dice_rattle, music, run_together, say
+from benchmarks.room import HELD_OUT_VOICE, dice_rattle, music, run_together, say
 from benchmarks.seating import read_script, seated
-from companion.hearing.models import fetch_model
 from companion.hearing.recordings import open_recording
 from companion.hearing.sound import RATE, Samples
 from companion.store.snapshot import Snapshot
 from companion.store.status import status_of
 
 _TABLE = read_script("held-out").table
-_ROLL = ["Scribe, shadow roll for Belisar."]
+_ROLL = ["Scribe, shadow roll for Ondrava."]
 AWAITING = {
-    "nothing": ["Scribe, Belisar creates a land called Corvane."],
+    "nothing": ["Scribe, Ondrava creates a land called Estermark."],
     "a goal": _ROLL,
     "dice": [*_ROLL, "My god wants the rain to fall, and my shadow wants it to flood."],
     "a price": [],
 }
-_ASKS_A_PRICE = "Scribe, Belisar creates a monster called the Night Heron."
+_ASKS_A_PRICE = "Scribe, Ondrava creates a monster called the Night Heron."
 _TALK_SECONDS = 1800
 _DECOYS = 110  # lines
-_MYTH_NAMES = ("Lumawig", "Mayinit", "Bontoc", "Samoki", "Melu")
 
 
 def _effect(snapshot: Snapshot, table: str = _TABLE) -> list[Any]:
@@ -75,14 +70,14 @@ def spoken_talk(material: Path) -> list[Samples]:
     return [run_together(chosen[part::4], ["ljspeech"], 0.4) for part in range(4)]
 
 
-def _meeting(material: Path) -> Samples:
+def meeting(material: Path) -> Samples:
     return np.concatenate(list(open_recording(material / "meeting.flac")))
 
 
 def chatter(material: Path) -> int:
     """The journal entries that talk and noise cause, whatever is awaited."""
     lines, changes = (material / "table-talk.txt").read_text("utf-8").splitlines(), 0
-    noises = [_meeting(material), np.zeros(30 * RATE, np.float32), music(30), dice_rattle(30)]
+    noises = [meeting(material), np.zeros(30 * RATE, np.float32), music(30), dice_rattle(30)]
     for (awaited, said), talk in zip(AWAITING.items(), spoken_talk(material), strict=True):
         asking = [_ASKS_A_PRICE] * (awaited == "a price")
         size = 14 * RATE if asking else len(talk)  # a question lapses after 15 seconds, so it is asked as often
@@ -98,36 +93,3 @@ def chatter(material: Path) -> int:
                 if reply.heard not in _ASKS_A_PRICE:
                     print(f"  awaiting {awaited}: {reply.heard!r} -> {reply.text}")
     return changes
-
-
-def _plain(text: str) -> str:
-    return " ".join(re.findall(r"[a-z0-9']+", text.lower().replace("’", "'")))
-
-
-def _as_a_myth(sound: Samples) -> str:
-    table_file = _TABLE + "".join(f'\n[[things]]\nname = "{name}"\nkind = "land"' for name in _MYTH_NAMES)
-    with seated('start = "interloper"\n' + table_file, ["Scribe, Belisar tells a myth."]) as table:
-        table.play(sound)
-        return table.snapshot.state.passages[-1].text
-
-
-def myths(material: Path) -> tuple[dict[str, tuple[float, float]], float]:
-    """Word errors, ours and then small's on its defaults, for each recording; and the share of names spelt right."""
-    text = " ".join(line for line in (material / "myths.txt").read_text("utf-8").splitlines() if line[:1] != "#")
-    sentences = [sentence for sentence in re.findall(r"[^.?]+[.?]+\"?", text) if sentence.strip()]
-    third = len(sentences) // len(TUNING_VOICES) + 1
-    told = np.concatenate(
-        [run_together(sentences[i * third :][:third], [voice], 0.9) for i, voice in enumerate(TUNING_VOICES)]
-    )
-    small = WhisperModel(str(fetch_model("small", print)))
-    errors, written = {}, {}
-    for name, sound, truth in (
-        ("myths", told, text),
-        ("meeting", _meeting(material), (material / "meeting.txt").read_text("utf-8")),
-    ):
-        written[name] = _as_a_myth(sound)
-        default = " ".join(segment.text for segment in small.transcribe(sound)[0])
-        ours, theirs = (float(jiwer.wer(_plain(truth), _plain(each))) for each in (written[name], default))
-        errors[name] = ours, theirs
-    right = sum(min(written["myths"].count(name), text.count(name)) for name in _MYTH_NAMES)
-    return errors, right / sum(text.count(name) for name in _MYTH_NAMES)
