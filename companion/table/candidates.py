@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -80,11 +81,18 @@ def has_unheard_number(candidate: Candidate, transcripts: Sequence[str]) -> bool
 
 
 def with_other_numbers(candidate: Candidate, transcripts: Sequence[str]) -> Iterator[str]:
-    """Where its number is in no transcript, those that are."""
-    heard = _numbers_in(transcripts)
-    for said in _unheard_numbers(candidate, heard):
-        for number in sorted(heard)[:_MOST_OTHERS]:
-            yield re.sub(rf"(?i)\b{re.escape(said)}\b", in_words(number), candidate.text, count=1)
+    """Where a transcript lacks its number, those that it has. Then nothing but the number is weighed."""
+    for transcript in transcripts:
+        heard = _numbers_in([transcript])
+        for said in _unheard_numbers(candidate, heard):
+            for number in sorted(heard)[:_MOST_OTHERS]:
+                yield re.sub(rf"(?i)\b{re.escape(said)}\b", in_words(number), candidate.text, count=1)
+
+
+def with_a_four(text: str) -> Iterator[str]:
+    """ "Four for" and "for four" are often written as one word."""
+    for word in islice(re.finditer(r"(?i)\bfor\b", text), _MOST_OTHERS):
+        yield from (text[: word.start()] + both + text[word.end() :] for both in ("four for", "for four"))
 
 
 def sounding_like(text: str, cast: Cast, mood: Mood) -> Iterator[str]:

@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from companion.phrases.orders.filled import Answer, Chosen, Meaning, Problem, Several
 from companion.phrases.readings import Reading
+from companion.phrases.verdict import Verdict
 from companion.rules import commands as c
 from companion.rules.decide import Question
 from companion.rules.wording import listed
 
 PATIENCE = 15.0  # seconds
+_READ_WITHIN = 1.0
 DROPPED = Problem("Dropped: nothing has changed.")
 
 
@@ -29,6 +31,13 @@ class Asked(NamedTuple):
         if not self.question:
             return frozenset({"choice"})
         return frozenset({self.question.wants, *["choice"] * (self.question.wants == "name")})
+
+    def is_overtaken(self, verdict: Verdict, spoken_at: float) -> bool:
+        """By another move, spoken before the question could be read. It might end the turn that the first is for."""
+        if not (self.readings and verdict.options) or spoken_at > self.at + _READ_WITHIN:
+            return False
+        later = verdict.options[0]
+        return isinstance(later.meaning, c.Command) and later.phrase.does != self.readings[0].phrase.does
 
     def reading_chosen(self, choice: Chosen) -> Reading | None:
         option = 1 if choice.option < 0 and len(self.readings) == 1 else choice.option

@@ -3,7 +3,7 @@
 The quick model settles most lines. The careful one is asked only as far as the doubt lasts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from companion.hearing.inventions import runs_away
 from companion.phrases.cast import Cast
@@ -19,6 +19,7 @@ from companion.table.candidates import (
     openings,
     sounding_like,
     sounds_woken,
+    with_a_four,
     with_other_names,
     with_other_numbers,
 )
@@ -28,6 +29,7 @@ from companion.table.weighing import Standings, ill_paced, weigh
 
 # In log odds: how far the best reading must lead the next, and lead mere talk.
 _QUICKLY_AHEAD, _CLEARLY_AHEAD, _AHEAD = 3.5, 1.8, 1.3
+_AHEAD_OF_A_TRANSCRIPT = 2.5
 _WELL_HEARD = 2.0  # over talk
 _CALLED_OVER_TALK, _LEAST_OVER_TALK, _UNCALLED_OVER_TALK, _WEIGHTY_OVER_TALK = -1.0, -2.5, 0.8, 0.0
 _DIE_OVER_TALK = -0.5
@@ -41,6 +43,12 @@ _CUT_SHORT = (" creates", " creates a", " creates an", " called", " called the")
 
 def _clear_of_talk(called: bool) -> float:
     return 0.0 if called else 1.0
+
+
+def _is_flawed(standings: Standings) -> bool:
+    """Whether the best reading has a part missing or misheard, so that a better one may have been overlooked."""
+    best = standings.ranked[0][1].reading
+    return best.lacks_kind or is_shaky(best) or (isinstance(best.meaning, Meddle) and not best.meaning.side)
 
 
 class _Look:
@@ -97,16 +105,26 @@ class _Look:
         if standings.over_talk < _HOPELESS and not called:
             return None
         # Steering finds a reading that has been overlooked; it does not part two that both fit well.
-        if standings.over_talk < (_WELL_HEARD if standings.lead < _CLEARLY_AHEAD else _clear_of_talk(called)):
+        unclear = _WELL_HEARD if standings.lead < _CLEARLY_AHEAD else _clear_of_talk(called)
+        if standings.over_talk < unclear or _is_flawed(standings):
             standings = self._with(self._steered(careful))
-        if called and standings.over_talk < _CALLED_OVER_TALK:  # slow, so it comes late
-            standings = self._with(sounding_like(careful.text, self._cast, self._mood))
+        if called and (standings.over_talk < _CALLED_OVER_TALK or _is_flawed(standings)):  # slow, so it comes late
+            standings = self._with(self._by_sound())
         # A question takes the table longer than one more hearing does.
-        if called and standings.lead < _AHEAD and standings.over_talk >= _WORTH_ASKING:
+        if called and standings.over_talk >= _WORTH_ASKING and self._is_disputed(standings):
             self._witnesses.append(afresh := self._voice.afresh(self._said))
             parted = self._with([afresh.text])  # it only parts the readings: the margins over talk are set on two
             return parted._replace(talk=parted.ranked[0][0] - standings.over_talk)
         return standings
+
+    def _is_disputed(self, standings: Standings) -> bool:
+        written = any(rival.text == witness.text for _, rival in standings.ranked[1:2] for witness in self._witnesses)
+        return standings.lead < (_AHEAD_OF_A_TRANSCRIPT if written else _AHEAD)
+
+    def _by_sound(self) -> Iterator[str]:
+        for transcript in dict.fromkeys(witness.text for witness in self._witnesses):
+            yield from sounding_like(transcript, self._cast, self._mood)
+            yield from with_a_four(transcript)
 
     def _may_be_dice(self) -> bool:
         words = words_of(self._text)
@@ -117,9 +135,7 @@ class _Look:
         if standings.lead < _QUICKLY_AHEAD or standings.over_talk < _clear_of_talk(called):
             return False
         best = standings.ranked[0][1]
-        odd = best.reading.lacks_kind or is_shaky(best.reading) or ill_paced(best.text, self._seconds) > 1
-        sideless = isinstance(best.reading.meaning, Meddle) and not best.reading.meaning.side
-        if odd or sideless or best.reading.phrase.does in WEIGHTY:
+        if _is_flawed(standings) or ill_paced(best.text, self._seconds) > 1 or best.reading.phrase.does in WEIGHTY:
             return False
         if self._calls(best.text) and not self._voice.wake_word_follows(self._said, likely=False):
             return False  # it took a hint to hear the wake word

@@ -193,16 +193,11 @@ class Table:
                 continue
             replies += self._dictate(told, voice is not None)
             told, text = "", found.rest
-            if found.heard:
+            if voice and self._asked and self._asked.is_overtaken(found.verdict, voice.start):
+                replies.append(self.tell(_OUT_OF_TURN))
+            elif found.heard:
                 replies.append(self._follow(found, found.heard))
-            # A second command would drop the question, and might end the turn in which the first belongs.
-            if voice and found.verdict.options and not found.verdict.sure and self._is_command(text):
-                return [*replies, self.tell(_OUT_OF_TURN)]
         return replies + self._dictate(told, voice is not None)
-
-    def _is_command(self, text: str) -> bool:
-        woken = waking(first_sentence(text), self._wake_word)
-        return bool(woken and woken.how == "named" and not woken.is_alone and not self.dictating)
 
     def _lead_from(self, sentence: str, voice: Voice | None) -> Lead | None:
         thinking = voice and "goal" in self.awaited() and stops_at_wants(sentence)
