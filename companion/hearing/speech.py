@@ -32,6 +32,7 @@ class Vocabulary(NamedTuple):
     wake_word: str = ""
     dictating: bool = False
     idle: bool = False  # nothing can matter without the wake word
+    spelling: str = ""  # takes the place of both prompts for a line that spells something
 
 
 class Recogniser:
@@ -75,7 +76,13 @@ class Speech:
         self._by, self._unprompted, self._witness = by, clip, cache(Witness)
         self._quickly = clip.prompted(vocabulary.full, draft or f"{vocabulary.wake_word}," * vocabulary.idle)
         self.text = self._checked(self._quickly)
-        if vocabulary.wake_word in self.text and runs_away(self.text, end - start):
+        if vocabulary.spelling and re.match(
+            rf"{re.escape(vocabulary.wake_word)}\W[^.?!]*\b[Ss]pel(l (it|that)|t|led)", self.text
+        ):
+            self.vocabulary = vocabulary._replace(full=vocabulary.spelling, plain=vocabulary.spelling)
+            self._quickly = self._quickly.prompted(vocabulary.spelling, self.text)
+            self.text = self._checked(self._quickly)
+        elif vocabulary.wake_word in self.text and runs_away(self.text, end - start):
             self._quickly = self._quickly.prompted(vocabulary.plain)
             self.text = self._checked(self._quickly)
 

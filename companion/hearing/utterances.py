@@ -17,7 +17,7 @@ from companion.hearing.sound import Samples
 from companion.hearing.speech import Recogniser, Speech, Vocabulary
 
 # "overrun": a whole command, with other talk going on after it.
-Progress = Literal["talk", "unfinished", "whole", "overrun"]
+Progress = Literal["talk", "unfinished", "spelling", "whole", "overrun"]
 
 _SPEECH, _SILENCE = 0.5, 0.35
 # All in seconds.
@@ -26,7 +26,7 @@ _SHORTEST = 0.15
 _ONE_WORD = 0.8
 _SENTENCE = 3.0
 _PAUSE = 0.16  # decoding starts
-_CLOSING = {"whole": 0.25, "overrun": _PAUSE, "talk": 0.45, "unfinished": 0.8}
+_CLOSING = {"whole": 0.25, "overrun": _PAUSE, "talk": 0.45, "unfinished": 0.8, "spelling": 1.3}
 _MULLING = 0.4  # of a longer closing; the pause at a comma is over by then
 _CLOSING_A_PASSAGE = 0.7
 _THINKING = 1.3

@@ -73,6 +73,11 @@ class Reading(NamedTuple):
         """An award to the last teller, in which a god's name may have been lost among misheard words."""
         return self.phrase.does == "award" and self.error > 1 and all(taken.slot != "god" for taken in self.taken)
 
+    @property
+    def letters(self) -> str:
+        """Of a name that is spelt, as they were said."""
+        return next((taken.fill.said for taken in self.taken if taken.label == "letters"), "")
+
     def free_spans(self, slots: Collection[str]) -> list[tuple[int, int]]:
         return [taken.fill.free for taken in self.taken if taken.fill.free and taken.slot in slots]
 

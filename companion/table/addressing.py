@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from companion.phrases.cast import Cast
+from companion.phrases.letters import with_letters_joined
 from companion.phrases.lines import NEGATIONS
 from companion.phrases.readings import Manner, Reading, read
 from companion.phrases.tokens import each_sentence, first_sentence, tokenize
@@ -102,6 +103,7 @@ def _merit(found: Found) -> tuple[bool, float]:
 
 def find(text: str, cast: Cast, manner: Manner, *, strict: bool = False, spoken: bool = False) -> Found:
     founds: list[Found] = []
+    text = with_letters_joined(text) if manner.commands else text
     sentence = len((first_sentence(text) or text).strip())
 
     def runs_on() -> bool:

@@ -39,6 +39,8 @@ def peek(table: Table, text: str) -> Progress:
     if not found or not found.verdict.options:
         thinking = stops_at_wants(text)
         return "unfinished" if thinking or (woken and len(words_of(line)) < 20 and len(sentences(line)) < 3) else "talk"
+    if found.verdict.options[0].letters and len(words_of(found.rest)) < _RUN_ON_WORDS:
+        return "spelling"
     meaning = found.verdict.options[0].meaning
     first = meaning.orders[0] if isinstance(meaning, Several) else meaning
     lacking = isinstance(first, c.Create | c.Meddle) and isinstance(decide(state, first), Question)

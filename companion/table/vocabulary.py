@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from companion.hearing.speech import Vocabulary
+from companion.phrases.letters import RADIO
 from companion.phrases.numbers import in_words
 from companion.rules.pieces import SIDES
 from companion.rules.state import State
@@ -108,4 +109,5 @@ def vocabulary(state: State, *, dictating: bool, listening: bool) -> Vocabulary:
         phrases = _phrases(state)
     sayings = " ".join(phrase.replace("{}", f"{wake_word},", 1) + "." for phrase in phrases)
     words = ", ".join((*_terms(state), names))
-    return Vocabulary(names, f"{words} {sayings}", f"{wake_word}. {words}", wake_word, dictating)
+    spelling = f"{', '.join(RADIO)}. {names} {wake_word}, spell it." * (not state.open_passage)
+    return Vocabulary(names, f"{words} {sayings}", f"{wake_word}. {words}", wake_word, dictating, spelling=spelling)

@@ -31,11 +31,15 @@ _KNOWN_NAME, _IN_THE_GRAMMAR, _WORD_FOR_WORD = 1.0, 0.06, 0.8
 _MISHEARD, _ALIAS, _KINDLESS, _POINTLESS, _NO_FACE = 1.2, 0.7, 3.0, 2.5, 3.0
 _OUT_OF_PLACE, _TALK_AFTER, _CATCH_ALL, _NOBODY_NAMED = 0.7, 1.4, 1.0, 1.0
 _OTHER_WORD, _NO_AND = 0.6, 2.0
+_PLACED = 1.5  # by which a reading with a known place may trail the same one without
 _LONG_NAME = 0.6  # for each word past the second
 
 
+Ranked = tuple[float, Candidate]
+
+
 class Standings(NamedTuple):
-    ranked: list[tuple[float, Candidate]]  # the best of each sense, best first
+    ranked: list[Ranked]  # the best of each sense, best first
     talk: float  # the score of no command at all
 
     @property
@@ -74,6 +78,7 @@ def _plausibility(candidate: Candidate, state: State) -> float:
     new_names = [taken.fill.said for taken in reading.taken if taken.slot in ("name", "proper")]
     faces = [face for label, face in reading.values if isinstance(face, int) and label.endswith("_die")]
     nameless = isinstance(reading.meaning, c.GiveAwards) and all(taken.slot != "god" for taken in known)
+    catch_all = reading.phrase.does in ("ask", "join") and bool(reading.free_spans(("name",)))
     return (
         _KNOWN_NAME * sum(taken.slot not in FIXED_SLOTS and not _is_alias(taken) for taken in known)
         + _IN_THE_GRAMMAR * min(reading.size, len(code(candidate.text)))
@@ -86,10 +91,19 @@ def _plausibility(candidate: Candidate, state: State) -> float:
         - _NO_FACE * any(face > state.setup.die for face in faces)
         - _OUT_OF_PLACE * (not belongs(reading.phrase, state))
         - _TALK_AFTER * bool(candidate.found.rest.strip())
-        - _CATCH_ALL * bool(reading.phrase.does in ("ask", "join") and reading.free_spans(("name",)))
+        - _CATCH_ALL * catch_all * (1 + reading.error)
         - _NOBODY_NAMED * nameless
         - _LONG_NAME * sum(max(0, len(bare(name).split()) - 2) for name in new_names)
     )
+
+
+def _placed(first: Ranked, second: Ranked) -> list[Ranked]:
+    """ "The Stair Investory" gives way to "the Stair in Vessary": no new name ends like a known place by chance."""
+    for (_, bare_one), (_, placed) in ((first, second), (second, first)):
+        values = tuple(value for value in placed.reading.values if value[0] != "place")
+        if values != placed.reading.values and placed.reading._replace(values=values).does_as(bare_one.reading):
+            return [(first[0], placed)]
+    return [first, second]
 
 
 def weigh(candidates: Sequence[Candidate], witnesses: Sequence[Witness], seconds: float, state: State) -> Standings:
@@ -107,8 +121,10 @@ def weigh(candidates: Sequence[Candidate], witnesses: Sequence[Witness], seconds
         exact = candidate.text in transcripts and candidate.reading.error < 0.5
         return fit[candidate.text] + _plausibility(candidate, state) + _WORD_FOR_WORD * exact
 
-    ranked: list[tuple[float, Candidate]] = []
+    ranked: list[Ranked] = []
     for points, candidate in sorted(((score(each), each) for each in candidates), key=lambda pair: -pair[0]):
         if not any(candidate.reading.does_as(other.reading) for _, other in ranked):
             ranked.append((points, candidate))
+    if ranked[1:] and ranked[0][0] - ranked[1][0] < _PLACED:
+        ranked[:2] = _placed(ranked[0], ranked[1])
     return Standings(ranked, max(fit[text] for text in transcripts))

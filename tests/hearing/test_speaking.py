@@ -234,3 +234,18 @@ def test_the_key_closes_the_ear_altogether(evening):
     ear.from_browser(sound_of("Scribe, end the turn.", 1), RATE)
     ear.finish()
     assert evening.game.snapshot.state.turn == 1
+
+
+def test_a_name_is_spelt_aloud_with_pauses_between_the_letters(speak):
+    state = speak(
+        "Scribe, spell it kilo,",
+        0.7,
+        "oscar,",
+        0.7,
+        "romeo,",
+        0.7,
+        "oscar.",
+        typed=["Okami creates a land called Coral"],
+        tail=2,
+    )
+    assert state.things[0].name == "Koro"

@@ -187,3 +187,33 @@ def test_both_dice_stand_if_their_faces_are_heard_with_no_prompt():
         table.hear(dice, Voice({dice: -1}, unprompted={unprompted: -3, dice: -25}))
         [roll] = table.game.snapshot.state.rolls
         assert (roll.god_die, roll.shadow_die) == faces
+
+
+def test_a_known_place_is_not_swallowed_by_a_new_name():
+    game, line = new_game(), "Scribe, Xochi creates a landmark called the Stair {} for six points."
+    play(game, Create(Maker("god", 0), "land", ("Vessary",)))
+    _, state = hear(Voice({line.format("Investory"): -1, line.format("in Vessary"): -4}), game)
+    assert (state.things[1].name, state.things[1].place) == ("the Stair", 0)
+
+
+def test_a_disputed_number_is_weighed_with_the_same_name():
+    line = "Scribe, Okami creates a miracle called the {} for {} points."
+    quick = {line.format("Nung", "three"): -1, line.format("Noon", "three"): -6, line.format("Nung", "two"): -4}
+    careful = {line.format("Noon", "two"): -1, line.format("Noon", "three"): -1.5}
+    assert hear(Voice(quick, careful))[1].things[0].cost == 3
+
+
+def test_four_for_may_be_written_as_one_word():
+    game, said = new_game(), "Scribe, four for the myth and three for god story."
+    Table(game).type("Okami creates a land, and here is how. It rose. Scribe, done.")
+    voice = Voice({said.replace("four ", ""): -1})
+    voice.quick().weigh = voice.careful().weigh = lambda texts, whole=True: [-1 - 9 * (text != said) for text in texts]
+    _, state = hear(voice, game)
+    assert state.coming(state.gods[0]) == 7
+
+
+def test_a_new_name_is_heard_by_both_models():
+    line = "Scribe, Okami creates a land called {}."
+    quick, careful = line.format("Verdant Bridge"), line.format("Verdant Reach")
+    _, state = hear(Voice({quick: -2, careful: -3}, {careful: -1, quick: -9}))
+    assert state.things[0].name == "Verdant Reach"
