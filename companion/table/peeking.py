@@ -10,7 +10,7 @@ from companion.rules import commands as c
 from companion.rules.decide import Question, decide
 from companion.table.addressing import find
 from companion.table.table import Table
-from companion.table.trailing import stops_at_wants
+from companion.table.trailing import TALK, stops_at_wants
 
 _TALK_WORDS, _RUN_ON_WORDS = 3, 6  # after a command, before it is taken to be over
 _JOINTS = frozenset({"and", "for", "in", "on", "at", "to", "with", "over", "called", "reroll", "shadow", "no"})
@@ -19,7 +19,16 @@ _JOINTS = frozenset({"and", "for", "in", "on", "at", "to", "with", "over", "call
 def _may_go_on(rest: str) -> bool:
     """What looks like other talk may be the start of a price, a place or a second die."""
     words = words_of(rest)
-    return len(words) < 6 and (words[0] in _JOINTS or any(map(is_number, words[:2])))
+    joined = words[0] in _JOINTS or any(map(is_number, words[:2]))
+    return joined and len(words) < _RUN_ON_WORDS and not TALK & set(words[:3])
+
+
+def _is_left_behind(line: str) -> bool:
+    """Whether a new sentence is well under way after one that is long enough for a command, however it was heard."""
+    command, *later = sentences(line) or [""]
+    rest = "".join(later)
+    enough = len(words_of(command)) >= _TALK_WORDS and len(words_of(rest)) > _TALK_WORDS
+    return enough and not _may_go_on(rest) and " wants" not in rest
 
 
 def peek(table: Table, text: str) -> Progress:
@@ -36,6 +45,8 @@ def peek(table: Table, text: str) -> Progress:
     else:
         return "talk"
     found = find(line.lstrip(), table.clerk.cast, manner, spoken=True) if line.strip() else None
+    if woken and not (found and found.verdict.sure) and _is_left_behind(line):
+        return "overrun"
     if not found or not found.verdict.options:
         thinking = stops_at_wants(text)
         return "unfinished" if thinking or (woken and len(words_of(line)) < 20 and len(sentences(line)) < 3) else "talk"

@@ -48,7 +48,8 @@ def _verdict(look: Look, standings: Standings) -> Verdict:
     transcripts = [look.text, *(witness.text for witness in look.witnesses[1:2])]
     called = look.mood.held or (look.calls(best.text) and all(map(look.calls, transcripts)))
     needed = _needed(look, standings, called)
-    if standings.over_talk < (WORTH_ASKING - _SURELY_CALLED * look.voice.surely_woken(look.said) if called else needed):
+    leeway = _SURELY_CALLED * (called and not best.reading.error and look.voice.surely_woken(look.said))
+    if standings.over_talk < (WORTH_ASKING - leeway if called else needed):
         return Verdict()
     if len(look.witnesses) > 1 and _is_talk(look, best):
         return Verdict()

@@ -23,7 +23,7 @@ _CONTINUING = frozenset({
     "to", "and", "until", "till", "into", "onto", "with", "without", "forever", "while", "from", "for", "of", "in",
     "on", "under", "over", "across", "through", "beneath", "before", "after",
 })  # fmt: skip
-_TALK = frozenset({"i", "we", "you", "me", "us", "your", "who", "what", "anyone", "anybody", "somebody", "someone"})
+TALK = frozenset({"i", "we", "you", "me", "us", "your", "who", "what", "anyone", "anybody", "somebody", "someone"})
 
 
 class Lead(NamedTuple):
@@ -55,7 +55,7 @@ def trailing(lead: Lead, text: str, cast: Cast, manner: Manner, voice: Voice | N
     if isinstance(earlier, c.StateGoals):
         fits = voice is not None and _continues_goal(lead.text, tail)
     elif earlier is None:
-        fits = voice is not None and (lead.woken or not _TALK & set(words_of(tail)[:2]))
+        fits = voice is not None and (lead.woken or not TALK & set(words_of(tail)[:2]))
     else:
         fits = isinstance(earlier, c.Create | c.CallRoll | c.Meddle | c.GiveAwards | c.Throw)
         if fits and voice and _NEAR < _doubt_as_a_trail(tail, cast, _LOOSENESS) <= _WORTH_HEARING_AGAIN:
@@ -96,7 +96,7 @@ def _doubt_as_a_trail(tail: str, cast: Cast, looseness: float) -> float:
 def _continues_goal(goal: str, tail: str) -> bool:
     """Other people talk after a goal too, so only what is plainly the same sentence is taken."""
     words = words_of(tail)
-    if _TALK & set(words[:3]) or "wants" in words[:4]:
+    if TALK & set(words[:3]) or "wants" in words[:4]:
         return False
     return words_of(goal)[-1] in _UNFINISHED or (
         words[0] in _CONTINUING - {"so", "that"} or words[:2] == ("so", "that")

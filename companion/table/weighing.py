@@ -92,7 +92,7 @@ def _plausibility(candidate: Candidate, state: State) -> float:
         - _OUT_OF_PLACE * (not belongs(reading.phrase, state))
         - _TALK_AFTER * bool(candidate.found.rest.strip())
         - _CATCH_ALL * catch_all * (1 + reading.error)
-        - _NOBODY_NAMED * nameless
+        - _NOBODY_NAMED * (nameless + 2 * reading.leaves_out_a_god)
         - _LONG_NAME * sum(max(0, len(bare(name).split()) - 2) for name in new_names)
     )
 

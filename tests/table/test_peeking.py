@@ -14,6 +14,9 @@ from tests.games import new_game
         ("Scribe, end the turn. Pass the salt.", "overrun"),
         ("Scribe, end the turn, did anybody bring the biscuits today", "overrun"),
         ("Scribe, Okami creates a landmark called the Stair, investory for six years.", "unfinished"),
+        ("Scribe, shadow roll for Vael. And then I", "overrun"),
+        ("Scribe, award economy for brains. Did anybody see where", "overrun"),
+        ("Scribe, Okami creates a landmark. In the north for", "unfinished"),
         ("Scribe, shadow roll, fru, ca, Therat,", "unfinished"),
     ],
 )
