@@ -52,7 +52,9 @@ class _Graph:
     def bytes_of(self, name: str) -> tuple[Any, Any]:
         """A matrix in eight bits, and each row's scale."""
         matrix = self.weights[name]
-        scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 127
+        # An x86 processor without VNNI adds neighbouring products in sixteen bits, so each pair must fit too.
+        pairs = matrix[:, ::2] + matrix[:, 1::2]
+        scales = np.maximum(np.abs(matrix).max(axis=1), np.abs(pairs).max(axis=1)).clip(1e-12) / 127
         return np.rint(matrix / scales[:, None]).astype(np.int8), scales
 
     def linear(self, rows: str, name: str) -> str:

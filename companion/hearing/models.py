@@ -17,7 +17,7 @@ from companion.settings import Settings, models_folder
 
 SIZES = ("tiny", "base", "small", "medium", "large-v2", "tiny.en", "base.en", "small.en", "medium.en")
 _NEEDED = ("model.bin", "config.json", "tokenizer.json")
-_LAYOUT = 1  # goes up when graphs.py changes what it writes
+_LAYOUT = 2  # goes up when graphs.py changes what it writes
 
 
 class Models(NamedTuple):

@@ -1,11 +1,12 @@
 """The decoder on ONNX Runtime, against CTranslate2 on the same weights."""
 
 import numpy as np
+import onnxruntime
 import pytest
 from ctranslate2.specs import common_spec, model_spec
 
 from companion.errors import CompanionError
-from companion.hearing import whisper
+from companion.hearing import graphs, whisper
 from companion.hearing.clip import Clip
 from companion.hearing.hushing import hushed
 from companion.hearing.skimming import may_hold
@@ -92,3 +93,14 @@ def test_a_damaged_decoder_is_named_with_its_remedy(models, tmp_path, monkeypatc
     monkeypatch.setattr(whisper, "laid_out", lambda _: tmp_path)
     with pytest.raises(CompanionError, match="Delete that folder"):
         whisper.Whisper(models.quick)
+
+
+def test_eight_bit_products_stay_inside_sixteen_bits(tmp_path):
+    matrix = np.tile(np.array([[0.5], [-0.5]], np.float32), (8, 64))
+    graph = graphs._Graph({"layer/weight": matrix})
+    graph.save(tmp_path / "layer.onnx", [graph.linear(graph.input("rows", 2), "layer")])
+    rows = np.ones((4, 64), np.float32)
+    [product] = onnxruntime.InferenceSession(tmp_path / "layer.onnx").run(None, {"rows": rows})
+    assert product == pytest.approx(rows @ matrix.T, rel=0.02)
+    rounded, _ = graph.bytes_of("layer/weight")  # for a processor on which the product cannot overflow
+    assert np.abs(rounded.reshape(16, -1, 2).sum(axis=2)).max() * 255 < 2**15
