@@ -11,7 +11,7 @@ from companion.rules.state import State
 
 _NAME_LETTERS = 220  # with the phrases, this stays inside the prompt's limit
 _LOOKED_AT = 400
-_GODS_SHOWN = 4
+_USUAL_MAKERS, _MOST_MAKERS = 4, 10
 _FACES_SHOWN = 10
 _CREATION_TERMS = (
     "land", "plant", "plane", "animal", "artefact", "heavenly body", "civilization", "race", "hero", "concept",
@@ -26,11 +26,20 @@ _COMMON_TERMS = ("the GM", "redo", "end the game")
 _SHADOWS_TERMS = ("decrees", "prophet", "averted")
 
 
+def _makers(state: State) -> list[str]:
+    deities = (deity for deity in state.deities if deity.turn == state.turn and not deity.withdrawn)
+    return [*(god.name for god in state.present), *(deity.name for deity in deities)]
+
+
+def _calls(names: list[str]) -> list[str]:
+    """Whisper takes a name that it has not seen called for one that it has. So all are shown, or none."""
+    return [f"{{}} {name}" for name in names] if len(names) <= _MOST_MAKERS else []
+
+
 def _names(state: State, dictating: bool) -> Iterator[str]:
     """The most wanted first."""
     roll, passage = state.open_roll, state.open_passage
-    yield from (god.name for god in state.present)
-    yield from (deity.name for deity in state.deities if deity.turn == state.turn and not deity.withdrawn)
+    yield from _makers(state)
     meddlers = [state.meddlers[id].name for god in state.gods for id in god.meddlers] * state.setup.has_shadows
     if roll:
         yield from meddlers if roll.winner else [state.gods[roll.god].shadow]
@@ -46,7 +55,8 @@ def _names(state: State, dictating: bool) -> Iterator[str]:
 
 def names_for(state: State, dictating: bool) -> str:
     chosen: list[str] = []
-    room = _NAME_LETTERS
+    # The calls of a large table take room from the names.
+    room = _NAME_LETTERS - (not dictating) * sum(map(len, _calls(_makers(state))[_USUAL_MAKERS:]))
     for name in _names(state, dictating):
         if name and name not in chosen and (size := len(name.encode()) + 2) <= room:
             chosen.append(name)
@@ -62,7 +72,7 @@ def _phrases(state: State) -> list[str]:
     """Whisper copies its prompt when it is unsure. So no god or number has a phrase to itself, and
     slots hold what makes no command if copied. "{}" is the wake word.
     """
-    gods, roll = [god.name for god in state.present][:_GODS_SHOWN], state.open_roll
+    roll = state.open_roll
     if state.open_fight:
         return ["{} roll", "Dice something and something", "{} undo"]
     sides = roll.dice_awaited if roll and roll.god_goal and roll.shadow_goal else ()
@@ -73,14 +83,11 @@ def _phrases(state: State) -> list[str]:
     if roll and not roll.winner:
         return ["{} undo", "{} cancel the roll", "{} roll", *throws]
     if roll:
-        others = [name for name in gods if name != state.gods[roll.god].name]
-        meddling = [
-            f"{{}} {name} meddles with someone, reroll the {side} die"
-            for name, side in zip(others, SIDES * 2, strict=False)
-        ]
-        return [*meddling, "{} undo", "{} end the turn", "{} cancel the roll", "{} settle the roll"]
-    made = ("a thing called the Something", *["it"] * 3) if state.setup.has_points else ("the Something",) * 4
-    phrases = [f"{{}} {name} creates {thing}" for name, thing in zip(gods, made, strict=False)]
+        meddling = [f"{{}} somebody meddles with someone, reroll the {side} die" for side in SIDES]
+        others = _calls([god.name for god in state.present if god.id != roll.god])
+        return [*meddling, *others, "{} undo", "{} end the turn", "{} cancel the roll", "{} settle the roll"]
+    made = "a thing called the Something" if state.setup.has_points else "the Something"
+    phrases = [f"{{}} somebody creates {made}", *_calls(_makers(state))]
     if state.setup.has_points:
         phrases += [*_AWARDS, "{} next turn", "{} end the turn"]
     if state.setup.has_shadows:

@@ -1,5 +1,7 @@
 """What stands between Whisper and the table, with no model loaded."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,8 @@ from companion.hearing.whisper import Decoded
 from companion.phrases.cast import Cast
 from companion.phrases.respelling import respell
 from companion.rules.commands import Create, Maker
+from companion.rules.setup import Seat
+from companion.table.table import Table
 from companion.table.vocabulary import vocabulary
 from tests.games import new_game, play
 
@@ -70,6 +74,19 @@ def test_with_500_things_the_vocabulary_is_chosen_and_not_overflowed(models):
     assert all(
         len(model.tokens(prompt[prompt.index(words.names) :])) <= PROMPT_TOKENS for prompt in (words.full, words.plain)
     )
+
+
+@pytest.mark.parametrize(("count", "shown"), [(2, True), (7, True), (12, False)])
+def test_the_prompt_calls_every_maker_or_none_and_holds_no_purchase(count, shown):
+    gods = ["Okami", "Xochi", "Vael", "Marona", "Tessil", "Brannoch", "Haldor", "Nerissa", "Pell", "Imara", "Dorrim"]
+    gods = [*gods, "Ysolde"][:count]
+    table = Table(new_game(gods=tuple(map(Seat, gods)), start="interloper"))
+    table.type("Okami creates a land. Award Okami three for a new deity called Tobb. End the turn.")
+    prompt = vocabulary(table.game.snapshot.state, dictating=False, listening=True).full
+    assert {f"Scribe, {name}." in prompt for name in (*gods, "Tobb")} == {shown}
+    for phrase in re.findall(r"Scribe, [^.]+\.", prompt):
+        table.hear(phrase)
+    assert len(table.game.snapshot.state.things) == 1
 
 
 def test_names_are_respelt_and_plain_words_are_not():
