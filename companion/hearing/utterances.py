@@ -63,7 +63,7 @@ class Utterances:
         self._start = self._voiced = start
         self._tried: _Try | None = None  # the words up to the present pause
         self._progress: Progress = "talk"
-        self._draft = ""  # the words at the last try
+        self._draft = self._skimmed = ""  # the words at the last try, and at the last skim
         self._is_talk = False  # plainly, so it is looked at less often
         self._probe_at, self._probed = _SENTENCE - 0.4, ""
         self._vocabulary: Vocabulary | None = None
@@ -153,8 +153,11 @@ class Utterances:
     def _recognise(self) -> Speech | None:
         """None for what is plainly table talk."""
         clip, words = self._recogniser.clip(np.concatenate([frame for frame, _ in self._frames])), self._words()
-        if words.idle and not self._draft and not may_hold(words.wake_word, clip):
-            return None
+        if words.idle and not self._draft:
+            clip.expect(self._skimmed)
+            if not may_hold(words.wake_word, clip):
+                self._skimmed = clip.model.text(clip.likeliest())
+                return None
         speech = Speech(self._recogniser, clip, self._start, self._voiced, words, self._draft)
         self._draft = speech.text
         return speech
@@ -173,7 +176,8 @@ class Utterances:
             silent = round((self.now - self._voiced) / FRAME_SECONDS) - 3 if long_enough else len(self._frames)
             self._before.clear()
             self._before.extend(self._frames[-silent:] if silent > 0 else ())
-            self._frames, self._draft, self._probed, self._tried = [], "", "", None
+            self._frames, self._tried = [], None
+            self._draft = self._skimmed = self._probed = ""
         if speech:
             speech.finish()
         if speech and speech.text:
