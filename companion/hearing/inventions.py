@@ -58,10 +58,14 @@ def _alike(first: list[str], second: list[str]) -> int:
     return sum(1 for _ in takewhile(bool, map(str.__eq__, first, second)))
 
 
+def without_loops(text: str) -> str:
+    return _LOOP.sub(r"\1", text)
+
+
 def without_inventions(decoded: "Decoded", prompt: str) -> str:
     unheard = decoded.silence > 0.6 and decoded.confidence < -0.8
     if unheard or decoded.confidence < -1.8 or _recites(decoded.text, prompt):
         return ""
-    text = _STOCK.sub("", _LOOP.sub(r"\1", decoded.text)).strip()
+    text = _STOCK.sub("", without_loops(decoded.text)).strip()
     doubtful = decoded.silence > 0.3 or decoded.confidence < -0.8
     return "" if not _words(text) or (doubtful and _MURMURS.fullmatch(text)) else text

@@ -74,6 +74,16 @@ class Reading(NamedTuple):
         return self.phrase.does == "award" and self.error > 1 and all(taken.slot != "god" for taken in self.taken)
 
     @property
+    def cue(self) -> str:
+        """The words before a command's free text, if they are all that sets it apart from any other sentence."""
+        slots = [at for at, taken in enumerate(self.taken) if taken.slot]
+        if not slots:
+            return self.said if self.phrase.does == "tell" else ""  # whatever is said next is written down
+        if self.phrase.does in ("goals", "ask") or not all(self.taken[at].fill.free for at in slots):
+            return ""
+        return self._replace(taken=self.taken[: slots[0]]).said
+
+    @property
     def letters(self) -> str:
         """Of a name that is spelt, as they were said."""
         return next((taken.fill.said for taken in self.taken if taken.label == "letters"), "")

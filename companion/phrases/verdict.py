@@ -10,6 +10,7 @@ _WORTH_ASKING = 0.3
 _STRICT = 0.09
 WEIGHTY = ("forget", "end_game", "presence", "join")
 _SHORT = 9  # units of sound; short kinds and numbers are too like other words: "planet", "plant", "plane"
+_LEAST_CUE = 20  # units of sound, about four words
 
 
 class Verdict(NamedTuple):
@@ -30,8 +31,10 @@ def rivals(readings: list[Reading], margin: float) -> list[Reading]:
 
 
 def is_shaky(reading: Reading) -> bool:
-    """A misheard word where one sound changes the price, or who is paid."""
-    return reading.leaves_out_a_god or any(
+    """A misheard word where one sound changes the price, or who is paid, or makes a command of any sentence."""
+    if reading.leaves_out_a_god or (reading.cue and reading.error >= 1 and reading.size <= _LEAST_CUE):
+        return True
+    return any(
         taken.slot in ("kind", "number") and taken.fill.error >= 1 and len(code(taken.fill.said)) <= _SHORT
         for taken in reading.taken
     )

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 from companion.phrases.grammar import grammar
 from companion.phrases.lines import HESITATIONS
 from companion.phrases.sounds import code
-from companion.phrases.tokens import tokenize, words_of
+from companion.phrases.tokens import first_sentence, tokenize, words_of
 
 _PAUSES = " ,.:;!?—–-…"
 _REACH = 200  # characters; only a few fillers may come first
@@ -45,3 +45,8 @@ def waking(sentence: str, wake_word: str) -> Waking | None:
         if token.word not in grammar().openers:
             break
     return None
+
+
+def calls_by_name(text: str, wake_word: str) -> bool:
+    woken = waking(first_sentence(text), wake_word)
+    return woken is not None and woken.how == "named"

@@ -22,6 +22,7 @@ _LOOSENESS = 0.7
 _FAR = 0.45  # the share of a line's sound that may be misheard
 _MOST_BY_SOUND = 5
 _MOST_OTHERS = 4
+_ALIKE = 3  # units of sound
 _LONGEST_BY_SOUND = 20  # words
 
 
@@ -65,6 +66,16 @@ def with_other_names(candidate: Candidate, transcript: str, cast: Cast) -> Itera
             others = [other for other in cast.names(taken.slot).all if other.value != taken.fill.value]
             likest = sorted(others, key=lambda other: Levenshtein.distance(code(other.form), code(name)))
             yield from (head + other.form + tail for other in likest[:_MOST_OTHERS])
+
+
+def with_other_kinds(candidate: Candidate, cast: Cast) -> Iterator[str]:
+    """Kinds that differ by a sound or so, like "plants" and "planes", are weighed against each other."""
+    for taken in candidate.reading.taken:
+        if taken.slot == "kind":
+            written, sound = taken.fill.heard or taken.fill.said, code(taken.fill.said)
+            for other in cast.names("kind").all:
+                if other.value != taken.fill.value and Levenshtein.distance(code(other.form), sound) <= _ALIKE:
+                    yield re.sub(rf"(?i)\b{re.escape(written)}\b", other.form, candidate.text, count=1)
 
 
 def _numbers_in(transcripts: Sequence[str]) -> set[int]:

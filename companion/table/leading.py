@@ -4,10 +4,12 @@ import re
 
 from rapidfuzz.distance import Levenshtein
 
+from companion.hearing.inventions import without_loops
 from companion.phrases.grammar import grammar
 from companion.phrases.numbers import read_number
 from companion.phrases.sounds import code
 from companion.phrases.tokens import tokenize, words_of
+from companion.phrases.wake import calls_by_name
 from companion.table.candidates import Candidate
 from companion.table.voice import Voice, Witness
 
@@ -53,10 +55,18 @@ def _loses_the_cue(goal: str, witness: Witness, most: float) -> bool:
     return heard - max(cued) > most
 
 
+def _loses_its_opening(best: Candidate, wake_word: str, witness: Witness, most: float) -> bool:
+    """Free text fits any sound, so it cannot vouch for "Scribe, note", which is written for "Scry now"."""
+    cue = best.reading.cue
+    own = " ".join(witness.text.split()[: len(f"{wake_word} {cue}".split())]).rstrip(".,!?")
+    heard, *cued = witness.weigh([own, *(f"{wake_word}{gap}{cue}" for gap in (", ", " "))], whole=False)
+    return heard - max(cued) > most + _BY_A_SOUND * max(0, len(code(cue)) - _SHORTEST_COMMAND)
+
+
 def _has_both_dice(text: str, best: Candidate) -> bool:
-    """ "4.6" bears out "God four, shadow six"."""
+    """ "4.6" bears out "God four, shadow six", however many times it is written."""
     faces = [face for label, face in best.reading.values if label.endswith("_die") and isinstance(face, int)]
-    words = list(words_of(re.sub(r"[.-]", " ", text)))
+    words = list(words_of(re.sub(r"[.-]", " ", without_loops(text))))
     heard = iter(number[1] for at in range(len(words)) if (number := read_number(words[at : at + 1], 0)))
     return len(faces) == 2 and len(words) <= _THROW and all(face in heard for face in faces)
 
@@ -65,8 +75,11 @@ def was_led(best: Candidate, said: str, voice: Voice, wake_word: str, *, careful
     witness = voice.unprompted(said, careful=careful)
     if not best.found.named and best.reading.phrase.does == "goals":
         return _loses_the_cue(best.text, witness, _BY_A_CUE[careful])
+    unanchored = best.found.named and best.reading.cue and not calls_by_name(witness.text, wake_word)
     doubted = best.found.named and best.reading.phrase.does != "ask" and not voice.surely_woken(said)
-    if doubted and holds_the_wake_word(witness.text, wake_word):
+    if (doubted or unanchored) and holds_the_wake_word(witness.text, wake_word):
+        return True
+    if unanchored and _loses_its_opening(best, wake_word, witness, _BY_A_CUE[careful]):
         return True
     # Dice can be pieced together from the prompt's list of faces.
     suspect = voice.echoes(best.found.heard) or (not best.found.named and best.reading.phrase.does == "throw")

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from companion.hearing.inventions import runs_away
 from companion.phrases.cast import Cast
 from companion.phrases.numbers import is_number
-from companion.phrases.tokens import first_sentence, words_of
+from companion.phrases.tokens import words_of
 from companion.phrases.verdict import WEIGHTY, is_shaky
-from companion.phrases.wake import waking
+from companion.phrases.wake import calls_by_name
 from companion.rules.commands import Meddle
 from companion.shipped import load_book
 from companion.table.addressing import Found, Mood, address
@@ -20,6 +20,7 @@ from companion.table.candidates import (
     sounding_like,
     sounds_woken,
     with_a_four,
+    with_other_kinds,
     with_other_names,
     with_other_numbers,
 )
@@ -60,8 +61,7 @@ class Look:
         self._starts = openings(cast, mood, woken=self._woken)
 
     def calls(self, text: str) -> bool:
-        woken = waking(first_sentence(text), self.wake_word)
-        return woken is not None and woken.how == "named"
+        return calls_by_name(text, self.wake_word)
 
     def _steered(self, witness: Witness) -> list[str]:
         letters = min(15 * self._seconds, max(0.85 * len(witness.text), 10 * self._seconds))
@@ -73,6 +73,7 @@ class Look:
             return standings
         best, transcripts = standings.ranked[0][1], [witness.text for witness in self.witnesses]
         others = [*with_other_names(best, transcripts[-1], self.cast), *with_other_numbers(best, transcripts)]
+        others += with_other_kinds(best, self.cast)
         return self._weigh_in(others) if others else standings
 
     def _weigh_in(self, texts: Iterable[str]) -> Standings:
@@ -115,10 +116,10 @@ class Look:
         return standings
 
     def _is_disputed(self, standings: Standings) -> bool:
-        written = any(rival.text == witness.text for _, rival in standings.ranked[1:2] for witness in self.witnesses)
-        return standings.ranked[0][1].reading.lacks_kind or standings.lead < (
-            _AHEAD_OF_A_TRANSCRIPT if written else AHEAD
-        )
+        best, *rivals = (candidate for _, candidate in standings.ranked[:2])
+        likely = {*(witness.text for witness in self.witnesses), *with_other_kinds(best, self.cast)}
+        enough = _AHEAD_OF_A_TRANSCRIPT if any(rival.text in likely for rival in rivals) else AHEAD
+        return best.reading.lacks_kind or standings.lead < enough
 
     def _by_sound(self) -> Iterator[str]:
         for transcript in dict.fromkeys(witness.text for witness in self.witnesses):

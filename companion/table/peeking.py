@@ -31,6 +31,12 @@ def _is_left_behind(line: str) -> bool:
     return enough and not _may_go_on(rest) and " wants" not in rest
 
 
+def _may_be_the_first_die(table: Table, text: str) -> bool:
+    """Two words alone are easily misheard, and then the second die would be taken without the first."""
+    roll = table.game.snapshot.state.open_roll
+    return bool("dice" in table.awaited() and roll and len(roll.dice_awaited) == 2 and len(words_of(text)) == 2)
+
+
 def peek(table: Table, text: str) -> Progress:
     """Changes nothing."""
     state, parts = table.game.snapshot.state, sentences(text)
@@ -48,7 +54,7 @@ def peek(table: Table, text: str) -> Progress:
     if woken and not (found and found.verdict.sure) and _is_left_behind(line):
         return "overrun"
     if not found or not found.verdict.options:
-        thinking = stops_at_wants(text)
+        thinking = stops_at_wants(text) or (not woken and _may_be_the_first_die(table, text))
         return "unfinished" if thinking or (woken and len(words_of(line)) < 20 and len(sentences(line)) < 3) else "talk"
     if found.verdict.options[0].letters and len(words_of(found.rest)) < _RUN_ON_WORDS:
         return "spelling"

@@ -106,6 +106,12 @@ def _placed(first: Ranked, second: Ranked) -> list[Ranked]:
     return [first, second]
 
 
+def _has_a_stand_in(rival: Candidate, candidates: Sequence[Candidate]) -> bool:
+    """ "Plans" speaks for "plants" as much as for "planes", so the rival to weigh is the one that is spelt right."""
+    misspelt = any(taken.slot == "kind" and taken.fill.error >= 1 for taken in rival.reading.taken)
+    return misspelt and any(other.reading.error < 0.5 and other.reading.does_as(rival.reading) for other in candidates)
+
+
 def weigh(candidates: Sequence[Candidate], witnesses: Sequence[Witness], seconds: float, state: State) -> Standings:
     transcripts = [_said_once(witness.text, seconds) for witness in witnesses]
     texts = list(dict.fromkeys([*transcripts, *(candidate.text for candidate in candidates)]))
@@ -123,6 +129,8 @@ def weigh(candidates: Sequence[Candidate], witnesses: Sequence[Witness], seconds
 
     ranked: list[Ranked] = []
     for points, candidate in sorted(((score(each), each) for each in candidates), key=lambda pair: -pair[0]):
+        if ranked and _has_a_stand_in(candidate, candidates):
+            continue
         if not any(candidate.reading.does_as(other.reading) for _, other in ranked):
             ranked.append((points, candidate))
     if ranked[1:] and ranked[0][0] - ranked[1][0] < _PLACED:

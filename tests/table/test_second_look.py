@@ -1,6 +1,7 @@
 """What the table does with given odds from the models. No model is loaded."""
 
 from companion.rules.commands import Create, Maker
+from companion.table.peeking import peek
 from companion.table.table import Table
 from tests.games import new_game, play
 
@@ -118,6 +119,56 @@ def test_describe_is_no_wake_word_though_only_the_careful_model_writes_it():
     assert hear(voice)[1].things
     voice.surely_woken = lambda said: False
     assert not hear(voice)[1].things
+
+
+def test_free_text_does_not_vouch_for_an_opening_that_is_heard_only_with_the_prompt():
+    note = {"Scribe, note that the sun is down.": -1}
+    for opening, odds, written in (
+        ("Scry now that", -14, False),
+        ("Describe a note", -3, False),
+        ("Scry note that", -4, True),
+    ):
+        unprompted = {f"{opening} the sun is down.": -1, opening: -1.5, "Scribe, note that": odds}
+        assert bool(hear(Voice(note, unprompted=unprompted))[1].passages) == written
+
+
+def test_a_misheard_word_does_not_make_a_command_of_any_sentence():
+    for line in ("Scribe, now, come down and visit me.", "Scribe, a nod.", "Scribe, we need our coasters."):
+        table = Table(new_game())
+        before = table.game.snapshot.entry
+        replies = table.hear(line)
+        assert table.game.snapshot.entry == before
+        assert "Who is speaking" not in "".join(reply.text for reply in replies)
+
+
+def test_a_kind_is_weighed_against_those_that_sound_like_it_as_they_are_spelt():
+    plans, plants, planes = (f"Scribe, Okami creates two {kind}." for kind in ("plans", "plants", "planes"))
+    for odds, tone in ((-14, "done"), (-3, "question")):
+        voice = Voice({plans: -1, plants: -3, planes: odds})
+        voice._quick.steered = lambda *_: [plants]
+        voice._careful.steered = lambda *_: [plants]
+        [reply], _ = hear(voice)
+        assert reply.tone == tone
+
+
+def awaiting_dice():
+    table = Table(new_game())
+    for line in ("Scribe, shadow roll for Okami.", "My god wants rain, and my shadow wants a flood."):
+        table.hear(line)
+    return table
+
+
+def test_dice_that_are_written_over_and_over_with_no_prompt_bear_the_throw_out():
+    table, throw = awaiting_dice(), "God three, shadow five."
+    table.hear(throw, Voice({throw: -1}, unprompted={" ".join(["Down three, should of five."] * 4): -1}))
+    assert table.game.snapshot.state.open_roll.fallen
+
+
+def test_two_words_are_waited_on_while_both_dice_are_awaited():
+    table = awaiting_dice()
+    assert [peek(table, text) for text in ("Bell two.", "Pass the crisps.")] == ["unfinished", "talk"]
+    table.hear("God two.")
+    assert peek(table, "Bell two.") == "talk"
 
 
 def spoken(table, text, at):
