@@ -75,7 +75,8 @@ def was_led(best: Candidate, said: str, voice: Voice, wake_word: str, *, careful
     witness = voice.unprompted(said, careful=careful)
     if not best.found.named and best.reading.phrase.does == "goals":
         return _loses_the_cue(best.text, witness, _BY_A_CUE[careful])
-    unanchored = best.found.named and best.reading.cue and not calls_by_name(witness.text, wake_word)
+    plain = calls_by_name(witness.text, wake_word) and best.reading.error < 1
+    unanchored = best.found.named and best.reading.cue and not plain
     doubted = best.found.named and best.reading.phrase.does != "ask" and not voice.surely_woken(said)
     if (doubted or unanchored) and holds_the_wake_word(witness.text, wake_word):
         return True

@@ -132,6 +132,13 @@ def test_free_text_does_not_vouch_for_an_opening_that_is_heard_only_with_the_pro
         assert bool(hear(Voice(note, unprompted=unprompted))[1].passages) == written
 
 
+def test_a_misheard_opening_is_not_asked_about_if_the_sound_is_against_it():
+    odds = {"Scribe, now, come down.": -1, "Scribe, now": -1.5, "Scribe, note": -15}
+    replies, state = hear(Voice({"Scribe, now, come down.": -1}, unprompted=odds))
+    assert not state.passages
+    assert all(reply.tone != "question" for reply in replies)
+
+
 def test_a_misheard_word_does_not_make_a_command_of_any_sentence():
     for line in ("Scribe, now, come down and visit me.", "Scribe, a nod.", "Scribe, we need our coasters."):
         table = Table(new_game())
