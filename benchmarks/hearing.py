@@ -11,11 +11,15 @@ Row = tuple[str, str, str, bool]  # measure, figure, target, whether it is met
 
 def _commands(options: argparse.Namespace) -> Iterator[Row]:
     from benchmarks.hearing_accuracy import commands
+    from benchmarks.room import HELD_OUT_VOICES
 
     for noise, least in ((20, 0.97), (10, 0.9)):
-        tally = commands(noise)
-        right, wrong, total = tally["right"], tally["wrong"], tally.total()
-        yield f"right, noise {noise} dB down", f"{right} of {total}", f"{least:.0%}", right >= least * total
+        tallies = {voice: commands(voice, noise) for voice in HELD_OUT_VOICES}
+        for voice, tally in tallies.items():
+            right, total = tally["right"], tally.total()
+            met = right >= least * total
+            yield f"right, {voice}, noise {noise} dB down", f"{right} of {total}", f"{least:.0%}", met
+        wrong, total = sum(each["wrong"] for each in tallies.values()), sum(each.total() for each in tallies.values())
         yield f"wrong, noise {noise} dB down", f"{wrong} of {total}", "0.5%", wrong <= 0.005 * total
 
 

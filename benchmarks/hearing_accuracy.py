@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.room import HELD_OUT_VOICE, dice_rattle, music, run_together, say
+from benchmarks.room import dice_rattle, music, run_together, say
 from benchmarks.seating import read_script, seated
 from companion.hearing.recordings import open_recording
 from companion.hearing.sound import RATE, Samples
@@ -39,7 +39,7 @@ def _effect(snapshot: Snapshot, table: str = _TABLE) -> list[Any]:
     return [[status[key] for key in ("era", "turn", "age", "over")], [t.maker for t in snapshot.state.world()], rows]
 
 
-def commands(noise_db: float) -> Counter[str]:
+def commands(voice: str, noise_db: float) -> Counter[str]:
     """Each line is spoken to the game as it stood before that line. One with no effect earns no credit."""
     script, tally = read_script("held-out"), Counter[str]()
     for index, line in enumerate(script.lines):
@@ -47,12 +47,12 @@ def commands(noise_db: float) -> Counter[str]:
             wanted = _effect(typed.snapshot)
         with seated(script.table, script.lines[:index]) as table:
             before = _effect(table.snapshot)
-            table.play(say(line, HELD_OUT_VOICE, noise_db).samples)
+            table.play(say(line, voice, noise_db).samples)
             heard = _effect(table.snapshot)
             if heard != wanted:
                 outcome = "missed" if heard == before else "wrong"
                 tally[outcome] += 1
-                print(f"  {outcome} at {noise_db} dB: {line} -> {[reply.text for reply in table.replies]}")
+                print(f"  {outcome}, {voice} at {noise_db} dB: {line} -> {[reply.text for reply in table.replies]}")
             elif wanted != before:
                 tally["right"] += 1
     return tally

@@ -15,8 +15,10 @@ VOICES = {
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
     "cori": "en/en_GB/cori/high/en_GB-cori-high",
     "kristin": "en/en_US/kristin/medium/en_US-kristin-medium",
+    "norman": "en/en_US/norman/medium/en_US-norman-medium",
+    "bryce": "en/en_US/bryce/medium/en_US-bryce-medium",
 }
-*TUNING_VOICES, HELD_OUT_VOICE = VOICES
+TUNING_VOICES, HELD_OUT_VOICES = list(VOICES)[:3], list(VOICES)[3:]
 _CACHE = Path(__file__).parent.parent / ".cache" / "clips"
 _LEAD = 0.35  # seconds of room before the words
 
