@@ -3,7 +3,7 @@
 from companion.hearing.utterances import Progress
 from companion.phrases.numbers import is_number
 from companion.phrases.orders.filled import Several
-from companion.phrases.readings import Manner
+from companion.phrases.readings import Manner, belongs
 from companion.phrases.tokens import sentences, words_of
 from companion.phrases.wake import waking
 from companion.rules import commands as c
@@ -73,6 +73,8 @@ def peek(table: Table, text: str) -> Progress:
         return "unfinished" if wanted else "overrun"
     if found.rest.strip() or not found.verdict.sure or found.verdict.options[0].free_spans(("text", "rest")):
         return "unfinished"
+    if not belongs(found.verdict.options[0].phrase, state):
+        return "unfinished"  # "Scribe, end" is written for the wake word and a pause
     if isinstance(first, c.Throw) and state.open_roll and (first.god_die is None) != (first.shadow_die is None):
         return "whole" if len(state.open_roll.dice_awaited) == 1 else "unfinished"
     return "unfinished" if lacking or text.rstrip().endswith((",", "...")) else "whole"

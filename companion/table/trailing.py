@@ -36,18 +36,20 @@ class Lead(NamedTuple):
     woken: bool = True
 
 
-def _follows(lead: Lead, voice: Voice) -> bool:
-    return 0 < voice.start - lead.at <= WITHIN and voice.same_voice
+def _soon(lead: Lead, voice: Voice) -> bool:
+    return 0 < voice.start - lead.at <= WITHIN
 
 
 def starts_afresh(lead: Lead, voice: Voice) -> bool:
     """Whether this may be the command, after a wake word and an "um" that Whisper wrote as some word."""
-    return lead.woken and not lead.reading and len(words_of(lead.text)) <= _FALSE_START and _follows(lead, voice)
+    words = len(words_of(lead.text))
+    alike = voice.same_voice or words == 1  # a lone call is pitched unlike the speaker's sentences
+    return lead.woken and not lead.reading and words <= _FALSE_START and alike and _soon(lead, voice)
 
 
 def trailing(lead: Lead, text: str, cast: Cast, manner: Manner, voice: Voice | None) -> Found | None:
     tail, now = sentences(text)[0], cast.snapshot
-    if (voice and not _follows(lead, voice)) or tail.rstrip().endswith("?"):
+    if (voice and not (voice.same_voice and _soon(lead, voice))) or tail.rstrip().endswith("?"):
         return None
     if lead.step and not (now.steps and now.steps[-1].entries == lead.step):
         return None

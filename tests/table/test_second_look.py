@@ -192,6 +192,22 @@ def test_a_command_acts_after_a_hesitation_however_it_was_written():
         assert [thing.kind for thing in table.game.snapshot.state.things] == ["land"]
 
 
+def test_the_pitch_of_a_lone_call_is_not_held_against_the_command_that_follows(monkeypatch):
+    monkeypatch.setattr(Voice, "same_voice", False)
+    for lead, kinds in (("Scribe, end.", ["land"]), ("Scribe, home and away.", [])):
+        table = Table(new_game())
+        spoken(table, lead, 0)
+        spoken(table, "Okami creates a land.", 2)
+        assert [thing.kind for thing in table.game.snapshot.state.things] == kinds
+
+
+def test_a_command_that_is_out_of_place_may_be_the_start_of_another():
+    table = Table(new_game())
+    assert peek(table, "Scribe, end.") == "unfinished"
+    table.hear("Scribe, Okami tells a myth.")
+    assert peek(table, "Scribe, end.") == "whole"
+
+
 def test_after_a_word_that_was_not_understood_talk_and_late_lines_get_no_reply():
     for line, at in (("Who wants tea?", 2), ("Okami creates a land.", 6)):
         table = Table(new_game())
