@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from companion.phrases.cast import Cast
+from companion.phrases.grammar import grammar
 from companion.phrases.numbers import in_words, read_number
 from companion.phrases.onward import Place, Ways
 from companion.phrases.readings import Reading
@@ -22,6 +24,7 @@ _LOOSENESS = 0.7
 _FAR = 0.45  # the share of a line's sound that may be misheard
 _MOST_BY_SOUND = 5
 _MOST_OTHERS = 4
+_MOST_DIFFERENCES = 3
 _ALIKE = 3  # units of sound
 _LONGEST_BY_SOUND = 20  # words
 
@@ -65,7 +68,19 @@ def with_other_names(candidate: Candidate, transcript: str, cast: Cast) -> Itera
             head, tail = candidate.text[: len(before)], candidate.text[len(candidate.text) - len(after) :]
             others = [other for other in cast.names(taken.slot).all if other.value != taken.fill.value]
             likest = sorted(others, key=lambda other: Levenshtein.distance(code(other.form), code(name)))
-            yield from (head + other.form + tail for other in likest[:_MOST_OTHERS])
+            *earlier, last = head.split() or [""]
+            # "And Rava" is written for "Ondrava", and "OK, Ami" for "Okami".
+            heads = [head, *[" ".join([*earlier, ""])] * (last.strip(",").lower() in grammar().openers)]
+            yield from (each + other.form + tail for each in heads for other in likest[:_MOST_OTHERS])
+
+
+def crossed(first: Candidate, second: Candidate) -> Iterator[str]:
+    """Where two texts differ in several places, each may be right in one. So each difference is weighed by itself."""
+    ours, theirs = first.text.split(), second.text.split()
+    differences = [step for step in SequenceMatcher(None, ours, theirs).get_opcodes() if step[0] != "equal"]
+    if 1 < len(differences) <= _MOST_DIFFERENCES:
+        for _, start, end, their_start, their_end in differences:
+            yield " ".join([*ours[:start], *theirs[their_start:their_end], *ours[end:]])
 
 
 def with_other_kinds(candidate: Candidate, cast: Cast) -> Iterator[str]:

@@ -16,6 +16,7 @@ from companion.shipped import load_book
 from companion.table.addressing import Found, Mood, address
 from companion.table.candidates import (
     Candidate,
+    crossed,
     openings,
     sounding_like,
     sounds_woken,
@@ -31,6 +32,7 @@ from companion.table.weighing import Standings, ill_paced, weigh
 # In log odds: how far the best reading must lead the next, and lead mere talk.
 _QUICKLY_AHEAD, _AHEAD_OF_A_TRANSCRIPT, _CLEARLY_AHEAD, AHEAD = 3.5, 2.5, 1.8, 1.3
 _WELL_HEARD, CALLED_OVER_TALK, WORTH_ASKING, _HOPELESS = 2.0, -1.0, -3.0, -3.5
+_OUT_OF_REACH = 5.0  # a lead that no single word of the next reading can make up
 _REACH, _REACH_UNCALLED = 28.0, 15.0  # log probability below the transcript, within which readings are sought
 _LONGEST_THROW = 5  # words
 
@@ -74,6 +76,8 @@ class Look:
         best, transcripts = standings.ranked[0][1], [witness.text for witness in self.witnesses]
         others = [*with_other_names(best, transcripts[-1], self.cast), *with_other_numbers(best, transcripts)]
         others += with_other_kinds(best, self.cast)
+        if len(self.witnesses) > 1 and standings.lead < _OUT_OF_REACH:
+            others += crossed(best, standings.ranked[1][1])
         return self._weigh_in(others) if others else standings
 
     def _weigh_in(self, texts: Iterable[str]) -> Standings:
@@ -117,9 +121,10 @@ class Look:
 
     def _is_disputed(self, standings: Standings) -> bool:
         best, *rivals = (candidate for _, candidate in standings.ranked[:2])
-        likely = {*(witness.text for witness in self.witnesses), *with_other_kinds(best, self.cast)}
-        enough = _AHEAD_OF_A_TRANSCRIPT if any(rival.text in likely for rival in rivals) else AHEAD
-        return best.reading.lacks_kind or standings.lead < enough
+        texts = (*(witness.text for witness in self.witnesses), *with_other_kinds(best, self.cast))
+        likely = [candidate.reading for text in texts if (candidate := self._candidates.get(text))]
+        contested = any(rival.reading.does_as(reading) for rival in rivals for reading in likely)
+        return best.reading.lacks_kind or standings.lead < (_AHEAD_OF_A_TRANSCRIPT if contested else AHEAD)
 
     def _by_sound(self) -> Iterator[str]:
         for transcript in dict.fromkeys(witness.text for witness in self.witnesses):

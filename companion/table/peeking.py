@@ -32,9 +32,10 @@ def _is_left_behind(line: str) -> bool:
 
 
 def _may_be_the_first_die(table: Table, text: str) -> bool:
-    """Two words alone are easily misheard, and then the second die would be taken without the first."""
-    roll = table.game.snapshot.state.open_roll
-    return bool("dice" in table.awaited() and roll and len(roll.dice_awaited) == 2 and len(words_of(text)) == 2)
+    """Two words alone are easily misheard, or written twice, and then the second die is taken without the first."""
+    roll, words = table.game.snapshot.state.open_roll, words_of(text)
+    few = (len(words) in (2, 3) and sum(map(is_number, words)) < 2) or (len(words) == 4 and words[:2] == words[2:])
+    return bool(few and "dice" in table.awaited() and roll and len(roll.dice_awaited) == 2)
 
 
 def peek(table: Table, text: str) -> Progress:
@@ -46,6 +47,8 @@ def peek(table: Table, text: str) -> Progress:
     if woken:
         index, last = woken[-1]
         line = last.command + "".join(parts[index + 1 :])
+    elif _may_be_the_first_die(table, text):
+        return "unfinished"
     elif parts and manner.awaited and not table.dictating:
         line, manner = text, manner._replace(commands=False)
     else:
@@ -54,7 +57,7 @@ def peek(table: Table, text: str) -> Progress:
     if woken and not (found and found.verdict.sure) and _is_left_behind(line):
         return "overrun"
     if not found or not found.verdict.options:
-        thinking = stops_at_wants(text) or (not woken and _may_be_the_first_die(table, text))
+        thinking = stops_at_wants(text)
         return "unfinished" if thinking or (woken and len(words_of(line)) < 20 and len(sentences(line)) < 3) else "talk"
     if found.verdict.options[0].letters and len(words_of(found.rest)) < _RUN_ON_WORDS:
         return "spelling"

@@ -1,6 +1,9 @@
 """What the table does with given odds from the models. No model is loaded."""
 
+from companion.phrases.readings import Manner
 from companion.rules.commands import Create, Maker
+from companion.table.addressing import Mood, address
+from companion.table.candidates import Candidate, with_other_names
 from companion.table.peeking import peek
 from companion.table.table import Table
 from tests.games import new_game, play
@@ -171,9 +174,10 @@ def test_dice_that_are_written_over_and_over_with_no_prompt_bear_the_throw_out()
     assert table.game.snapshot.state.open_roll.fallen
 
 
-def test_two_words_are_waited_on_while_both_dice_are_awaited():
+def test_a_few_words_are_waited_on_while_both_dice_are_awaited():
     table = awaiting_dice()
-    assert [peek(table, text) for text in ("Bell two.", "Pass the crisps.")] == ["unfinished", "talk"]
+    assert {peek(table, text) for text in ("Bell two.", "They have two.", "Shadow two, shadow two.")} == {"unfinished"}
+    assert [peek(table, text) for text in ("Four and two.", "Pass the crisps, Ben.")] == ["whole", "talk"]
     table.hear("God two.")
     assert peek(table, "Bell two.") == "talk"
 
@@ -213,6 +217,23 @@ def test_after_a_word_that_was_not_understood_talk_and_late_lines_get_no_reply()
         table = Table(new_game())
         spoken(table, "Scribe, home.", 0)
         assert not spoken(table, line, at)
+
+
+def test_the_god_is_weighed_apart_from_the_spelling_of_a_new_name():
+    line = "Scribe, {} creates a land called {}.".format
+    quick = {line("Okami", "Sultry"): -2, line("Okami", "Saltreach"): -3, line("Vael", "Saltreach"): -28}
+    careful = {line("Vael", "Saltreach"): -2, line("Okami", "Saltreach"): -2.5, line("Okami", "Sultry"): -32}
+    voice = Voice(quick, careful)
+    voice.quick().steered = voice.careful().steered = lambda *_: []
+    state = hear(voice)[1]
+    assert [thing.name for thing in state.things] == ["Saltreach"]
+    assert state.gods[0].spent
+
+
+def test_a_name_is_tried_in_place_of_an_opener_and_a_word():
+    steered, cast = "Scribe, okay, Vael creates a land.", Table(new_game()).clerk.cast
+    candidate = Candidate(steered, address(steered, cast, Mood(Manner(), False, False, False)))
+    assert "Scribe, Okami creates a land." in with_other_names(candidate, "Scribe, okay, me creates a land.", cast)
 
 
 def test_a_kind_that_fits_best_misspelt_is_asked_about():
