@@ -34,7 +34,7 @@ def _is_left_behind(line: str) -> bool:
 def _may_be_the_first_die(table: Table, text: str) -> bool:
     """Two words alone are easily misheard, or written twice, and then the second die is taken without the first."""
     roll, words = table.game.snapshot.state.open_roll, words_of(text)
-    few = (len(words) in (2, 3) and sum(map(is_number, words)) < 2) or (len(words) == 4 and words[:2] == words[2:])
+    few = (0 < len(words) <= 3 and sum(map(is_number, words)) < 2) or (len(words) == 4 and words[:2] == words[2:])
     return bool(few and "dice" in table.awaited() and roll and len(roll.dice_awaited) == 2)
 
 

@@ -176,7 +176,7 @@ def test_dice_that_are_written_over_and_over_with_no_prompt_bear_the_throw_out()
 
 def test_a_few_words_are_waited_on_while_both_dice_are_awaited():
     table = awaiting_dice()
-    assert {peek(table, text) for text in ("Bell two.", "They have two.", "Shadow two, shadow two.")} == {"unfinished"}
+    assert {peek(table, text) for text in ("Tansy,", "They have two.", "Shadow two, shadow two.")} == {"unfinished"}
     assert [peek(table, text) for text in ("Four and two.", "Pass the crisps, Ben.")] == ["whole", "talk"]
     table.hear("God two.")
     assert peek(table, "Bell two.") == "talk"
