@@ -58,7 +58,7 @@ class Look:
         self.witnesses = [voice.quick(said)]
         self._candidates: dict[str, Candidate | None] = {}
         # A later sentence's length is not known, so it is taken at its word.
-        self._seconds = len(text) / 15 if said else voice.end - voice.start - 0.2
+        self.seconds = len(text) / 15 if said else voice.end - voice.start - 0.2
         self._woken = self.calls(text) or voice.wake_word_follows(said, likely=sounds_woken(text, self.wake_word))
         self._starts = openings(cast, mood, woken=self._woken)
 
@@ -66,7 +66,7 @@ class Look:
         return calls_by_name(text, self.wake_word)
 
     def _steered(self, witness: Witness) -> list[str]:
-        letters = min(15 * self._seconds, max(0.85 * len(witness.text), 10 * self._seconds))
+        letters = min(15 * self.seconds, max(0.85 * len(witness.text), 10 * self.seconds))
         return witness.steered(self._starts, letters, _REACH if self._woken or self.mood.held else _REACH_UNCALLED)
 
     def _with(self, texts: Iterable[str]) -> Standings:
@@ -83,11 +83,11 @@ class Look:
     def _weigh_in(self, texts: Iterable[str]) -> Standings:
         for text in texts:
             if text not in self._candidates:
-                allowed = (self._woken or not self.calls(text)) and not runs_away(text, self._seconds + 1)
+                allowed = (self._woken or not self.calls(text)) and not runs_away(text, self.seconds + 1)
                 found = address(text, self.cast, self.mood._replace(spoken=False)) if allowed else None
                 self._candidates[text] = Candidate(text, found) if found and found.readings else None
         candidates = [candidate for candidate in self._candidates.values() if candidate]
-        return weigh(candidates, self.witnesses, self._seconds, self.cast.state)
+        return weigh(candidates, self.witnesses, self.seconds, self.cast.state)
 
     def standings(self, first: Found | None) -> Standings | None:
         """None if the line cannot have been meant for the companion."""
@@ -142,7 +142,7 @@ class Look:
         best = standings.ranked[0][1]
         if best.reading.free_spans(("name", "proper")) and best.reading.phrase.does != "ask":
             return False  # the two models together spell a new name right far more often
-        if _is_flawed(standings) or ill_paced(best.text, self._seconds) > 1 or best.reading.phrase.does in WEIGHTY:
+        if _is_flawed(standings) or ill_paced(best.text, self.seconds) > 1 or best.reading.phrase.does in WEIGHTY:
             return False
         if self.calls(best.text) and not self.voice.wake_word_follows(self.said, likely=False):
             return False  # it took a hint to hear the wake word

@@ -8,7 +8,7 @@ from companion.table.candidates import Candidate, has_unheard_number
 from companion.table.leading import calls_nobody, holds_the_wake_word, was_led
 from companion.table.looking import AHEAD, CALLED_OVER_TALK, WORTH_ASKING, Look
 from companion.table.voice import Voice
-from companion.table.weighing import Standings
+from companion.table.weighing import Standings, ill_paced
 
 # In log odds: how far the best reading must lead mere talk.
 _LEAST_OVER_TALK, _DIE_OVER_TALK, _WEIGHTY_OVER_TALK, _UNCALLED_OVER_TALK = -2.5, -0.5, 0.0, 0.8
@@ -33,7 +33,8 @@ def _needed(look: Look, standings: Standings, called: bool) -> float:
         return _WEIGHTY_OVER_TALK if called else _UNCALLED_OVER_TALK
     labels = {label for label, _ in best.reading.values}
     roll = look.cast.state.open_roll
-    if look.said and not called and roll and len(roll.dice_awaited) > len(labels & _DICE) > 0:
+    more_was_said = look.said or ill_paced(best.text, look.seconds) > 1
+    if more_was_said and not called and roll and len(roll.dice_awaited) > len(labels & _DICE) > 0:
         return float("inf")  # the words before it were likely the other die
     # Talk is seldom anything like "God three, shadow four".
     if called or labels >= _DICE:

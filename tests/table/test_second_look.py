@@ -182,6 +182,14 @@ def test_a_few_words_are_waited_on_while_both_dice_are_awaited():
     assert peek(table, "Bell two.") == "talk"
 
 
+def test_one_die_is_not_taken_from_a_line_long_enough_for_both():
+    for seconds, awaited in ((0.9, 1), (1.9, 2)):
+        table, voice = awaiting_dice(), Voice({"Shadow five.": -1})
+        voice.end = seconds
+        table.hear("Shadow five.", voice)
+        assert len(table.game.snapshot.state.open_roll.dice_awaited) == awaited
+
+
 def spoken(table, text, at):
     voice = Voice({text: -1})
     voice.start, voice.end = at, at + len(text) / 15
