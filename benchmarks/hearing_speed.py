@@ -88,7 +88,7 @@ def long_evening(talk: list[Samples], hours: float) -> LongEvening:
         )
         while playing.poll() is None:
             sizes.append(playing.memory_info().rss / 1e6)
-            time.sleep(0.25)
+            time.sleep(0.05)  # a peak is brief
         taken = time.perf_counter() - began
         if playing.returncode:
             raise SystemExit(f"companion play exited with {playing.returncode}")

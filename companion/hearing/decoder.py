@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.hearing.memory import give_back_memory
 from companion.hearing.network import Floats, Network
 
 CONTEXT = 448  # tokens
 ROOT = -1
 _SPARE = 48  # tokens of room, so that the keys are seldom moved
+_LARGE = 6_000_000  # bytes of keys; a plain command stays under it, and is not kept waiting
 
 
 class Next(NamedTuple):
@@ -69,3 +71,5 @@ class Tree:
         values = np.zeros((layers, heads, room, width), np.float32)
         keys[..., :used], values[:, :, :used] = self._keys[..., :used], self._values[:, :, :used]
         self._keys, self._values = keys, values
+        if keys.nbytes > _LARGE:  # each move leaves a hole in the heap that the next is too large for
+            give_back_memory()
