@@ -68,8 +68,10 @@ class Tree:
     def _make_room(self, used: int, room: int) -> None:
         layers, heads, width, _ = self._keys.shape
         keys = np.zeros((layers, heads, width, room), np.float32)
+        keys[..., :used] = self._keys[..., :used]
+        self._keys = keys  # the old keys go before the values are moved
         values = np.zeros((layers, heads, room, width), np.float32)
-        keys[..., :used], values[:, :, :used] = self._keys[..., :used], self._values[:, :, :used]
-        self._keys, self._values = keys, values
+        values[:, :, :used] = self._values[:, :, :used]
+        self._values = values
         if keys.nbytes > _LARGE:  # each move leaves a hole in the heap that the next is too large for
             give_back_memory()

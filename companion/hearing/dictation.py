@@ -5,7 +5,6 @@ from functools import cached_property
 
 from companion.hearing.clip import Clip
 from companion.hearing.inventions import without_inventions, without_repeats
-from companion.hearing.memory import give_back_memory
 from companion.hearing.sound import Samples
 from companion.hearing.whisper import LONGEST_CLIP, Whisper
 
@@ -16,7 +15,6 @@ class Dictation:
         self._encoded = model.encode(samples, LONGEST_CLIP)
         decoded = model.decode(self._encoded, self._prompt, beams=5, fullest=True)
         self.text = without_repeats(without_inventions(decoded, names), self._encoded.seconds)
-        give_back_memory()
 
     @cached_property
     def _clip(self) -> Clip:

@@ -14,6 +14,7 @@ from faster_whisper.tokenizer import Tokenizer
 
 from companion.errors import CompanionError
 from companion.hearing.hushing import hushed
+from companion.hearing.memory import give_back_memory
 from companion.hearing.models import laid_out
 from companion.hearing.network import Floats, Network, threads
 from companion.hearing.sound import RATE, Samples
@@ -145,4 +146,5 @@ class Whisper:
             return_scores=True,
             return_no_speech_prob=True,
         )
+        give_back_memory()  # or the weights' room would lie idle under whatever is heard next
         return Decoded(self.text(result.sequences_ids[0]), result.scores[0], result.no_speech_prob)
