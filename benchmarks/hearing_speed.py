@@ -92,5 +92,8 @@ def long_evening(talk: list[Samples], hours: float) -> LongEvening:
         taken = time.perf_counter() - began
         if playing.returncode:
             raise SystemExit(f"companion play exited with {playing.returncode}")
-        entries = len((folder / "game" / "journal.jsonl").read_bytes().splitlines()) - 1
-    return LongEvening(taken / seconds, (max(sizes[: len(sizes) // 2]), max(sizes[len(sizes) // 2 :])), entries)
+        entries = (folder / "game" / "journal.jsonl").read_text("utf-8").splitlines()[1:]
+    for entry in entries:
+        print(f"  the talk caused {entry}")
+    half = len(sizes) // 2
+    return LongEvening(taken / seconds, (max(sizes[:half]), max(sizes[half:])), len(entries))
