@@ -11,13 +11,14 @@ from companion.hearing.dictation import Dictation
 from companion.hearing.inventions import runs_away, without_inventions, without_repeats
 from companion.hearing.models import Models
 from companion.hearing.sound import Samples
-from companion.hearing.whisper import Whisper
+from companion.hearing.whisper import LONG_CLIP, Whisper
 from companion.hearing.witness import Witness
 
 _QUICK_WINDOW, _CAREFUL_WINDOW, _WIDE_WINDOW = 7, 6, 12  # seconds, at the least
 _LONGEST_CAREFUL = 10  # seconds; a longer clip would take the careful model hundreds of megabytes
 _ONE_WORD = 0.75  # seconds
 _FEWEST_LETTERS = 2  # a second
+_SPARSE = 5  # letters a second; people say about fifteen
 _LONGEST_HINTED = 17  # words
 _INSIDE = 4.0  # the lead in log probability by which a syllable came before the wake word
 _SURELY, _WOKEN, _SURELY_NOT, _HINTED = -3.5, -9.0, -16.0, -2.5  # log probabilities of the wake word
@@ -90,6 +91,7 @@ class Speech:
         """The slow checks, which are left until the utterance is known to be over."""
         self.text = self._checked(self._quickly, last=True)
         if not self.vocabulary.dictating:
+            self.text = "" if self._is_recited() else self.text
             return
         self.text = without_repeats(self.text, self._quickly.encoded.seconds)
         # A passage's words must not be lost because the quick model made little or nothing of them.
@@ -109,6 +111,12 @@ class Speech:
             if not (self.wake_word_follows(said, likely=brief) if last else self._wake_odds(said) > _SURELY_NOT):
                 text = text[: call.start(1)] + text[call.end(1) :]
         return text.strip()
+
+    def _is_recited(self) -> bool:
+        """Long talk that opens a little like the wake word can come out as one phrase of the prompt, and no more."""
+        seconds, wake = self.end - self.start, self.vocabulary.wake_word
+        sparse = seconds >= LONG_CLIP and len(self.text) < _SPARSE * seconds
+        return bool(wake and sparse and self.text.startswith(wake) and not self.surely_woken(""))
 
     def _is_one_word(self) -> bool:
         return self.end - self.start < _ONE_WORD and len(self._unprompted.decoded.text.split()) == 1

@@ -180,6 +180,10 @@ class Table:
             if len(replies) >= MOST_IN_A_LINE:
                 return [*replies, self.tell(_TOO_MANY)]
             dictating = self.dictating or bool(typed and self.game.snapshot.state.open_passage)
+            # Having taken one word for the wake word, Whisper goes on to write it in sentence after sentence.
+            garbled = replies and self._lead and not (self._lead.reading or self._asked or dictating)
+            if voice and garbled and not voice.surely_woken(""):
+                break
             if (mended := punctuated(text, self.clerk.cast, dictating=dictating)) != text:
                 text, said = mended, None
             sentence = first_sentence(text)

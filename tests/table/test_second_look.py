@@ -320,3 +320,16 @@ def test_a_new_name_is_heard_by_both_models():
     quick, careful = line.format("Verdant Bridge"), line.format("Verdant Reach")
     _, state = hear(Voice({quick: -2, careful: -3}, {careful: -1, quick: -9}))
     assert state.things[0].name == "Verdant Reach"
+
+
+def test_after_a_garbled_sentence_the_next_acts_only_if_the_first_call_was_sure(monkeypatch):
+    garbled, command = "Scribe, with dojo. ", "Scribe, Okami creates a land."
+    for sure, kinds in ((True, ["land"]), (False, [])):
+        monkeypatch.setattr(Voice, "surely_woken", lambda self, said, sure=sure: sure or bool(said))
+        monkeypatch.setattr(Voice, "quick", lambda self, said="": Witness({command if said else garbled: -1}))
+        monkeypatch.setattr(Voice, "unprompted", lambda self, said="", careful=False: self.quick(said))
+        monkeypatch.setattr(Voice, "careful", Voice.quick)
+        table = Table(new_game())
+        replies = table.hear(garbled + command, Voice({garbled: -1}))
+        assert replies[0].text.startswith("Not understood")
+        assert [thing.kind for thing in table.game.snapshot.state.things] == kinds
