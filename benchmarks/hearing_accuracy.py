@@ -8,8 +8,8 @@ import numpy as np
 
 from benchmarks.room import dice_rattle, music, run_together, say
 from benchmarks.seating import read_script, seated
-from companion.hearing.recordings import open_recording
-from companion.hearing.sound import RATE, Samples
+from companion.audio.recordings import open_recording
+from companion.audio.sound import RATE, Samples
 from companion.store.snapshot import Snapshot
 from companion.store.status import status_of
 

@@ -14,8 +14,8 @@ from faster_whisper import WhisperModel
 from benchmarks.hearing_accuracy import meeting
 from benchmarks.room import TUNING_VOICES, VOICES, run_together, say
 from benchmarks.seating import read_script, seated
-from companion.hearing.models import fetch_model
-from companion.hearing.sound import Samples
+from companion.audio.sound import Samples
+from companion.speech.whisper.models import fetch_model
 
 _FOLK_NAMES = ("Lumawig", "Mayinit", "Bontoc", "Samoki", "Melu")
 _SILENCES = (2, 17, 6, 12, 9)  # seconds; a myth pauses at twenty

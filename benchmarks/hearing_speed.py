@@ -17,8 +17,8 @@ from faster_whisper import WhisperModel
 
 from benchmarks.room import VOICES, Clip, say
 from benchmarks.seating import read_script, seated
-from companion.hearing.models import fetch_model
-from companion.hearing.sound import RATE, Samples
+from companion.audio.sound import RATE, Samples
+from companion.speech.whisper.models import fetch_model
 
 _PEER_TAIL = 4.0  # seconds of room after each clip, for the peer to finish in
 

@@ -17,9 +17,9 @@ from pathlib import Path
 from random import Random
 
 from companion.rules.setup import Seat, Setup
+from companion.session.table import Table
 from companion.store.game import Game, SavedGame, create_game
 from companion.store.journal import JOURNAL
-from companion.table.table import Table
 
 SCALE = 10
 SPARE = 1.2

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import soxr
 
-from companion.hearing.sound import RATE, Samples
+from companion.audio.sound import RATE, Samples
 
 VOICES = {
     "john": "en/en_US/john/medium/en_US-john-medium",

@@ -10,18 +10,18 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.hearing.health import Health
-from companion.hearing.models import get_models
-from companion.hearing.sound import RATE, Samples
-from companion.hearing.speech import Recogniser
-from companion.hearing.utterances import Utterances
+from companion.audio.health import Health
+from companion.audio.sound import RATE, Samples
+from companion.config.settings import Settings
+from companion.config.table_file import setup_from
 from companion.moment import Moment, Reply
-from companion.settings import Settings
+from companion.session.evening import Evening
+from companion.session.listening import Listening
+from companion.speech.speech import Recogniser
+from companion.speech.utterances import Utterances
+from companion.speech.whisper.models import get_models
 from companion.store.game import SavedGame, create_game
 from companion.store.snapshot import Snapshot
-from companion.store.table_file import setup_from
-from companion.table.evening import Evening
-from companion.table.listening import Listening
 
 GAMES = Path(__file__).parent / "games"
 _BLOCK = 512

@@ -17,9 +17,9 @@ import msgspec
 from companion.advisor.case import Case, Told
 from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.server import LlmError, disclosure
+from companion.config.settings import Settings, load_settings
 from companion.errors import CompanionError
 from companion.files import read_text
-from companion.settings import Settings, load_settings
 from companion.shipped import load_book
 from companion.store.entries import Suggestion
 

@@ -3,13 +3,17 @@
 The public Python surface is what ``__all__`` lists. Every submodule is internal.
 """
 
-from os import PathLike
+from os import PathLike, environ
 from pathlib import Path
 from typing import Any
 
 from companion.errors import CompanionError
 
 __all__ = ["CompanionError", "status"]
+
+# Both libraries report to their makers unless told not to, and read this when they are first imported.
+environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
 def status(game: str | PathLike[str]) -> dict[str, Any]:

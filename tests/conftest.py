@@ -1,6 +1,6 @@
 import pytest
 
-import companion.hearing  # noqa: F401 - turns telemetry off before Piper loads
+import companion  # noqa: F401 - turns telemetry off before Piper loads
 
 
 @pytest.fixture(autouse=True)

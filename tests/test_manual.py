@@ -14,9 +14,9 @@ from markdown_it import MarkdownIt
 
 import companion
 from companion.cli import app
-from companion.settings import Settings
-from companion.store.table_file import read_table_file
-from companion.table.table import Table
+from companion.config.settings import Settings
+from companion.config.table_file import read_table_file
+from companion.session.table import Table
 from tests import games
 from tests.running import COMMAND, need, new_game, output, say, status
 

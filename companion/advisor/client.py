@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 import openai
 
 from companion.advisor.server import OPENAI, HangError, LlmError, TooLongError, server_name, server_url
+from companion.config.settings import Settings
 from companion.files import printable
-from companion.settings import Settings
 
 Message = dict[Literal["role", "content"], str]
 

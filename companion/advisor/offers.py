@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from companion.advisor.case import objection
+from companion.language.requests import Accept, Dismiss
 from companion.moment import Reply
-from companion.phrases.requests import Accept, Dismiss
 from companion.rules.book import AwardKind
 from companion.rules.commands import Command, DismissSuggestions, GiveAwards
 from companion.rules.state import State

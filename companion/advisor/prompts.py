@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from companion.advisor.server import LlmError
+from companion.config.settings import config_folder
 from companion.errors import CompanionError
 from companion.files import read_text
-from companion.settings import config_folder
 from companion.shipped import shipped
 
 NAMES = ("suggestions", "chronicle", "part", "correction")

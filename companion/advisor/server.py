@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from companion.settings import Settings
+from companion.config.settings import Settings
 
 OPENAI = "https://api.openai.com/v1"
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import typer
 
+from companion.config.settings import Settings
+from companion.config.table_file import read_table_file
 from companion.moment import Moment
 from companion.replies.board import board
-from companion.settings import Settings
+from companion.session.evening import Evening
 from companion.shipped import shipped
 from companion.store.advice import standing_chronicles
 from companion.store.game import SavedGame, create_game
-from companion.store.table_file import read_table_file
-from companion.table.evening import Evening
 
 _SECONDS_A_LETTER = 0.02
 

@@ -26,9 +26,9 @@ def new(
     from msgspec.structs import replace
 
     from companion.cli.setting_up import ask_for_setup, offer_extras
+    from companion.config.table_file import read_table_file
     from companion.store.game import check_vacant, create_game, read_game
     from companion.store.lore import LoreKeeper
-    from companion.store.table_file import read_table_file
 
     check_vacant(game)
     if start and not world:
@@ -80,6 +80,6 @@ def log(game: GameFolder, god: Annotated[str | None, typer.Argument(help="Only t
 
 def phrases() -> None:
     """Print the phrase card, as Markdown."""
-    from companion.phrases.card import phrase_card
+    from companion.language.card import phrase_card
 
     typer.echo(phrase_card(), nl=False)

@@ -51,7 +51,7 @@ def post(
     apply: Annotated[bool, typer.Option("--apply", help="Play the posts. Without it, nothing changes.")] = False,
 ) -> None:
     """Preview a file of posts, or play them with --apply."""
-    from companion.table.posts import play_file
+    from companion.post.account import play_file
 
     typer.echo(play_file(game, file, apply=apply))
 

@@ -13,8 +13,8 @@ def doctor(
 ) -> None:
     """Check the microphone, the speech models and the LLM, and say how to mend each."""
     from companion.advisor import check_llm
-    from companion.hearing.checkup import check_microphone, check_models
-    from companion.settings import load_settings
+    from companion.config.settings import load_settings
+    from companion.speech.checkup import check_microphone, check_models
 
     chosen = load_settings()
     typer.echo("Say something to the microphone now, for two seconds.", err=True)
@@ -30,7 +30,7 @@ def doctor(
 
 def microphones() -> None:
     """List the microphones."""
-    from companion.hearing.capture import list_microphones
+    from companion.audio.capture import list_microphones
 
     typer.echo("\n".join(list_microphones()))
 
@@ -42,7 +42,7 @@ def settings(
     """Show or change this computer's settings."""
     from msgspec.structs import asdict
 
-    from companion.settings import Settings, load_settings, save_settings
+    from companion.config.settings import Settings, load_settings, save_settings
 
     key = (name or "").replace("-", "_")
     if key and key not in Settings.__struct_fields__:

@@ -28,7 +28,7 @@ def play(
 
     from companion.cli.setting_up import choose_game
     from companion.cli.sitting import Plan, sit
-    from companion.settings import load_settings
+    from companion.config.settings import load_settings
 
     settings = load_settings()
     settings = replace(

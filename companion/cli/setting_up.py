@@ -9,14 +9,14 @@ from typing import Any
 import typer
 from msgspec.structs import replace
 
+from companion.config.settings import load_settings, save_settings
+from companion.config.table_file import setup_from
 from companion.errors import CompanionError
 from companion.files import printable
-from companion.phrases.sounds import sound_key
+from companion.language.sounds import sound_key
 from companion.rules.setup import Setup
-from companion.settings import load_settings, save_settings
+from companion.session.transcripts import read_line
 from companion.store.game import create_game, header_for, is_game
-from companion.store.table_file import setup_from
-from companion.table.transcripts import read_line
 
 
 def ask(question: str, default: str = "") -> str:
@@ -71,7 +71,7 @@ def offer_extras(setup: Setup, *, aloud: bool = True) -> Setup:
         _offer_llm()
     if not (aloud and agrees("Say each god's name aloud now, so that I learn its sound?", "no")):
         return setup
-    from companion.table.introductions import introduce
+    from companion.session.introductions import introduce
 
     try:
         return introduce(setup, load_settings(), lambda line: typer.echo(line, err=True))

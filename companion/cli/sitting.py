@@ -11,15 +11,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from companion.config.settings import Settings, save_settings
 from companion.errors import CompanionError
+from companion.language.requests import Ask
 from companion.lore.answers import answer
 from companion.moment import Moment, Reply
-from companion.phrases.requests import Ask
-from companion.settings import Settings, save_settings
+from companion.session.desk import TableDesk
+from companion.session.evening import Evening
+from companion.session.transcripts import is_about_advice, transcript_lines
 from companion.store.game import SavedGame
-from companion.table.desk import TableDesk
-from companion.table.evening import Evening
-from companion.table.transcripts import is_about_advice, transcript_lines
 
 _SHORT_PIPE = 0.5  # seconds; a pipe that has ended by then needs no screen
 

@@ -18,7 +18,7 @@ from companion.files import printable
 from companion.moment import Moment
 from companion.replies.answers import where_things_stand
 from companion.replies.board import god_line, heading
-from companion.table.desk import TableDesk
+from companion.session.desk import TableDesk
 
 _STYLE = Style.from_dict(
     {

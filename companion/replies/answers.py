@@ -1,6 +1,6 @@
 """Answers to questions about the rules and where the game stands. The lore answers those about the world."""
 
-from companion.phrases.requests import Ask
+from companion.language.requests import Ask
 from companion.replies.hints import hints
 from companion.replies.narration import describe
 from companion.replies.workings import ledger_cause, modifier_working, roll_working, standing_words

@@ -14,7 +14,7 @@ from typing import Literal
 
 from filelock import FileLock
 
-from companion.settings import config_folder
+from companion.config.settings import config_folder
 
 Role = Literal["watcher", "host", "gm"]  # the host is the table's screen on this computer, which may send sound
 

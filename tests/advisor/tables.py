@@ -6,10 +6,10 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from companion.advisor.scheduler import Advice
+from companion.config.settings import Settings
 from companion.rules import commands as c
-from companion.settings import Settings
 from companion.store.advice import standing_chronicles, waiting_suggestions
-from companion.table.advice import Advice
 from tests.games import OKAMI, XOCHI, new_game, play
 
 MYTH = "The sea was empty. I cut off my left hand and dropped it in, and it became Verdant Reach."

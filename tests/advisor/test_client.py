@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from companion import advisor
-from companion.settings import Settings
+from companion.config.settings import Settings
 from companion.store.game import SavedGame, create_game
 from tests.advisor.tables import AN_ERA, DRIP, GOOD_DRAFT, HANG, LAND, Sitting, fails, myth, says, suggests
 from tests.games import setup

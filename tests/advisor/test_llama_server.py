@@ -14,7 +14,7 @@ import pytest
 from companion import advisor
 from companion.advisor.client import Llm, Wish
 from companion.advisor.server import TooLongError
-from companion.settings import Settings
+from companion.config.settings import Settings
 from companion.store.advice import waiting_suggestions
 from tests.advisor.tables import AN_ERA, LAND, MYTH, Sitting, myth
 

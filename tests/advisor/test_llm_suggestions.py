@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from companion.phrases.requests import Accept, Dismiss
+from companion.advisor.scheduler import resolve
+from companion.language.requests import Accept, Dismiss
 from companion.rules import commands as c
 from companion.store.advice import waiting_suggestions
 from companion.store.game import SavedGame, create_game
-from companion.table.advice import resolve
 from tests.advisor.tables import LAND, MYTH, Sitting, buy, myth, says, suggests
 from tests.games import OKAMI, VAEL, XOCHI, setup
 

@@ -1,7 +1,7 @@
-from companion.phrases.requests import Accept, Dismiss
+from companion.advisor.scheduler import reminder, resolve, suggestions_line
+from companion.language.requests import Accept, Dismiss
 from companion.rules import commands as c
 from companion.rules.decide import decide
-from companion.table.advice import reminder, resolve, suggestions_line
 from tests.advisor.tables import HANG, LAND, Sitting, buy, myth
 from tests.games import OKAMI, XOCHI
 

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from benchmarks import suggestions as benchmark
 from companion.advisor.plain_suggestions import plain_suggestions
-from companion.phrases.requests import Accept
+from companion.advisor.scheduler import resolve
+from companion.language.requests import Accept
 from companion.rules import commands as c
 from companion.shipped import load_book
 from companion.store.advice import waiting_suggestions
-from companion.table.advice import resolve
 from tests.advisor.tables import LAND, Sitting, buy, myth
 from tests.games import OKAMI, VAEL, XOCHI
 

@@ -4,13 +4,13 @@ import pytest
 
 from companion.advisor.facts import statement
 from companion.advisor.record import era_record
+from companion.advisor.scheduler import reminder, suggestions_line
 from companion.advisor.tones import tone_names
 from companion.advisor.versions import is_owed
 from companion.store.advice import myths_owed_suggestions, standing_chronicles
 from companion.store.entries import Marked
 from companion.store.game import Game, header_for
 from companion.store.snapshot import opening
-from companion.table.advice import reminder, suggestions_line
 from tests.advisor.tables import Sitting
 from tests.rules.chance import any_setup, play_at_random
 

@@ -2,10 +2,10 @@ from typing import get_args
 
 import pytest
 
-from companion.phrases.requests import Ask, Topic
+from companion.language.requests import Ask, Topic
 from companion.replies.board import board, history
 from companion.replies.hints import hints
-from tests.table.talking import DICE, GOALS, ROLL, seated
+from tests.session.talking import DICE, GOALS, ROLL, seated
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ import time
 from functools import partial
 from urllib.parse import urlsplit
 
+from companion.config.settings import Settings
 from companion.replies.narration import describe, narrate
 from companion.screen import Screen
-from companion.settings import Settings
+from companion.session.evening import Evening
 from companion.store.game import SavedGame, create_game
 from companion.store.status import status_of
-from companion.table.evening import Evening
 from tests.games import setup
 
 MYTH = "I cut off my own left hand and threw it into the dark, and from it the land was born."

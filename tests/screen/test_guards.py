@@ -12,14 +12,14 @@ import numpy as np
 import pytest
 import segno
 
+from companion.config.settings import config_folder
 from companion.errors import CompanionError
-from companion.phrases.requests import Ask, Dismiss, ShowSuggestions, Undo
+from companion.language.requests import Ask, Dismiss, ShowSuggestions, Undo
 from companion.rules.commands import Create, Dictate, Maker, Tell
 from companion.screen import Screen, address, live, views
 from companion.screen.keys import Keys
 from companion.screen.routes import LARGEST_BODY
 from companion.screen.sound import LARGEST_FRAME, TAKEN_OVER
-from companion.settings import config_folder
 from tests.screen.sitting import MYTH, until
 
 LAND = Create(Maker("god", 0), "land", ("Verdant Reach",))

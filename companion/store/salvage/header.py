@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 
+from companion.config.table_file import setup_from
 from companion.errors import CompanionError
 from companion.rules import limits
 from companion.rules.events import ThingMade
 from companion.rules.setup import Setup
 from companion.store.entries import Entry, Header, Played
 from companion.store.game import header_for
-from companion.store.table_file import setup_from
 
 
 def _values(text: str, key: str) -> Iterator[Any]:

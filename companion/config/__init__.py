@@ -1,0 +1,1 @@
+"""What users set: this computer's settings, and the table file."""

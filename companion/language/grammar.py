@@ -1,0 +1,101 @@
+"""data/phrases.toml, read into trees."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+import msgspec
+
+from companion.language.tokens import words_of
+from companion.shipped import shipped
+
+
+class Slot(NamedTuple):
+    kind: str
+    label: str
+
+
+class Tag(NamedTuple):
+    label: str
+    value: str
+
+
+class Chain(NamedTuple):
+    nodes: tuple["Node", ...]
+
+
+class Choice(NamedTuple):
+    nodes: tuple["Node", ...]
+
+
+class Repeat(NamedTuple):
+    node: "Node"
+
+
+Node: TypeAlias = str | Slot | Tag | Chain | Choice | Repeat
+
+
+class Phrase(msgspec.Struct, frozen=True):
+    does: str
+    say: tuple[str, ...] = ()
+    spelt: tuple[str, ...] = ()  # further wordings, never matched by sound
+    to: str = ""  # its row on the phrase card; answers have none
+    reply: str = ""
+    when: str = ""
+    at_once: bool = False
+    card: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+
+
+class Grammar(msgspec.Struct, frozen=True):
+    fillers: frozenset[str]
+    openers: frozenset[str]
+    corrections: tuple[str, ...]
+    before: str
+    after: str
+    parts: dict[str, str]
+    phrases: tuple[Phrase, ...]
+
+
+@cache
+def grammar() -> Grammar:
+    return msgspec.convert(tomllib.loads(shipped("data", "phrases.toml").read_text("utf-8")), Grammar)
+
+
+@cache
+def tree(pattern: str) -> Node:
+    return _choice(iter(re.findall(r"\)\*|[()\[\]|]|[^\s()\[\]|]+", pattern)))
+
+
+def _choice(pieces: Iterator[str]) -> Node:
+    """Reads up to the closing bracket."""
+    options: list[list[Node]] = [[]]
+    piece = ""
+    for piece in pieces:
+        if piece in (")", ")*", "]"):
+            break
+        if piece == "|":
+            options.append([])
+        else:
+            options[-1] += _nodes(piece, pieces)
+        piece = ""
+    chains = [nodes[0] if len(nodes) == 1 else Chain(tuple(nodes)) for nodes in options] + [Chain(())] * (piece == "]")
+    node = chains[0] if len(chains) == 1 else Choice(tuple(chains))
+    return Repeat(node) if piece == ")*" else node
+
+
+def _nodes(piece: str, pieces: Iterator[str]) -> list[Node]:
+    match piece[0]:
+        case "(" | "[":
+            return [_choice(pieces)]
+        case "<":
+            return [tree(grammar().parts[piece[1:-1]])]
+        case "{":
+            kind, _, label = piece[1:-1].partition(":")
+            return [Slot(kind, label or kind)]
+        case "$":
+            label, _, value = piece[1:].partition("=")
+            return [Tag(label, value)]
+    return list(words_of(piece))

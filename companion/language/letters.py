@@ -1,0 +1,50 @@
+"""A name that is spelt aloud."""
+
+import re
+
+from companion.language.tokens import tokenize, words_of
+
+_LETTER_NAMES = (
+    "alpha alfa ay", "bravo bee be", "charlie see sea cee", "delta dee", "echo ee", "foxtrot eff ef", "golf gee",
+    "hotel aitch", "india eye", "juliet jay", "kilo kay", "lima el ell", "mike em", "november en", "oscar oh",
+    "papa pee pea", "quebec cue queue", "romeo are ar", "sierra ess es", "tango tea tee", "uniform you",
+    "victor vee", "whiskey whisky doubleyou", "xray ex", "yankee why", "zulu zed zee",
+)  # fmt: skip
+_LETTERS = {name: chr(ord("a") + i) for i, names in enumerate(_LETTER_NAMES) for name in names.split()}
+_LETTERS |= {"space": " ", "hyphen": "-", "dash": "-", "apostrophe": "'"}
+RADIO = tuple(names.split()[0] for names in _LETTER_NAMES)
+_MARKS = ("double", "capital")
+_CUE = re.compile(r"(?i)[^.?!]*?\bspel(l|t|led)\b")
+
+
+def spelt_out(spoken: str) -> str:
+    """Letters, their names or the radio alphabet. Whisper often runs letters together into one word."""
+    letters, double = "", False
+    words = words_of(re.sub(r"(?i)x-ray", "xray", re.sub(r"(?i)double[ -](you|u)\b", "w", spoken)))
+    by_radio = sum(word in RADIO for word in words) > 1  # then "Indier" is India, misheard
+    for word in words:
+        if word not in _MARKS:
+            letters += _LETTERS.get(word, word[0] if by_radio and len(word) > 3 else word) * (1 + double)
+        double = word == "double"
+    return " ".join(word.capitalize() for word in letters.split())
+
+
+def _is_letter(word: str) -> bool:
+    return word in _LETTERS or word in _MARKS or (len(word) == 1 and word.isalpha())
+
+
+def with_letters_joined(text: str) -> str:
+    """The pauses in a spelling are written as commas and stops, which would otherwise end the command."""
+    if not (cue := _CUE.match(text)):
+        return text
+    tokens = [token for token in tokenize(text) if token.start >= cue.end()]
+    pieces, done = [], 0
+    for token, following, after in zip(tokens, tokens[1:], [*tokens[2:], None], strict=False):
+        # "I think so" begins with a letter too.
+        alone = not after or following.gap != " " or _is_letter(after.word)
+        if _is_letter(token.word) and _is_letter(following.word) and alone and following.gap not in ("'", "’"):
+            pieces += [text[done : token.end], " " if token.ends_clause else token.gap]
+            done = following.start
+        elif token.ends_sentence:
+            break
+    return "".join(pieces) + text[done:]

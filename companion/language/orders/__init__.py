@@ -1,0 +1,13 @@
+"""From a matched phrase to what it means."""
+
+from companion.language.orders import creation, records, shadows
+from companion.language.orders.filled import MEANINGS, Filled, Meaning, Problem, Unmeant
+
+__all__ = ["creation", "mean", "records", "shadows"]  # importing a module registers its meanings
+
+
+def mean(does: str, filled: Filled) -> Meaning | None:
+    try:
+        return MEANINGS[does](filled)
+    except Unmeant as unmeant:
+        return Problem(str(unmeant)) if str(unmeant) else None

@@ -1,0 +1,37 @@
+"""New names as they are said: tidied, listed or spelt out."""
+
+import re
+
+from companion.language.letters import spelt_out
+from companion.language.orders.filled import Filled, unmeant
+
+_ODD_PRICE = re.compile(r"(?i)\bfor ((minus|negative) \w+|\d+\.\d+|\w+ and a half)( points?)?$")
+
+
+def tidy(name: str) -> str:
+    name = re.sub(r"(?i)[,.…]*\s+(um+|uh+|erm?)\b[,.…]*", "", name)
+    return re.sub(r"^The (?=\S)", "the ", name.strip())
+
+
+def respelt(name: str, spoken: str) -> str:
+    letters = spelt_out(spoken)
+    if len(letters) == 1 < len(name):
+        unmeant("That was one letter. Spell the whole name again, with short pauses.")
+    return f"the {letters}" if name.lower().startswith("the ") and not letters.startswith("The ") else letters
+
+
+def new_name(filled: Filled, label: str = "name") -> str:
+    if len(filled.texts(label)) > 1:
+        unmeant()
+    name = tidy(filled.text(label))
+    if _ODD_PRICE.search(name):
+        unmeant('A price is a whole number of points. Say it again, with "for 5 points".')
+    return respelt(name, filled.text("letters")) if filled.has("letters") else name
+
+
+def split_names(names: str, count: int) -> tuple[str, ...]:
+    """Several things bought at once: "Aru, Bel and Cor"."""
+    if count == 1:
+        return (names,)
+    parts = tuple(tidy(part) for part in re.split(r"\s*,\s*(?:and\s+)?|\s+and\s+", names) if part.strip())
+    return parts if len(parts) <= count else (names,)

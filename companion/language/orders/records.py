@@ -1,0 +1,208 @@
+"""What the phrases mean that write, mend or ask about the record."""
+
+import re
+from typing import cast
+
+from companion.language import requests as r
+from companion.language.orders.filled import Answer, Chosen, Filled, Meaning, Several, Trail, meaning, unmeant
+from companion.language.orders.naming import new_name, respelt, tidy
+from companion.language.orders.shadows import side_of
+from companion.rules import commands as c
+from companion.rules import events as e
+from companion.rules.pieces import Passage
+
+_NAMED: tuple[c.Named, ...] = ("thing", "god", "meddler", "deity")
+
+
+def _then_dictate(f: Filled, command: c.Tell) -> Meaning:
+    return Several((command, c.Dictate(f.text("words")))) if f.has("words") else command
+
+
+@meaning
+def tell_myth(f: Filled) -> Meaning:
+    return _then_dictate(f, c.Tell("myth", f.god, f.maybe("thing")))
+
+
+@meaning
+def tell(f: Filled) -> Meaning:
+    kind = cast(c.PassageKind, f.text("kind"))
+    text = f"{f.text('subject')}: {'out of' if f.has('not') else 'in'} bounds" if f.has("subject") else f.text("text")
+    return _then_dictate(f, c.Tell(kind, f.maybe("god"), f.maybe("thing"), f.maybe("meddler"), text))
+
+
+@meaning
+def done(f: Filled) -> Meaning:
+    return c.Done()
+
+
+@meaning
+def go_on(f: Filled) -> Meaning:
+    return r.GoOn()
+
+
+@meaning
+def undo(f: Filled) -> Meaning:
+    return r.Undo()
+
+
+@meaning
+def redo(f: Filled) -> Meaning:
+    return r.Redo()
+
+
+@meaning
+def override(f: Filled) -> Meaning:
+    return r.Override()
+
+
+@meaning
+def listen(f: Filled) -> Meaning:
+    return r.Listen(not f.has("not"))
+
+
+@meaning
+def forget(f: Filled) -> Meaning:
+    return r.Forget()
+
+
+@meaning
+def withdraw_purchase(f: Filled) -> Meaning:
+    if f.has("thing") or f.any_god is not None:
+        return c.WithdrawPurchase(f.any_god, f.maybe("thing"))
+    buyers = [thing.maker.id for thing in f.state.world() if thing.maker.role == "god"]
+    return c.WithdrawPurchase(buyers[-1]) if buyers else unmeant("Nothing has been bought yet.")
+
+
+@meaning
+def withdraw_award(f: Filled) -> Meaning:
+    if f.text("bare_award") == "creation myth":  # "undo Okami's creation" is the purchase
+        unmeant()
+    if f.any_god is not None:
+        return c.WithdrawAward(f.god, f.text("award") or f.text("bare_award") or None, f.turn)
+    gods = [award.god for award in f.state.awards if award.source == "gm" and not award.withdrawn]
+    return c.WithdrawAward(gods[-1]) if gods else unmeant("Nothing has been awarded yet.")
+
+
+def _named(f: Filled) -> tuple[c.Named, int] | None:
+    return next(((what, f.one(what)) for what in _NAMED if f.has(what)), None)
+
+
+def _last_named(f: Filled) -> tuple[c.Named, int]:
+    for step in (f.snapshot.steps[i] for i in reversed(range(len(f.snapshot.steps)))):
+        for event in reversed(step.events):
+            match event:
+                case e.ThingMade(thing):
+                    return "thing", thing.id
+                case e.Renamed():
+                    return event.what, event.id
+                case e.DeityBorn(deity):
+                    return "deity", deity.id
+                case e.MeddlerJoined() if isinstance(step.events[0], e.GodJoined):
+                    return "god", len(step.before.gods)
+                case e.MeddlerJoined():
+                    return "meddler", len(step.before.meddlers)
+    return unmeant('Nothing has been named yet. Say "rename", the old name, "to" and the new one.')
+
+
+@meaning
+def rename(f: Filled) -> Meaning:
+    what, id = _named(f) or _last_named(f)
+    old = f.state.piece(what, id).name
+    return c.Rename(what, id, new_name(f) if f.has("name") else respelt(old, f.text("letters")))
+
+
+@meaning
+def learn_sound(f: Filled) -> Meaning:
+    return r.LearnSound(f.state.piece(*_named(f) or unmeant()).name, f.text("name"))
+
+
+@meaning
+def correct_balance(f: Filled) -> Meaning:
+    return c.CorrectBalance(f.god, f.one("number") * (f.maybe("by") or 1), f.has("by"), f.text("reason"))
+
+
+@meaning
+def correct_price(f: Filled) -> Meaning:
+    return c.CorrectPrice(f.one("thing"), f.one("number"), f.text("reason"))
+
+
+def _passage(f: Filled) -> Passage:
+    for passage in (f.state.passages[i] for i in reversed(range(len(f.state.passages)))):
+        mine = f.any_god in (None, passage.god) and f.maybe("meddler") in (None, passage.meddler)
+        if passage.kind == f.text("passage") and passage.text and mine and set(f.ints("thing")) <= set(passage.things):
+            return passage
+    return unmeant(f"There is no such {f.text('passage')} to reword.")
+
+
+@meaning
+def reword(f: Filled) -> Meaning:
+    passage = _passage(f)
+    if not f.has("new"):
+        return c.Tell(passage.kind, passage.god, meddler=passage.meddler, replaces=passage.id)
+    if not f.has("old"):
+        return c.Reword(passage.id, f.text("new"))
+    old = r"\W+".join(map(re.escape, re.findall(r"\w+", f.text("old"))))
+    text, changes = re.subn(rf"(?i)(?<!\w){old}(?!\w)", lambda _: f.text("new"), passage.text)
+    return c.Reword(passage.id, text) if changes else unmeant(f'That {passage.kind} does not say "{f.text("old")}".')
+
+
+@meaning
+def reword_goal(f: Filled) -> Meaning:
+    rolls = (f.state.rolls[i] for i in reversed(range(len(f.state.rolls))))
+    side = side_of(f) or "god"
+    roll = next((roll for roll in rolls if f.maybe("god") in (None, roll.god) and roll.goal(side)), None)
+    if not roll:
+        unmeant("There is no such goal to reword.")
+    text = f.text("text")
+    return c.StateGoals(god_goal=text, roll=roll.id) if side == "god" else c.StateGoals(shadow_goal=text, roll=roll.id)
+
+
+@meaning
+def describe(f: Filled) -> Meaning:
+    return c.Describe(f.god, cast(c.Trait, f.text("trait")), f.text("text"))
+
+
+@meaning
+def join(f: Filled) -> Meaning:
+    return c.Join(new_name(f), tidy(f.text("player")), f.maybe("number"))
+
+
+@meaning
+def presence(f: Filled) -> Meaning:
+    return c.SetPresence(f.god, cast(c.Presence, f.text("presence")))
+
+
+@meaning
+def chronicle(f: Filled) -> Meaning:
+    if f.has("new") or f.has("title"):
+        return r.EditChronicle(f.maybe("era"), f.text("new"), f.text("title"), f.text("old"))
+    return r.RewriteChronicle(f.maybe("era"), f.has("restore"))
+
+
+@meaning
+def tone(f: Filled) -> Meaning:
+    return r.SetTone(f.text("text"))
+
+
+@meaning
+def ask(f: Filled) -> Meaning:
+    topic, named = cast(r.Topic, f.text("topic")), _named(f)
+    if named and (topic == "about" or named[0] == "thing"):
+        return r.Ask("strength" if topic == "strength" else "about", text=f.state.piece(*named).name)
+    era = max(1, f.state.era - 1) if f.has("last") else f.maybe("era")
+    return r.Ask(topic, f.any_god, f.text("kind") or f.text("award") or f.text("name"), era)
+
+
+@meaning
+def answer(f: Filled) -> Meaning:
+    return Answer(f.values[-1][1])
+
+
+@meaning
+def choose(f: Filled) -> Meaning:
+    return Chosen(-1 if f.has("yes") else f.maybe("number") or 0)
+
+
+@meaning
+def trail(f: Filled) -> Meaning:
+    return Trail()

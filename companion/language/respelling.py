@@ -1,0 +1,49 @@
+"""Puts the game's own spelling on names that Whisper wrote by ear in dictated words."""
+
+from rapidfuzz.distance import Levenshtein
+
+from companion.language.cast import Cast
+from companion.language.sounds import bare, code, name_codes, sound_key
+from companion.language.tokens import tokenize
+
+_SHORTEST = 5  # units of sound
+_MOST_SLACK = 4
+_MOST_WORDS = 3
+
+
+def respell(text: str, cast: Cast) -> str:
+    """Only words that Whisper took for a name are touched, so "a veil of mist" stays, with Vael at the table."""
+    names = [name for slot in ("god", "deity", "shadow", "meddler", "thing") for name in cast.names(slot).all]
+    known = {word for name in names for word in bare(name.shown).split()}
+    names = [
+        name for name in names if not name.cost and bare(name.shown)[:1].isupper() and len(code(name.form)) >= _SHORTEST
+    ]
+    tokens, pieces, done, at = tokenize(text), [], 0, 0
+    while at < len(tokens):
+        opening = at == 0 or tokens[at - 1].ends_sentence
+        options = []
+        for last in range(at + 1, min(at + _MOST_WORDS, len(tokens)) + 1):
+            written = text[tokens[at].start : tokens[last - 1].end]
+            if (
+                not written[0].isupper()
+                or written in known
+                or (last > at + 1 and tokens[last - 2].gap not in (" ", "-"))
+            ):
+                break
+            heard = code(written)
+            # A capital at a sentence's start says little, nor does one word of several.
+            sure = not opening and all(word[0].isupper() for word in written.split())
+            slack = min(_MOST_SLACK, len(heard) // (4 if sure else 12))
+            for name in names:
+                distance = min(
+                    Levenshtein.distance(heard, sound, score_cutoff=slack) for sound in name_codes(name.form)
+                )
+                if distance <= slack and (sure or len(heard) > 6 or sound_key(written) == sound_key(name.form)):
+                    options.append((distance / len(heard), -last, bare(name.shown)))
+        if options:
+            _, end, spelling = min(options)
+            pieces += [text[done : tokens[at].start], spelling]
+            done, at = tokens[-end - 1].end, -end
+        else:
+            at += 1
+    return "".join(pieces) + text[done:]

@@ -1,0 +1,52 @@
+"""Whether a sentence is addressed to the companion."""
+
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from companion.language.grammar import grammar
+from companion.language.lines import HESITATIONS
+from companion.language.sounds import code
+from companion.language.tokens import first_sentence, tokenize, words_of
+
+_PAUSES = " ,.:;!?—–-…"
+_REACH = 200  # characters; only a few fillers may come first
+
+
+class Waking(NamedTuple):
+    """ "named": the wake word itself. "near": something like it, which counts only before a clear command."""
+
+    how: Literal["named", "near"]
+    line: str  # from the wake word on
+    command: str  # after it
+
+    @property
+    def is_alone(self) -> bool:
+        return self.how == "named" and HESITATIONS.issuperset(words_of(self.command))
+
+
+def waking(sentence: str, wake_word: str) -> Waking | None:
+    tokens, wake = tokenize(sentence[: _REACH + 2 * len(wake_word)]), words_of(wake_word)
+    wanted = code(wake_word)
+    for first, token in enumerate(tokens[:5]):
+        for last in range(first + 1, min(first + len(wake) + 1, len(tokens)) + 1):
+            words, end = tuple(t.word for t in tokens[first:last]), tokens[last - 1]
+            line, command = sentence[token.start :], sentence[end.end :].lstrip(_PAUSES)
+            if "".join(words) == "".join(wake) and end.gap not in ("'", "’"):
+                if (again := tokens[last : last + len(wake)]) and tuple(t.word for t in again) == wake:
+                    command = sentence[again[-1].end :].lstrip(_PAUSES)  # "Scribe, Scribe, ..."
+                return Waking("named", line, command)
+            heard = code(" ".join(words))
+            near = Levenshtein.distance(heard, wanted) <= len(wanted) // 4
+            # "Describe" is an everyday word, so it must stand apart as a name does.
+            within = len(words) == 1 and heard.endswith(wanted) and end.ends_clause
+            if (near and len(words) <= len(wake)) or within or (near and end.ends_clause):
+                return Waking("near", line, command)
+        if token.word not in grammar().openers:
+            break
+    return None
+
+
+def calls_by_name(text: str, wake_word: str) -> bool:
+    woken = waking(first_sentence(text), wake_word)
+    return woken is not None and woken.how == "named"

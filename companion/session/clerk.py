@@ -1,0 +1,203 @@
+"""Carries out orders: asks the engine, writes the journal, and words the reply."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from companion.advisor import scheduler as advising
+from companion.advisor.tones import plain_tone, tone_names
+from companion.errors import CompanionError
+from companion.language import requests as r
+from companion.language.cast import Cast
+from companion.lore import answers as lore
+from companion.moment import Reply
+from companion.replies.answers import answer
+from companion.replies.narration import narrate, narrate_undo
+from companion.rules import commands as c
+from companion.rules import events as e
+from companion.rules.decide import Question, Refusal, decide
+from companion.rules.limits import LONGEST_NAME
+from companion.rules.wording import capital, listed
+from companion.session.overriding import LastRefusal
+from companion.store import entries as j
+from companion.store.game import Game
+from companion.store.snapshot import applied
+
+_LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle")
+
+
+class Outcome(NamedTuple):
+    reply: Reply
+    question: Question | None = None  # about the first of ``commands``
+    commands: tuple[c.Command, ...] = ()
+
+
+def refusal(text: str) -> Outcome:
+    return Outcome(Reply(text, "refused"))
+
+
+class Clerk:
+    def __init__(self, game: Game, advice: advising.Advice | None) -> None:
+        self.game, self._advice = game, advice
+        self.cast = Cast(game.snapshot)
+        self.erasures = 0
+        self._last_refusal = LastRefusal(game)
+        self._deaf_unsaved = False
+
+    @property
+    def listening(self) -> bool:
+        return self.game.snapshot.margins.listening and not self._deaf_unsaved
+
+    def carry_out(self, orders: Sequence[r.Order], *, amends: bool = False) -> Outcome:
+        """Several commands are saved as one entry, or not at all."""
+        try:
+            commands = tuple(order for order in orders if isinstance(order, c.Command))
+            if commands:
+                return self._play(commands, amends)
+            request = orders[0]
+            assert isinstance(request, r.Request)
+            if self.game.snapshot.state.open_passage and not isinstance(request, r.Undo | r.GoOn | r.Listen):
+                self.write(j.Played((e.PassageClosed(),)))
+            return self._grant(request)
+        except CompanionError as error:
+            return refusal(str(error))
+
+    def write(self, body: j.Body) -> None:
+        self.game.write(body)
+        if self._advice:
+            self._advice.catch_up()
+        self.cast.follow(self.game.snapshot)
+
+    def _play(self, commands: tuple[c.Command, ...], amends: bool = False, *, remind: bool = False) -> Outcome:
+        snapshot = self.game.snapshot
+        before = state = snapshot.steps[-1].before if amends else snapshot.state
+        events: list[e.Event] = []
+        for command in commands:
+            decided = decide(state, command)
+            if not isinstance(decided, tuple):
+                if before.open_passage and not amends and not isinstance(command, c.Dictate):
+                    self.write(j.Played((e.PassageClosed(),)))
+                return self._halted(decided, commands)
+            events += decided
+            state = applied(state, decided)
+        self.write(j.Played(tuple(events), amends))
+        notes = [narrate(before, events), *self._warnings(events)]
+        if remind or any(isinstance(event, e.TurnEnded) for event in events):
+            notes.append(advising.reminder(self.game.snapshot))
+        return Outcome(Reply(" ".join(note for note in notes if note)), commands=commands)
+
+    def _halted(self, halt: Refusal | Question, commands: tuple[c.Command, ...]) -> Outcome:
+        if isinstance(halt, Question):
+            return Outcome(Reply(halt.text, "question"), halt, commands)
+        self._last_refusal.keep(commands[0] if halt.overridable and isinstance(commands[0], c.Create) else None)
+        return refusal(f"Refused{f' ({halt.rule})' if halt.rule[-1].isdigit() else ''}: {halt.text}")
+
+    def _warnings(self, events: list[e.Event]) -> list[str]:
+        names = [event.thing.name for event in events if isinstance(event, e.ThingMade) and event.thing.named]
+        names += [event.name for event in events if isinstance(event, e.Renamed)]
+        names += [event.seat.name for event in events if isinstance(event, e.GodJoined)]
+        names += [event.deity.name for event in events if isinstance(event, e.DeityBorn)]
+        twins = ((name, self.cast.sounds_like(name)) for name in names)
+        return [f"Careful: {name} sounds like {twin}, so I will ask which is meant." for name, twin in twins if twin]
+
+    def _grant(self, request: r.Request) -> Outcome:
+        snapshot = self.game.snapshot
+        match request:
+            case r.Undo():
+                if not snapshot.steps:
+                    return refusal("There is nothing to undo.")
+                self.write(j.Undone())
+                return Outcome(
+                    Reply(narrate_undo(snapshot.steps[-1].before, snapshot.steps[-1].events, snapshot.state))
+                )
+            case r.Redo():
+                if not snapshot.undone:
+                    return refusal("There is nothing to redo. It works straight after an undo.")
+                self.write(j.Redone())
+                return Outcome(Reply(f"Redone: {narrate(snapshot.state, self.game.snapshot.steps[-1].events)}"))
+            case r.Override():
+                command = self._last_refusal.overridden()
+                text = "There is no refusal to override. The GM can override only what a purchase needs (C15)."
+                return self._play((command,)) if command else refusal(text)
+            case r.Accept() | r.Dismiss():
+                resolved = advising.resolve(snapshot, request)
+                return Outcome(resolved) if isinstance(resolved, Reply) else self._play((resolved,), remind=True)
+            case r.RewriteChronicle(restore=True) if self._advice:
+                return Outcome(self._advice.restore(request.era))
+            case r.RewriteChronicle() | r.EditChronicle():
+                return Outcome(self._advice.mend(request)) if self._advice else refusal("Mend chronicles at the table.")
+            case r.Ask():
+                return Outcome(self._answer(request))
+            case r.Forget():
+                return self._forget()
+            case r.Listen():
+                return Outcome(Reply(self._listen() if request.on else self._stop_listening()))
+        return self._mark(request)
+
+    def _answer(self, ask: r.Ask) -> Reply:
+        snapshot = self.game.snapshot
+        if ask.god is not None and not 0 <= ask.god < len(snapshot.state.gods):
+            return Reply("There is no such god.", "refused")
+        if ask.topic == "suggestions":
+            return Reply(advising.suggestions_line(snapshot), "answer", gm_only=True)
+        if ask.topic == "tokens":
+            return Reply(
+                f"The LLM has used {self._advice.tokens if self._advice else 0:,} tokens in this game.", "answer"
+            )
+        return Reply((lore.answer if ask.topic in _LORE_TOPICS else answer)(snapshot, ask), "answer")
+
+    def _forget(self) -> Outcome:
+        kind = self.game.forget()
+        if not kind:
+            return refusal("There is nothing to forget: the last dictated words are gone, or there are none.")
+        self.erasures += 1
+        if self._advice:
+            self._advice.catch_up()
+        self.cast.follow(self.game.snapshot)
+        return Outcome(
+            Reply(f"Forgotten: the last {kind if kind in ('myth', 'goal', 'note') else 'passage'} is erased.")
+        )
+
+    def _listen(self) -> str:
+        if not self.game.snapshot.margins.listening:
+            self.write(j.Marked(listening=True))
+        self._deaf_unsaved = False
+        return "Listening."
+
+    def _stop_listening(self) -> str:
+        """It works even on a full disk."""
+        state, self._deaf_unsaved = self.game.snapshot.state, True
+        text = f'Not listening, until "{state.setup.wake_word}, start listening".'
+        try:
+            if state.open_passage:
+                self.write(j.Played((e.PassageClosed(),)))
+            self.write(j.Marked(listening=False))
+        except CompanionError as error:
+            return f"{text} That holds only until a restart: {str(error).partition('. ')[0]}."
+        return text
+
+    def _mark(self, request: r.Request) -> Outcome:
+        state = self.game.snapshot.state
+        body: j.Body
+        match request:
+            case r.GoOn() if state.open_passage:
+                body, text = j.Marked(paused=False), "Go on: writing it down."
+            case r.TakeGo() if 0 <= request.god < len(state.gods):
+                body, text = j.Marked(speaker=request.god), f'{state.gods[request.god].name}\'s go: "I" is that god.'
+            case r.LearnSound() if len(request.name + request.sound) <= 2 * LONGEST_NAME:
+                body, text = (
+                    j.SoundLearnt(request.name, request.sound),
+                    f'{request.name} sounds like "{request.sound}".',
+                )
+            case r.ShowSuggestions():
+                body = j.Marked(suggestions_shown=request.shown)
+                text = f"The suggestions are {'shown on' if request.shown else 'kept off'} the table's screen."
+            case r.SetTone() if len(request.tone) <= LONGEST_NAME:
+                body, text = j.Marked(tone=request.tone), f"The tone of chronicles: {request.tone}."
+                if not plain_tone(request.tone):
+                    text += f" Only an LLM can write so: without one the tones are {listed(tone_names())}."
+            case r.GoOn():
+                return refusal(f'Nothing is paused. Say "{state.gods[0].name} tells a myth" to begin one.')
+            case _:
+                return refusal(f"That names no god here, or is over {LONGEST_NAME} characters.")
+        self.write(body)
+        return Outcome(Reply(capital(text)))

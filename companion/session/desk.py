@@ -1,0 +1,66 @@
+"""The table as the screen and the terminal see it: safe from any thread."""
+
+import threading
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion.language.requests import Order
+from companion.moment import Reply
+from companion.replies.narration import describe, narrate
+from companion.rules.state import State
+from companion.session.evening import Evening
+from companion.store.snapshot import Step
+
+if TYPE_CHECKING:
+    from companion.audio.sound import Samples
+    from companion.session.ear import Ear
+
+
+class TableDesk:
+    def __init__(self, evening: Evening) -> None:
+        self.evening = evening
+        self._ear: Ear | None = None
+        self._making_ear = threading.Lock()
+
+    def ear(self) -> "Ear":
+        """Made on first use, so that a typed game loads no speech library."""
+        with self._making_ear:
+            if not self._ear:
+                from companion.session.ear import Ear
+
+                self._ear = Ear(self.evening)
+            return self._ear
+
+    def type(self, text: str) -> Future[list[Reply]]:
+        return self.evening.submit(partial(self.evening.table.type, text))
+
+    def order(self, order: Order) -> Future[Reply]:
+        return self.evening.submit(partial(self.evening.table.order, order))
+
+    def sound(self, samples: "Samples", rate: int) -> None:
+        self.ear().from_browser(samples, rate)
+
+    def deafen(self, seconds: float) -> None:
+        if self._ear:
+            self._ear.deafen(seconds)
+
+    def level(self) -> float:
+        return self._ear.level if self._ear else 0.0
+
+    def toggle_microphone(self) -> None:
+        threading.Thread(target=lambda: self.ear().toggle(), daemon=True).start()
+
+    def finish(self) -> None:
+        """Blocks until the words already heard are written down."""
+        if self._ear:
+            self._ear.finish()
+
+    def narrate(self, step: Step) -> str:
+        return narrate(step.before, step.events)
+
+    def motion(self, state: State) -> str:
+        return describe(state, state.vote.motion) if state.vote else ""
+
+    def notify(self, text: str) -> None:
+        self.evening.notify(text)

@@ -1,0 +1,201 @@
+"""Sound into the table, from a recording, the microphone or a browser. Capture never waits for recognition."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from queue import Empty, Full, Queue
+from typing import TYPE_CHECKING, NamedTuple
+
+from companion.audio.health import DEAD, Health
+from companion.audio.microphone import Microphone
+from companion.audio.sound import Funnel, Samples, loudness
+from companion.errors import CompanionError
+from companion.session.evening import Evening
+from companion.speech.whisper.models import Models, get_models
+
+if TYPE_CHECKING:
+    from companion.session.listening import Listening
+    from companion.speech.utterances import Utterances
+
+_MOST_BLOCKS = 4_000  # about two minutes; sound beyond that is dropped, and the table is told
+_BROWSER_HOLDS = 2.0  # seconds for which a browser's sound keeps the microphone out
+_STREAM_ENDS = 0.7
+
+
+class Block(NamedTuple):
+    samples: Samples
+    rate: int
+    at: float
+    overflow: bool = False
+
+
+class Ear:
+    def __init__(self, evening: Evening) -> None:
+        self.level = 0.0
+        self._evening = evening
+        self._blocks: Queue[Block] = Queue(_MOST_BLOCKS)
+        self._microphone: Microphone | None = None
+        self._models: Models | None = None
+        self._listening: Listening | None = None
+        self._hearing: threading.Thread | None = None
+        self._starting = threading.Lock()
+        self._finishing = threading.Event()
+        self._closed = self._dropped = self._fetching = False
+        self._deaf_until = self._browser_until = 0.0
+
+    def play_recording(self, path: Path) -> Callable[[], None]:
+        """Opens the file and the models now, and returns what plays it."""
+        from companion.audio.recordings import open_recording
+
+        blocks = open_recording(path)
+        self._models = get_models(self._evening.settings, _to_stderr)
+        return partial(self._play, blocks, self._utterances(self._evening.table.clock()))
+
+    def _play(self, blocks: Iterator[Samples], utterances: "Utterances") -> None:
+        self._hearing = threading.current_thread()
+        self._evening.submit(partial(self._evening.table.keep_time_by, lambda: utterances.now))
+        try:
+            for block in blocks:
+                if self._finishing.is_set():
+                    break
+                self.level = loudness(block)
+                utterances.feed(block)
+        finally:
+            utterances.flush()
+            self._finish_improving()
+            self._evening.wait_for_advice()
+
+    def open_microphone(self) -> bool:
+        """Whether there is one. If not, the table is told how to get one, and plays on."""
+        microphone = Microphone(self._evening.settings.microphone, self._from_microphone, self._evening.notify)
+        first = self._hearing is None
+        self._deaf_until = float("inf") if first else 0.0  # nothing is heard during a download
+        try:
+            microphone.open()
+            self._models = self._models or get_models(self._evening.settings, _to_stderr)
+        except CompanionError as error:
+            microphone.close()
+            self._evening.notify(f"{error} Meanwhile, type your commands, or let the table's screen listen.")
+            return False
+        finally:
+            self._deaf_until = 0.0
+        self._microphone = microphone
+        self._start()
+        return True
+
+    def toggle(self) -> None:
+        """The key that closes the microphone altogether, a browser's too, and opens it again."""
+        self._closed = not self._closed and self._hearing is not None
+        if not self._closed:
+            self._evening.set_ear("open" if self.open_microphone() or self._hearing else "none")
+            return
+        if self._microphone:
+            self._microphone.close()
+        self._microphone, self.level = None, 0.0
+        self._evening.set_ear("closed")
+
+    def deafen(self, seconds: float) -> None:
+        self._deaf_until = time.monotonic() + seconds
+
+    def from_browser(self, samples: Samples, rate: int) -> None:
+        self._browser_until = time.monotonic() + _BROWSER_HOLDS
+        self._start()
+        self._capture(samples, rate, False)
+
+    def finish(self) -> None:
+        self._finishing.set()
+        if self._microphone:
+            self._microphone.close()
+        hearing = self._hearing if self._hearing is not threading.current_thread() else None
+        while hearing and hearing.is_alive() and (self._models or not self._fetching):  # a download is not waited for
+            hearing.join(0.1)
+
+    def _from_microphone(self, samples: Samples, rate: int, overflow: bool) -> None:
+        if time.monotonic() > self._browser_until:
+            self._capture(samples, rate, overflow)
+
+    def _capture(self, samples: Samples, rate: int, overflow: bool) -> None:
+        now = time.monotonic()
+        if self._closed or self._finishing.is_set() or now < self._deaf_until:
+            return
+        self.level = max(loudness(samples), self.level * 0.85)
+        try:
+            self._blocks.put_nowait(Block(samples, rate, now, overflow))
+        except Full:
+            self._dropped = True
+
+    def _start(self) -> None:
+        with self._starting:
+            if not self._hearing:
+                self._hearing = threading.Thread(target=self._hear, name="hearing", daemon=True)
+                self._evening.submit(self._evening.table.pause)  # a forgotten "done" must not record the new evening
+                self._hearing.start()
+
+    def _utterances(self, now: float) -> "Utterances":
+        from companion.session.listening import Listening
+        from companion.speech.speech import Recogniser
+        from companion.speech.utterances import Utterances
+
+        self._models = self._models or get_models(self._evening.settings, self._tell_of_fetching)
+        self._listening = self._listening or Listening(self._evening, Recogniser(self._models))
+        return Utterances(self._listening.recogniser, self._listening, now)
+
+    def _tell_of_fetching(self, text: str) -> None:
+        self._fetching = True
+        self._evening.notify(text)
+
+    def _hear(self) -> None:
+        try:
+            utterances = self._utterances(time.monotonic())
+        except Exception as error:
+            self._closed = True
+            self._evening.notify(f"Hearing did not start: {error} Play goes on by keyboard.")
+            return
+        assert self._listening
+        health = self._listening.health = Health()
+        self._listening.recogniser.careful()
+        self._evening.set_ear("open")
+        self._evening.notify(f'Listening. Begin with "{self._evening.game.snapshot.state.setup.wake_word}".')
+        failed = False
+        while True:
+            try:
+                self._follow(utterances, health)
+                break
+            except Exception as error:
+                if not failed:
+                    self._evening.notify(
+                        f"Hearing failed ({type(error).__name__}) and has started again. Typing works too."
+                    )
+                failed, utterances = True, self._utterances(time.monotonic())
+        self._finish_improving()
+
+    def _follow(self, utterances: "Utterances", health: Health) -> None:
+        funnel: Funnel | None = None
+        while not (self._finishing.is_set() and self._blocks.empty()):
+            try:
+                block = self._blocks.get(timeout=_STREAM_ENDS)
+            except Empty:
+                self.level, funnel = 0.0, None
+                utterances.flush()
+                continue
+            if not funnel or funnel.rate != block.rate or abs(block.at - utterances.now) > _STREAM_ENDS * 2:
+                utterances.flush()
+                funnel, utterances.now = Funnel(block.rate), block.at
+            dropped, self._dropped = self._dropped, False
+            for fault in health.check(block.samples, block.rate, block.overflow or dropped):
+                self._evening.notify(fault)
+                if fault == DEAD and self._microphone:
+                    threading.Thread(target=self._microphone.reopen, daemon=True).start()
+            utterances.feed(funnel.pour(block.samples))
+        utterances.flush()
+
+    def _finish_improving(self) -> None:
+        if self._listening:
+            self._listening.improver.finish()
+
+
+def _to_stderr(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""Whisper, from its download to its decoder."""

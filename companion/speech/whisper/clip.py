@@ -1,0 +1,114 @@
+"""One model's odds for any text, given one stretch of sound."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from companion.speech.whisper.decoder import ROOT, Next, Tree
+from companion.speech.whisper.model import LONG_CLIP, Decoded, Encoded, Whisper
+from companion.speech.whisper.network import Floats
+
+Tokens = tuple[int, ...]
+
+_BATCH = 40  # tokens; each takes 0.2 MB, several times over while it is worked out
+_MOST_WEIGHED = 48  # tokens; a command is over by then, and what follows it is only talk or a myth
+_TURNS = 4  # of a loop; people do say a thing three times
+_GUESSED, _FEW = 4, 4  # tokens, and texts; nine tokens read together take as long as two read apart
+
+
+def _loops(text: Tokens) -> bool:
+    return any(text[-_TURNS * size :] == text[-size:] * _TURNS for size in range(2, len(text) // _TURNS + 1))
+
+
+def _guess(text: Tokens, drafts: Iterable[Tokens], prompt: Tokens) -> Tokens:
+    """How the text goes on if it has come back to a draft's words, or is repeating its own or the prompt's."""
+    for source, size in (*((draft, 1) for draft in drafts), (text, 2), (prompt, 2)):
+        if places := [at for at in range(size, len(source)) if source[at - size : at] == text[-size:]]:
+            return source[min(places, key=lambda at: abs(at - len(text))) :][:_GUESSED]
+    return ()
+
+
+class Clip:
+    """What has been worked out is kept, so texts that begin alike share their work."""
+
+    def __init__(
+        self, model: Whisper, encoded: Encoded, prompt: str = "", draft: str = "", sound: list[Floats] | None = None
+    ) -> None:
+        """``draft`` is what the words may well be. It changes nothing but the time that they take."""
+        self.model, self.encoded, self.prompt = model, encoded, prompt
+        self._sound = sound or model.network.remember(encoded.output)
+        self._tree = Tree(model.network, self._sound, model.barred)
+        self._prompt = model.tokens(prompt)
+        self.expect(draft)
+        self._known: dict[Tokens, tuple[int, Next]] = {}
+        self._silence = 0.0
+
+    def prompted(self, prompt: str, draft: str = "") -> "Clip":
+        return Clip(self.model, self.encoded, prompt, draft, self._sound)
+
+    def expect(self, draft: str) -> None:
+        self._drafts = [self.model.tokens(draft)]
+
+    def knows(self, tokens: Tokens) -> bool:
+        return tokens in self._known
+
+    def learn(self, texts: Iterable[Tokens]) -> None:
+        """Reads them all, and all that leads to them, together. The first time, the prompt and draft go with them."""
+        texts = texts if self._known else [self._drafts[0][:_BATCH], *texts]
+        heads = (text[:size] for text in texts if text not in self._known for size in range(1, len(text) + 1))
+        new = [head for head in dict.fromkeys(heads) if head not in self._known]
+        for first in range(0, max(len(new), not self._known), _BATCH):
+            self._read(new[first : first + _BATCH])
+
+    def _read(self, texts: list[Tokens]) -> None:
+        opening = [] if self._known else self.model.opening(self.prompt)
+        branches = [(ROOT + index, token) for index, token in enumerate(opening)]
+        nodes: dict[Tokens, int] = {(): len(opening) - 1} if opening else {}
+        for text in texts:
+            nodes[text] = len(self._tree) + len(branches)
+            branches.append((nodes[text[:-1]] if text[:-1] in nodes else self._known[text[:-1]][0], text[-1]))
+        asked = [node - len(self._tree) for node in nodes.values()]
+        answers = self._tree.grow(branches, asked + ([opening.index(self.model.start)] if opening else []))
+        if opening:
+            self._silence = math.exp(answers.pop().odds[self.model.no_speech])
+            answers[0].odds[self.model.never_first] = -np.inf
+            answers[0].likeliest[:] = [token for token in answers[0].likeliest if token not in self.model.never_first]
+        self._known.update(zip(nodes, zip(nodes.values(), answers, strict=True), strict=True))
+
+    def learn_ahead(self, texts: Collection[Tokens]) -> None:
+        """If they are few, a guess at how each goes on is read with it."""
+        self.learn(text + _guess(text, self._drafts, self._prompt) if len(texts) <= _FEW else text for text in texts)
+
+    def after(self, tokens: Tokens) -> Next:
+        if tokens not in self._known:
+            self.learn_ahead([tokens])
+        return self._known[tokens][1]
+
+    def weigh(self, texts: Sequence[Tokens], said: Tokens = (), *, whole: bool = True) -> list[float]:
+        """The log probability of each text to follow what was ``said``; if ``whole``, with nothing after it."""
+        ended = [said + (*text, *[self.model.end] * whole)[:_MOST_WEIGHED] for text in texts]
+        self.learn(text[:-1] for text in ended)
+        return [sum(self._odds(text[:at], text[at]) for at in range(len(said), len(text))) for text in ended]
+
+    def _odds(self, before: Tokens, token: int) -> float:
+        return float(self.after(before).odds[token])
+
+    def likeliest(self, said: Tokens = ()) -> Tokens:
+        """What follows, taking the best token each time."""
+        text = said
+        while len(text) < self.model.most_tokens(self.encoded) and not _loops(text):
+            if (token := self.after(text).likeliest[0]) == self.model.end:
+                break
+            text += (token,)
+        self._drafts = [text, *self._drafts[-1:]]
+        return text[len(said) :]
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        if self.encoded.seconds >= LONG_CLIP:
+            return self.model.decode(self.encoded, self.prompt)
+        tokens = self.likeliest()
+        confidence = self.weigh([tokens])[0] / min(len(tokens) + 1, _MOST_WEIGHED)
+        return Decoded(self.model.text(tokens), confidence, self._silence)

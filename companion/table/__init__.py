@@ -1,1 +1,0 @@
-"""Joins the parts: one loop, the only writer."""

@@ -1,0 +1,195 @@
+import pytest
+
+from companion.advisor import errands
+from companion.advisor import scheduler as advice
+from companion.language.requests import EditChronicle, RewriteChronicle
+from companion.rules import commands as c
+from companion.store.advice import chronicle_versions, is_stale
+from companion.store.entries import Marked, Played, Redone, Undone
+from companion.store.game import SavedGame, create_game
+from companion.store.journal import SaveError
+from tests.advisor.tables import AN_ERA, GOOD_DRAFT, HANG, LAND, Sitting, chat_server, myth, roll, says, suggests
+from tests.games import XOCHI, new_game, play, setup
+
+GOOD = says(suggests(("sacrifice", 6, "I cut off my left hand")))
+
+
+@pytest.fixture
+def server(home, monkeypatch):
+    with chat_server(monkeypatch) as running:
+        yield running
+
+
+@pytest.fixture
+def saved(tmp_path):
+    create_game(tmp_path, setup())
+    with SavedGame(tmp_path) as game:
+        yield game
+
+
+def versions(table):
+    return chronicle_versions(table.game.snapshot, 1)
+
+
+def test_when_nothing_is_owed_nothing_is_read(monkeypatch):
+    table = Sitting().play(myth(), *AN_ERA)
+    for module, name in ((advice, "myths_owed_suggestions"), (advice.versions, "is_owed")):
+        monkeypatch.setattr(module, name, lambda *_: pytest.fail("looked again"))
+    table.play(c.EndTurn(), c.Rest(XOCHI)).write(Undone())
+    assert len(table.told) == 2
+
+
+def test_play_goes_on_while_the_model_thinks(server):
+    server.replies = [GOOD]
+    server.released.clear()
+    table = Sitting(model="m").play(LAND, myth(), c.EndTurn())
+    assert table.advice.busy and not table.offers and table.game.snapshot.state.turn == 2
+    server.released.set()
+    assert table.finish().offers == [("sacrifice", 6, "llm")]
+
+
+def test_suggestions_do_not_queue_behind_a_chronicle(server):
+    server.replies = [HANG, GOOD]
+    table = Sitting(model="m").play(*AN_ERA)
+    server.asked.wait(60)
+    table.play(myth()).land()
+    assert table.offers == [("sacrifice", 6, "llm")] and table.advice.busy
+    table.advice.close()
+
+
+def test_myths_behind_a_hang_do_not_each_wait(server, monkeypatch):
+    monkeypatch.setenv("COMPANION_LLM_TIMEOUT", "0.3")
+    server.replies = [HANG]
+    table = Sitting(model="m").play(*(myth(god=god) for god in range(3)))
+    table.land()
+    assert len(table.offers) == 3 and not table.advice.busy
+
+
+@pytest.mark.parametrize("change", ["undo", "reword", "forget"])
+def test_a_result_for_a_myth_that_changed_is_never_written(server, saved, change):
+    server.replies = [GOOD, says(suggests(("god story", 1, "I slept")))]
+    server.released.clear()
+    table = Sitting(saved, "m").play(myth())
+    server.asked.wait(60)
+    if change == "forget":
+        saved.forget()
+    elif change == "undo":
+        saved.write(Undone())
+    else:
+        play(saved, c.Reword(0, "I slept."))
+    server.released.set()
+    table.finish()
+    assert table.offers == [("god story", 1, "llm")] * (change == "reword")
+    assert '"sacrifice"' not in (saved.folder / "journal.jsonl").read_text("utf-8")
+    assert table.advice.tokens == 100 * len(server.requests)
+
+
+def test_forgotten_words_are_neither_chronicled_nor_sent_again(server, saved):
+    server.replies = [says("Too short."), says(GOOD_DRAFT)]
+    server.released.clear()
+    table = Sitting(saved, "m").play(*AN_ERA[:-1], c.Tell("telling", text="A secret aardvark."), c.BeginEra())
+    server.asked.wait(60)
+    saved.forget()
+    table.advice.catch_up()
+    server.released.set()
+    table.land()
+    table.land()
+    assert ["aardvark" in sent for sent in server.sent] == [True, False] and len(versions(table)) == 1
+
+
+def test_forgetting_has_a_plain_chronicle_written_afresh(saved):
+    table = Sitting(saved).play(*AN_ERA[:-1], c.Tell("telling", text="A secret aardvark."), c.BeginEra())
+    assert "aardvark" in table.chronicle.text
+    saved.forget()
+    table.advice.catch_up()
+    assert "aardvark" not in table.chronicle.text and "Verdant Reach" in table.chronicle.text
+
+
+def test_an_era_undone_meanwhile_gets_no_chronicle(server):
+    server.replies = [says(GOOD_DRAFT)]
+    table = Sitting(model="m").play(*AN_ERA).write(Undone())
+    table.land()
+    assert not table.advice.busy and not table.game.snapshot.margins.chronicles and not table.told
+
+
+def test_what_is_owed_at_exit_is_written_at_the_next_start(server):
+    server.replies = [HANG, says(GOOD_DRAFT)]
+    table = Sitting(model="m").play(*AN_ERA)
+    server.asked.wait(60)
+    table.advice.close()
+    assert not table.advice.busy and not versions(table)
+    assert Sitting(table.game, "m").finish().chronicle.source == "llm"
+    later = Sitting(table.game, "m")
+    assert not later.advice.busy and later.advice.tokens == 100
+
+
+def test_an_era_ended_differently_gets_a_fresh_chronicle():
+    table = Sitting().play(*AN_ERA).write(Undone(), Redone())
+    assert len(versions(table)) == 1
+    table.write(*[Undone()] * 4).play(*roll("rain", "a drought to come", False), c.BeginEra())
+    assert "a drought to come" in table.chronicle.text and "first rain" not in table.chronicle.text
+    assert not is_stale(table.game.snapshot.state, table.chronicle)
+    assert table.advice.restore().tone == "refused"
+
+
+def test_an_era_changed_afterwards_is_only_stale_until_written_again():
+    table = Sitting().play(*AN_ERA, c.Rename("thing", 1, "the Lantern"))
+    assert is_stale(table.game.snapshot.state, Sitting(table.game).chronicle) and len(versions(table)) == 1
+    assert table.write(Marked(tone="grim")).advice.mend(RewriteChronicle()).tone == "done"
+    assert "Lantern" in table.chronicle.text and not is_stale(table.game.snapshot.state, table.chronicle)
+    assert "Ember" in versions(table)[0].text
+
+
+def test_edits_are_versions_and_each_can_be_gone_back_to():
+    table = Sitting().play(*AN_ERA)
+    first = table.chronicle
+    table.advice.mend(EditChronicle(old="Forests, to cover", text=r"moss \1 to hide"))
+    assert r"moss \1 to hide the hills" in table.chronicle.text and table.chronicle.edited
+    second = table.chronicle
+    table.advice.mend(EditChronicle(1, "All new.", "Ours"))
+    assert (table.write(Undone()).play(c.BeginEra()).chronicle.title, table.chronicle.text) == ("Ours", "All new.")
+    for earlier in (second, first):
+        assert table.advice.restore().tone == "done" and table.chronicle.text == earlier.text
+    assert "no earlier version" in table.advice.restore(1).text and not table.write(Marked()).chronicle.edited
+
+
+@pytest.mark.parametrize(
+    "request_", [EditChronicle(), EditChronicle(old="unicorns", text="x"), EditChronicle(2, "x"), RewriteChronicle(0)]
+)
+def test_a_mending_that_cannot_be_done_is_refused(request_):
+    table = Sitting().play(*AN_ERA)
+    assert table.advice.mend(request_).tone == Sitting().advice.mend(request_).tone == "refused"
+    assert len(versions(table)) == 1
+
+
+def test_a_model_rewrites_unless_the_gm_edits_first(server):
+    server.replies = [says(GOOD_DRAFT)]
+    table = Sitting(Sitting().play(*AN_ERA).game, "m")
+    table.advice.mend(RewriteChronicle())
+    assert [version.source for version in versions(table.finish())] == ["plain", "llm"]
+    table.advice.mend(RewriteChronicle())
+    table.advice.mend(EditChronicle(text="Mine."))
+    table.land()
+    assert table.chronicle.text == "Mine." and not table.advice.busy
+
+
+@pytest.mark.parametrize("model", ["", "m"])
+def test_a_full_disk_is_told_once_and_the_result_saved_later(server, model):
+    def save(n, body):
+        if not isinstance(body, Played):
+            raise SaveError("Not saved: No space left. Say it again.")
+
+    server.replies = [GOOD]
+    game = new_game()
+    game._save = save
+    table = Sitting(game, model).play(myth()).finish().play(c.EndTurn(), c.EndTurn())
+    assert [reply.text.split(".")[0] for reply in table.told] == ["Not saved: No space left"] and not table.offers
+    del game._save
+    assert len(table.play(c.EndTurn()).offers) == 1 and len(server.requests) == len(model)
+
+
+def test_a_worker_that_fails_gives_the_plain_result(server, monkeypatch):
+    monkeypatch.setattr(errands.MythErrand, "consult", lambda *_: {}["sk-secret"])
+    table = Sitting(model="m").play(myth()).finish()
+    assert table.told[0].text == "The advisor failed (KeyError), so the suggestions are plain."
+    assert table.offers == [("sacrifice", 5, "plain")]

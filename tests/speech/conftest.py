@@ -1,0 +1,58 @@
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from companion.config.settings import Settings
+from companion.speech.whisper.models import get_models
+from tests.running import need
+
+
+@pytest.fixture(scope="session")
+def models():
+    return get_models(Settings(), print, insist=True)
+
+
+class Pulse:
+    """A real sound server with one device, whose monitor is the default microphone."""
+
+    def __init__(self, folder):
+        self.socket = folder / "pa"
+        self.env = {
+            "PULSE_SERVER": f"unix:{self.socket}",
+            "PULSE_SOURCE": "table.monitor",
+            "PULSE_RUNTIME_PATH": str(folder),
+            "PULSE_STATE_PATH": str(folder),
+        }
+
+    def start(self):
+        self.socket.unlink(missing_ok=True)
+        modules = (
+            f"module-native-protocol-unix socket={self.socket} auth-anonymous=1",
+            "module-null-sink sink_name=table rate=48000",
+        )
+        command = [need("pulseaudio"), "-n", "--exit-idle-time=-1", "--use-pid-file=no", *(f"-L{m}" for m in modules)]
+        self._server = subprocess.Popen(
+            command, env=self.env | {"HOME": str(self.socket.parent)}, stderr=subprocess.DEVNULL
+        )
+        while not self.socket.exists():
+            assert self._server.poll() is None, "PulseAudio did not start"
+            time.sleep(0.05)
+
+    def play(self, path):
+        subprocess.run([need("paplay"), "-d", "table", path], env=self.env, check=True, timeout=300)
+
+    def stop(self):
+        self._server.terminate()
+        self._server.wait()
+
+
+@pytest.fixture
+def pulse():
+    with tempfile.TemporaryDirectory() as folder:  # short, as a socket's path must be
+        server = Pulse(Path(folder))
+        server.start()
+        yield server
+        server.stop()
