@@ -28,7 +28,9 @@ class Played(_Body, frozen=True):
 
 
 class Undone(_Body, frozen=True):
-    pass
+    """With ``beside``, it spares the open passage if a step has been played beside that."""
+
+    beside: bool = False
 
 
 class Redone(_Body, frozen=True):

@@ -68,16 +68,25 @@ def applied(state: State, events: Iterable[e.Event]) -> State:
     return state
 
 
+def to_undo(now: Snapshot, beside: bool) -> Step:
+    """The step that ``Undone(beside)`` takes back. There must be one."""
+    top, under = now.steps[-1], now.steps[-2:][0]
+    return under if beside and now.state.open_passage and under.entries[0] > top.entries[0] else top
+
+
 def _follow(now: Snapshot, n: int, body: j.Body) -> Snapshot:
     margins = now.margins
     match body:
         case j.Played():
             played = _play(_pop(now) if body.amends else now, tuple((n, event) for event in body.events))
-            return replace(played, undone=Stack(), margins=replace(margins, paused=False))
+            paused = margins.paused and _is_beside(now, body.events)
+            return replace(played, undone=Stack(), margins=replace(margins, paused=paused))
+        case j.Undone() if now.steps and (step := to_undo(now, body.beside)) is not now.steps[-1]:
+            return replace(_push(_pop(_pop(now)), now.steps[-1].numbered), undone=now.undone.pushed(step.numbered))
         case j.Undone():
             return replace(_pop(now), undone=now.undone.pushed(now.steps[-1].numbered))
         case j.Redone():
-            return replace(_push(now, now.undone[-1]), undone=now.undone.popped())
+            return replace(_push_under(now, now.undone[-1]), undone=now.undone.popped())
         case j.Improved():
             return _improve(now, body)
         case j.PostApplied():
@@ -104,6 +113,20 @@ def _pop(now: Snapshot) -> Snapshot:
     return replace(now, state=now.steps[-1].before, steps=now.steps.popped())
 
 
+def _is_beside(now: Snapshot, events: Iterable[e.Event]) -> bool:
+    dictation = e.PassageOpened | e.WordsAdded | e.PassageClosed
+    return bool(now.state.open_passage) and not any(isinstance(event, dictation) for event in events)
+
+
+def _push_under(now: Snapshot, numbered: Numbered) -> Snapshot:
+    """What is played beside an open passage goes under it, so that the passage stays the last step, and one."""
+    if not _is_beside(now, (event for _, event in numbered)):
+        return _push(now, numbered)
+    top = now.steps[-1].numbered
+    opened = max((at for at, (_, event) in enumerate(top) if isinstance(event, e.PassageOpened)), default=0)
+    return _push(_push(_push(_pop(now), top[:opened]), numbered), top[opened:])
+
+
 def _play(now: Snapshot, numbered: Numbered) -> Snapshot:
     """A passage is one step, however many utterances it took, and apart from the purchase that it followed."""
     first = numbered[0][1]
@@ -114,7 +137,8 @@ def _play(now: Snapshot, numbered: Numbered) -> Snapshot:
             top = now.steps[-1]
         steps = now.steps.popped().pushed(Step(top.before, (*top.numbered, numbered[0])))
         now, numbered = replace(now, state=apply(now.state, first), steps=steps), numbered[1:]
-    return _push(now, numbered)
+        return _push(now, numbered)
+    return _push_under(now, numbered)
 
 
 def _improve(now: Snapshot, better: j.Improved) -> Snapshot:
@@ -129,7 +153,7 @@ def _improve(now: Snapshot, better: j.Improved) -> Snapshot:
         )
 
     later: list[Numbered] = []
-    while now.steps and now.steps[-1].numbered[-1][0] >= better.entry:
+    while any(step.numbered[-1][0] >= better.entry for step in now.steps[-2:]):  # a passage may top a later step
         later.append(now.steps[-1].numbered)
         now = _pop(now)
     for numbered in reversed(later):

@@ -31,14 +31,17 @@ def begin(empty: State) -> tuple[e.Event, ...] | Refusal:
     return tuple(draft.events)
 
 
-def decide(state: State, command: c.Command) -> tuple[e.Event, ...] | Refusal | Question:
+def decide(state: State, command: c.Command, *, beside: bool = False) -> tuple[e.Event, ...] | Refusal | Question:
+    """A command closes the open passage first, unless it comes from someone else and acts ``beside`` it."""
     draft = Draft(state)
     try:
         _check_game(state, command)
-        if state.open_passage and not isinstance(command, c.Dictate | c.Done):
+        if state.open_passage and not beside and not isinstance(command, c.Dictate | c.Done):
             draft.add(e.PassageClosed())
         closing = list(draft.events)
         rule_on(command, draft)
+        if beside and state.open_passage and not isinstance(command, c.Dictate | c.Done):
+            check_beside(state, draft.events)
         if isinstance(command, c.EndTurn | c.EndEra | c.EndGame):
             votes.check_no_vote(state)
         if votes.needs_vote(state, command) and not state.over:
@@ -47,6 +50,13 @@ def decide(state: State, command: c.Command) -> tuple[e.Event, ...] | Refusal | 
     except Halt as halt:
         return halt.answer
     return tuple(draft.events)
+
+
+def check_beside(state: State, events: list[e.Event]) -> None:
+    """Refuses what cannot be done while the open passage stays open."""
+    for event in events:
+        if isinstance(event, e.PassageOpened) or getattr(event, "passage", None) == len(state.passages) - 1:
+            refuse("table", 'a passage is still being written down. Wait for its "done", or give that first.')
 
 
 def _check_game(state: State, command: c.Command) -> None:
