@@ -21,6 +21,7 @@ from companion.screen.keys import Keys
 from companion.screen.live import Live
 from companion.screen.sound import Microphone
 from companion.screen.views import Views
+from companion.screen.world import World
 from companion.store.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -48,7 +49,8 @@ class Routes:
         self._microphone = Microphone(desk)
         # Pictures and searches grow with the world, so they are kept off the loop that sends the news.
         self.worker = ThreadPoolExecutor(1, "screen-worker")
-        self.views = Views(desk)
+        self._world = World(self.worker)
+        self.views = Views(desk, self._world)
         self.live = Live(desk, self.views, self.failed)
 
     def application(self) -> web.Application:
@@ -56,7 +58,7 @@ class Routes:
         app.on_response_prepare.append(add_headers)
         app.add_routes([
             web.get("/", self._table), web.get("/gm", self._gm), web.get("/static/{name}", self._static),
-            web.get("/live", self._live), web.get("/sound", self._sound), web.get("/world.svg", self._world),
+            web.get("/live", self._live), web.get("/sound", self._sound), *self._world.routes(),
             web.get("/lore", self._lore), web.get("/find", self._find),
             web.post("/type", self._type), web.post("/order", self._order),
         ])  # fmt: skip
@@ -106,16 +108,6 @@ class Routes:
         if not (moment := self.views.moment):
             raise web.HTTPServiceUnavailable(text="The game is still opening. Try again.")
         return moment.snapshot
-
-    async def _world(self, request: web.Request) -> web.Response:
-        self._snapshot()
-        try:
-            width, height = int(request.query.get("width", 1200)), int(request.query.get("height", 700))
-        except ValueError:
-            raise web.HTTPBadRequest(text="Give the width and height as whole numbers.") from None
-        size = (max(200, min(4000, length)) for length in (width, height))
-        svg = await asyncio.wrap_future(self.worker.submit(self.views.picture, *size))
-        return web.Response(text=svg, content_type="image/svg+xml")
 
     async def _search(self, request: web.Request, search: Callable[[Snapshot, str], object]) -> web.Response:
         query = printable(request.query.get("q", ""))[:_LONGEST_QUERY]

@@ -16,7 +16,7 @@ from companion.config.settings import config_folder
 from companion.errors import CompanionError
 from companion.language.requests import Ask, Dismiss, ShowSuggestions, Undo
 from companion.rules.commands import Create, Dictate, Maker, Tell
-from companion.screen import Screen, address, live, views
+from companion.screen import Screen, address, live, views, world
 from companion.screen.keys import Keys
 from companion.screen.routes import LARGEST_BODY
 from companion.screen.sound import LARGEST_FRAME, TAKEN_OVER
@@ -211,7 +211,7 @@ def test_a_crowd_of_watchers_cannot_shut_out_the_gm(table, monkeypatch):
 def test_nothing_is_worked_out_while_no_page_is_open(table, monkeypatch):
     asked = []
     monkeypatch.setattr(views, "table_view", lambda *_: asked.append("view") or {})
-    monkeypatch.setattr(views, "draw_world", lambda *_: asked.append("picture") or "")
+    monkeypatch.setattr(world, "draw_world", lambda *_: asked.append("picture") or "")
     table.play(LAND)
     assert asked == []
     for _ in range(2):
@@ -221,7 +221,7 @@ def test_nothing_is_worked_out_while_no_page_is_open(table, monkeypatch):
 
 
 def test_a_failure_is_told_once_and_play_goes_on(table, monkeypatch):
-    monkeypatch.setattr(views, "draw_world", lambda *_: 1 / 0)
+    monkeypatch.setattr(world, "draw_world", lambda *_: 1 / 0)
     assert [table.ask("/world.svg")[0] for _ in range(2)] == [500, 500]
     assert "The screen has failed" in table.failures.pop()
     table.play(LAND)
