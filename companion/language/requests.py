@@ -30,7 +30,9 @@ class Override(_Request, frozen=True):
 
 
 class Forget(_Request, frozen=True):
-    pass
+    """``confirmed`` is the entry whose words the table has agreed to lose, though they are not the latest step."""
+
+    confirmed: int | None = None
 
 
 class Listen(_Request, frozen=True):

@@ -3,9 +3,11 @@
 Gods, things, Meddlers, deities, rolls and passages are given by id: their place in the state's list.
 """
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Struct
+
+from companion.rules.fields import Ref, Words
 
 Side = Literal["god", "shadow"]
 Trait = Literal["portfolio", "appearance", "personality", "shadow", "player"]
@@ -13,12 +15,20 @@ Presence = Literal["here", "away", "left"]
 Named = Literal["god", "thing", "meddler", "deity"]
 PassageKind = Literal["myth", "origin", "deed", "note", "telling", "bounds", "disputes"]
 
+_STOCK_FATES = (
+    "destroyed|slain|spared|banished|exiled|imprisoned|captured|tamed|wounded|enslaved|chained|fled"
+    "|passed|broken|averted|came true"
+)
+REPAIRED = "the journal was repaired, and these were spent"
+Fate = Annotated[str, Words("fate", stock=f"({_STOCK_FATES})( by .+)?")]
+Reason = Annotated[str, Words("reason", stock=REPAIRED)]
+
 
 class Maker(Struct, frozen=True):
     """Who made a thing. ``id`` is a god's for "god" and "shadow", and a deity's for "deity"."""
 
     role: Literal["god", "shadow", "deity", "gm", "past"]
-    id: int = 0
+    id: Annotated[int, Ref(lambda maker: "god" if maker.role == "shadow" else maker.role)] = 0
 
 
 class _Command(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -33,8 +43,8 @@ class Create(_Command, frozen=True):
     names: tuple[str, ...] = ()
     count: int = 1
     price: int | None = None
-    target: int | None = None
-    place: int | None = None
+    target: Annotated[int | None, Ref("thing")] = None
+    place: Annotated[int | None, Ref("thing")] = None
     next_age: bool = False
     age: str | None = None
     with_myth: bool = False
@@ -95,8 +105,8 @@ class EndGame(_Command, frozen=True):
 
 
 class Hand(_Command, frozen=True):
-    artefact: int
-    bearer: int | None
+    artefact: Annotated[int, Ref("thing")]
+    bearer: Annotated[int | None, Ref("thing")]
     override: bool = False
 
 
@@ -123,9 +133,9 @@ class CancelFight(_Command, frozen=True):
 
 class DecideFate(_Command, frozen=True):
     things: tuple[int, ...]
-    fate: str = "destroyed"
+    fate: Fate = "destroyed"
     falls: bool = True
-    by: int | None = None
+    by: Annotated[int | None, Ref("thing")] = None
 
 
 class BreakDecree(_Command, frozen=True):
@@ -269,13 +279,13 @@ class CorrectBalance(_Command, frozen=True):
     god: int
     points: int
     relative: bool = False
-    reason: str = ""
+    reason: Reason = ""
 
 
 class CorrectPrice(_Command, frozen=True):
     thing: int
     price: int
-    reason: str = ""
+    reason: Reason = ""
 
 
 class WithdrawPurchase(_Command, frozen=True):
@@ -294,7 +304,7 @@ class WithdrawAward(_Command, frozen=True):
 class Propose(_Command, frozen=True):
     """Puts any question to the table's vote."""
 
-    text: str
+    text: Annotated[str, Words("motion")]
 
 
 class CastVotes(_Command, frozen=True):

@@ -1,10 +1,11 @@
 """What happened. Events are the journal's contents, so their names and fields are part of the stored format."""
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Struct
 
-from companion.rules.commands import Command, Named, Presence, Side, Trait
+from companion.rules.commands import Command, Fate, Named, Presence, Reason, Side, Trait
+from companion.rules.fields import Ref, Words
 from companion.rules.pieces import Award, Deity, Fight, Helper, Passage, ShadowRoll, Thing, Toll
 from companion.rules.setup import Seat
 from companion.rules.state import Phase
@@ -33,12 +34,12 @@ class PresenceSet(_Event, frozen=True):
 class Described(_Event, frozen=True):
     god: int
     trait: Trait
-    text: str
+    text: Annotated[str, Words(lambda event: "name" if event.trait in ("shadow", "player") else event.trait)]
 
 
 class Renamed(_Event, frozen=True):
     what: Named
-    id: int
+    id: Annotated[int, Ref(lambda event: event.what)]
     name: str
 
 
@@ -53,12 +54,12 @@ class ThingWithdrawn(_Event, frozen=True):
 class PriceCorrected(_Event, frozen=True):
     thing: int
     price: int
-    reason: str
+    reason: Reason
 
 
 class FateMet(_Event, frozen=True):
     thing: int
-    fate: str
+    fate: Fate
     falls: bool
 
 
@@ -68,8 +69,8 @@ class Twisted(_Event, frozen=True):
 
 
 class Handed(_Event, frozen=True):
-    artefact: int
-    bearer: int | None
+    artefact: Annotated[int, Ref("thing")]
+    bearer: Annotated[int | None, Ref("thing")]
 
 
 class RestDeclared(_Event, frozen=True):
@@ -93,7 +94,7 @@ class TollSet(_Event, frozen=True):
 
 
 class Judged(_Event, frozen=True):
-    causes: tuple[tuple[Literal["award", "fight"], int], ...]
+    causes: Annotated[tuple[tuple[Literal["award", "fight"], int], ...], Ref()]
 
 
 class DeityBorn(_Event, frozen=True):
@@ -108,7 +109,7 @@ class Rewarded(_Event, frozen=True):
 class BalanceCorrected(_Event, frozen=True):
     god: int
     change: int
-    reason: str
+    reason: Reason
 
 
 class TurnEnded(_Event, frozen=True):
@@ -162,12 +163,12 @@ class GoalStated(_Event, frozen=True):
 
     roll: int
     side: Side
-    text: str
+    text: Annotated[str, Words("goal")]
     added: bool = False
 
 
 class HelpersSet(_Event, frozen=True):
-    helpers: tuple[Helper, ...]
+    helpers: Annotated[tuple[Helper, ...], Ref(loose=True)]
 
 
 class DieFell(_Event, frozen=True):
@@ -196,7 +197,7 @@ class PassageOpened(_Event, frozen=True):
 
 class WordsAdded(_Event, frozen=True):
     passage: int
-    text: str
+    text: Annotated[str, Words("passage", left="")]
 
 
 class PassageClosed(_Event, frozen=True):
@@ -205,7 +206,7 @@ class PassageClosed(_Event, frozen=True):
 
 class Reworded(_Event, frozen=True):
     passage: int
-    text: str
+    text: Annotated[str, Words("passage", left="")]
 
 
 class SuggestionDismissed(_Event, frozen=True):

@@ -1,12 +1,13 @@
 """The pieces of a game. All are immutable; an ``id`` is the piece's place in its list in the state."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 from pyrsistent import pmap
 from pyrsistent.typing import PMap
 
 from companion.rules.commands import Command, Maker, PassageKind, Presence, Side
+from companion.rules.fields import Ref, Words
 
 MODIFIER_CAP = 3
 CREATURES = ("hero", "monster")
@@ -30,7 +31,7 @@ class Toll(Piece, frozen=True):
     """The penalty and the forced rests (as turn numbers) that one award or fight brought on a god."""
 
     cause: Literal["award", "fight"]
-    id: int
+    id: Annotated[int, Ref(lambda toll: toll.cause)]
     penalty: int = 0
     rests: tuple[int, ...] = ()
 
@@ -77,13 +78,14 @@ class Thing(Piece, frozen=True):
     cost: int
     era: int
     turn: int
-    purchase: int = 0  # the id of the first thing bought with it
+    purchase: Annotated[int, Ref("thing")] = 0  # the id of the first thing bought with it
     named: bool = True
-    target: int | None = None
-    place: int | None = None
-    text: str = ""  # a decree's words, or an old thing's lore
+    target: Annotated[int | None, Ref("thing", loose=True)] = None
+    place: Annotated[int | None, Ref("thing", loose=True)] = None
+    # A decree's words, or an old thing's lore.
+    text: Annotated[str, Words(lambda thing: "decree" if thing.kind == "decree" else "description")] = ""
     age: str | None = None
-    foretold_by: int | None = None  # the roll that made it a Prophecy
+    foretold_by: Annotated[int | None, Ref("roll")] = None  # the roll that made it a Prophecy
     standing: bool = True
     twisted: bool = False
     twisted_by: int | None = None  # the roll
@@ -91,7 +93,7 @@ class Thing(Piece, frozen=True):
     defeated: bool = False  # beaten, its fate not yet said
     fate: str = ""
     fate_era: int | None = None
-    bearer: int | None = None
+    bearer: Annotated[int | None, Ref("thing")] = None
     protections: tuple[int, ...] = ()
     former_names: tuple[str, ...] = ()
 
@@ -130,14 +132,14 @@ class Award(Piece, frozen=True):
     turn: int
     era: int
     source: Literal["gm", "rest", "share", "challenge"] = "gm"
-    share_of: int | None = None
+    share_of: Annotated[int | None, Ref("award", loose=True)] = None
     suggested: int | None = None
     withdrawn: bool = False
 
 
 class Fighter(Piece, frozen=True):
     what: Literal["god", "thing"]
-    id: int
+    id: Annotated[int, Ref(lambda fighter: fighter.what)]
     strength: int
 
 
@@ -189,7 +191,7 @@ class ShadowRoll(Piece, frozen=True):
     ends_era: bool = False
     thing: int | None = None
     destroy: bool = False
-    prophet: int | None = None
+    prophet: Annotated[int | None, Ref("meddler")] = None
     prophecy: str = ""
     god_goal: str | None = None
     shadow_goal: str | None = None
@@ -243,9 +245,9 @@ class Passage(Piece, frozen=True):
     era: int
     turn: int
     god: int | None = None
-    things: tuple[int, ...] = ()
+    things: Annotated[tuple[int, ...], Ref("thing", loose=True)] = ()
     meddler: int | None = None
-    replaces: int | None = None
+    replaces: Annotated[int | None, Ref("passage", loose=True)] = None
     parts: tuple[str, ...] = ()
     open: bool = True
     awards_before: int = 0  # awards from this id on answer the myth's suggestions

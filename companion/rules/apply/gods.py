@@ -4,6 +4,7 @@ from msgspec.structs import asdict, replace
 
 from companion.rules import events as e
 from companion.rules.apply.edits import edit_deity, edit_god, edit_meddler, edit_thing, effect, move_points, without
+from companion.rules.fields import FORGOTTEN
 from companion.rules.pieces import God, LedgerLine, Meddler, Vote
 from companion.rules.state import State
 from companion.rules.wording import name_key
@@ -30,7 +31,7 @@ def _presence(event: e.PresenceSet, state: State) -> State:
 
 @effect.register
 def _described(event: e.Described, state: State) -> State:
-    return edit_god(state, event.god, **{str(event.trait): event.text})
+    return state if event.text == FORGOTTEN else edit_god(state, event.god, **{str(event.trait): event.text})
 
 
 @effect.register
