@@ -1,8 +1,10 @@
 """The full-screen terminal: the board above, the replies, what can be said, and a line to type in."""
 
+import asyncio
 import textwrap
 import threading
 from contextlib import suppress
+from typing import Any
 
 from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
@@ -41,7 +43,9 @@ _SHOWN = 30  # replies
 class Terminal:
     def __init__(self, desk: TableDesk, invitation: str) -> None:
         self._desk, self._invitation = desk, invitation
-        self._moment = desk.evening.table.moment()
+        self._moment = self._latest = desk.evening.table.moment()  # the one being drawn, and the table's newest
+        self._width = 0
+        self._told_of_fault = False
         self._left = threading.Event()
         self._left.set()
         self._inviting = invitation.count("\n") > 4  # QR codes need the whole window
@@ -59,6 +63,7 @@ class Terminal:
         self._app: Application[None] = Application(
             Layout(HSplit(rows), self._line), _STYLE, key_bindings=self._keys(), full_screen=True, refresh_interval=0.2
         )
+        self._app.before_render += self._begin_frame
         desk.evening.watchers.append(self._show)
 
     def run(self) -> None:
@@ -66,7 +71,7 @@ class Terminal:
             input(f"{self._invitation}\n\nPress Enter to play.")
         self._left.clear()
         try:
-            self._app.run(handle_sigint=False)
+            self._app.run(lambda: asyncio.get_running_loop().set_exception_handler(self._failed), handle_sigint=False)
         finally:
             self._left.set()
 
@@ -105,21 +110,28 @@ class Terminal:
             self._desk.type(buffer.text)
         return False
 
+    def _failed(self, _: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        """In place of prompt_toolkit's handler, which waits for Enter and so swallows a typed line."""
+        if not self._told_of_fault:
+            self._told_of_fault = True
+            self._desk.notify(f"The terminal's display failed ({context.get('exception')!r}). Typing still works.")
+
     def _show(self, moment: Moment) -> None:
-        if any(reply.text.startswith("Forgotten") for reply in moment.replies_since(self._moment.reply_count)):
-            self._line.buffer.history = InMemoryHistory()  # the up arrow must not bring the words back
-            if self._app.loop:
-                self._app.loop.call_soon_threadsafe(self._forget_history)
-        self._moment = moment
+        self._latest = moment
         self._app.invalidate()
 
-    def _forget_history(self) -> None:
-        self._line.buffer.reset(self._line.buffer.document)
+    def _begin_frame(self, _: Application[None]) -> None:
+        """A frame is drawn from one moment at one width, or the cursor could lie beyond the lines."""
+        shown, self._moment = self._moment, self._latest
+        self._width = max(20, self._app.output.get_size().columns - 1)
+        if any(reply.text.startswith("Forgotten") for reply in self._moment.replies_since(shown.reply_count)):
+            self._line.buffer.history = InMemoryHistory()  # the up arrow must not bring the words back
+            self._line.buffer.reset(self._line.buffer.document)
 
     def _bar(self) -> str:
         moment, loud = self._moment, round(self._desk.level() * _METER)
-        meter = f" [{'#' * loud:<{_METER}}]" * (moment.ear == "open")
-        tokens = f" | {moment.tokens:,} tokens" * bool(moment.tokens)
+        meter = f" [{'#' * loud:<{_METER}}]" if moment.ear == "open" else ""
+        tokens = f" | {moment.tokens:,} tokens" if moment.tokens else ""
         return printable(
             f" {_EARS[moment.ear]}{meter} | F2 microphone, Ctrl-C quit | {heading(moment.snapshot.state)}{tokens}"
         )
@@ -138,7 +150,7 @@ class Terminal:
     def _reply_lines(self) -> list[tuple[str, str]]:
         lines = [("class:heard", line) for line in self._invitation.splitlines() if "http" in line]
         for reply in self._moment.replies[-_SHOWN:]:
-            lines += [("class:heard", f'  "{" ".join(reply.heard.split())}"')] * bool(reply.heard)
+            lines += [("class:heard", f'  "{" ".join(reply.heard.split())}"')] if reply.heard else []
             lines.append((f"class:{reply.tone}", f"{_MARKS[reply.tone]} {reply.text}"))
         if passage := self._moment.snapshot.state.open_passage:
             lines += [("class:myth", f"  {part}") for part in passage.parts[-6:]]
@@ -146,12 +158,11 @@ class Terminal:
 
     def _wrapped(self, lines: list[tuple[str, str]]) -> list[tuple[str, str]]:
         """Between words, which the window would not do. An address stays whole, so that it can be clicked."""
-        width = max(20, self._app.output.get_size().columns - 1)
         return [
             (style, row)
             for style, text in lines
             for row in textwrap.wrap(
-                text, width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+                text, self._width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
             )
         ]
 
@@ -166,10 +177,10 @@ class Terminal:
         if moment.question:
             return _joined(self._wrapped([("class:question", moment.question)]))
         typing = moment.ear in ("none", "closed") and not moment.snapshot.state.open_passage
-        call = f"{moment.snapshot.state.setup.wake_word}, " * typing
+        call = f"{moment.snapshot.state.setup.wake_word}, " if typing else ""
         hints = "  |  ".join(hint.removeprefix(call) for hint in moment.hints)
         return _joined(self._wrapped([("", f"{'Type' if typing else 'Say'}: {hints}")]))
 
 
 def _joined(lines: list[tuple[str, str]]) -> StyleAndTextTuples:
-    return [(style, "\n" * bool(index) + printable(text)) for index, (style, text) in enumerate(lines)]
+    return [(style, ("\n" if index else "") + printable(text)) for index, (style, text) in enumerate(lines)]
