@@ -81,7 +81,9 @@ def write_game(folder: Path, events: int) -> None:
         assert isinstance(decided, tuple), decided
         game.write(Played(decided))
         if isinstance(command, c.BeginEra):
-            game.write(EraErrand(game.snapshot, game.snapshot.state.era - 1).result(game.snapshot, 0))
+            errand = EraErrand(game.snapshot, game.snapshot.state.era - 1)
+            errand.prepare()
+            game.write(errand.result(game.snapshot, 0))
         if (events := events - len(decided)) <= 0:
             break
     folder.mkdir()

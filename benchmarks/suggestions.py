@@ -15,8 +15,9 @@ from pathlib import Path
 import msgspec
 
 from companion.advisor.case import Case, Told
+from companion.advisor.faults import LlmError
 from companion.advisor.plain_suggestions import plain_suggestions
-from companion.advisor.server import LlmError, disclosure
+from companion.advisor.server import disclosure
 from companion.config.settings import Settings, load_settings
 from companion.errors import CompanionError
 from companion.files import read_text

@@ -16,6 +16,14 @@ class Reply(Struct, frozen=True):
     gm_only: bool = False  # suggestions: kept off the table's screen unless shown
 
 
+class LlmStatus(Struct, frozen=True):
+    """For the GM's eyes. ``fault`` is the cause and remedy of the last call's failure, until one succeeds."""
+
+    state: Literal["off", "loading", "working", "ready", "failed"] = "off"
+    model: str = ""
+    fault: str = ""
+
+
 class Moment(Struct, frozen=True):
     """Immutable, so any thread may keep it."""
 
@@ -26,6 +34,7 @@ class Moment(Struct, frozen=True):
     hints: tuple[str, ...] = ()  # what can be said now
     ear: Literal["open", "stopped", "closed", "none"] = "none"  # stopped by phrase, closed by key, no microphone
     tokens: int = 0
+    llm: LlmStatus = LlmStatus()
 
     def replies_since(self, count: int) -> tuple[Reply, ...]:
         """Those after the first ``count``, as far as they are still kept."""

@@ -14,6 +14,7 @@ from companion.shipped import shipped
 
 _LONGEST_TITLE = 14  # words
 _FEWEST_WORDS = 12
+_RUN, _ECHO = 4, 0.85
 _WORD = re.compile(r"[^\W\d_]+")
 _REFUSAL = re.compile(
     r"\W*(?:i(?:['’]m| am) (?:sorry|unable|not able)|sorry\b|i (?:can['’]t|cannot|won['’]t) |as an ai)", re.I
@@ -46,6 +47,17 @@ def read_draft(answer: str) -> Prose:
 
 def is_refusal(draft: Prose) -> bool:
     return bool(_REFUSAL.match(draft.title or draft.text))
+
+
+def is_echo(draft: Prose, sent: str) -> bool:
+    """Whether nearly all its runs of words are in what the model was sent."""
+
+    def runs(text: str) -> set[tuple[str, ...]]:
+        words = _WORD.findall(unaccented(text))
+        return set(zip(*(words[start:] for start in range(_RUN)), strict=False))
+
+    own = runs(draft.text)
+    return len(own & runs(sent)) > _ECHO * len(own)
 
 
 def is_too_short(draft: Prose) -> bool:

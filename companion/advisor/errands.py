@@ -3,9 +3,11 @@
 import threading
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from companion.advisor.case import case_for, eligible
+from companion.advisor.client import Llm
+from companion.advisor.llm_chronicle import llm_chronicle
+from companion.advisor.llm_suggestions import llm_suggestions
 from companion.advisor.offers import offer_line
 from companion.advisor.plain_chronicle import Prose, plain_chronicle
 from companion.advisor.plain_suggestions import plain_suggestions
@@ -23,21 +25,37 @@ from companion.store.advice import (
 from companion.store.entries import Chronicle, Suggested, Suggestion
 from companion.store.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from companion.advisor.client import Llm
-
 
 class Errand(ABC):
-    """Unless ``consult`` has run and succeeded, its result is the plain one."""
+    """``run`` is for any thread, and uses only what was copied at the start.
+
+    Unless ``consult`` has succeeded, the result is the plain one.
+    """
 
     instead: str  # how a fault's line ends
 
     def __init__(self) -> None:
         self.dropped = threading.Event()  # once set, nothing more is sent
 
+    @property
+    def slow(self) -> bool:
+        """Whether ``prepare`` must be kept off the table's thread."""
+        return False
+
+    def run(self, llm: Llm | None, folder: Path | None) -> None:
+        try:
+            if llm:
+                self.consult(llm, folder)
+        finally:
+            self.prepare()
+
     @abstractmethod
-    def consult(self, llm: "Llm", folder: Path | None) -> None:
-        """Runs off the table's thread, on what was copied at the start."""
+    def prepare(self) -> None:
+        """Makes the plain result."""
+
+    @abstractmethod
+    def consult(self, llm: Llm, folder: Path | None) -> None:
+        """Asks for the model's result."""
 
     @abstractmethod
     def stands(self, snapshot: Snapshot, *, surely: bool) -> bool:
@@ -57,11 +75,13 @@ class MythErrand(Errand):
     def __init__(self, snapshot: Snapshot, myth: Passage) -> None:
         super().__init__()
         self.myth, self.basis, self.case = myth, myth_basis(myth), case_for(snapshot, myth)
+        self.plain: tuple[Suggestion, ...] = ()
         self.suggestions: tuple[Suggestion, ...] = ()
 
-    def consult(self, llm: "Llm", folder: Path | None) -> None:
-        from companion.advisor.llm_suggestions import llm_suggestions
+    def prepare(self) -> None:
+        self.plain = plain_suggestions(self.case)
 
+    def consult(self, llm: Llm, folder: Path | None) -> None:
         self.suggestions = llm_suggestions(llm, self.case, folder)
 
     def stands(self, snapshot: Snapshot, *, surely: bool) -> bool:
@@ -71,8 +91,7 @@ class MythErrand(Errand):
 
     def result(self, snapshot: Snapshot, tokens: int) -> Suggested:
         state, myth = snapshot.state, self.myth
-        case = case_for(snapshot, myth) if tokens or self.suggestions else self.case
-        kept = eligible(state, myth, self.suggestions) or eligible(state, myth, plain_suggestions(case))
+        kept = eligible(state, myth, self.suggestions) or eligible(state, myth, self.plain)
         return Suggested(myth.id, self.basis, kept, tokens)
 
     def news(self, snapshot: Snapshot) -> Reply | None:
@@ -88,14 +107,17 @@ class EraErrand(Errand):
         self.era, self.record, self.closing = era, era_record(snapshot, era), closing(snapshot, era)
         self.tone, self.thread = snapshot.margins.tone, self._thread(snapshot)
         self.versions = chronicle_versions(snapshot, era)
+        self.version = len(versions_since_closing(snapshot, era))
+        self.plain = Prose(f"Era {era}", "Its chronicle could not be written.")
         self.prose: Prose | None = None
+
+    def prepare(self) -> None:
+        self.plain = plain_chronicle(self.record, self.tone, self.version)
 
     def _thread(self, snapshot: Snapshot) -> list[Chronicle]:
         return [chronicle for chronicle in standing_chronicles(snapshot) if chronicle.era < self.era]
 
-    def consult(self, llm: "Llm", folder: Path | None) -> None:
-        from companion.advisor.llm_chronicle import llm_chronicle
-
+    def consult(self, llm: Llm, folder: Path | None) -> None:
         self.prose = llm_chronicle(llm, self.record, self.thread, self.tone, folder)
 
     def stands(self, snapshot: Snapshot, *, surely: bool) -> bool:
@@ -108,8 +130,7 @@ class EraErrand(Errand):
         return now == (self.record, self.thread, self.versions)
 
     def result(self, snapshot: Snapshot, tokens: int) -> Chronicle:
-        version = len(versions_since_closing(snapshot, self.era))
-        title, text = self.prose or plain_chronicle(self.record, snapshot.margins.tone, version)
+        title, text = self.prose or self.plain
         basis = era_basis(snapshot.state, self.era)
         return Chronicle(
             self.era, title, text, "llm" if self.prose else "plain", basis, self.record.entries, False, tokens

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from companion.advisor import drafts
-from companion.advisor.client import Llm, Wish
+from companion.advisor.client import Llm
+from companion.advisor.dialect import Wish
 from companion.advisor.facts import major_events, setting, statement
+from companion.advisor.faults import LlmError, TooLongError
 from companion.advisor.plain_chronicle import Prose, plain_chronicle
 from companion.advisor.prompts import prompt
 from companion.advisor.record import Record
 from companion.advisor.sentences import opening_words, sentences
-from companion.advisor.server import LlmError, TooLongError
 from companion.rules.wording import listed
 from companion.store.entries import Chronicle
 
@@ -53,6 +54,8 @@ def _write(
         draft = drafts.read_draft(llm.ask(instructions, facts + correction, _DRAFT))
         if drafts.is_refusal(draft):
             raise LlmError("The model declined to answer")
+        if drafts.is_echo(draft, f"{instructions} {facts}{correction}"):
+            raise LlmError("The model only repeated what it was sent")
         strange, missing = drafts.strange_names(draft, known), drafts.left_out(draft, majors)
         if not (strange or missing or drafts.is_too_short(draft)):
             return draft._replace(title=draft.title or plain_chronicle(record).title)

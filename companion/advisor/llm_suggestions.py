@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from companion.advisor.case import Case, Precedent
-from companion.advisor.client import Llm, Wish
+from companion.advisor.client import Llm
+from companion.advisor.dialect import Wish
+from companion.advisor.faults import LlmError, TooLongError
 from companion.advisor.prompts import prompt
 from companion.advisor.sentences import opening_words, word_count
-from companion.advisor.server import LlmError, TooLongError
 from companion.rules.decide.awards import GOD_SLAYING
 from companion.rules.limits import LONGEST_NAME
 from companion.shipped import load_book
@@ -23,15 +24,20 @@ _MOST_BRACKETS = 200  # places in a reply where JSON is looked for
 
 def llm_suggestions(llm: Llm, case: Case, folder: Path | None) -> tuple[Suggestion, ...]:
     """Never empty: with nothing usable it raises, and the plain ones are given."""
+    if kept := checked(proposed(llm, case, folder), case):
+        return kept
+    raise LlmError("None of the model's suggestions passed the checks")
+
+
+def proposed(llm: Llm, case: Case, folder: Path | None) -> list[Any]:
+    """What the model suggests, unchecked."""
     instructions = prompt("suggestions", folder, awards=_awards(case))
     wish = Wish(temperature=0, schema=_schema(case))
     room = llm.room(instructions, wish)
     facts = next((text for count in (_PRECEDENTS, 3, 0) if len(text := _facts(case, count)) <= room), None)
     if facts is None:
         raise TooLongError("The myth is too long for the model", "COMPANION_LLM_CONTEXT says how much it can take.")
-    if kept := checked(proposals(llm.ask(instructions, facts, wish)), case):
-        return kept
-    raise LlmError("None of the model's suggestions passed the checks")
+    return proposals(llm.ask(instructions, facts, wish))
 
 
 def _most(award: str) -> int:
@@ -111,21 +117,21 @@ def proposals(answer: str) -> list[Any]:
             and (found or bracket[0] == "{")
         ):
             return found
-    raise LlmError("The model's answer held no suggestions")
+    raise LlmError("The model's answer held no suggestions", "A larger model keeps to the form better.")
 
 
-def checked(proposed: list[Any], case: Case) -> tuple[Suggestion, ...]:
+def checked(offered: list[Any], case: Case) -> tuple[Suggestion, ...]:
     """One for each award: the first that passes."""
     kept: dict[str, Suggestion] = {}
-    for suggestion in _sound(proposed, case):
+    for suggestion in _sound(offered, case):
         kept.setdefault(suggestion.award, suggestion)
     return tuple(kept.values())
 
 
-def _sound(proposed: list[Any], case: Case) -> Iterator[Suggestion]:
+def _sound(offered: list[Any], case: Case) -> Iterator[Suggestion]:
     awards = load_book().awards
     names = {alias: name for name in case.open_awards for alias in (name, *awards[name].also)}
-    for each in proposed:
+    for each in offered:
         if not isinstance(each, dict):
             continue
         award = names.get(" ".join(re.findall(r"[a-z]+", str(each.get("award")).casefold())))
@@ -134,7 +140,9 @@ def _sound(proposed: list[Any], case: Case) -> Iterator[Suggestion]:
         if award and points and quote and awards[award].least <= int(points[1]) <= _most(award):
             deity = own_words(each.get("deity"), case.myth.text) if award == "new deity" else ""
             is_name = len(deity) <= LONGEST_NAME and word_count(deity) <= 4
-            yield Suggestion(award, int(points[1]), opening_words(quote, _LONGEST_QUOTE), "llm", deity * is_name)
+            yield Suggestion(
+                award, int(points[1]), opening_words(quote, _LONGEST_QUOTE), "llm", deity if is_name else ""
+            )
 
 
 def own_words(quote: object, myth: str) -> str:

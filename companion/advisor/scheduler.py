@@ -5,24 +5,28 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.advisor import versions
+from companion.advisor.backlog import Backlog
+from companion.advisor.client import Llm
+from companion.advisor.dialect import Dialect
 from companion.advisor.errands import EraErrand, Errand, MythErrand
+from companion.advisor.faults import HangError, LlmError
 from companion.advisor.offers import reminder, resolve, suggestions_line
-from companion.advisor.record import closing
-from companion.advisor.server import HangError, LlmError
+from companion.advisor.server import loads_on_demand
 from companion.config.settings import Settings
 from companion.errors import CompanionError
 from companion.language.requests import EditChronicle, RewriteChronicle
-from companion.moment import Reply
-from companion.store.advice import myths_owed_suggestions
+from companion.moment import LlmStatus, Reply
 from companion.store.entries import Chronicle
 from companion.store.game import Game
 from companion.store.journal import SaveError
 
 __all__ = ["Advice", "reminder", "resolve", "suggestions_line"]
 
+Lane = type[Errand]
+
 
 class Advice:
-    """Every method is for the loop's thread. At most one myth and one era are with the LLM at a time."""
+    """Every method is for the loop's thread. At most one myth and one era are away at a time."""
 
     def __init__(
         self,
@@ -32,25 +36,29 @@ class Advice:
         notify: Callable[[Reply], None],
     ) -> None:
         self._game, self._settings, self._submit, self._notify = game, settings, submit, notify
+        self._model, self._dialect, self._backlog = settings.llm_model.strip(), Dialect(), Backlog()
         margins = game.snapshot.margins
-        self._tokens = sum(s.tokens for s in margins.suggested.values()) + sum(c.tokens for c in margins.chronicles)
-        self._unwritten_tokens = 0  # spent on results that were thrown away; the next entry takes them
-        self._away: dict[type[Errand], Errand] = {}
-        self._unsaved: list[Errand] = []
+        self.tokens = sum(s.tokens for s in margins.suggested.values()) + sum(c.tokens for c in margins.chronicles)
+        self._saved_tokens = self.tokens  # the next entry takes the rest, even those of results thrown away
+        self._away: dict[Lane, Errand] = {}
+        self._back: list[Errand] = []  # done, and not yet saved
+        self._hung: set[Lane] = set()  # what is queued behind a hang does not wait out a time-out of its own
+        self._fault = ""
+        self._warmed_for: object = None
         self._holds = 0
-        self._rewrites: set[int] = set()
-        self._unneeded: set[str] = set()  # parameters that the server has rejected
-        self._myths_seen: object = None
-        self._eras_seen: tuple[int, object] = (0, None)
-        self._save_failed = self._catching_up = self._closed = False
+        self._warming = self._save_failed = self._closed = False
 
     @property
     def busy(self) -> bool:
         return bool(self._away)
 
     @property
-    def tokens(self) -> int:
-        return self._tokens
+    def llm(self) -> LlmStatus:
+        if not self._model:
+            return LlmStatus()
+        if self._away or self._warming:
+            return LlmStatus("working" if self._away else "loading", self._model, self._fault)
+        return LlmStatus("failed" if self._fault else "ready", self._model, self._fault)
 
     def close(self) -> None:
         """Waits for nothing. What is still owed is written at the next start."""
@@ -68,112 +76,117 @@ class Advice:
         self.catch_up()
 
     def catch_up(self) -> None:
-        self._catch_up(plain=not self._settings.llm_model.strip())
-
-    def _catch_up(self, *, plain: bool) -> None:
-        if self._closed or self._holds or self._catching_up:  # telling the table may call this again
+        """To be called when play starts and after every change. It never waits for a model."""
+        if self._closed or self._holds:
             return
-        self._catching_up = True
+        self._holds += 1  # telling the table may call this again
         try:
-            for lane, errand in list(self._away.items()):
-                if not errand.stands(self._game.snapshot, surely=False):
-                    self._away.pop(lane).dropped.set()
-            while self._unsaved:
-                if self._unsaved[0].stands(self._game.snapshot, surely=True):
-                    self._write(self._unsaved[0])
-                self._unsaved.pop(0)
-            self._start_myths(plain)
-            self._start_eras(plain)
+            self._drop_stale()
+            self._save()
+            self._start_owed()
         except SaveError as error:
             if not self._save_failed:
                 cause = str(error).partition(". ")[0]
                 self._notify(Reply(f"{cause}. The suggestions or chronicle will be saved later.", "notice"))
             self._save_failed = True
         finally:
-            self._catching_up = False
+            self._holds -= 1
+        self._warm()
 
-    def _start_myths(self, plain: bool) -> None:
-        passages = self._game.snapshot.state.passages
-        if passages is self._myths_seen or MythErrand in self._away:
-            return
-        for myth in myths_owed_suggestions(self._game.snapshot):
-            if not self._start(MythErrand(self._game.snapshot, myth), plain):
-                return
-        self._myths_seen = passages
+    def _drop_stale(self) -> None:
+        for lane, errand in list(self._away.items()):
+            if not errand.stands(self._game.snapshot, surely=False):
+                self._away.pop(lane).dropped.set()
 
-    def _start_eras(self, plain: bool) -> None:
-        if EraErrand in self._away:
-            return
-        # While an era's closing step is the same object, nothing up to it has been undone or forgotten.
-        done, step = self._eras_seen
-        if not (ended := closing(self._game.snapshot, done)) or ended[1] is not step:
-            done = 0
-        for era in self._game.snapshot.state.closed_eras[done:]:
-            snapshot = self._game.snapshot
-            if versions.is_owed(snapshot, era):
-                if kept := versions.kept_edit(snapshot, era):
-                    self._game.write(kept)
-                elif not self._start(EraErrand(snapshot, era), plain):
-                    return
-            if ended := closing(snapshot, era):
-                self._eras_seen = (era, ended[1])
-        self._rewrites &= {*self._game.snapshot.state.closed_eras} if self._rewrites else set()
-        for era in sorted(self._rewrites):
-            if not self._start(EraErrand(self._game.snapshot, era), plain):
-                return
+    def _save(self) -> None:
+        while self._back:
+            if (errand := self._back[0]).stands(self._game.snapshot, surely=True):
+                self._write(errand)
+                if news := errand.news(self._game.snapshot):
+                    self._notify(news)
+            self._back.pop(0)
 
-    def _start(self, errand: Errand, plain: bool) -> bool:
-        """Whether it is done already."""
-        if not plain:
-            try:
-                # A daemon, so that a hanging server never holds up the exit.
-                threading.Thread(target=self._consult, args=(errand,), name="advisor", daemon=True).start()
-            except RuntimeError:
-                self._notify(Reply(f"The advisor could not start, so {errand.instead}.", "notice"))
+    def _write(self, errand: Errand) -> None:
+        self._game.write(errand.result(self._game.snapshot, self.tokens - self._saved_tokens))
+        self._saved_tokens, self._save_failed = self.tokens, False
+        if isinstance(errand, EraErrand):
+            self._backlog.rewrites.discard(errand.era)
+
+    def _start_owed(self) -> None:
+        game = self._game
+        while MythErrand not in self._away and (myth := self._backlog.next_myth(game.snapshot)):
+            self._start(MythErrand(game.snapshot, myth))
+        while EraErrand not in self._away and (era := self._backlog.next_era(game.snapshot)):
+            if kept := versions.kept_edit(game.snapshot, era):
+                game.write(kept)
             else:
-                self._away[type(errand)] = errand
-                return False
-        self._write(errand)
-        return True
+                self._start(EraErrand(game.snapshot, era))
+        self._hung &= set(self._away)
 
-    def _consult(self, errand: Errand) -> None:
-        """The worker's thread: it touches nothing but its errand."""
-        llm, fault = None, None
-        try:
-            from companion.advisor.client import Llm
+    def _start(self, errand: Errand) -> None:
+        consult = bool(self._model) and type(errand) not in self._hung
+        if consult or errand.slow:
+            self._away[type(errand)] = errand
+            llm = Llm(self._settings, errand.dropped, self._dialect)
+            work = partial(errand.run, llm if consult else None, self._game.folder)
+            self._apart(work, llm, partial(self._land, errand, consult))
+        else:
+            errand.prepare()
+            self._back.append(errand)
+            self._save()
 
-            llm = Llm(self._settings, errand.dropped, self._unneeded)
-            errand.consult(llm, self._game.folder)
-        except LlmError as error:
-            fault = error
-        except BaseException as error:  # only its kind is told: its text could hold the key
-            fault = LlmError(f"The advisor failed ({type(error).__name__})")
-        if not self._closed:
-            self._submit(partial(self._land, errand, fault, llm.tokens if llm else 0))
-
-    def _land(self, errand: Errand, fault: LlmError | None, tokens: int) -> None:
-        self._tokens += tokens
-        self._unwritten_tokens += tokens
+    def _land(self, errand: Errand, consulted: bool, fault: LlmError | None) -> None:
         if self._away.get(type(errand)) is not errand:
             return
         del self._away[type(errand)]
-        self._unsaved.append(errand)
-        if fault and errand.stands(self._game.snapshot, surely=True):
-            self._catching_up = True
-            try:
+        self._back.append(errand)
+        if consulted:
+            self._fault = fault.advice if fault else ""
+        if isinstance(fault, HangError):
+            self._hung.add(type(errand))
+        self.hold()
+        try:
+            if fault and errand.stands(self._game.snapshot, surely=True):
                 self._notify(Reply(f"{fault.cause}, so {errand.instead}. {fault.remedy}".strip(), "notice"))
-            finally:
-                self._catching_up = False
-        # What queued up behind a hang does not wait out a time-out of its own.
-        self._catch_up(plain=isinstance(fault, HangError))
+        finally:
+            self.release()
 
-    def _write(self, errand: Errand, *, tell: bool = True) -> None:
-        self._game.write(errand.result(self._game.snapshot, self._unwritten_tokens))
-        self._unwritten_tokens, self._save_failed = 0, False
-        if isinstance(errand, EraErrand):
-            self._rewrites.discard(errand.era)
-        if tell and (news := errand.news(self._game.snapshot)):
-            self._notify(news)
+    def _warm(self) -> None:
+        """Has the model loaded as play starts, and again as a myth or an era's end draws near: servers unload it."""
+        state = self._game.snapshot.state
+        passage, roll = state.open_passage, state.open_roll
+        near = ("passage", passage.id) if passage else ("roll", roll.id) if roll and roll.ends_era else ()
+        due, self._warmed_for = self._warmed_for is None or near not in ((), self._warmed_for), near
+        if due and self._model and not (self._warming or self._away) and loads_on_demand(self._settings):
+            self._warming, llm = True, Llm(self._settings, dialect=self._dialect)
+            self._apart(llm.warm, llm, self._warmed)
+
+    def _warmed(self, fault: LlmError | None) -> None:
+        """The table is not told of a fault until it costs a result."""
+        self._warming, self._fault = False, fault.advice if fault else ""
+
+    def _apart(self, work: Callable[[], None], llm: Llm, land: Callable[[LlmError | None], None]) -> None:
+        """Does the work on a thread of its own, and then lands it on the loop's."""
+
+        def back(fault: LlmError | None) -> None:
+            self.tokens += llm.tokens
+            land(fault)
+
+        def away() -> None:
+            fault = None
+            try:
+                work()
+            except LlmError as error:
+                fault = error
+            except BaseException as error:  # only its kind is told: its text could hold the key
+                fault = LlmError(f"The advisor failed ({type(error).__name__})")
+            if not self._closed:
+                self._submit(partial(back, fault))
+
+        try:
+            threading.Thread(target=away, name="advisor", daemon=True).start()  # a hang never holds up the exit
+        except RuntimeError:
+            self._submit(partial(back, LlmError("The advisor could not start")))
 
     def mend(self, request: RewriteChronicle | EditChronicle) -> Reply:
         try:
@@ -182,11 +195,13 @@ class Advice:
             if isinstance(request, EditChronicle):
                 self._replace(versions.edited(snapshot, era, request))
                 return Reply(f"The chronicle of era {era} is edited. The earlier version is kept.")
-            if self._settings.llm_model.strip():
-                self._rewrites.add(era)
+            if self._model:
+                self._backlog.rewrites.add(era)
                 self.catch_up()
                 return Reply(f"The chronicle of era {era} is being written again. The earlier version is kept.")
-            self._write(EraErrand(snapshot, era), tell=False)
+            errand = EraErrand(snapshot, era)
+            errand.prepare()
+            self._write(errand)
         except CompanionError as error:
             return Reply(str(error), "refused")
         title = self._game.snapshot.margins.chronicles[-1].title
@@ -204,6 +219,6 @@ class Advice:
     def _replace(self, chronicle: Chronicle) -> None:
         """The GM's own choice of text beats a rewriting that is still to come."""
         self._game.write(chronicle)
-        self._rewrites.discard(chronicle.era)
+        self._backlog.rewrites.discard(chronicle.era)
         if isinstance(errand := self._away.get(EraErrand), EraErrand) and errand.era == chronicle.era:
             self._away.pop(EraErrand).dropped.set()

@@ -1,29 +1,14 @@
-"""Which server the LLM is on, what is sent there, and whether it answers."""
+"""Which server the LLM is on, and what is sent there."""
 
+import ipaddress
 import os
-from pathlib import Path
+import re
+import socket
 from urllib.parse import urlsplit
 
 from companion.config.settings import Settings
 
 OPENAI = "https://api.openai.com/v1"
-_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
-
-
-class LlmError(Exception):
-    """The model gave nothing usable. The message is ours, never the server's, which may repeat the key."""
-
-    def __init__(self, cause: str, remedy: str = "") -> None:
-        super().__init__(cause)
-        self.cause, self.remedy = cause, remedy
-
-
-class HangError(LlmError):
-    """No answer in time."""
-
-
-class TooLongError(LlmError):
-    """The prompt does not fit the model's context."""
 
 
 def server_url(settings: Settings) -> str:
@@ -40,29 +25,42 @@ def server_name(url: str) -> str:
         return "the address given"
 
 
+def is_this_computer(url: str) -> bool:
+    """Judged from the address as written. No name is looked up."""
+    try:
+        host = (urlsplit(url if "//" in url else f"//{url}").hostname or "").removesuffix(".")
+        if host in ("localhost", socket.gethostname().casefold()) or host.endswith(".localhost"):
+            return True
+        address = ipaddress.ip_address(host.removeprefix("::ffff:"))
+    except ValueError:
+        return False
+    return address.is_loopback or address.is_unspecified
+
+
+def _is_relayed(settings: Settings) -> bool:
+    """Ollama passes the text for a "-cloud" or ":cloud" model on to its own service."""
+    return bool(re.search(r"[-:]cloud(?::latest)?$", settings.llm_model.strip(), re.IGNORECASE))
+
+
+def loads_on_demand(settings: Settings) -> bool:
+    """Whether the model may be unloaded. A hosted one, which is always behind HTTPS, is not, and a call costs money."""
+    url = server_url(settings)
+    return not _is_relayed(settings) and (is_this_computer(url) or url.casefold().startswith("http://"))
+
+
+def whereabouts(settings: Settings) -> str:
+    url = server_url(settings)
+    if url.rstrip("/") == OPENAI:
+        return f"OpenAI ({server_name(url)})"
+    if _is_relayed(settings):
+        return f"the server at {server_name(url)}, which passes it on to Ollama's cloud"
+    return f"the server at {server_name(url)}{', on this computer' if is_this_computer(url) else ''}"
+
+
 def disclosure(settings: Settings) -> str:
     """What would be sent where, for set-up to say before a model is named."""
-    url = server_url(settings)
-    name = server_name(url)
-    local = name.strip("[]") in _THIS_COMPUTER or name.rpartition(":")[0].strip("[]") in _THIS_COMPUTER
-    where = f"OpenAI ({name})" if url == OPENAI else f"the server at {name}" + ", on this computer" * local
     return (
-        f"With a model named, text is sent to {where}: each myth with the table's earlier awards and, when an era "
-        "ends, its myths, tellings, winning goals, names and deeds. Table talk, sound and players' names are never "
-        "sent. With no model named, nothing is sent anywhere."
+        f"With a model named, text is sent to {whereabouts(settings)}: each myth with the table's earlier awards and, "
+        "when an era ends, its myths, tellings, winning goals, names and deeds. Table talk, sound and players' names "
+        "are never sent. With no model named, nothing is sent anywhere."
     )
-
-
-def check_llm(settings: Settings, folder: Path | None = None) -> tuple[bool, str]:
-    """For ``companion doctor``: asks the model for one word, and sends nothing of any game."""
-    if not settings.llm_model.strip():
-        return True, "No LLM is named, so suggestions and chronicles are plain. To use one, set COMPANION_LLM_MODEL."
-    from companion.advisor.client import Llm
-    from companion.advisor.prompts import check_prompts
-
-    try:
-        check_prompts(folder)
-        Llm(settings).greet()
-    except LlmError as error:
-        return False, f"{error.cause}. {error.remedy}".strip()
-    return True, f"{settings.llm_model} answers at {server_name(server_url(settings))}."

@@ -30,7 +30,7 @@ def is_owed(snapshot: Snapshot, era: int) -> bool:
 def kept_edit(snapshot: Snapshot, era: int) -> Chronicle | None:
     """The GM's own text outlives undoing the era's end, if the era then ends just as before."""
     latest = chronicle_versions(snapshot, era)[-1:]
-    if latest and latest[0].edited and latest[0].basis == era_basis(snapshot.state, era):
+    if is_owed(snapshot, era) and latest and latest[0].edited and latest[0].basis == era_basis(snapshot.state, era):
         return replace(latest[0], entries=era_record(snapshot, era).entries, tokens=0)
     return None
 

@@ -12,7 +12,7 @@ def doctor(
     microphone: Annotated[str | None, typer.Option(help="A number or name from `companion microphones`.")] = None,
 ) -> None:
     """Check the microphone, the speech models and the LLM, and say how to mend each."""
-    from companion.advisor import check_llm
+    from companion.advisor.checkup import check_llm
     from companion.config.settings import load_settings
     from companion.speech.checkup import check_microphone, check_models
 
@@ -52,6 +52,6 @@ def settings(
     now = load_settings()
     typer.echo("\n".join(f"{each} = {held}" for each, held in asdict(now).items() if key in ("", each)))
     if value and key.startswith("llm") and now.llm_model:
-        from companion.advisor import disclosure
+        from companion.advisor.server import disclosure
 
         typer.echo(disclosure(now))

@@ -81,7 +81,7 @@ def offer_extras(setup: Setup, *, aloud: bool = True) -> Setup:
 
 
 def _offer_llm() -> None:
-    from companion.advisor import disclosure
+    from companion.advisor.server import disclosure
 
     typer.echo("Suggestions and chronicles are made on this computer, unless you name an LLM.", err=True)
     model = ask("An LLM's model name", "none")

@@ -19,26 +19,42 @@ class Sitting:
     def __init__(self, game=None, model="", **table):
         self.game, self.told, self.inbox = game or new_game(**table), [], queue.Queue()
         self.advice = Advice(self.game, Settings(llm_model=model), self.inbox.put, self.told.append)
+        self._catch_up()
+
+    def _catch_up(self):
+        """Waits for plain results, but not for a model's."""
         self.advice.catch_up()
+        if self.advice.llm.state == "off":
+            self.finish()
 
     def play(self, *commands):
         for command in commands:
             play(self.game, command)
-            self.advice.catch_up()
+            self._catch_up()
         return self
 
     def write(self, *bodies):
         for body in bodies:
             self.game.write(body)
-            self.advice.catch_up()
+            self._catch_up()
         return self
 
     def land(self):
-        self.inbox.get(timeout=300)()
+        """Takes in the next errand's result, and any warming that ends before it."""
+        while True:
+            warming = self.advice._warming
+            self.inbox.get(timeout=300)()
+            if not warming or self.advice._warming:
+                return
+
+    def warmed(self):
+        while self.advice.llm.state == "loading":
+            self.inbox.get(timeout=60)()
+        return self
 
     def finish(self):
         while self.advice.busy:
-            self.land()
+            self.inbox.get(timeout=300)()
         return self
 
     @property
@@ -96,11 +112,15 @@ HANG, DRIP = "hang", "drip"
 
 
 class ChatServer(ThreadingHTTPServer):
-    """Gives its ``replies`` in order and the last one for ever. A reply may be a function of the request."""
+    """Gives its ``replies`` in order and the last one for ever. A reply may be a function of the request.
+
+    A greeting, which warms the model, gets ``greeting`` and is counted apart.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Chat)
-        self.replies, self.requests, self.keys = [], [], []
+        self.replies, self.requests, self.keys, self.callers = [], [], [], []
+        self.greeting, self.greetings = (200, {"choices": [{"message": {"content": "ready"}}]}), []
         self.asked, self.released, self.over = threading.Event(), threading.Event(), threading.Event()
         self.released.set()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
@@ -114,11 +134,16 @@ class _Chat(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        server.requests.append(request)
-        server.keys.append(self.headers["Authorization"])
-        reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
-        server.asked.set()
-        server.released.wait()
+        if len(request["messages"]) == 1:
+            server.greetings.append(request)
+            reply = server.greeting
+        else:
+            server.requests.append(request)
+            server.keys.append(self.headers["Authorization"])
+            reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
+            server.asked.set()
+            server.released.wait()
+        server.callers.append(self.connection)
         if reply == HANG:
             server.over.wait()
             return

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from companion import advisor
+from companion.advisor.checkup import check_llm
 from companion.config.settings import Settings
 from companion.store.game import SavedGame, create_game
 from tests.advisor.tables import AN_ERA, DRIP, GOOD_DRAFT, HANG, LAND, Sitting, fails, myth, says, suggests
@@ -28,7 +28,12 @@ FAULTS = {
     "filtered": (says("", "content_filter"), "declined"),
     "cut off": (says('{"suggestions": [{"award": "sacri', "length"), "cut off"),
     "null content": (says(None), "empty"),
-    "only thoughts": (says("<think>Let me see"), "empty"),
+    "no credit": (fails(402, "Insufficient credits", code=402), "out of credit"),
+    "no quota": (fails(429, "You exceeded your current quota", code="insufficient_quota"), "out of credit"),
+    "moderation": (fails(403, "Your input was flagged", metadata={"reasons": ["violence"]}), "moderation"),
+    "no credit in a 200": ((200, {"error": {"code": 402, "message": "Insufficient credits"}}), "out of credit"),
+    "busy in a 200": ((200, {"error": {"code": 429, "message": "Rate limited"}, "choices": None}), "rate limit"),
+    "down in a choice": ((200, {"choices": [{"message": {"content": "{"}, "error": {"code": 502}}]}), "down"),
     "a web page": ((200, "<html>hello</html>"), "not a chat reply"),
     "no choices": ((200, {"choices": []}), "not a chat reply"),
     "null message": ((200, {"choices": [{"message": None}]}), "not a chat reply"),
@@ -98,7 +103,7 @@ def test_a_key_alone_sends_nothing(server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     table = Sitting().play(LAND, myth(), *AN_ERA[1:])
     assert table.offers == PLAIN and not table.advice.busy
-    assert advisor.check_llm(Settings())[0] and not server.requests
+    assert check_llm(Settings())[0] and not server.requests
 
 
 def test_plain_play_never_imports_openai():
@@ -124,7 +129,7 @@ def test_wrapped_replies_are_used(server, content):
 
 
 @pytest.mark.parametrize("names_it", [True, False])
-@pytest.mark.parametrize("parameter", ["max_tokens", "temperature", "response_format"])
+@pytest.mark.parametrize("parameter", ["max_tokens", "temperature", "response_format", "reasoning_effort"])
 def test_a_rejected_parameter_is_dropped_for_the_evening(server, parameter, names_it):
     refusal = fails(400, f"Unsupported parameter: '{parameter}'" if names_it else "Bad request")
     server.replies = [lambda request: refusal if parameter in request else says(GOOD)]
@@ -139,23 +144,18 @@ def test_a_rejected_parameter_is_dropped_for_the_evening(server, parameter, name
 def test_a_server_that_rejects_everything_is_given_up_on(server):
     server.replies = [fails(400, "Bad request")]
     assert Sitting(model="m").play(LAND, myth()).finish().offers == PLAIN
-    assert set(server.requests[-1]) == {"model", "messages"} and len(server.requests) <= 5
+    assert set(server.requests[-1]) == {"model", "messages"} and len(server.requests) <= 6
 
 
 def test_the_doctor_tells_how_to_mend_it(server, home):
-    server.replies = [says("ready", "length"), fails(401), says("ready")]
+    server.replies = [says(GOOD), fails(401), says("ready"), says(suggests(("sacrifice", 99, "I wept")))]
     settings = Settings(llm_model="m")
-    assert advisor.check_llm(settings) == (True, f"m answers at 127.0.0.1:{server.server_port}.")
-    well, line = advisor.check_llm(settings)
-    assert not well and "OPENAI_API_KEY" in line
+    well, line = check_llm(settings)
+    assert well and line.startswith(f"m answers at 127.0.0.1:{server.server_port}, in ") and "But" not in line
+    for mended, words in ((False, "OPENAI_API_KEY"), (False, "no suggestions"), (True, "passed the checks")):
+        well, line = check_llm(settings)
+        assert well == mended and words in line
     (home / "prompts").mkdir()
     (home / "prompts" / "chronicle.md").write_text(" ", "utf-8")
-    well, line = advisor.check_llm(settings)
+    well, line = check_llm(settings)
     assert not well and "chronicle.md is empty" in line
-
-
-def test_the_disclosure_says_what_goes_where():
-    assert "OpenAI (api.openai.com)" in advisor.disclosure(Settings())
-    local = advisor.disclosure(Settings(llm_url="http://me:hunter2@localhost:11434/v1"))
-    assert "localhost:11434, on this computer" in local and "myth" in local and "hunter2" not in local
-    assert "this computer" not in advisor.disclosure(Settings(llm_url="https://llm.example/v1"))

@@ -76,7 +76,8 @@ def test_ordinary_capitals_are_not_strange_names():
 
 
 def test_a_later_era_is_given_the_thread(server):
-    server.replies = [says(GOOD_DRAFT)]
+    again = "More Rain\n\nOnce more the forests climbed, the burning crept north, and the rain came down on it all."
+    server.replies = [says(GOOD_DRAFT), says(again)]
     table = Sitting(model="m").play(*AN_ERA).finish().play(c.EndEra(), *ERA_ROLLS, c.BeginEra()).finish()
     assert "The Kindling of the Ember" in server.sent[1] and "Vael called down the first rain" in server.sent[1]
     assert (table.chronicle.era, table.chronicle.source) == (2, "llm")

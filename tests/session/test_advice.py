@@ -1,8 +1,10 @@
+import threading
+
 import pytest
 
-from companion.advisor import errands
-from companion.advisor import scheduler as advice
+from companion.advisor import backlog, errands
 from companion.language.requests import EditChronicle, RewriteChronicle
+from companion.moment import LlmStatus
 from companion.rules import commands as c
 from companion.store.advice import chronicle_versions, is_stale
 from companion.store.entries import Marked, Played, Redone, Undone
@@ -33,8 +35,8 @@ def versions(table):
 
 def test_when_nothing_is_owed_nothing_is_read(monkeypatch):
     table = Sitting().play(myth(), *AN_ERA)
-    for module, name in ((advice, "myths_owed_suggestions"), (advice.versions, "is_owed")):
-        monkeypatch.setattr(module, name, lambda *_: pytest.fail("looked again"))
+    for name in ("myths_owed_suggestions", "is_owed"):
+        monkeypatch.setattr(backlog, name, lambda *_: pytest.fail("looked again"))
     table.play(c.EndTurn(), c.Rest(XOCHI)).write(Undone())
     assert len(table.told) == 2
 
@@ -61,8 +63,8 @@ def test_myths_behind_a_hang_do_not_each_wait(server, monkeypatch):
     monkeypatch.setenv("COMPANION_LLM_TIMEOUT", "0.3")
     server.replies = [HANG]
     table = Sitting(model="m").play(*(myth(god=god) for god in range(3)))
-    table.land()
-    assert len(table.offers) == 3 and not table.advice.busy
+    assert len(table.finish().offers) == 3 and len(server.requests) <= 1
+    assert sum("in time" in reply.text for reply in table.told) == 1
 
 
 @pytest.mark.parametrize("change", ["undo", "reword", "forget"])
@@ -193,3 +195,20 @@ def test_a_worker_that_fails_gives_the_plain_result(server, monkeypatch):
     table = Sitting(model="m").play(myth()).finish()
     assert table.told[0].text == "The advisor failed (KeyError), so the suggestions are plain."
     assert table.offers == [("sacrifice", 5, "plain")]
+
+
+def test_slow_plain_suggestions_are_made_off_the_loop(monkeypatch):
+    threads, make = [], errands.plain_suggestions
+    monkeypatch.setattr(errands.MythErrand, "slow", True)
+    monkeypatch.setattr(errands, "plain_suggestions", lambda case: threads.append(threading.get_ident()) or make(case))
+    assert Sitting().play(myth()).offers and len(threads) == 1 and threading.get_ident() not in threads
+
+
+def test_the_gm_can_see_how_the_model_fares(server):
+    server.replies = [(401, {}), GOOD]
+    assert Sitting().advice.llm.state == "off"
+    table = Sitting(model="m")
+    assert (table.advice.llm.state, table.warmed().advice.llm.state) == ("loading", "ready")
+    assert table.play(myth()).advice.llm.state == "working"
+    assert table.finish().advice.llm.state == "failed" and "OPENAI_API_KEY" in table.advice.llm.fault
+    assert table.play(myth()).finish().advice.llm == LlmStatus("ready", "m")
