@@ -14,6 +14,9 @@ class Reply(Struct, frozen=True):
     tone: Literal["done", "refused", "question", "answer", "notice"] = "done"
     heard: str = ""
     gm_only: bool = False  # suggestions: kept off the table's screen unless shown
+    entry: int | None = None  # the journal's last, once the command was carried out
+    # Set in every answer to "forget that": whoever keeps earlier replies or typed lines must drop them.
+    forgets: int | None = None  # replies from this entry on may quote the words
 
 
 class LlmStatus(Struct, frozen=True):

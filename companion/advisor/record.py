@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.rules import events as e
+from companion.rules.fields import FORGOTTEN
 from companion.rules.pieces import Fight, Fighter, Passage, ShadowRoll, Thing
 from companion.rules.state import State
-from companion.store.erasing import FORGOTTEN
 from companion.store.snapshot import Snapshot, Step
 
 

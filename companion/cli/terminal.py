@@ -124,7 +124,7 @@ class Terminal:
         """A frame is drawn from one moment at one width, or the cursor could lie beyond the lines."""
         shown, self._moment = self._moment, self._latest
         self._width = max(20, self._app.output.get_size().columns - 1)
-        if any(reply.text.startswith("Forgotten") for reply in self._moment.replies_since(shown.reply_count)):
+        if any(reply.forgets is not None for reply in self._moment.replies_since(shown.reply_count)):
             self._line.buffer.history = InMemoryHistory()  # the up arrow must not bring the words back
             self._line.buffer.reset(self._line.buffer.document)
 

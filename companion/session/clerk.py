@@ -1,7 +1,10 @@
 """Carries out orders: asks the engine, writes the journal, and words the reply."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from companion.advisor import scheduler as advising
 from companion.advisor.tones import plain_tone, tone_names
@@ -17,18 +20,22 @@ from companion.rules import events as e
 from companion.rules.decide import Question, Refusal, decide
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.wording import capital, listed
+from companion.session import forgetting
 from companion.session.overriding import LastRefusal
 from companion.store import entries as j
 from companion.store.game import Game
+from companion.store.journal import SaveError
 from companion.store.snapshot import applied
 
 _LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle")
+_LEAVES_A_PASSAGE_OPEN = r.Undo | r.GoOn | r.Listen | r.Forget  # or closes it in its own time
 
 
 class Outcome(NamedTuple):
     reply: Reply
     question: Question | None = None  # about the first of ``commands``
     commands: tuple[c.Command, ...] = ()
+    confirm: r.Order | None = None  # the reply is a question, and a plain "yes" carries this out
 
 
 def refusal(text: str) -> Outcome:
@@ -42,6 +49,7 @@ class Clerk:
         self.erasures = 0
         self._last_refusal = LastRefusal(game)
         self._deaf_unsaved = False
+        self._missed_at = -1
 
     @property
     def listening(self) -> bool:
@@ -49,13 +57,23 @@ class Clerk:
 
     def carry_out(self, orders: Sequence[r.Order], *, amends: bool = False) -> Outcome:
         """Several commands are saved as one entry, or not at all."""
+        outcome = self._carry_out(orders, amends)
+        if outcome.reply.tone in ("refused", "question") and outcome.reply.forgets is None:
+            self.missed()
+        return outcome._replace(reply=replace(outcome.reply, entry=self.game.snapshot.entry))
+
+    def missed(self) -> None:
+        """Notes that the table said something which the game did not take: "forget that" may well mean it."""
+        self._missed_at = self.game.snapshot.entry
+
+    def _carry_out(self, orders: Sequence[r.Order], amends: bool) -> Outcome:
         try:
             commands = tuple(order for order in orders if isinstance(order, c.Command))
             if commands:
                 return self._play(commands, amends)
             request = orders[0]
             assert isinstance(request, r.Request)
-            if self.game.snapshot.state.open_passage and not isinstance(request, r.Undo | r.GoOn | r.Listen):
+            if self.game.snapshot.state.open_passage and not isinstance(request, _LEAVES_A_PASSAGE_OPEN):
                 self.write(j.Played((e.PassageClosed(),)))
             return self._grant(request)
         except CompanionError as error:
@@ -63,6 +81,9 @@ class Clerk:
 
     def write(self, body: j.Body) -> None:
         self.game.write(body)
+        self._follow()
+
+    def _follow(self) -> None:
         if self._advice:
             self._advice.catch_up()
         self.cast.follow(self.game.snapshot)
@@ -128,7 +149,7 @@ class Clerk:
             case r.Ask():
                 return Outcome(self._answer(request))
             case r.Forget():
-                return self._forget()
+                return self._forget(request)
             case r.Listen():
                 return Outcome(Reply(self._listen() if request.on else self._stop_listening()))
         return self._mark(request)
@@ -145,17 +166,23 @@ class Clerk:
             )
         return Reply((lore.answer if ask.topic in _LORE_TOPICS else answer)(snapshot, ask), "answer")
 
-    def _forget(self) -> Outcome:
-        kind = self.game.forget()
-        if not kind:
-            return refusal("There is nothing to forget: the last dictated words are gone, or there are none.")
-        self.erasures += 1
-        if self._advice:
-            self._advice.catch_up()
-        self.cast.follow(self.game.snapshot)
-        return Outcome(
-            Reply(f"Forgotten: the last {kind if kind in ('myth', 'goal', 'note') else 'passage'} is erased.")
-        )
+    def _forget(self, request: r.Forget) -> Outcome:
+        """An open passage is closed only afterwards, since closing it hands its words to the advisor."""
+        self._last_refusal.keep(None)
+        erasure, entry = self.game.last_words(), self.game.snapshot.entry
+        if not erasure:
+            outcome = Outcome(forgetting.nothing_to_forget(entry))
+        elif (not erasure.latest or self._missed_at >= erasure.last) and request.confirmed != erasure.last:
+            outcome = Outcome(forgetting.asking_first(erasure, entry), confirm=r.Forget(erasure.last))
+        else:
+            self.game.erase(erasure)
+            self.erasures += 1
+            self._follow()
+            outcome = Outcome(forgetting.forgotten(erasure))
+        if self.game.snapshot.state.open_passage:
+            with suppress(SaveError):  # the reply must still say that the words are gone
+                self.write(j.Played((e.PassageClosed(),)))
+        return outcome
 
     def _listen(self) -> str:
         if not self.game.snapshot.margins.listening:

@@ -28,14 +28,13 @@ class LastRefusal:
         return steps[-1].entries if steps else ()
 
     def keep(self, command: Create | None) -> None:
-        if not (command or self._refused):
-            return
+        """With ``None`` the file goes, and so do any words in it."""
         self._refused = Refused(command, self._step()) if command else None
         with suppress(OSError):  # losing it costs only saying the command again
             if self._path and self._refused:
                 write_atomically(self._path, msgspec.json.encode(self._refused))
             elif self._path:
-                self._path.unlink()
+                self._path.unlink(missing_ok=True)
 
     def overridden(self) -> Create | None:
         """The refused command with the GM's word on it, if the game has not moved on since."""

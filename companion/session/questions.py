@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from companion.language.orders.filled import Answer, Chosen, Meaning, Problem, Several
 from companion.language.readings import Reading
+from companion.language.requests import Order
 from companion.language.verdict import Verdict
 from companion.rules import commands as c
 from companion.rules.decide import Question
@@ -25,6 +26,7 @@ class Asked(NamedTuple):
     commands: tuple[c.Command, ...] = ()
     readings: tuple[Reading, ...] = ()
     about: "Asked | None" = None  # the question whose answer was unclear
+    confirm: Order | None = None  # what a plain "yes" carries out
 
     @property
     def awaited(self) -> frozenset[str]:
@@ -44,6 +46,8 @@ class Asked(NamedTuple):
         return self.readings[option - 1] if 1 <= option <= len(self.readings) else None
 
     def answered(self, answer: Answer | Chosen) -> Meaning:
+        if self.confirm:
+            return self.confirm if answer == Chosen(-1) else DROPPED
         if not self.question:
             reading = self.reading_chosen(answer) if isinstance(answer, Chosen) else None
             return reading.meaning if reading else DROPPED

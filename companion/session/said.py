@@ -25,6 +25,9 @@ class Said:
 
     def add(self, reply: Reply) -> Reply:
         reply = replace(reply, text=" ".join(printable(reply.text).split()))
+        if reply.forgets is not None:
+            self._forget(reply.forgets)
+            reply = replace(reply, heard="")
         if self._held is not None and reply.tone == "notice":
             self._held.append(reply)
         else:
@@ -44,10 +47,12 @@ class Said:
             for notice in held:
                 self.add(notice)
 
-    def forget(self) -> None:
-        """This line's replies are still to be shown, so they stay, without any words that they quote."""
-        self.replies = [
-            replace(reply, text="(Forgotten.)" if "“" in reply.text else reply.text, heard="")
-            for reply in self.replies[self._earlier :]
-        ]
+    def _forget(self, entry: int) -> None:
+        """This line's replies are still to be shown, so those stay that were made before the words were said."""
+
+        def cleared(reply: Reply) -> Reply:
+            safe = reply.forgets is not None or (reply.tone == "done" and (reply.entry or entry) < entry)
+            return replace(reply, text=reply.text if safe else "(Forgotten.)", heard="")
+
+        self.replies = [cleared(reply) for reply in self.replies[self._earlier :]]
         self._earlier = 0

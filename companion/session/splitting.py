@@ -12,7 +12,7 @@ from companion.session.addressing import awaited_replies
 _REACH = 60  # words in which a second command is looked for
 _OWNERS = frozenset({"the", "a", "an", "of", "my", "his", "her", "their", "our", "its", "your", "called", "named"})
 _TALK = frozenset({"you", "your", "anyone", "anybody", "somebody", "someone", "we", "me", "guys"})
-_CLOSING = ("done", "listen")
+_CLOSING = ("done", "listen", "forget")
 
 
 def punctuated(text: str, cast: Cast, *, dictating: bool) -> str:

@@ -262,6 +262,8 @@ class Table:
             nearest = nearest_phrase(command, self.game.snapshot.state)
             text = f'Not understood: "{heard.rstrip(".")}". The nearest phrase is "{nearest}".'
             reply = self.tell(Reply(text, "refused", heard))
+        if reply.entry is None:
+            self.clerk.missed()
         after = self.game.snapshot.steps
         made = after[-1].entries if after and after is not steps and reply.tone == "done" else None
         understood = verdict.sure and not (reply.tone == "refused" and len(command.split()) == 1)
@@ -281,20 +283,18 @@ class Table:
             asked = asked and asked.about
             if isinstance(meaning, Answer | Chosen) and asked:
                 meaning = asked.answered(meaning)
-        erasures = self.clerk.erasures
         if isinstance(meaning, Problem | Answer | Chosen | Trail):
             outcome = refusal(meaning.text if isinstance(meaning, Problem) else "No question is waiting.")
         else:
             outcome = self.clerk.carry_out(meaning.orders if isinstance(meaning, Several) else [meaning], amends=amends)
-        if self.clerk.erasures != erasures:
-            self._said.forget()
         if chosen:
             self._learn(chosen)
         return outcome
 
     def _conclude(self, outcome: Outcome, heard: str) -> Reply:
-        if outcome.question:
-            self._asked = Asked(outcome.reply.text, self._now, outcome.question, outcome.commands)
+        if outcome.question or outcome.confirm:
+            text = outcome.reply.text
+            self._asked = Asked(text, self._now, outcome.question, outcome.commands, confirm=outcome.confirm)
         self._at_once, self._last_words = True, self._now
         return self.tell(replace(outcome.reply, heard=heard))
 

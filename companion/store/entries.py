@@ -1,10 +1,11 @@
 """What a journal line holds. Names and fields here are the stored format: see docs/storage.md."""
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Struct
 
 from companion.rules.events import Event
+from companion.rules.fields import Ref, Words
 from companion.rules.setup import Setup
 
 FORMAT = 1
@@ -79,9 +80,9 @@ class Marked(_Body, frozen=True):
 
     listening: bool | None = None
     paused: bool | None = None
-    speaker: int | None = None
+    speaker: Annotated[int | None, Ref("god")] = None
     suggestions_shown: bool | None = None
-    tone: str | None = None
+    tone: Annotated[str | None, Words("tone", left=None)] = None
 
 
 class SoundLearnt(_Body, frozen=True):

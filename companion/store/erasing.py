@@ -1,100 +1,151 @@
-"""For "forget that": a journal's entries without the last dictated words, nor anything that quotes them."""
+"""For "forget that": a journal's entries without the table's last words, nor anything that quotes them."""
 
-import re
-from collections.abc import Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from companion.rules import events as e
-from companion.rules.commands import Propose
 from companion.store import entries as j
-
-FORGOTTEN = "(forgotten)"
-_QUOTING = 4  # words in a row
-_SENTENCE = re.compile(r"[^.!?\n]+[.!?]*|[.!?\n]")
-
-Worded = e.WordsAdded | e.Reworded | e.GoalStated
-W = TypeVar("W", bound=e.Event)
-
-
-class Subject(NamedTuple):
-    """Undo frees ids for reuse, so a passage or goal is known by the entry that began it too."""
-
-    kind: str
-    id: int
-    began: int
-    side: str = ""
+from companion.store.snapshot import Snapshot
+from companion.store.words import Worded, blanked, without_quotes, words_in
 
 
 class Erasure(NamedTuple):
-    kind: str
-    entries: list[j.Entry]
-    words: list[str]
+    sort: str  # "myth", "goal", "decree"
+    first: int  # the entry that holds the first of the words, or opened their passage
+    spoken: int  # the entry that holds the first of them
+    last: int  # the entry in which they ended
+    latest: bool  # no step that stands has followed them
+    words: list[str]  # in every wording
+    entries: list[j.Entry]  # the journal without them
+
+
+class _Subject(NamedTuple):
+    """What is erased as one. Undo frees ids for reuse, so a passage or goal is known by the entry that began it too."""
+
+    key: Hashable
+    began: int
+    sort: str = ""  # where it is not what the field declares
+    passage: int | None = None
+
+
+class _Saying(NamedTuple):
+    entry: int
+    command: _Subject  # with any that it amends
+    subject: _Subject
+    worded: Worded
+
+
+def _parts(body: j.Body) -> tuple[j.Body, ...]:
+    return body.bodies if isinstance(body, j.PostApplied) else (body,)
 
 
 def _played(body: j.Body) -> Iterator[e.Event]:
-    for part in body.bodies if isinstance(body, j.PostApplied) else (body,):
-        if isinstance(part, j.Played):
-            yield from part.events
+    return (event for part in _parts(body) if isinstance(part, j.Played) for event in part.events)
 
 
-def _dictations(entries: list[j.Entry]) -> Iterator[tuple[int, Worded, Subject]]:
-    passages: dict[int, Subject] = {}
-    rolls: dict[int, int] = {}
-    for entry in entries:
-        for event in _played(entry.body):
+class _Subjects:
+    """Follows a journal, to tell which words continue, reword or copy earlier ones."""
+
+    def __init__(self) -> None:
+        self._passages: dict[int, _Subject] = {}
+        self._rolls: dict[int, int] = {}
+        self._edits: set[tuple[int, str, str]] = set()
+        self._command = self._motion = _Subject(None, 0)
+
+    def sayings(self, n: int, index: int, body: j.Body) -> Iterator[_Saying]:
+        own = _Subject((n, index), n)
+        if isinstance(body, j.Played):
+            self._command = self._command if body.amends else own
+            yield from self._in_events(n, body.events)
+        elif isinstance(body, j.Chronicle):
+            # An edit that is restored, or kept over an undo, is written again without being said again.
+            if body.edited and (edit := (body.era, body.title, body.text)) not in self._edits:
+                self._edits.add(edit)
+                yield _Saying(n, own, own, Worded(body, "text", "chronicle's edit", body.text, None))
+        else:
+            yield from (_Saying(n, own, own, worded) for worded in words_in(body))
+
+    def _in_events(self, n: int, events: tuple[e.Event, ...]) -> Iterator[_Saying]:
+        source = self._command
+        for event in events:
+            subject = source
             match event:
+                case e.VoteOpened():
+                    self._motion = source
+                case e.VoteClosed():
+                    source = self._motion  # what a vote carries is in the motion's words
                 case e.PassageOpened(passage):
-                    own = Subject(passage.kind, passage.id, entry.n)
-                    passages[passage.id] = own if passage.replaces is None else passages.get(passage.replaces, own)
+                    own = _Subject(passage.id, n, passage.kind, passage.id) if source is self._command else source
+                    replaced = passage.replaces
+                    self._passages[passage.id] = own if replaced is None else self._passages.get(replaced, own)
                 case e.RollCalled(roll):
-                    rolls[roll.id] = entry.n
+                    self._rolls[roll.id] = n
                 case e.WordsAdded() | e.Reworded():
-                    yield entry.n, event, passages.get(event.passage, Subject("note", event.passage, 0))
-                case e.GoalStated() if event.text:
-                    yield entry.n, event, Subject("goal", event.roll, rolls[event.roll], event.side)
+                    subject = self._passages.get(event.passage, source)
+                case e.GoalStated():
+                    subject = _Subject((event.roll, event.side), self._rolls[event.roll])
+            yield from (_Saying(n, self._command, subject, worded) for worded in words_in(event))
 
 
-def erase_last_passage(entries: list[j.Entry]) -> Erasure | None:
-    dictations = list(_dictations(entries))
-    if not dictations or dictations[-1][1].text in ("", FORGOTTEN):
+def _last_sayings(entries: list[j.Entry]) -> list[_Saying]:
+    """The words of the last command that has any, with all else of the same passage, goal or motion."""
+    following = _Subjects()
+    parts = ((entry.n, index, part) for entry in entries for index, part in enumerate(_parts(entry.body)))
+    sayings = [saying for part in parts for saying in following.sayings(*part)]
+    subjects = {saying.subject for saying in sayings if saying.command == sayings[-1].command}
+    subjects |= {saying.command for saying in sayings if saying.subject in subjects}
+    return [saying for saying in sayings if saying.subject in subjects]
+
+
+def _is_latest(last: _Saying, body: j.Body, snapshot: Snapshot) -> bool:
+    """A post is one entry, but each of its commands is a step."""
+    parts = _parts(body)
+    place = max((i for i, part in enumerate(parts) if last.worded in words_in(part)), default=0)
+    if any(event != e.PassageClosed() for part in parts[place + 1 :] for event in _played(part)):
+        return False
+    return not snapshot.steps or snapshot.steps[-1].entries[0] <= last.entry
+
+
+def erase_last_words(entries: list[j.Entry], snapshot: Snapshot) -> Erasure | None:
+    """``snapshot`` is the game that the entries make. Nothing is written."""
+    if not (sayings := _last_sayings(entries)):
         return None
-    last_entry, _, last = dictations[-1]
-    subjects = {last} | {s for n, _, s in dictations if n == last_entry and s.kind == last.kind == "goal"}
-    doomed = {id(event): (n, event) for n, event, subject in dictations if subject in subjects}
-    words = [event.text for _, event in doomed.values() if event.text not in ("", FORGOTTEN)]
-    improvable = {n: improvable_in(entries[n - 1].body) for n, _ in doomed.values()}
+    doomed = {id(saying.worded.owner) for saying in sayings}
+    spoken_in = {saying.entry for saying in sayings}
+    myths = {saying.subject.passage for saying in sayings}
+    first, last = sayings[0], sayings[-1]
+    words = [saying.worded.text for saying in sayings]
 
-    def erased_event(event: e.Event) -> e.Event:
-        if isinstance(event, e.VoteOpened) and isinstance(event.motion, Propose):
-            return e.VoteOpened(Propose(FORGOTTEN)) if words[-1].endswith(f": {event.motion.text}") else event
-        return blanked(event) if id(event) in doomed else event
+    def is_doomed(worded: Worded) -> bool:
+        return id(worded.owner) in doomed
 
-    def erased(n: int, body: j.Body) -> j.Body:
+    def erased(body: j.Body) -> j.Body:
         match body:
-            case j.Played():
-                return replace(body, events=tuple(map(erased_event, body.events)))
-            case j.PostApplied():
-                return replace(body, bodies=tuple(erased(n, part) for part in body.bodies))
-            case j.Improved() if body.entry in improvable:
-                pairs = list(zip(improvable[body.entry], body.texts, strict=False))
-                return replace(body, texts=tuple(blanked(ev).text if id(ev) in doomed else text for ev, text in pairs))
-            case j.Suggested() if n > first and last.kind == "myth" and body.passage == last.id:
+            case j.Improved() if body.entry in spoken_in:
+                pairs = list(zip(improvable_in(entries[body.entry - 1].body), body.texts, strict=False))
+                words.extend(text for event, text in pairs if id(event) in doomed)
+                texts = (blanked(event, is_doomed).text if id(event) in doomed else text for event, text in pairs)
+                return replace(body, texts=tuple(texts))
+            case j.Suggested() if body.passage in myths:
                 return j.Erased()
-            case j.Chronicle() if n > first:
-                return erased_chronicle(body, words + better)
-        return body
+            case j.Chronicle() if isinstance(last.worded.owner, j.Chronicle):
+                return j.Erased() if body.edited and body.text == last.worded.text else body
+        return blanked(body, is_doomed)
 
-    better = [
-        text
-        for entry in entries
-        if isinstance(entry.body, j.Improved) and entry.body.entry in improvable
-        for event, text in zip(improvable[entry.body.entry], entry.body.texts, strict=False)
-        if id(event) in doomed
-    ]
-    first = min(improvable)
-    return Erasure(last.kind, [replace(x, body=erased(x.n, x.body)) for x in entries], words + better)
+    later = [replace(entry, body=erased(entry.body)) for entry in entries[first.entry - 1 :]]
+    if not isinstance(last.worded.owner, j.Chronicle):
+        later = [replace(x, body=erased_chronicle(x.body, words)) if type(x.body) is j.Chronicle else x for x in later]
+    return Erasure(
+        first.subject.sort or first.worded.sort,
+        first.subject.began if first.subject.passage is not None else first.entry,
+        first.entry,
+        last.entry,
+        _is_latest(last, entries[last.entry - 1].body, snapshot),
+        words,
+        entries[: first.entry - 1] + later,
+    )
 
 
 def improvable_in(body: j.Body) -> list[e.WordsAdded | e.GoalStated]:
@@ -102,31 +153,9 @@ def improvable_in(body: j.Body) -> list[e.WordsAdded | e.GoalStated]:
     return [event for event in _played(body) if isinstance(event, e.WordsAdded | e.GoalStated)]
 
 
-def blanked(event: W) -> W:
-    """A goal keeps a mark, since a roll with no goal would be waiting for one."""
-    return replace(event, text=FORGOTTEN if isinstance(event, e.GoalStated) and not event.added else "")
-
-
 def erased_chronicle(chronicle: j.Chronicle, words: list[str]) -> j.Body:
     """The advisor's may paraphrase the words, and is written again. The table's own loses what quotes them."""
     if not chronicle.edited:
         return j.Erased()
-    title, text = (_without_quotes(part, words) for part in (chronicle.title, chronicle.text))
+    title, text = (without_quotes(part, words) for part in (chronicle.title, chronicle.text))
     return replace(chronicle, title=title, text=text)
-
-
-def _runs(text: str, length: int) -> set[tuple[str, ...]]:
-    words = re.findall(r"\w+", text.casefold())
-    return {tuple(words[i : i + length]) for i in range(len(words) - length + 1)}
-
-
-def quotes(text: str, words: list[str], run: int = _QUOTING) -> bool:
-    """Whether a text shares a run of words with any of these, or holds one of their sentences whole."""
-    shorter = [part for said in words for part in _SENTENCE.findall(said) if 1 < len(part.split()) < run]
-    lengths = [(said, min(run, len(re.findall(r"\w+", said)))) for said in (*words, *shorter)]
-    ours = {length: _runs(text, length) for length in range(1, run + 1)}
-    return any(length and ours[length] & _runs(said, length) for said, length in lengths)
-
-
-def _without_quotes(text: str, words: list[str]) -> str:
-    return "".join(sentence for sentence in _SENTENCE.findall(text) if not quotes(sentence, words)).strip()

@@ -16,12 +16,13 @@ from companion.rules.setup import Setup
 from companion.shipped import load_book
 from companion.store import journal
 from companion.store.entries import FORMAT, Body, Entry, Header
-from companion.store.erasing import erase_last_passage
+from companion.store.erasing import Erasure, erase_last_words
 from companion.store.scrubbing import scrub_copies
 from companion.store.snapshot import Snapshot, opening
 
 # What following an entry raises if it refers to something that the game does not hold.
 UNFOLLOWABLE = (LookupError, AssertionError, ValueError, TypeError, AttributeError)
+_ONLY_AT_THE_TABLE = '"Forget that" works only at the table, in the game itself.'
 
 
 def is_game(folder: Path) -> bool:
@@ -116,8 +117,19 @@ class Game:
     def _save(self, n: int, body: Body) -> None:
         """Nothing outlives a game in memory."""
 
+    def last_words(self) -> Erasure | None:
+        """What "forget that" would erase now. Nothing is changed."""
+        raise CompanionError(_ONLY_AT_THE_TABLE)
+
+    def erase(self, erasure: Erasure) -> None:
+        """Takes the words out of the journal and its copies, for good."""
+        raise CompanionError(_ONLY_AT_THE_TABLE)
+
     def forget(self) -> str | None:
-        raise CompanionError('"Forget that" works only at the table, in the game itself.')
+        """Erases the table's last words, however far back, and says what sort they were: "myth", "goal"."""
+        if erasure := self.last_words():
+            self.erase(erasure)
+        return erasure.sort if erasure else None
 
 
 class SavedGame(Game):
@@ -145,17 +157,15 @@ class SavedGame(Game):
         at = datetime.now(UTC).isoformat(timespec="milliseconds")
         self._size = journal.append(self.folder, self._size, Entry(n, at, body))
 
-    def forget(self) -> str | None:
-        """Erases the last dictated words from the journal and its copies, and says what they were: "myth", "goal"."""
-        contents = journal.read_journal(self.folder)
-        erasure = erase_last_passage(contents.entries[: self.snapshot.entry])
-        if not erasure:
-            return None
-        snapshot = _replay(self.folder, contents._replace(entries=erasure.entries))
-        scrub_copies(self.folder, erasure.words)
+    def last_words(self) -> Erasure | None:
+        return erase_last_words(journal.read_journal(self.folder).entries[: self.snapshot.entry], self.snapshot)
+
+    def erase(self, erasure: Erasure) -> None:
+        contents = journal.read_journal(self.folder)._replace(entries=erasure.entries)
+        snapshot = _replay(self.folder, contents)
+        scrub_copies(self.folder, erasure)
         self._size = journal.rewrite(self.folder, contents.header, erasure.entries)
         self.snapshot = snapshot
-        return erasure.kind
 
     def close(self) -> None:
         self._lock.release()

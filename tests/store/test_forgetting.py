@@ -40,13 +40,15 @@ def tell_and_advise(game):
     game.write(j.Suggested(1, "basis", (j.Suggestion("god story", 2, "zircons", "llm"),)))
     game.write(j.Chronicle(1, "Of Grigsby", "A jeweller kept secrets.", "llm", "basis"))
     game.write(j.Chronicle(1, "Dawn", "Reach rose. So my landlord Grigsby hides things.", "llm", "basis", edited=True))
+    play(game, c.Reword(1, "Grigsby, in short."))
 
 
 def test_a_myth_goes_with_its_transcriptions_suggestions_and_chronicles(game):
     tell_and_advise(game)
     assert forget(game) == "myth"
     assert [chronicle.text for chronicle in game.snapshot.margins.chronicles] == ["Reach rose."]
-    assert game.forget() is None  # a second saying does not eat the myth before
+    assert [game.forget() for _ in range(3)] == ["chronicle's edit", "myth", None]
+    assert b"older myth" not in files(game.folder)["journal.jsonl"]
 
 
 @pytest.mark.parametrize(
@@ -59,8 +61,13 @@ def test_a_myth_goes_with_its_transcriptions_suggestions_and_chronicles(game):
         (c.CallRoll(VAEL), c.StateGoals(SECRET, "Grigsby"), c.Throw(1, 2), c.SettleRoll()),
         (c.CallRoll(VAEL), c.StateGoals(SECRET), c.AddToGoal("and Grigsby")),
         (c.Propose(SECRET), c.CloseVote((2, 0))),
+        (c.Propose(SECRET), c.CloseVote((2, 0)), c.Reword(1, "Grigsby again")),
+        (c.Propose(SECRET), c.CloseVote((0, 2))),
+        (c.Decree(XOCHI, SECRET),),
+        (c.Describe(XOCHI, "portfolio", SECRET),),
+        (c.CorrectBalance(XOCHI, 9, reason=SECRET),),
     ],
-    ids=["note", "still open", "reworded", "retold", "goals", "added to", "voted"],
+    ids=lambda commands: "-".join(type(command).__name__ for command in commands),
 )
 @pytest.mark.parametrize("undone", [False, True])
 def test_every_kind_of_dictation_goes_and_play_goes_on(game, commands, undone):

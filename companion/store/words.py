@@ -1,0 +1,72 @@
+"""The table's own words, wherever a field of an entry declares them, and whether a text quotes them."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from companion.rules.fields import Words, declared
+
+_QUOTING = 4  # words in a row
+_SENTENCE = re.compile(r"[^.!?\n]+[.!?]*|[.!?\n]")
+
+T = TypeVar("T")
+
+
+class Worded(NamedTuple):
+    """A field that holds words which the table gave, and has not had erased."""
+
+    owner: Struct
+    name: str
+    sort: str
+    text: str
+    left: str | None
+
+
+def _own(owner: Struct) -> Iterator[Worded]:
+    for name, text in asdict(owner).items():
+        words = declared(owner, name, Words) if text and isinstance(text, str) else None
+        if words and text != words.left and not re.fullmatch(words.stock, text):
+            sort = words.sort if isinstance(words.sort, str) else words.sort(owner)
+            left = "" if getattr(owner, "added", False) else words.left  # what it was added to has the mark
+            yield Worded(owner, name, sort, text, left)
+
+
+def words_in(value: object) -> Iterator[Worded]:
+    """At any depth, in a body, an event, a command or a tuple of them."""
+    if isinstance(value, Struct):
+        yield from _own(value)
+        value = tuple(asdict(value).values())
+    for part in value if isinstance(value, tuple) else ():
+        if isinstance(part, Struct | tuple):
+            yield from words_in(part)
+
+
+def blanked(value: T, doomed: Callable[[Worded], bool]) -> T:
+    """A copy in which each doomed field holds what it declares is left of it."""
+    result: Any = value
+    if isinstance(value, tuple):
+        result = tuple(blanked(part, doomed) for part in value)
+    elif isinstance(value, Struct):
+        parts = {name: blanked(part, doomed) for name, part in asdict(value).items()}
+        result = replace(value, **parts | {worded.name: worded.left for worded in _own(value) if doomed(worded)})
+    return result  # type: ignore[no-any-return]
+
+
+def _runs(text: str, length: int) -> set[tuple[str, ...]]:
+    words = re.findall(r"\w+", text.casefold())
+    return {tuple(words[i : i + length]) for i in range(len(words) - length + 1)}
+
+
+def quotes(text: str, words: list[str], run: int = _QUOTING) -> bool:
+    """Whether a text shares a run of words with any of these, or holds one of their sentences whole."""
+    shorter = [part for said in words for part in _SENTENCE.findall(said) if 1 < len(part.split()) < run]
+    lengths = [(said, min(run, len(re.findall(r"\w+", said)))) for said in (*words, *shorter)]
+    ours = {length: _runs(text, length) for length in range(1, run + 1)}
+    return any(length and ours[length] & _runs(said, length) for said, length in lengths)
+
+
+def without_quotes(text: str, words: list[str]) -> str:
+    return "".join(sentence for sentence in _SENTENCE.findall(text) if not quotes(sentence, words)).strip()

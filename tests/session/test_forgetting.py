@@ -1,0 +1,114 @@
+""" "Forget that", said at a table that plays a saved game."""
+
+import pytest
+
+from companion.config.settings import Settings
+from companion.language import requests as r
+from companion.session.evening import Evening
+from companion.store.game import SavedGame, create_game
+from tests.games import setup
+from tests.store.saved import files
+
+OLDER = ("Scribe, Okami tells a myth.", "I dropped a pebble down the night.", "Scribe, done.")
+FORGET = "Scribe, forget that."
+
+
+class Sitting:
+    def __init__(self, game):
+        self.evening, self.folder, self.shown = Evening(game, Settings()), game.folder, []
+        self.evening.watchers.append(lambda moment: self.shown.extend(moment.replies_since(len(self.shown))))
+
+    def say(self, *lines):
+        """What the last line brought to the watchers."""
+        for line in lines:
+            seen = len(self.shown)
+            self.evening.submit(lambda line=line: self.evening.table.hear(line))
+            self.evening._drain()
+        return self.shown[seen:]
+
+    def holds(self, word):
+        moment = self.evening.table.moment()
+        shown = repr((moment.replies, moment.question, moment.hints, moment.snapshot))
+        return word in shown or any(word.encode() in raw for raw in files(self.folder).values())
+
+
+@pytest.fixture
+def table(tmp_path, request):
+    create_game(tmp_path, setup(**getattr(request, "param", {})))
+    with SavedGame(tmp_path) as game:
+        sitting = Sitting(game)
+        sitting.say(*OLDER)
+        yield sitting
+        sitting.evening.close()
+
+
+SAYINGS = {
+    "myth": ("Scribe, Xochi creates a land, and here is how.", "I cut out my heart and gave my zebra up for ever"),
+    "note": ("Scribe, Xochi creates a land called Reach.", "Scribe, a note on Reach.", "My zebra is ill"),
+    "goal": ("Scribe, shadow roll for Vael.", "My god wants a zebra"),
+    "decree": ("Scribe, Xochi decrees that my zebra is ill",),
+    "portfolio": ("Scribe, Xochi's portfolio is the sick zebra",),
+    "motion": ("Scribe, vote on whether my zebra is ill",),
+    "reason": ("Scribe, correct Xochi's balance to 9 because my zebra is ill",),
+}
+
+
+@pytest.mark.parametrize("joint", ["\n", ". ", ", oh no, ", " "], ids=["next line", "next sentence", "oh no", "run on"])
+@pytest.mark.parametrize("sort", SAYINGS)
+def test_the_last_words_go_whatever_their_sort_and_older_ones_stay(table, sort, joint):
+    *before, words = SAYINGS[sort]
+    replies = table.say(*before, *f"{words}{joint}{FORGET}".split("\n"))
+    assert replies[-1].text == f"Forgotten: the last {sort} is erased."
+    assert "zebra" not in repr(replies)
+    assert (table.holds("zebra"), table.holds("pebble")) == (False, True)
+
+
+@pytest.mark.parametrize(("answer", "gone"), [("Yes.", True), ("No.", False), (FORGET, False), ("Pizza?", False)])
+def test_it_asks_before_going_behind_the_latest_step(table, answer, gone):
+    (question,) = table.say("Scribe, end the turn.", FORGET)
+    assert (question.tone, "myth" in question.text, "pebble" in question.text) == ("question", True, False)
+    table.say(answer)
+    assert table.holds("pebble") != gone
+
+
+def test_said_again_it_goes_further_back(table):
+    table.say("Scribe, Xochi decrees that my zebra is ill.", FORGET, FORGET)
+    assert (table.holds("zebra"), table.holds("pebble")) == (False, True)
+    assert table.say("Yes.")[0].text == "Forgotten: the last myth is erased."
+    assert (table.holds("pebble"), table.say(FORGET)[0].tone) == (False, "refused")
+
+
+def test_a_yes_is_only_for_the_words_that_were_asked_about(table):
+    table.say("Scribe, end the turn.")
+    yes = table.evening.table.clerk.carry_out([r.Forget()]).confirm
+    table.say("Scribe, Xochi decrees that my zebra is ill.", "Scribe, end the turn.")
+    assert table.evening.table.order(yes).tone == "question"
+
+
+def test_words_that_were_undone_go_without_a_question(table):
+    table.say("Scribe, Xochi decrees that my zebra is ill.", "Scribe, undo.", FORGET)
+    assert (table.holds("zebra"), table.holds("pebble")) == (False, True)
+
+
+def test_a_forgotten_trait_gives_way_to_the_one_before(table):
+    table.say("Scribe, Xochi's portfolio is the hunt.", "Scribe, Xochi's portfolio is the zebra.", FORGET)
+    assert table.evening.game.snapshot.state.gods[1].portfolio == "the hunt"
+
+
+@pytest.mark.parametrize("table", [{"gm": False}], indirect=True)
+def test_a_reason_goes_from_its_motion_and_from_what_the_vote_carried(table):
+    table.say("Scribe, correct Xochi's balance to 9 because my zebra is ill.", "Scribe, all in favour.", FORGET)
+    assert (table.holds("zebra"), table.evening.game.snapshot.state.gods[1].points) == (False, 9)
+
+
+@pytest.mark.parametrize("line", ["Scribe, Okami creates a hero called the zebra for 5 points.", "Scribe, how is my zebra?"])
+def test_words_that_the_game_never_took_leave_the_replies_and_the_kept_refusal(table, line):
+    table.say(line)
+    assert table.holds("zebra")
+    table.say(FORGET)
+    assert (table.holds("zebra"), table.holds("pebble")) == (False, True)
+
+
+def test_a_move_earlier_in_the_breath_keeps_its_reply(table):
+    replies = table.say(f"Scribe, Okami rests. Scribe, Xochi decrees that my zebra is ill. {FORGET}")
+    assert ["rests" in replies[0].text, replies[1].text] == [True, "(Forgotten.)"]
