@@ -36,7 +36,7 @@ class Region(NamedTuple):
 
 
 def gazetteer(codex: Codex) -> list[Region]:
-    homes = grouped(codex.tables.things, lambda thing: [codex.lands[thing.id]])
+    homes = grouped(codex.things.values(), lambda thing: [codex.lands[thing.id]])
     realms = [thing for thing in codex.tables.things if codex.lands[thing.id] == thing.id]
     realms.sort(key=lambda realm: (*_REALMS, realm.kind).index(realm.kind))
     loose = grouped(homes.get(None, ()), lambda thing: [thing.kind in _EVERYWHERE])

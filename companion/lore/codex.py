@@ -46,13 +46,13 @@ class Codex:
         self.tables = tables = lore.tables()
         self.world = tables.world
         self.gods = {god.id: god for god in tables.gods}
-        self.things = {thing.id: thing for thing in tables.things}
+        self.things = {thing.id: thing for thing in (*tables.things, *tables.entries)}
         self.rolls = {roll.id: roll for roll in tables.rolls if roll.god_goal or roll.shadow_goal or roll.winner}
         self.chronicles = {chronicle.era: chronicle for chronicle in tables.chronicles}
         self.passages = sorted((*tables.myths, *tables.notes), key=lambda passage: passage.id)
         self.subjects: dict[Key, Subject] = {("god", god.id): god for god in tables.gods}
         self.subjects |= {("deity", deity.id): deity for deity in tables.deities}
-        self.subjects |= {("thing", thing.id): thing for thing in tables.things}
+        self.subjects |= {("thing", thing.id): thing for thing in self.things.values()}
         self.subjects |= {("meddler", meddler.id): meddler for meddler in tables.meddlers}
 
     @property
@@ -165,7 +165,7 @@ class Codex:
     def lands(self) -> dict[int, int | None]:
         """The land or other realm that each thing is in, through whatever holds, bears or is its target."""
         lands: dict[int, int | None] = {}
-        for thing in self.tables.things:
+        for thing in self.things.values():
             path: dict[int, None] = {}
             at: int | None = thing.id
             while at is not None and at not in lands and at not in path:

@@ -100,7 +100,7 @@ def _names(codex: Codex, setup: Setup) -> dict[int, str]:
     claimed = {name_key(seat.name) for seat in setup.gods} | {name_key(old.name) for old in setup.things}
     wanted = claimed | {name_key(thing.name) for thing in codex.tables.things}
     names = {}
-    for thing in codex.tables.things:
+    for thing in codex.things.values():
         name = printable(thing.name)
         if name_key(name) in claimed:
             article, _, rest = name.partition(" ")

@@ -105,6 +105,8 @@ def world_line(event: e.Event, before: State, after: State, following: e.Event |
         case e.ThingWithdrawn() if not isinstance(following, e.ThingWithdrawn):
             thing = before.things[event.thing]
             left = f": {after.gods[thing.maker.id].points} left" if thing.cost and thing.maker.role == "god" else ""
+            if thing.is_entry:
+                return f"the entry for {thing.name} is taken back."
             return f"the {'purchase' if thing.cost else 'making'} of {thing.name} is taken back{left}."
         case e.FateMet():
             return f"the fate of {before.things[event.thing].name}: {event.fate}."

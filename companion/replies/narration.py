@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from companion.replies.creation import points_line, world_line
+from companion.replies.history import history_lines
 from companion.replies.shadows import roll_line
 from companion.rules import commands as c
 from companion.rules import events as e
@@ -19,12 +20,14 @@ _PRESENCE = {"here": "is back", "away": "is away", "left": "leaves the game"}
 def narrate(before: State, events: Iterable[e.Event]) -> str:
     events = tuple(events)
     said: list[str] = []
+    start = before
     for index, event in enumerate(events):
         after = apply(before, event)
         following = events[index + 1] if index + 1 < len(events) else None
         line = points_line(event, before, after, following) or world_line(event, before, after, following)
         said.append(line or roll_line(event, before, after, following) or _table(event, before, after, following))
         before = after
+    said += history_lines(start, before, events)
     return " ".join(capital(line) for line in said if line)
 
 
@@ -73,6 +76,10 @@ def _table(event: e.Event, before: State, after: State, following: e.Event | Non
             passage, words = before.passages[-1], len(before.passages[-1].text.split())
             outcome = f"is written down: {counted(words, 'word')}" if words else "has no words"
             return f"{_passage_title(after, passage)} {outcome}."
+        case e.PassageWithdrawn():
+            with_it = any(after.things[id].withdrawn for id in after.passages[event.passage].things)
+            title = _passage_title(after, after.passages[event.passage])
+            return f"{title} goes with it." if with_it else f"{title} is taken back."
         case e.Reworded():
             return f"{_passage_title(after, after.passages[event.passage])} is reworded."
         case e.SuggestionDismissed() if not isinstance(following, e.SuggestionDismissed):

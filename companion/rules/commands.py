@@ -8,11 +8,13 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Struct
 
 from companion.rules.fields import Ref, Words
+from companion.rules.history import Direction, Mention, NewEntry, Party, RelationKind
 
 Side = Literal["god", "shadow"]
 Trait = Literal["portfolio", "appearance", "personality", "shadow", "player"]
 Presence = Literal["here", "away", "left"]
 Named = Literal["god", "thing", "meddler", "deity"]
+Aspect = Literal["description", "flaw"]
 PassageKind = Literal["myth", "origin", "deed", "note", "telling", "bounds", "disputes"]
 
 _STOCK_FATES = (
@@ -21,13 +23,14 @@ _STOCK_FATES = (
 )
 REPAIRED = "the journal was repaired, and these were spent"
 Fate = Annotated[str, Words("fate", stock=f"({_STOCK_FATES})( by .+)?")]
+Description = Annotated[str, Words("description", left="")]
 Reason = Annotated[str, Words("reason", stock=REPAIRED)]
 
 
 class Maker(Struct, frozen=True):
     """Who made a thing. ``id`` is a god's for "god" and "shadow", and a deity's for "deity"."""
 
-    role: Literal["god", "shadow", "deity", "gm", "past"]
+    role: Literal["god", "shadow", "deity", "gm", "past", "history"]
     id: Annotated[int, Ref(lambda maker: "god" if maker.role == "shadow" else maker.role)] = 0
 
 
@@ -36,7 +39,11 @@ class _Command(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class Create(_Command, frozen=True):
-    """A purchase, or one of the free creations. ``price`` is for each thing."""
+    """A purchase, or one of the free creations. ``price`` is for each thing.
+
+    ``description`` is what it is like or what it does, and ``noun`` the table's own word for it: "island", "guild".
+    The GM's creation of an entry makes that entry one of the Created.
+    """
 
     maker: Maker
     kind: str | None = None
@@ -50,6 +57,9 @@ class Create(_Command, frozen=True):
     with_myth: bool = False
     same_name: bool = False
     override: bool = False
+    description: Description = ""
+    noun: str = ""
+    directions: tuple[Direction, ...] = ()
 
 
 class Decree(_Command, frozen=True):
@@ -254,12 +264,14 @@ class Rename(_Command, frozen=True):
     what: Named
     id: int
     name: str
+    misheard: bool = False  # the old name was never meant, and is not kept
 
 
 class Describe(_Command, frozen=True):
     god: int
     trait: Trait
     text: str
+    title: str = ""  # "goddess", where that was the word
 
 
 class Join(_Command, frozen=True):
@@ -295,6 +307,13 @@ class WithdrawPurchase(_Command, frozen=True):
     thing: int | None = None
 
 
+class WithdrawMyth(_Command, frozen=True):
+    """Takes back the latest myth, or the latest of that god or about that thing."""
+
+    god: int | None = None
+    thing: int | None = None
+
+
 class WithdrawAward(_Command, frozen=True):
     god: int
     award: str | None = None
@@ -318,6 +337,58 @@ class CloseVote(_Command, frozen=True):
     hands: tuple[int, int] | None = None
 
 
+class DescribeThing(_Command, frozen=True):
+    """Says what a thing or entry is or does, or what its flaw is, in place of what was said before."""
+
+    thing: int
+    text: Description
+    aspect: Aspect = "description"
+
+
+class Pin(_Command, frozen=True):
+    """Puts a thing or entry at a point of the map, or with ``None`` leaves it to the map again."""
+
+    thing: int
+    point: tuple[float, float] | None
+
+
+class Enter(_Command, frozen=True):
+    """Makes entries for what nobody buys."""
+
+    entries: tuple[NewEntry, ...]
+    description: Description = ""
+    directions: tuple[Direction, ...] = ()
+
+
+class Relate(_Command, frozen=True):
+    """Begins a relation from each subject to each object. ``instead`` ends the subjects' other homes or gods."""
+
+    kind: RelationKind
+    subjects: tuple[Mention, ...]
+    objects: tuple[Mention, ...]
+    why: Annotated[str, Words("reason", left="")] = ""
+    instead: bool = False
+
+
+class Unrelate(_Command, frozen=True):
+    """Ends the subject's relations of these kinds with the objects, or with anyone. A mistaken one was never true."""
+
+    kinds: tuple[RelationKind, ...]
+    subject: Party
+    objects: tuple[Party, ...] = ()
+    mistaken: bool = False
+
+
+class PassYears(_Command, frozen=True):
+    years: int
+
+
+class Record(_Command, frozen=True):
+    """Several facts of history as one step: all of them, or none."""
+
+    facts: tuple[Enter | Relate | Unrelate | PassYears | DescribeThing | DecideFate | Tell, ...]
+
+
 Command: TypeAlias = (
     Create | Decree | Rest | GiveAwards | DismissSuggestions | Soften | Reward | EndTurn | EndGame
     | Hand | Clash | Attack | Challenge | CancelFight | DecideFate | BreakDecree
@@ -325,4 +396,5 @@ Command: TypeAlias = (
     | Meddle | SettleRoll | CancelRoll | CloseProphecy | EndEra | BeginEra
     | Tell | Dictate | Done | Reword | Rename | Describe | Join | SetPresence
     | CorrectBalance | CorrectPrice | WithdrawPurchase | WithdrawAward | Propose | CastVotes | CloseVote
+    | WithdrawMyth | DescribeThing | Pin | Enter | Relate | Unrelate | PassYears | Record
 )  # fmt: skip

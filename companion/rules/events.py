@@ -4,8 +4,9 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Struct
 
-from companion.rules.commands import Command, Fate, Named, Presence, Reason, Side, Trait
+from companion.rules.commands import Aspect, Command, Fate, Named, Presence, Reason, Side, Trait
 from companion.rules.fields import Ref, Words
+from companion.rules.history import Party, RelationKind
 from companion.rules.pieces import Award, Deity, Fight, Helper, Passage, ShadowRoll, Thing, Toll
 from companion.rules.setup import Seat
 from companion.rules.state import Phase
@@ -35,12 +36,14 @@ class Described(_Event, frozen=True):
     god: int
     trait: Trait
     text: Annotated[str, Words(lambda event: "name" if event.trait in ("shadow", "player") else event.trait)]
+    title: str = ""
 
 
 class Renamed(_Event, frozen=True):
     what: Named
     id: Annotated[int, Ref(lambda event: event.what)]
     name: str
+    misheard: bool = False
 
 
 class ThingMade(_Event, frozen=True):
@@ -209,6 +212,10 @@ class Reworded(_Event, frozen=True):
     text: Annotated[str, Words("passage", left="")]
 
 
+class PassageWithdrawn(_Event, frozen=True):
+    passage: int
+
+
 class SuggestionDismissed(_Event, frozen=True):
     passage: int
     award: str
@@ -229,6 +236,49 @@ class VoteClosed(_Event, frozen=True):
     lapsed: str = ""  # why a motion that was carried could no longer be done
 
 
+class EntryMade(_Event, frozen=True):
+    thing: Thing
+
+
+class EntryAdopted(_Event, frozen=True):
+    """The GM adds an entry to the Created."""
+
+    thing: int
+    kind: str | None = None
+
+
+class ThingDescribed(_Event, frozen=True):
+    thing: int
+    text: Annotated[str, Words(lambda event: event.aspect, left="")]
+    aspect: Aspect = "description"
+
+
+class Pinned(_Event, frozen=True):
+    thing: int
+    point: tuple[float, float] | None
+
+
+class Related(_Event, frozen=True):
+    """With ``beside``, the other homes or gods of the subject, or the other rulers of the object, stay."""
+
+    kind: RelationKind
+    subject: Party
+    object: Party
+    why: Annotated[str, Words("reason", left="")] = ""
+    beside: bool = False
+
+
+class Unrelated(_Event, frozen=True):
+    kind: RelationKind
+    subject: Party
+    object: Party
+    mistaken: bool = False
+
+
+class YearsPassed(_Event, frozen=True):
+    years: int
+
+
 Event: TypeAlias = (
     GodJoined | MeddlerJoined | PresenceSet | Described | Renamed
     | ThingMade | ThingWithdrawn | PriceCorrected | FateMet | Twisted | Handed
@@ -236,4 +286,5 @@ Event: TypeAlias = (
     | TurnEnded | GameEnded | PhaseBegan | EraBegan | FightBegan | FightThrown | FightDecided | FightCancelled
     | RollCalled | RollAimed | ProphetNamed | GoalStated | HelpersSet | DieFell | Meddled | RollSettled | RollCancelled
     | PassageOpened | WordsAdded | PassageClosed | Reworded | SuggestionDismissed | VoteOpened | VoteCast | VoteClosed
+    | PassageWithdrawn | EntryMade | EntryAdopted | ThingDescribed | Pinned | Related | Unrelated | YearsPassed
 )  # fmt: skip

@@ -11,3 +11,4 @@ MOST_OLD_THINGS = 20_000
 MOST_SIDES = 1_000
 MOST_TURNS = 1_000_000
 MOST_SOUNDS = 50  # for one name
+MOST_YEARS = 10**12  # that pass at once

@@ -8,10 +8,12 @@ from pyrsistent.typing import PMap
 
 from companion.rules.commands import Command, Maker, PassageKind, Presence, Side
 from companion.rules.fields import Ref, Words
+from companion.rules.history import EntryKind
 
 MODIFIER_CAP = 3
 CREATURES = ("hero", "monster")
 PLACES = ("land", "plane", "underworld", "heavenly body", "landmark", "ecosystem")
+PEOPLES = ("race", "civilization", "organisation")
 
 
 class Piece(Struct, frozen=True, omit_defaults=True):
@@ -45,6 +47,7 @@ class God(Piece, frozen=True):
     spent: int = 0
     reward: int = 0
     player: str = ""
+    title: str = "god"
     portfolio: str = ""
     appearance: str = ""
     personality: str = ""
@@ -69,11 +72,11 @@ class God(Piece, frozen=True):
 
 
 class Thing(Piece, frozen=True):
-    """One of the Created. A withdrawn thing keeps its id, but is no part of the world or its lore."""
+    """One of the Created, or an entry. A withdrawn thing keeps its id, but is no part of the world or its lore."""
 
     id: int
     name: str
-    kind: str | None  # one of the 27, "decree", or None in Shadows
+    kind: str | None  # one of the 27, "decree", or None in Shadows and for an entry
     maker: Maker
     cost: int
     era: int
@@ -81,7 +84,7 @@ class Thing(Piece, frozen=True):
     purchase: Annotated[int, Ref("thing")] = 0  # the id of the first thing bought with it
     named: bool = True
     target: Annotated[int | None, Ref("thing", loose=True)] = None
-    place: Annotated[int | None, Ref("thing", loose=True)] = None
+    place: Annotated[int | None, Ref("thing", loose=True)] = None  # at its making: see ``State.homes``
     # A decree's words, or an old thing's lore.
     text: Annotated[str, Words(lambda thing: "decree" if thing.kind == "decree" else "description")] = ""
     age: str | None = None
@@ -96,6 +99,23 @@ class Thing(Piece, frozen=True):
     bearer: Annotated[int | None, Ref("thing")] = None
     protections: tuple[int, ...] = ()
     former_names: tuple[str, ...] = ()
+    entry: EntryKind | None = None  # kept if the GM adds it to the Created
+    noun: str = ""
+    description: str = ""
+    flaw: str = ""
+    pin: tuple[float, float] | None = None  # where the GM dragged it on the map
+
+    @property
+    def is_entry(self) -> bool:
+        return self.maker.role == "history"
+
+    @property
+    def is_place(self) -> bool:
+        return self.kind in PLACES or self.entry in ("settlement", "region")
+
+    @property
+    def is_living(self) -> bool:
+        return self.kind in (*PEOPLES, *CREATURES, "animal") or self.entry in ("person", "group")
 
     @property
     def weight(self) -> int:

@@ -61,6 +61,7 @@ class Setup(Struct, frozen=True):
     disputes: str = ""
     things: tuple[OldThing, ...] = ()
     past: tuple[Legend, ...] = ()
+    year: int = 0
 
     @property
     def has_points(self) -> bool:

@@ -1,6 +1,6 @@
 """Where a game stands. Immutable, and cheap to copy, so undo keeps old states and any thread may read one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from pyrsistent.typing import PMap, PVector
 
 from companion.rules.book import Book
 from companion.rules.commands import Maker, Named
+from companion.rules.history import HOMES, Date, Party, Relation, Span
 from companion.rules.pieces import Award, Deity, Fight, God, LedgerLine, Meddler, Passage, ShadowRoll, Thing, Vote
 from companion.rules.setup import Setup
 from companion.rules.wording import name_key
@@ -21,13 +22,16 @@ class State(Struct, frozen=True):
     setup: Setup
     era: int = 1
     turn: int = 1
+    moment: int = 0  # events so far
     phase: Phase = "play"
     over: bool = False
     age: str | None = None
     gods: tuple[God, ...] = ()
     meddlers: tuple[Meddler, ...] = ()
     deities: tuple[Deity, ...] = ()
-    things: PVector[Thing] = pvector()
+    things: PVector[Thing] = pvector()  # the Created and the entries: see ``world`` and ``entries``
+    relations: PVector[Relation] = pvector()
+    spans: tuple[Span, ...] = ()
     awards: PVector[Award] = pvector()
     fights: PVector[Fight] = pvector()
     rolls: PVector[ShadowRoll] = pvector()
@@ -41,6 +45,7 @@ class State(Struct, frozen=True):
     thing_ids: PMap[str, int] = pmap()
     kind_ids: PMap[str | None, PVector[int]] = pmap()
     names_given: PVector[tuple[str, int]] = pvector()
+    relation_ids: PMap[Party, PVector[int]] = pmap()
     miracles: tuple[int, ...] = ()
 
     @property
@@ -65,8 +70,51 @@ class State(Struct, frozen=True):
         return range(1, self.era + self.over)
 
     def world(self) -> Iterator[Thing]:
-        """Everything that was made and not taken back, fallen things included."""
-        return (thing for thing in self.things if not thing.withdrawn)
+        """All of the Created that were not taken back, the fallen included."""
+        return (thing for thing in self.things if not thing.withdrawn and not thing.is_entry)
+
+    def entries(self) -> Iterator[Thing]:
+        return (thing for thing in self.things if not thing.withdrawn and thing.is_entry)
+
+    def relations_of(self, party: Party) -> list[Relation]:
+        """Past and present, oldest first, on either side."""
+        return [r for id in self.relation_ids.get(party, ()) if not (r := self.relations[id]).withdrawn]
+
+    def ties(self, party: Party) -> list[Relation]:
+        """Those that hold now."""
+        return [relation for relation in self.relations_of(party) if not relation.until]
+
+    def homes(self, thing: int) -> list[Party]:
+        """Where a thing or entry now lives or lies."""
+        ref = Party("thing", thing)
+        return [r.object for r in self.ties(ref) if r.subject == ref and r.kind in HOMES]
+
+    def stands(self, party: Party) -> bool:
+        return party.what != "thing" or self.things[party.id].standing
+
+    def name_of(self, party: Party) -> str:
+        return self.piece(party.what, party.id).name
+
+    @property
+    def date(self) -> Date:
+        return Date(self.era, self.moment)
+
+    @property
+    def year(self) -> int:
+        return self.calendar()[-1]
+
+    def year_of(self, date: Date) -> int:
+        return self.calendar()[sum(span.date.moment <= date.moment for span in self.spans)]
+
+    def calendar(self) -> list[int]:
+        """The year at the start, and after each span. Years both told and said in one era count once."""
+        years, counted = [self.setup.year], None
+        for span in self.spans:
+            again = counted and (counted.date.era, counted.years) == (span.date.era, span.years)
+            again = again and counted and (counted.passage is None) != (span.passage is None)
+            years.append(years[-1] + (0 if again else span.years))
+            counted = None if again else span if span.years else counted
+        return years
 
     def standing(self, kind: str) -> Iterator[Thing]:
         return (self.things[i] for i in self.kind_ids.get(kind, pvector()) if self.things[i].standing)
@@ -85,11 +133,14 @@ class State(Struct, frozen=True):
         return next((god for god in self.gods if meddler in god.meddlers), None)
 
     def piece(self, what: Named, id: int) -> God | Thing | Meddler | Deity:
+        return self.pieces(what)[id]
+
+    def pieces(self, what: Named) -> Sequence[God | Thing | Meddler | Deity]:
         if what == "thing":
-            return self.things[id]
+            return self.things
         if what == "god":
-            return self.gods[id]
-        return self.meddlers[id] if what == "meddler" else self.deities[id]
+            return self.gods
+        return self.meddlers if what == "meddler" else self.deities
 
     def maker_name(self, maker: Maker) -> str:
         match maker.role:
@@ -101,6 +152,8 @@ class State(Struct, frozen=True):
                 return self.deities[maker.id].name
             case "gm":
                 return "the GM"
+            case "history":
+                return "history"
             case "past":
                 return self.setup.things[maker.id].maker or "the old gods"
 
@@ -146,7 +199,7 @@ class State(Struct, frozen=True):
 
     def untouched(self) -> list[Thing]:
         touched = self.touched()
-        return [t for t in self.things if t.standing and t.id not in touched and t.foretold_by is None]
+        return [t for t in self.world() if t.standing and t.id not in touched and t.foretold_by is None]
 
     def open_prophecies(self) -> list[Thing]:
         return [thing for thing in self.standing("prophecy") if thing.foretold_by is not None]

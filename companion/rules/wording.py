@@ -45,3 +45,11 @@ def name_key(name: str) -> str:
     """What two spellings of one name share: no case, accents, spaces, punctuation or leading "the"."""
     plain = re.sub(r"^the\s+(?=\S)", "", unaccented(name).strip())
     return "".join(letter for letter in plain if unicodedata.category(letter)[0] in "LMN") or plain
+
+
+def is_plural(name: str) -> bool:
+    """Whether a name takes a plural verb: "the Moths", "the Reedfolk", "Children of Ash", but not "Atlas"."""
+    head = re.split(r" (?:of|in|from|who|that) ", name)[0]
+    if re.search(r"(?i)(folk|kin|people|men|children|born|dead|ae)$", head):
+        return head[:4].lower() == "the " or not head.endswith(("men", "kin", "born", "ae"))
+    return bool(re.search(r"[^su'i]s$", head)) and (head[:4].lower() == "the " or not re.search(r"[ao]s$", head))

@@ -77,7 +77,25 @@ def era_bases(state: State, eras: Iterable[int]) -> dict[int, str]:
     for place, dated in enumerate(others, start=1):
         for era, fact in dated:
             facts[era][place].append(fact)
+    for era, happened in _history(state):
+        if era in facts:
+            facts[era].append(happened)  # an era with no history keeps the basis that it had in earlier releases
     return {era: fingerprint(*lists) for era, lists in facts.items()}
+
+
+def _history(state: State) -> Iterator[tuple[int, list[object]]]:
+    for t in state.things:
+        if not t.withdrawn and (t.is_entry or t.description or t.flaw):
+            yield t.era, [t.name, t.noun, t.description, t.flaw]
+        if t.is_entry and t.fate_era and not t.withdrawn:
+            yield t.fate_era, [t.name, t.fate]
+    for r in state.relations:
+        if not (r.withdrawn or r.implied):
+            parties = [state.name_of(r.subject), r.kind, state.name_of(r.object)]
+            yield r.since.era, [*parties, r.why]
+            if r.until:
+                yield r.until.era, [*parties]
+    yield from ((span.date.era, [span.years]) for span in state.spans if span.passage is None)
 
 
 def era_basis(state: State, era: int) -> str:

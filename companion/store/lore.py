@@ -23,7 +23,7 @@ from companion.store.lore_tables import tables_of
 from companion.store.snapshot import Snapshot
 
 LORE = "lore.json"
-FORMAT = 1
+FORMAT = 2  # a file of another format is rebuilt
 LARGEST_LORE = 4 * journal.LARGEST_JOURNAL
 _LEAST_PAUSE = 0.25  # seconds between writes
 _PAUSE_PER_WORK = 10  # so that writing takes a tenth of the time at most, however long the game

@@ -5,9 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from companion.rules.commands import PassageKind, Presence, Side
+from companion.rules.history import EntryKind, RelationKind
 from companion.rules.setup import Rules
 
-Role = Literal["god", "shadow", "deity", "gm", "past"]
+Role = Literal["god", "shadow", "deity", "gm", "past", "history"]
 
 
 class _Record(Struct, frozen=True, kw_only=True):
@@ -37,6 +38,7 @@ class World(_Record, frozen=True, kw_only=True):
     die: int
     wake_word: str
     tone: str
+    year: int = 0
 
 
 class God(_Record, frozen=True, kw_only=True):
@@ -59,6 +61,7 @@ class God(_Record, frozen=True, kw_only=True):
     penalty: int
     rests: tuple[int, ...]
     forced_rests: tuple[int, ...]
+    title: str = "god"
 
 
 class Deity(_Record, frozen=True, kw_only=True):
@@ -87,7 +90,10 @@ class Meddler(_Record, frozen=True, kw_only=True):
 
 
 class Thing(_Record, frozen=True, kw_only=True):
-    """One of the Created. `maker_id` is a god's for the roles god and shadow, and a deity's for deity."""
+    """One of the Created, or an entry. `maker_id` is a god's for the roles god and shadow, and a deity's for deity.
+
+    `place_id` is where it was made; the relations say where it is. `noun` is the table's own word for it.
+    """
 
     id: int
     name: str
@@ -116,6 +122,58 @@ class Thing(_Record, frozen=True, kw_only=True):
     fate_era: int | None
     fate_turn: int | None
     fate_order: int | None
+    entry: EntryKind | None = None
+    noun: str = ""
+    description: str = ""
+    flaw: str = ""
+    year: int = 0
+
+
+class Party(_Record, frozen=True, kw_only=True):
+    """One side of a relation. An entry is a "thing" here."""
+
+    what: Literal["thing", "god", "deity", "meddler"]
+    id: int
+
+    @property
+    def key(self) -> tuple[Literal["thing", "god", "deity", "meddler"], int]:
+        return self.what, self.id
+
+
+class Relation(_Record, frozen=True, kw_only=True):
+    """Subject, kind, object. It holds still if `until_order` is null. One that is `implied` came with a purchase."""
+
+    id: int
+    kind: RelationKind
+    subject: Party
+    object: Party
+    why: str
+    implied: bool
+    era: int
+    year: int
+    order: int
+    until_era: int | None
+    until_year: int | None
+    until_order: int | None
+    ended_by: int | None
+
+
+class Span(_Record, frozen=True, kw_only=True):
+    """Years that passed. `year` is the year that they led to."""
+
+    years: int
+    year: int
+    era: int
+    order: int
+
+
+class Pin(_Record, frozen=True, kw_only=True):
+    """The GM's dragging of a thing or entry to a point of the map. With no point it is left to the map again."""
+
+    thing_id: int
+    point: tuple[float, float] | None
+    era: int
+    order: int
 
 
 class Passage(_Record, frozen=True, kw_only=True):
@@ -251,3 +309,7 @@ class Tables(_Record, frozen=True, kw_only=True):
     balances: tuple[Balance, ...]
     chronicles: tuple[Chronicle, ...]
     legends: tuple[Legend, ...]
+    entries: tuple[Thing, ...] = ()  # they share their ids with the things
+    relations: tuple[Relation, ...] = ()
+    spans: tuple[Span, ...] = ()
+    pins: tuple[Pin, ...] = ()

@@ -1,14 +1,17 @@
 """The lore that a snapshot holds: what stands in the game, with nothing undone, withdrawn, empty or only suggested."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from companion.rules import events as e
 from companion.rules import pieces as p
+from companion.rules.history import Relation
 from companion.rules.state import State
 from companion.rules.wording import name_key
 from companion.store import lore_records as r
@@ -39,14 +42,24 @@ class _Reading:
         self.sounds: defaultdict[str, list[str]] = defaultdict(list)
         for learnt in snapshot.margins.sounds:
             self.sounds[name_key(learnt.name)].append(learnt.sound)
-        events = ((step.before.turn, n, event) for step in snapshot.steps for n, event in step.numbered)
-        for order, (turn, n, event) in enumerate(events, start=1):
+        self.start = (snapshot.steps[0].before if snapshot.steps else self.state).moment
+        self.spans = [
+            r.Span(years=year - before, year=year, era=span.date.era, order=span.date.moment - self.start)
+            for span, (before, year) in zip(self.state.spans, pairwise(self.state.calendar()), strict=True)
+            if year != before
+        ]
+        old = (snapshot.steps[0].before if snapshot.steps else self.state).things
+        self.pins = [r.Pin(thing_id=thing.id, point=thing.pin, era=0, order=0) for thing in old if thing.pin]
+        events = ((step.before, n, event) for step in snapshot.steps for n, event in step.numbered)
+        for order, (before, n, event) in enumerate(events, start=1):
             self.entries.add(n)
             match event:
-                case e.ThingMade():
+                case e.Pinned() if self.kept(event.thing) is not None:
+                    self.pins.append(r.Pin(thing_id=event.thing, point=event.point, era=before.era, order=order))
+                case e.ThingMade() | e.EntryMade():
                     self.order["thing", event.thing.id] = order
                 case e.FateMet():
-                    self.order["fate", event.thing], self.fate_turns[event.thing] = order, turn
+                    self.order["fate", event.thing], self.fate_turns[event.thing] = order, before.turn
                 case e.PassageOpened():
                     self.order["passage", event.passage.id] = order
                 case e.RollCalled():
@@ -55,6 +68,25 @@ class _Reading:
                     self.order["fight", event.fight.id] = order
                 case e.DeityBorn():
                     self.order["deity", event.deity.id] = order
+
+    def year(self, order: int) -> int:
+        passed = bisect_right(self.spans, order, key=lambda span: span.order)
+        return self.spans[passed - 1].year if passed else self.state.setup.year
+
+    def relation(self, relation: Relation) -> r.Relation:
+        since, until = (date and max(0, date.moment - self.start) for date in (relation.since, relation.until))
+        return _record(
+            r.Relation,
+            relation,
+            subject=_record(r.Party, relation.subject),
+            object=_record(r.Party, relation.object),
+            era=relation.since.era if since else 0,
+            year=self.year(since or 0),
+            order=since,
+            until_era=relation.until and (relation.until.era if until else 0),
+            until_year=None if until is None else self.year(until),
+            until_order=until,
+        )
 
     def kept(self, thing: int | None) -> int | None:
         return None if thing is None or self.state.things[thing].withdrawn else thing
@@ -90,8 +122,9 @@ class _Reading:
             **self.names(thing),
             maker=self.state.maker_name(thing.maker),
             maker_role=thing.maker.role,
-            maker_id=None if thing.maker.role in ("gm", "past") else thing.maker.id,
+            maker_id=None if thing.maker.role in ("gm", "past", "history") else thing.maker.id,
             order=self.order["thing", thing.id],
+            year=self.year(self.order["thing", thing.id]),
             place_id=self.kept(thing.place),
             target_id=self.kept(thing.target),
             bearer_id=self.kept(thing.bearer),
@@ -197,4 +230,8 @@ def tables_of(snapshot: Snapshot) -> r.Tables:
         balances=tuple(_balances(state)),
         chronicles=tuple(_chronicles(snapshot, reading.entries)),
         legends=tuple(_record(r.Legend, legend) for legend in state.setup.past),
+        entries=tuple(map(reading.thing, state.entries())),
+        relations=tuple(reading.relation(relation) for relation in state.relations if not relation.withdrawn),
+        spans=tuple(reading.spans),
+        pins=tuple(reading.pins),
     )

@@ -1,9 +1,11 @@
 """Random tables and commands. Most commands fit the game as it stands, and some are wild."""
 
 from random import Random
+from typing import get_args
 
 from companion.rules import commands as c
 from companion.rules.decide import decide
+from companion.rules.history import Direction, EntryKind, NewEntry, Party, RelationKind, Tie, Way
 from companion.rules.setup import OldThing
 from companion.store import entries as j
 from tests.games import SEATS, setup
@@ -96,7 +98,31 @@ class Chance:
             with_myth=self.coin(0.1),
             same_name=self.coin(),
             override=self.coin(0.2),
+            description=self.maybe(self.words(), 0.2) or "",
+            directions=self.directions(0.1),
         )
+
+    def directions(self, often):
+        way = self.rng.choice(get_args(Way))
+        others = tuple(self.thing() for _ in range(2 if way == "between" else 1))
+        return (Direction(way, others),) if self.coin(often) else ()
+
+    def entry(self):
+        return NewEntry(self.name(), self.rng.choice(get_args(EntryKind)), self.maybe("town") or "")
+
+    def parties(self):
+        choices = (self.entry(), Party("god", self.god()), *(Party("thing", self.thing()) for _ in range(5)))
+        return tuple(self.rng.sample(choices, self.rng.choice((1, 1, 1, 2))))
+
+    def relate(self):
+        kind = self.rng.choice(get_args(Tie if self.coin(0.6) else RelationKind))
+        return c.Relate(kind, self.parties(), self.parties(), self.maybe(self.words()) or "", self.coin())
+
+    def unrelate(self):
+        if not self.state.relations:
+            return c.Unrelate(("rules",), Party("thing", self.thing()))
+        old = self.rng.choice(self.state.relations)
+        return c.Unrelate((old.kind,), old.subject, (old.object,) if self.coin(0.7) else (), self.coin(0.3))
 
     def grant(self):
         award, kind = self.rng.choice(list(self.state.book.awards.items()))
@@ -176,6 +202,14 @@ class Chance:
             c.CorrectPrice: (1, lambda: c.CorrectPrice(thing("monster", "artefact"), rng.randint(4, 11), self.words())),
             c.WithdrawPurchase: (2, lambda: c.WithdrawPurchase(god(), self.maybe(thing(), 0.5))),
             c.WithdrawAward: (2, lambda: c.WithdrawAward(god())),
+            c.WithdrawMyth: (0.5, lambda: c.WithdrawMyth(self.maybe(god()), self.maybe(thing()))),
+            c.DescribeThing: (1, lambda: c.DescribeThing(thing(), self.words(), rng.choice(("description", "flaw")))),
+            c.Pin: (0.3, lambda: c.Pin(thing(), self.maybe((rng.random(), rng.random()), 0.8))),
+            c.Enter: (1, lambda: c.Enter((self.entry(),), self.maybe(self.words()) or "", self.directions(0.5))),
+            c.Relate: (5, self.relate),
+            c.Unrelate: (1.5, self.unrelate),
+            c.PassYears: (0.5, lambda: c.PassYears(self.pick((1, 30, 800)))),
+            c.Record: (0.5, lambda: c.Record((self.relate(), self.relate()))),
             c.Propose: (0.3, lambda: c.Propose(self.words())),
             c.CastVotes: (0.2, lambda: c.CastVotes((god(),), (god(),) * self.coin(0.2))),
             c.CloseVote: (0.2, lambda: c.CloseVote(self.maybe((1, 0), 0.9))),

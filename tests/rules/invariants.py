@@ -28,7 +28,7 @@ def check_meddlers(state):
 def check_pieces(state):
     for pieces in (state.gods, state.things, state.awards, state.rolls, state.fights, state.passages, state.deities):
         assert [piece.id for piece in pieces] == list(range(len(pieces)))
-    assert dict(state.thing_ids) == {name_key(thing.name): thing.id for thing in state.world()}
+    assert dict(state.thing_ids) == {name_key(thing.name): thing.id for thing in state.things if not thing.withdrawn}
     assert all(roll.settled and roll.winner for roll in list(state.rolls)[:-1])
     assert all(fight.outcome for fight in list(state.fights)[:-1])
     assert not any(passage.open for passage in list(state.passages)[:-1])

@@ -16,6 +16,7 @@ from companion.store.status import status_of
 from tests.rules.invariants import check_books, check_meddlers, check_pieces
 
 SAVED = Path(__file__).parent / "format_1"
+WITH_HISTORY = SAVED.with_name("with_history")  # the events that format 1 gained later
 GAMES = ("verdance", "no_gm")
 
 
@@ -28,8 +29,9 @@ def within(found, expected):
     return found
 
 
-def test_verdance_holds_every_type_of_event_and_entry():
-    types = set(re.findall(r'"type":"(\w+)"', (SAVED / "verdance" / "journal.jsonl").read_text("utf-8")))
+def test_the_saved_games_hold_every_type_of_event_and_entry():
+    journals = [(game / "journal.jsonl").read_text("utf-8") for game in (SAVED / "verdance", WITH_HISTORY)]
+    types = set(re.findall(r'"type":"(\w+)"', "".join(journals)))
     assert {shape.__name__ for shape in (*get_args(Event), *get_args(j.Body))} <= types
 
 
@@ -58,3 +60,14 @@ def test_it_can_be_played_on_and_undone_to_its_start(name, tmp_path):
             game.write(j.Undone())
     assert read_game(tmp_path / name).state.turn == 1
     assert len({god.points for god in game.snapshot.state.gods}) == 1
+
+
+def test_a_game_with_history_opens_whole():
+    state = read_game(WITH_HISTORY).state
+    held = [(state.name_of(r.subject), r.kind, state.name_of(r.object)) for r in state.relations if not r.until]
+    assert held == [
+        ("Ashfall", "south of", "Farshore"),
+        ("the Moths", "founded", "Hearsay"),
+        ("the Moths", "lives in", "Ashfall"),
+    ]
+    assert (state.year, state.things[0].description, state.things[3].pin) == (800, "all reeds", (120, -40))

@@ -31,13 +31,15 @@ def _presence(event: e.PresenceSet, state: State) -> State:
 
 @effect.register
 def _described(event: e.Described, state: State) -> State:
-    return state if event.text == FORGOTTEN else edit_god(state, event.god, **{str(event.trait): event.text})
+    changes = {event.trait: event.text, "title": event.title or state.gods[event.god].title}
+    return state if event.text == FORGOTTEN else edit_god(state, event.god, **changes)
 
 
 @effect.register
 def _renamed(event: e.Renamed, state: State) -> State:
     old = state.piece(event.what, event.id)
-    former = (*old.former_names, old.name) if getattr(old, "named", True) else old.former_names
+    meant = getattr(old, "named", True) and not event.misheard
+    former = (*old.former_names, old.name) if meant else old.former_names
     if event.what == "god":
         return edit_god(state, event.id, name=event.name, former_names=former)
     if event.what == "deity":

@@ -16,6 +16,8 @@ from companion.rules.apply.edits import (
     move_points,
     without,
 )
+from companion.rules.apply.history import end_ties, relate, strike, with_thing
+from companion.rules.history import Party
 from companion.rules.pieces import LedgerLine, Thing
 from companion.rules.state import State
 from companion.rules.wording import name_key
@@ -29,14 +31,14 @@ def _is_bought(thing: Thing) -> bool:
 def _made(event: e.ThingMade, state: State) -> State:
     thing, maker = event.thing, event.thing.maker
     state = replace(
-        state,
-        things=state.things.append(thing),
-        thing_ids=state.thing_ids.set(name_key(thing.name), thing.id),
+        with_thing(state, thing),
         kind_ids=state.kind_ids.set(thing.kind, state.kind_ids.get(thing.kind, pvector()).append(thing.id)),
-        names_given=state.names_given.append((thing.name, thing.id)),
         age=thing.age or state.age,
         miracles=(*state.miracles, thing.id) if thing.kind == "miracle" else state.miracles,
     )
+    if thing.place not in (None, thing.id) and thing.place is not None:
+        home = e.Related("lives in" if thing.is_living else "in", Party("thing", thing.id), Party("thing", thing.place))
+        state = relate(state, home, implied=True)
     if thing.kind == "protection" and thing.target is not None:
         state = edit_thing(state, thing.target, protections=(*state.things[thing.target].protections, thing.id))
     if thing.foretold_by is not None:
@@ -59,6 +61,7 @@ def _made(event: e.ThingMade, state: State) -> State:
 @effect.register
 def _withdrawn(event: e.ThingWithdrawn, state: State) -> State:
     thing = state.things[event.thing]
+    state = strike(state, reversed(state.relations_of(Party("thing", thing.id))))
     state = edit_thing(state, thing.id, withdrawn=True, standing=False, bearer=None)
     state = replace(state, thing_ids=state.thing_ids.discard(name_key(thing.name)))
     if thing.age:
@@ -95,7 +98,7 @@ def _fate_met(event: e.FateMet, state: State) -> State:
     for artefact in list(state.standing("artefact")) if state.things[event.thing].kind in ("hero", "monster") else ():
         if artefact.bearer == event.thing:
             state = edit_thing(state, artefact.id, bearer=None)
-    return edit_thing(state, event.thing, standing=False, bearer=None)
+    return edit_thing(end_ties(state, event.thing), event.thing, standing=False, bearer=None)
 
 
 @effect.register
@@ -105,7 +108,12 @@ def _twisted(event: e.Twisted, state: State) -> State:
 
 @effect.register
 def _handed(event: e.Handed, state: State) -> State:
-    return edit_thing(state, event.artefact, bearer=event.bearer)
+    state = edit_thing(state, event.artefact, bearer=event.bearer)
+    if event.bearer is None:
+        return end_ties(state, event.artefact, "carries")
+    return relate(
+        state, e.Related("carries", Party("thing", event.bearer), Party("thing", event.artefact)), implied=True
+    )
 
 
 @effect.register

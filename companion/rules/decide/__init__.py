@@ -2,13 +2,25 @@
 
 from companion.rules import commands as c
 from companion.rules import events as e
-from companion.rules.decide import awards, fights, mending, passages, purchases, rolls, seats, throws, turns, votes
+from companion.rules.decide import (
+    awards,
+    fights,
+    history,
+    mending,
+    passages,
+    purchases,
+    rolls,
+    seats,
+    throws,
+    turns,
+    votes,
+)
 from companion.rules.decide.draft import Draft, Halt, Question, Refusal, refuse, rule_on
 from companion.rules.state import State
 
 # Importing a module registers its rules.
 __all__ = ["Question", "Refusal", "awards", "begin", "decide", "fights", "mending", "passages", "purchases", "rolls"]
-__all__ += ["seats", "throws", "turns", "votes"]
+__all__ += ["history", "seats", "throws", "turns", "votes"]
 
 _CREATION_ONLY = (
     c.Rest, c.GiveAwards, c.Soften, c.Reward, c.EndTurn, c.Hand, c.Clash, c.Attack, c.Challenge, c.CancelFight,
@@ -18,7 +30,10 @@ _SHADOWS_ONLY = (
     c.Decree, c.BreakDecree, c.CallRoll, c.AimRoll, c.Prophesy, c.ChangeProphet, c.AddToGoal, c.RestateGoal, c.Help,
     c.Meddle, c.SettleRoll, c.CancelRoll, c.StateGoals,
 )  # fmt: skip
-_AFTER_THE_END = (c.Tell, c.Dictate, c.Done, c.Reword, c.Rename, c.Describe, c.DismissSuggestions)
+_AFTER_THE_END = (
+    c.Tell, c.Dictate, c.Done, c.Reword, c.Rename, c.Describe, c.DismissSuggestions, c.WithdrawMyth, c.DescribeThing,
+    c.Pin, c.Enter, c.Relate, c.Unrelate, c.PassYears, c.Record,
+)  # fmt: skip
 
 
 def begin(empty: State) -> tuple[e.Event, ...] | Refusal:
@@ -61,6 +76,7 @@ def check_beside(state: State, events: list[e.Event]) -> None:
 
 def _check_game(state: State, command: c.Command) -> None:
     free = isinstance(command, c.Create) and command.maker.role in ("shadow", "gm")
+    free = free and not (isinstance(command, c.Create) and purchases.adopted(state, command))
     if not state.setup.has_points and isinstance(command, _CREATION_ONLY):
         refuse("S6", "that belongs to Creation, and this table plays Shadows alone. Create freely, or call a roll.")
     if not state.setup.has_shadows and (free or isinstance(command, _SHADOWS_ONLY)):

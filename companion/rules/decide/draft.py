@@ -89,8 +89,10 @@ class Draft:
     def thing(self, id: int) -> Thing:
         return look_up(self.state.things, id, "thing")
 
-    def standing(self, id: int, rule: str) -> Thing:
+    def standing(self, id: int, rule: str, *, entries: bool = False) -> Thing:
         thing = self.thing(id)
+        if thing.is_entry and not entries:
+            refuse("B8", f'{thing.name} is history, not one of the Created. Say "the GM creates {thing.name}" first.')
         if not thing.standing:
             refuse(rule, f"{thing.name} no longer stands ({thing.fate or 'fallen'}). Name something that does.")
         return thing

@@ -146,10 +146,10 @@ def _decide_fate(command: DecideFate, draft: Draft) -> None:
     if not command.things:
         refuse("C25", "a fate needs someone to meet it. Name the beaten creature.")
     for id in dict.fromkeys(command.things):
-        thing = draft.standing(id, "C25")
+        thing = draft.standing(id, "C25", entries=True)
         if thing.foretold_by is not None:
             refuse("S21", f'a Prophecy ends in one of two ways. Say "{thing.name} comes true" or "is averted".')
-        if not thing.defeated and not (destroyer and thing.kind in _PREY[str(destroyer.kind)]):
+        if not (thing.defeated or thing.is_entry) and not (destroyer and thing.kind in _PREY[str(destroyer.kind)]):
             _check_gm_may_destroy(draft.state, thing)
         draft.add(e.FateMet(id, f"{fate} by {destroyer.name}" if destroyer else fate, command.falls))
 

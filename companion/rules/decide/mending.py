@@ -1,9 +1,17 @@
 """Corrections to what is already on record."""
 
 from companion.rules import events as e
-from companion.rules.commands import CorrectBalance, CorrectPrice, Maker, Rename, WithdrawAward, WithdrawPurchase
+from companion.rules.commands import (
+    CorrectBalance,
+    CorrectPrice,
+    Maker,
+    Rename,
+    WithdrawAward,
+    WithdrawMyth,
+    WithdrawPurchase,
+)
 from companion.rules.decide.awards import take_back
-from companion.rules.decide.draft import Draft, Listed, Question, ask, look_up, refuse, rule_on, sentence
+from companion.rules.decide.draft import Draft, Question, ask, look_up, refuse, rule_on, sentence
 from companion.rules.decide.names import unused
 from companion.rules.decide.purchases import spent_in_turn
 from companion.rules.limits import MOST_POINTS
@@ -15,14 +23,9 @@ from companion.rules.wording import a, counted
 @rule_on.register
 def _rename(command: Rename, draft: Draft) -> None:
     state = draft.state
-    pieces: dict[str, Listed[object]] = {
-        "god": state.gods,
-        "thing": state.things,
-        "meddler": state.meddlers,
-        "deity": state.deities,
-    }
-    look_up(pieces[command.what], command.id, command.what)
-    draft.add(e.Renamed(command.what, command.id, unused(state, command.name, command.what, command.id)))
+    look_up(state.pieces(command.what), command.id, command.what)
+    name = unused(state, command.name, command.what, command.id)
+    draft.add(e.Renamed(command.what, command.id, name, command.misheard))
 
 
 def _reason(text: str) -> str:
@@ -81,6 +84,23 @@ def _withdraw_purchase(command: WithdrawPurchase, draft: Draft) -> None:
         if dependant := _dependant(draft.state, thing):
             refuse("table", f"{dependant} depends on {thing.name}. Undo that first.")
         draft.add(e.ThingWithdrawn(thing.id))
+    taken = {thing.id for thing in things}
+    for passage in state.passages:
+        of_these = taken.intersection(passage.things) and passage.text
+        if of_these and all(draft.state.things[id].withdrawn for id in passage.things):
+            draft.add(e.PassageWithdrawn(passage.id))
+
+
+@rule_on.register
+def _withdraw_myth(command: WithdrawMyth, draft: Draft) -> None:
+    teller = "" if command.god is None else f" by {draft.god(command.god).name}"
+    about = "" if command.thing is None else f" about {draft.thing(command.thing).name}"
+    for myth in reversed(draft.state.passages):
+        fits = command.god in (None, myth.god) and command.thing in (None, *myth.things)
+        if fits and myth.kind == "myth" and myth.text:
+            draft.add(e.PassageWithdrawn(myth.id))
+            return
+    refuse("table", f'there is no myth{teller}{about}. Name another, or say "undo".')
 
 
 def _dependant(state: State, thing: Thing) -> str | None:

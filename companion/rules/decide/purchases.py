@@ -6,10 +6,12 @@ from companion.rules import events as e
 from companion.rules.commands import Create, Decree, Maker, Rest, Tell
 from companion.rules.decide.draft import Draft, Question, ask, look_up, refuse, rule_on, sentence
 from companion.rules.decide.guards import check_unprotected, check_unrested
+from companion.rules.decide.history import describe_and_place
 from companion.rules.decide.names import new_thing_name, numbered, owner
 from companion.rules.decide.rolls import clear_the_table, resume_play
-from companion.rules.limits import MOST_IN_ONE_PURCHASE
-from companion.rules.pieces import PLACES, God, Thing
+from companion.rules.history import WITHIN
+from companion.rules.limits import LONGEST_NAME, MOST_IN_ONE_PURCHASE
+from companion.rules.pieces import God, Thing
 from companion.rules.state import State
 from companion.rules.wording import a, counted, listed, plural
 
@@ -24,7 +26,7 @@ def _create(command: Create, draft: Draft) -> None:
         refuse("limit", f"one purchase holds 1 to {MOST_IN_ONE_PURCHASE:,} things. Say a number in that range.")
     if command.kind is not None and command.kind not in draft.state.book.kinds:
         refuse("C14", f'there is no kind called {command.kind}. Ask "what can be bought".')
-    if maker.role == "past":
+    if maker.role in ("past", "history"):
         refuse("table", "the old world is listed in the table file. Name a god as the maker.")
     if maker.role in ("god", "shadow"):
         draft.player(maker.id)
@@ -32,6 +34,10 @@ def _create(command: Create, draft: Draft) -> None:
         look_up(draft.state.deities, maker.id, "deity")
     if command.next_age and command.kind != "technology":
         refuse("C16", 'the next age is bought as a technology. Say "advances the age".')
+    if entry := adopted(draft.state, command):
+        draft.add(e.EntryAdopted(entry.id, command.kind))
+        describe_and_place(draft, entry.id, command.description, command.directions)
+        return
     if maker.role == "gm":
         clear_the_table(draft)
     else:
@@ -41,7 +47,9 @@ def _create(command: Create, draft: Draft) -> None:
         name = draft.state.maker_name(maker)
         refuse("B1", f'things cost points here, so name a kind: "{name} creates a land called ...".')
     ages = _next_ages(draft.state, command, count) if command.next_age else []
-    place = None if command.place is None else draft.standing(command.place, "C15")
+    around = next((id for each in command.directions if each.way in WITHIN for id in each.things), command.place)
+    place = None if around is None else draft.standing(around, "C15", entries=True)
+    noun = command.noun.strip() and sentence(command.noun, "noun", LONGEST_NAME)
     target = None if command.target is None else draft.standing(command.target, "C15")
     cost = 0
     if paid:
@@ -66,11 +74,20 @@ def _create(command: Create, draft: Draft) -> None:
             target=target.id if target else None,
             place=place.id if place else None,
             age=age,
+            noun=noun,
         )
         draft.add(e.ThingMade(thing))
+    for id in range(first, first + count):
+        describe_and_place(draft, id, command.description, command.directions)
     if command.with_myth:
         teller = maker.id if maker.role in ("god", "shadow") else None
         rule_on(Tell("note" if teller is None else "myth", teller, None if paid and count > 1 else first), draft)
+
+
+def adopted(state: State, command: Create) -> Thing | None:
+    """The entry that this adds to the Created, if it does (B8)."""
+    thing = state.thing_named(command.names[0]) if command.maker.role == "gm" and len(command.names) == 1 else None
+    return thing if thing and thing.is_entry else None
 
 
 def _plain_name(state: State, command: Create, target: Thing | None, age: str | None) -> str:
@@ -144,12 +161,12 @@ def _target(
     assert command.kind
     needs = state.book.kinds[command.kind].needs
     acts_on_it = command.kind in (*_BOUND_BY_PROTECTION, "protection")
-    if target and not place and not acts_on_it and target.kind != needs and target.kind in PLACES:
+    if target and not place and not acts_on_it and target.kind != needs and target.is_place:
         target, place = None, target
-    if place and not target and (place.kind == needs or (acts_on_it and needs != "race")):
+    if place and not place.is_entry and not target and (place.kind == needs or (acts_on_it and needs != "race")):
         target = place
     if needs and not target and not command.override:
-        fitting = (t for t in state.things if t.standing) if needs == "thing" else state.standing(needs)
+        fitting = (t for t in state.world() if t.standing) if needs == "thing" else state.standing(needs)
         fits = list(islice(fitting, _OPTIONS_OFFERED + 1))
         if not fits:
             text = f'{a(command.kind)} needs {a(needs)}, and there is none. Make one first, or say "override".'
@@ -163,9 +180,9 @@ def _target(
         refuse("C15", text, overridable=True)
     if target and command.kind in _BOUND_BY_PROTECTION:
         check_unprotected(state, command.maker, target)
-    if target and needs == "land" and target.kind in PLACES:
+    if target and needs == "land" and target.is_place:
         place = place or target
-    return target, place if place and place.kind in PLACES else None
+    return target, place if place and place.is_place else None
 
 
 def _price(state: State, command: Create) -> int:

@@ -119,4 +119,8 @@ def _set_presence(command: SetPresence, draft: Draft) -> None:
 
 @rule_on.register
 def _describe(command: Describe, draft: Draft) -> None:
-    draft.add(e.Described(draft.god(command.god).id, command.trait, sentence(command.text, command.trait)))
+    text, title = (
+        sentence(command.text, command.trait),
+        command.title and sentence(command.title, "title", LONGEST_NAME),
+    )
+    draft.add(e.Described(draft.god(command.god).id, command.trait, text, title))

@@ -10,6 +10,7 @@ from companion.rules.wording import counted
 _GM_DECISIONS = (
     c.GiveAwards, c.DismissSuggestions, c.Soften, c.Reward, c.EndGame, c.EndEra, c.CallRoll, c.AimRoll, c.RestateGoal,
     c.Help, c.CloseProphecy, c.CorrectBalance, c.CorrectPrice, c.WithdrawPurchase, c.WithdrawAward,
+    c.WithdrawMyth,
 )  # fmt: skip
 
 
@@ -23,8 +24,10 @@ def needs_vote(state: State, command: c.Command) -> bool:
             return command.override or role in ("gm", "deity") or (role == "god" and bool(priced))
         case c.Hand(bearer=int(bearer)):
             return state.things[bearer].kind == "monster"
+        case c.Record():
+            return any(needs_vote(state, fact) for fact in command.facts)
         case c.DecideFate():
-            return state.phase == "era telling"
+            return state.phase == "era telling" and any(t.id in command.things for t in state.world())
     return isinstance(command, _GM_DECISIONS)
 
 

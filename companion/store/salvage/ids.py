@@ -10,6 +10,7 @@ from pyrsistent.typing import PMap
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules import pieces as p
+from companion.rules.history import Party
 from companion.rules.state import State
 
 T = TypeVar("T")
@@ -100,6 +101,6 @@ def _kind_of(value: Struct, name: str) -> str | None:
     match value:
         case c.Maker(role):
             return {"god": "god", "shadow": "god", "deity": "deity"}.get(role)
-        case p.Toll(cause=kind) | p.Fighter(what=kind) | e.Renamed(what=kind):
+        case p.Toll(cause=kind) | p.Fighter(what=kind) | e.Renamed(what=kind) | Party(what=kind):
             return kind
     return _OWN.get(type(value))

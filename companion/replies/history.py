@@ -1,0 +1,61 @@
+"""What a step did to history, read from the states on either side of it, so that what it ended is told too."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from companion.rules import events as e
+from companion.rules.history import Party, Relation, relation_words
+from companion.rules.state import State
+from companion.rules.wording import a, counted, is_plural, listed
+
+
+def _statements(state: State, relations: Sequence[Relation], ended: bool = False) -> Iterator[str]:
+    """Relations that were said together are one sentence."""
+    by_subject = [
+        (kind, listed(state.name_of(relation.object) for relation in group), why, state.name_of(subject))
+        for (subject, kind, why), group in groupby(relations, lambda x: (x.subject, x.kind, x.why))
+    ]
+    for (kind, objects, why), group in groupby(by_subject, lambda row: row[:3]):
+        subjects = [row[3] for row in group]
+        verb = relation_words(kind, plural=len(subjects) > 1 or is_plural(subjects[0]))
+        if ended:
+            be, _, rest = verb.partition(" ")
+            verb = f"{be} no longer {rest}" if be in ("is", "are") else f"no longer {verb}"
+        yield f"{listed(subjects)} {verb} {objects}{f', {why}' if why and not ended else ''}"
+
+
+def _found(state: State, event: e.Related | e.Unrelated) -> list[Relation]:
+    said = state.relations_of(event.subject)
+    return [r for r in said if r.kind == event.kind and r.joins(event.subject, event.object)][-1:]
+
+
+def history_lines(before: State, after: State, events: Sequence[e.Event]) -> list[str]:
+    lines: list[str] = []
+    begun: list[Relation] = []
+    parties: list[Party] = []
+    for event in events:
+        match event:
+            case e.EntryAdopted():
+                lines.append(f"{after.things[event.thing].name} is now one of the Created.")
+            case e.ThingDescribed():
+                name = after.things[event.thing].name
+                whose = f"the flaw of {name}" if event.aspect == "flaw" else name
+                lines.append(f"{whose}: “{event.text}”." if event.text else "")
+            case e.Pinned():
+                lines.append(f"{after.things[event.thing].name} is {'moved on' if event.point else 'left to'} the map.")
+            case e.Unrelated(mistaken=True):
+                lines += [f"struck from the record: {line}." for line in _statements(before, _found(before, event))]
+            case e.Related() | e.Unrelated():
+                begun += _found(after, event) if isinstance(event, e.Related) else []
+                parties += (event.subject, event.object)
+    ended = {r.id: r for party in parties for r in before.ties(party) if after.relations[r.id].until}
+    lines += [f"{line.rstrip('.')}." for line in _statements(after, begun)]
+    lines += [f"{line}." for line in _statements(after, list(ended.values()), ended=True)]
+    if new := [event.thing for event in events if isinstance(event, e.EntryMade)]:
+        entries = "; ".join(f"{thing.name}, {a(thing.noun or str(thing.entry))}" for thing in new)
+        lines.append(f"new in the lore: {entries}.")
+    if (passed := after.year - before.year) > 0:
+        lines.append(f"{counted(passed, 'year')} {'passes' if passed == 1 else 'pass'}: it is year {after.year}.")
+    elif passed or any(isinstance(event, e.YearsPassed) for event in events):
+        lines.append(f"it is year {after.year}." if passed else f"the telling counted those: it is year {after.year}.")
+    return lines

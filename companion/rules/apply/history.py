@@ -1,0 +1,126 @@
+"""Effects on history: entries, the relations between things, and the years."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+from pyrsistent import pvector
+
+from companion.rules import events as e
+from companion.rules.apply.edits import edit_thing, effect
+from companion.rules.commands import Maker
+from companion.rules.history import BEARINGS, HOMES, LASTING, WITHIN, Party, Relation, RelationKind, Span
+from companion.rules.pieces import Thing
+from companion.rules.state import State
+from companion.rules.wording import name_key
+
+_ONE_AT_A_TIME = ("rules", "capital of", "carries")  # for each object
+_ENDS: dict[RelationKind, tuple[RelationKind, ...]] = {
+    "at war with": ("allied with",),
+    "allied with": ("at war with", "hates"),
+}
+
+
+def with_thing(state: State, thing: Thing) -> State:
+    return replace(
+        state,
+        things=state.things.append(thing),
+        thing_ids=state.thing_ids.set(name_key(thing.name), thing.id),
+        names_given=state.names_given.append((thing.name, thing.id)),
+    )
+
+
+def _edit(state: State, relations: Iterable[Relation], **changes: object) -> State:
+    for relation in relations:
+        state = replace(state, relations=state.relations.set(relation.id, replace(relation, **changes)))
+    return state
+
+
+def _displaced(state: State, event: e.Related) -> list[Relation]:
+    """What cannot stay true beside a new relation."""
+    kind, subject, object = event.kind, event.subject, event.object
+    if kind in _ONE_AT_A_TIME:
+        return [] if event.beside else [r for r in state.ties(object) if r.kind == kind and r.object == object]
+    own = state.ties(subject)
+    if kind in HOMES:
+        moves = not event.beside or kind in WITHIN
+        return [r for r in own if r.kind in HOMES and r.subject == subject and (moves or r.object == object)]
+    if kind == "worships" and not event.beside:
+        return [r for r in own if r.kind == kind and r.subject == subject]
+    compass = BEARINGS[:-2]
+    ended = compass if kind in compass else _ENDS.get(kind, ())
+    return [r for r in own if r.kind in ended and object in (r.subject, r.object)]
+
+
+def relate(state: State, event: e.Related, *, implied: bool = False) -> State:
+    """Begins a relation, and ends those that it displaces. One that holds already only gains the reason."""
+    same = [r for r in state.ties(event.subject) if r.kind == event.kind and r.joins(event.subject, event.object)]
+    id = same[0].id if same else len(state.relations)
+    state = _edit(state, (r for r in _displaced(state, event) if r.id != id), until=state.date, ended_by=id)
+    if same:
+        return _edit(state, same, why=event.why or same[0].why)
+    ids = state.relation_ids
+    for party in (event.subject, event.object):
+        ids = ids.set(party, ids.get(party, pvector()).append(id))
+    relation = Relation(id, event.kind, event.subject, event.object, state.date, why=event.why, implied=implied)
+    return replace(state, relations=state.relations.append(relation), relation_ids=ids)
+
+
+def end_ties(state: State, thing: int, *kinds: RelationKind) -> State:
+    """Ends a thing's relations of these kinds or, as it falls, all that cannot outlast it."""
+    ties = state.ties(Party("thing", thing))
+    return _edit(state, (r for r in ties if (r.kind in kinds if kinds else r.kind not in LASTING)), until=state.date)
+
+
+def strike(state: State, relations: Iterable[Relation]) -> State:
+    """As if they had never been said: what each displaced lasts as long as it did itself."""
+    for id in [relation.id for relation in relations]:
+        struck = state.relations[id]
+        near = {r.id: r for party in (struck.subject, struck.object) for r in state.relations_of(party)}
+        displaced = [r for r in near.values() if r.ended_by == id]
+        stand = [r for r in displaced if r.kind in LASTING or (state.stands(r.subject) and state.stands(r.object))]
+        state = _edit(_edit(state, stand, until=struck.until, ended_by=struck.ended_by), [struck], withdrawn=True)
+    return state
+
+
+@effect.register
+def _entered(event: e.EntryMade, state: State) -> State:
+    return with_thing(state, event.thing)
+
+
+@effect.register
+def _adopted(event: e.EntryAdopted, state: State) -> State:
+    kind_ids = state.kind_ids.set(event.kind, state.kind_ids.get(event.kind, pvector()).append(event.thing))
+    return replace(edit_thing(state, event.thing, maker=Maker("gm"), kind=event.kind), kind_ids=kind_ids)
+
+
+@effect.register
+def _described(event: e.ThingDescribed, state: State) -> State:
+    return edit_thing(state, event.thing, **{str(event.aspect): event.text})
+
+
+@effect.register
+def _pinned(event: e.Pinned, state: State) -> State:
+    return edit_thing(state, event.thing, pin=event.point)
+
+
+@effect.register
+def _related(event: e.Related, state: State) -> State:
+    """Being told where a thing lies outweighs an earlier drag."""
+    state = relate(state, event)
+    placed = event.kind in (*HOMES, *BEARINGS) and event.subject.what == "thing"
+    return edit_thing(state, event.subject.id, pin=None) if placed else state
+
+
+@effect.register
+def _unrelated(event: e.Unrelated, state: State) -> State:
+    said = [
+        r for r in state.relations_of(event.subject) if r.kind == event.kind and r.joins(event.subject, event.object)
+    ]
+    if event.mistaken:
+        return strike(state, said[-1:])
+    return _edit(state, (r for r in said if not r.until), until=state.date)
+
+
+@effect.register
+def _years_passed(event: e.YearsPassed, state: State) -> State:
+    return replace(state, spans=(*state.spans, Span(state.date, event.years)))

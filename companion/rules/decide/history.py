@@ -1,0 +1,151 @@
+"""What mortals do (B8), what things are like, and where they lie. All of it is free, and can be said at any time."""
+
+import math
+from collections.abc import Iterable
+
+from companion.rules import commands as c
+from companion.rules import events as e
+from companion.rules.decide.draft import Draft, look_up, refuse, rule_on, sentence
+from companion.rules.decide.names import owner, unused
+from companion.rules.history import HOMES, LASTING, WITHIN, Direction, Mention, NewEntry, Party, RelationKind
+from companion.rules.limits import LONGEST_NAME, MOST_IN_ONE_PURCHASE, MOST_YEARS
+from companion.rules.pieces import CREATURES, Thing
+from companion.rules.state import State
+
+
+def _enter(draft: Draft, new: NewEntry) -> int:
+    state, id = draft.state, len(draft.state.things)
+    name, noun = unused(state, new.name, "thing"), new.noun and sentence(new.noun, "noun", LONGEST_NAME)
+    maker = c.Maker("history")
+    draft.add(e.EntryMade(Thing(id, name, None, maker, 0, state.era, state.turn, id, entry=new.entry, noun=noun)))
+    return id
+
+
+def _parties(draft: Draft, parties: Iterable[Mention]) -> list[Party]:
+    """Makes the entries that are new."""
+    refs = []
+    for party in parties:
+        if isinstance(party, Party):
+            look_up(draft.state.pieces(party.what), party.id, party.what)
+            refs.append(party)
+        else:
+            known = owner(draft.state, party.name, "thing")
+            refs.append(Party(*known) if known else Party("thing", _enter(draft, party)))
+    return list(dict.fromkeys(refs))
+
+
+def describe_and_place(draft: Draft, thing: int, description: str, directions: Iterable[Direction]) -> None:
+    if description.strip():
+        _describe(c.DescribeThing(thing, description), draft)
+    for direction in directions:
+        others = tuple(Party("thing", id) for id in direction.things)
+        _relate(c.Relate(direction.way, (Party("thing", thing),), others), draft)
+
+
+@rule_on.register
+def _enter_all(command: c.Enter, draft: Draft) -> None:
+    if not 1 <= len(command.entries) <= MOST_IN_ONE_PURCHASE:
+        refuse("limit", f"1 to {MOST_IN_ONE_PURCHASE:,} entries are made at once. Name that many.")
+    for new in command.entries:
+        describe_and_place(draft, _enter(draft, new), command.description, command.directions)
+
+
+@rule_on.register
+def _describe(command: c.DescribeThing, draft: Draft) -> None:
+    draft.add(e.ThingDescribed(draft.thing(command.thing).id, sentence(command.text, command.aspect), command.aspect))
+
+
+@rule_on.register
+def _pin(command: c.Pin, draft: Draft) -> None:
+    if command.point and not all(map(math.isfinite, command.point)):
+        refuse("limit", "that is no point on the map. Drag it again.")
+    draft.add(e.Pinned(draft.thing(command.thing).id, command.point))
+
+
+def _lies_within(state: State, inner: Party, outer: Party) -> bool:
+    seen, around = set(), [inner]
+    while around and outer not in around:
+        seen.update(around)
+        ties = [r for ref in around for r in state.ties(ref) if r.subject == ref and r.kind in HOMES]
+        around = [r.object for r in ties if r.object not in seen]
+    return bool(around)
+
+
+def _check(state: State, kind: RelationKind, subject: Party, object: Party) -> None:
+    one, other = state.name_of(subject), state.name_of(object)
+    if subject == object:
+        refuse("B8", f"that names {one} on both sides. Name two.")
+    for party in () if kind in LASTING else (subject, object):
+        if not state.stands(party):
+            refuse("B8", f"{state.name_of(party)} no longer stands. Name something that does, or make it a note.")
+    if kind in HOMES and _lies_within(state, object, subject):
+        refuse("B8", f"{other} is in {one}, so {one} cannot be in {other}. Say where {other} is first.")
+
+
+def _is_handed(state: State, artefact: Party, bearer: Party) -> bool:
+    """Whether the carrying bears on a fight (C25)."""
+    kinds = [state.things[ref.id].kind if ref.what == "thing" else None for ref in (artefact, bearer)]
+    return state.setup.has_points and kinds[0] == "artefact" and kinds[1] in CREATURES
+
+
+def _put_down(draft: Draft, thing: Party) -> None:
+    if thing.what == "thing" and draft.state.things[thing.id].bearer is not None:
+        draft.add(e.Handed(thing.id, None))
+
+
+@rule_on.register
+def _relate(command: c.Relate, draft: Draft) -> None:
+    kind, subjects, objects = command.kind, _parties(draft, command.subjects), _parties(draft, command.objects)
+    if not 1 <= len(subjects) * len(objects) <= MOST_IN_ONE_PURCHASE:
+        refuse("B8", 'that needs someone on each side. Say it whole, as in "Orla rules Hearsay".')
+    if kind == "between" and len(objects) != 2:
+        refuse("B8", "a thing lies between two others. Name both.")
+    if (kind in WITHIN and len(objects) > 1) or (kind == "carries" and len(subjects) > 1):
+        refuse("B8", "a thing is in one place at a time. Name one.")
+    why = command.why.strip() and sentence(command.why, "reason")
+    for s, subject in enumerate(subjects):
+        for o, object in enumerate(objects):
+            _check(draft.state, kind, subject, object)
+            if kind == "carries" and _is_handed(draft.state, object, subject):
+                draft.add(e.Handed(object.id, subject.id))
+                continue
+            if kind == "carries":
+                _put_down(draft, object)
+            if kind in ("lives in", "worships"):
+                beside = o > 0 or not command.instead
+            else:
+                beside = s > 0 and kind in ("rules", "capital of")
+            draft.add(e.Related(kind, subject, object, why, beside))
+
+
+@rule_on.register
+def _unrelate(command: c.Unrelate, draft: Draft) -> None:
+    state = draft.state
+    subject, *objects = _parties(draft, (command.subject, *command.objects))
+    held = state.relations_of(subject) if command.mistaken else state.ties(subject)
+    fitting = [r for r in held if r.kind in command.kinds]
+    found = [r for r in fitting if any(r.joins(subject, other) for other in objects or (r.object, r.subject))]
+    if command.mistaken and not objects:
+        found = found[-1:]
+    if not found:
+        name = state.name_of(subject)
+        refuse("B8", f'nothing of the kind is on record for {name}. Ask "what do we know about {name}".')
+    for relation in {(r.kind, r.subject, r.object): r for r in found}.values():
+        if relation.kind == "carries" and not relation.until:
+            _put_down(draft, relation.object)
+        draft.add(e.Unrelated(relation.kind, relation.subject, relation.object, command.mistaken))
+
+
+@rule_on.register
+def _pass_years(command: c.PassYears, draft: Draft) -> None:
+    if not 1 <= command.years <= MOST_YEARS:
+        refuse("limit", f"1 to {MOST_YEARS:,} years pass at once. Say a number in that range.")
+    draft.add(e.YearsPassed(command.years))
+
+
+@rule_on.register
+def _record(command: c.Record, draft: Draft) -> None:
+    if not command.facts:
+        refuse("B8", 'nothing was said to record. Say it whole, as in "Orla rules Hearsay".')
+    for fact in command.facts:
+        rule_on(fact, draft)

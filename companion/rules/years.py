@@ -1,0 +1,56 @@
+"""How many years a telling says have passed."""
+
+import re
+
+from companion.rules.limits import MOST_YEARS
+
+_UNITS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+    " eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SMALL = {word: n for n, word in enumerate(_UNITS.split(), 1)} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_LENGTHS = {
+    **dict.fromkeys(("year", "years", "winters", "summers"), 1),
+    **dict.fromkeys(("decade", "decades"), 10),
+    **dict.fromkeys(("century", "centuries"), 100),
+    **dict.fromkeys(("millennium", "millennia", "millenniums"), 1000),
+}
+_NUMBER = "|".join((r"\d{1,12}(?:,\d{3}){0,3}", "half", "an?", "another", *_SMALL, *_SCALES))
+_SPAN = re.compile(
+    rf"\b(?P<number>(?:{_NUMBER})(?:[ -](?:and |a )?(?:{_NUMBER})){{0,12}})"
+    rf" (?:more |long |further |whole )*(?P<length>{'|'.join(_LENGTHS)})\b"
+)
+_ASIDE = r"(?:(?:and|so|then|now|okay|ok|well|about|some|nearly|almost|roughly|maybe)\W+)*"
+_OPENS = re.compile(
+    rf"\W*{_ASIDE}(?:after|(?:for|over|in|during) the next|(?:we |let's )?(?:skip|jump|fast.forward)"
+    rf"(?: ahead| forward)?(?: by)?) {_ASIDE}"
+)
+_PASSES = re.compile(
+    r"(?: of \w+| or so)?(?: have| has| then| now| slowly)* (?:pass(?:es|ed)?\b(?! since)|elapse[sd]?\b|later\b"
+    r"|(?:go|goes|went|gone|roll|rolls|rolled|slip|slips|slipped|fly|flies|flew) (?:by|past|on)\b)"
+)
+
+
+def _value(number: str) -> float:
+    total = group = 0
+    for word in re.findall(r"[\w,]+", number):
+        if word in _SCALES:
+            group = (group or 1) * _SCALES[word]
+            total, group = (total + group, 0) if _SCALES[word] >= 1000 else (total, group)
+        else:
+            group += int(word.replace(",", "")) if word[0].isdigit() else _SMALL.get(word, 0)
+    return (total + group or 1) / (2 if number.startswith("half") else 1)
+
+
+def years_in(text: str) -> int:
+    """The sum of "Eight hundred years go by", "A century later, …" and the like. "For ten years" is no passing."""
+    years = 0.0
+    for sentence in re.split(r"[.!?;:\n]", text.casefold()):
+        for span in _SPAN.finditer(sentence):
+            before, after = sentence[: span.start()], sentence[span.end() :]
+            alone = re.fullmatch(rf"\W*{_ASIDE}", before) and not after.strip()
+            if alone or _OPENS.fullmatch(before) or _PASSES.match(after):
+                years += _value(span["number"]) * _LENGTHS[span["length"]]
+    return min(int(years), MOST_YEARS)
