@@ -105,20 +105,39 @@ class _Vault:
         text = merged(self.game, seat.subject, note, old and old.found, ours)
         content = text.replace("\n", old.newline if old else "\n").encode()
         if not old:
-            seat.path.parent.mkdir(parents=True, exist_ok=True)
-            with seat.path.open("xb") as file:
-                file.write(content)
+            _create(seat.path, content)
         elif not text:
             old.path.unlink()
         elif (text, seat.path) == (old.text, old.path):
             return False
-        else:
+        elif seat.path == old.path:
             write_atomically(seat.path, content)
-            if seat.path != old.path and folded(old.path.stem) in self.linked_by_people:
-                write_atomically(old.path, f"Now called [[{seat.path.stem}]].\n".encode())
-            elif seat.path != old.path:
-                old.path.unlink()
+        else:
+            self._move(old.path, seat.path, content)
         return True
+
+    def _move(self, old: Path, new: Path, content: bytes) -> None:
+        """The note is in one place at every moment, and people's links to the old place still lead to it."""
+        old.rename(new)
+        try:
+            if folded(old.stem) in self.linked_by_people:
+                write_atomically(old, f"Now called [[{new.stem}]].\n".encode())
+            write_atomically(new, content)
+        except OSError:
+            new.replace(old)
+            raise
+
+
+def _create(path: Path, content: bytes) -> None:
+    """Part of a note would pass for people's own, and the next export would write a second beside it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def _remembered(path: Path) -> dict[str, set[str]]:
