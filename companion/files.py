@@ -1,8 +1,10 @@
 """Reading text as people save it, and writing files so that a crash leaves the old or the new, never half."""
 
 import codecs
+import errno
 import os
 import re
+import sys
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
@@ -62,13 +64,27 @@ def read_text(path: Path, noun: str, largest: int = LARGEST_TEXT_FILE) -> str:
     return printable(re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
 
 
+def sync(descriptor: int) -> None:
+    """Returns once the file is on the disk itself. On macOS, ``fsync`` leaves it in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):  # as on some network volumes
+                raise
+    os.fsync(descriptor)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         draft.replace(path)
     finally:
         with suppress(OSError):
@@ -76,6 +92,6 @@ def write_atomically(path: Path, content: bytes) -> None:
     with suppress(OSError):  # Windows cannot open a folder, and need not
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)

@@ -148,23 +148,25 @@ class SavedGame(Game):
         except BaseException:
             self.close()
             raise
-        self._size = contents.size
+        self._extent = contents.extent
         for left_by_a_crash in folder.glob(".*.tmp"):
             with suppress(OSError):
                 left_by_a_crash.unlink()
 
     def _save(self, n: int, body: Body) -> None:
         at = datetime.now(UTC).isoformat(timespec="milliseconds")
-        self._size = journal.append(self.folder, self._size, Entry(n, at, body))
+        self._extent = journal.append(self.folder, self._extent, Entry(n, at, body))
 
     def last_words(self) -> Erasure | None:
-        return erase_last_words(journal.read_journal(self.folder).entries[: self.snapshot.entry], self.snapshot)
+        journal.check_unchanged(self.folder, self._extent)
+        return erase_last_words(journal.read_journal(self.folder).entries, self.snapshot)
 
     def erase(self, erasure: Erasure) -> None:
         contents = journal.read_journal(self.folder)._replace(entries=erasure.entries)
         snapshot = _replay(self.folder, contents)
         scrub_copies(self.folder, erasure)
-        self._size = journal.rewrite(self.folder, contents.header, erasure.entries)
+        journal.check_unchanged(self.folder, self._extent)
+        self._extent = journal.rewrite(self.folder, contents.header, erasure.entries)
         self.snapshot = snapshot
 
     def close(self) -> None:

@@ -7,12 +7,12 @@ import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 import msgspec
 
 from companion.errors import CompanionError
-from companion.files import decode, wide_encoding, write_atomically
+from companion.files import decode, sync, wide_encoding, write_atomically
 from companion.store.entries import FORMAT, Entry, Header
 
 JOURNAL = "journal.jsonl"
@@ -35,10 +35,23 @@ class DamageError(CompanionError):
         )
 
 
+class Extent(NamedTuple):
+    """The journal as its writer last saw it."""
+
+    size: int  # of the whole lines
+    crc: int  # of the same
+    torn: bytes = b""  # a crash can leave part of one more
+    stamp: tuple[int, ...] = ()  # while the file's status is this, it need not be read again
+
+    @staticmethod
+    def of(whole: bytes, torn: bytes = b"") -> "Extent":
+        return Extent(len(whole), zlib.crc32(whole), torn)
+
+
 class Contents(NamedTuple):
     header: Header
     entries: list[Entry]
-    size: int  # of the whole lines; a crash can leave part of one more
+    extent: Extent
 
 
 def encode_line(value: Header | Entry) -> bytes:
@@ -86,49 +99,69 @@ def read_journal(folder: Path) -> Contents:
     if not header:
         raise DamageError(folder, 1)
     entries: list[Entry] = []
-    torn = 0
+    torn = b""
     for number, line in enumerate(lines[1:], start=2):
         entry = decode_line(line, Entry)
         if entry and entry.n == len(entries) + 1:
             entries.append(entry)
         elif not line.endswith((b"\n", b"\r")) and not _WHOLE.search(line):
-            torn = len(line)
+            torn = line
         elif line.strip():
             raise DamageError(folder, number)
-    return Contents(header, entries, sum(map(len, lines)) - torn)
+    return Contents(header, entries, Extent.of(b"".join(lines).removesuffix(torn), torn))
 
 
 def _not_saved(folder: Path, error: OSError) -> SaveError:
+    if isinstance(error, FileNotFoundError):
+        return SaveError(f"Not saved: {folder / JOURNAL} was moved or deleted. Put it back, then say it again.")
     return SaveError(f"Not saved: {error.strerror} in {folder}. Free some space or allow writing, then say it again.")
 
 
-def append(folder: Path, size: int, entry: Entry) -> int:
-    """Writes after the first ``size`` bytes, over anything torn, and returns the new size."""
+def check_unchanged(folder: Path, known: Extent) -> None:
+    """Raises ``SaveError`` unless the journal is as the writer knows it, with or without its torn end."""
+    try:
+        raw = (folder / JOURNAL).read_bytes()
+    except OSError as error:
+        raise _not_saved(folder, error) from None
+    if Extent.of(raw[: known.size])[:2] != known[:2] or raw[known.size :] not in (b"", known.torn):
+        raise SaveError(
+            f"Not saved: another program, such as a sync tool, has changed {folder / JOURNAL} during play. "
+            "It is left as it is. Stop, and play again to carry on from what it now holds."
+        )
+
+
+def _stamp(file: BinaryIO) -> tuple[int, ...]:
+    status = os.fstat(file.fileno())
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def append(folder: Path, known: Extent, entry: Entry) -> Extent:
+    """Writes after the whole lines, over a torn one, and never over what someone else has put there."""
     try:
         with (folder / JOURNAL).open("r+b", buffering=0) as file:
-            if file.seek(0, os.SEEK_END) < size:
-                raise SaveError(f"Not saved: another program has cut {folder / JOURNAL} short. Stop, and play again.")
+            if _stamp(file) != known.stamp:
+                check_unchanged(folder, known)
             try:
-                file.seek(size - 1)
+                file.seek(known.size - 1)
                 line = (b"" if file.read(1) == b"\n" else b"\n") + encode_line(entry)
-                file.truncate(size)
+                file.truncate(known.size)
                 written = 0
                 while written < len(line):
                     written += file.write(line[written:])
-                os.fsync(file.fileno())
+                sync(file.fileno())
             except OSError:
                 with suppress(OSError):
-                    file.truncate(size)
+                    file.truncate(known.size)
                 raise
+            return Extent(known.size + len(line), zlib.crc32(line, known.crc), stamp=_stamp(file))
     except OSError as error:
         raise _not_saved(folder, error) from None
-    return size + len(line)
 
 
-def rewrite(folder: Path, header: Header, entries: Iterable[Entry]) -> int:
+def rewrite(folder: Path, header: Header, entries: Iterable[Entry]) -> Extent:
     content = b"".join([encode_line(header), *map(encode_line, entries)])
     try:
         write_atomically(folder / JOURNAL, content)
     except OSError as error:
         raise _not_saved(folder, error) from None
-    return len(content)
+    return Extent.of(content)

@@ -3,16 +3,18 @@
 import errno
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
 
 from companion.errors import CompanionError
+from companion.files import write_atomically
 from companion.rules import commands as c
 from companion.store import journal
 from companion.store.game import SavedGame, create_game, read_game
@@ -235,10 +237,65 @@ def test_forgetting_on_a_full_disk_leaves_the_journal_whole(tmp_path):
         assert game.forget() == "myth"
 
 
-def test_a_journal_cut_short_under_a_player_is_not_padded(tmp_path):
+def played_on_elsewhere(path):
+    copy = Path(shutil.copytree(path.parent, path.parent.with_name("elsewhere")))
+    with SavedGame(copy) as game:
+        play(game, END, END)
+    return (copy / path.name).read_bytes()
+
+
+@pytest.mark.parametrize("in_place", [True, False])
+@pytest.mark.parametrize(
+    ("changed", "entries"),
+    [
+        (played_on_elsewhere, 7),
+        (lambda path: path.read_bytes().replace(b"\n", b"\r\n"), 5),
+        (lambda path: b"".join(path.read_bytes().splitlines(keepends=True)[:4]), 3),
+        (lambda path: path.read_bytes() + b'{"n":6,', 5),
+    ],
+    ids=["longer", "CRLF", "shorter", "half arrived"],
+)
+def test_a_journal_that_changes_during_play_is_never_written_over(tmp_path, changed, entries, in_place):
+    path = saved(folder := tmp_path / "game", *EVENING)
+    with SavedGame(folder) as game:
+        play(game, c.Tell("myth", OKAMI, text="a secret"))
+        theirs = changed(path)
+        path.write_bytes(theirs) if in_place else write_atomically(path, theirs)
+        for act in (lambda: play(game, END), game.forget):
+            with pytest.raises(SaveError, match="another program"):
+                act()
+    assert path.read_bytes() == theirs
+    with SavedGame(folder) as game:
+        play(game, END)
+    assert read_game(folder).entry == entries + 1
+
+
+def test_play_goes_on_when_a_sync_tool_puts_back_the_same_bytes(tmp_path):
     path = saved(tmp_path, *EVENING)
     with SavedGame(tmp_path) as game:
-        change_line(path, 5, lambda line: b"")
-        with pytest.raises(SaveError, match="another program"):
-            play(game, END)
-    assert read_game(tmp_path).entry == 3
+        play(game, END)
+        write_atomically(path, path.read_bytes())
+        play(game, END)
+        assert read_game(tmp_path) == game.snapshot
+
+
+@posix
+@pytest.mark.parametrize(("error", "saves"), [(None, True), (errno.ENOTSUP, True), (errno.EIO, False)])
+def test_macos_is_told_to_empty_the_drives_cache(tmp_path, monkeypatch, error, saves):
+    import fcntl
+
+    def control(descriptor, command):
+        calls.append(command)
+        if error:
+            raise OSError(error, os.strerror(error))
+
+    calls = []
+    saved(tmp_path)
+    with SavedGame(tmp_path) as game, monkeypatch.context() as patch, suppress(SaveError):
+        patch.setattr(sys, "platform", "darwin")
+        patch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+        patch.setattr(fcntl, "fcntl", control)
+        patch.setattr(os, "fsync", lambda _: calls.append("fsync"))
+        play(game, END)
+    assert calls == ([51, "fsync"] if error == errno.ENOTSUP else [51])
+    assert read_game(tmp_path).entry == saves
