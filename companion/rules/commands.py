@@ -50,8 +50,8 @@ class Create(_Command, frozen=True):
     names: tuple[str, ...] = ()
     count: int = 1
     price: int | None = None
-    target: Annotated[int | None, Ref("thing")] = None
-    place: Annotated[int | None, Ref("thing")] = None
+    target: Annotated[int | None, Ref("thing", loose=True)] = None
+    place: Annotated[int | None, Ref("thing", loose=True)] = None
     next_age: bool = False
     age: str | None = None
     with_myth: bool = False
@@ -243,7 +243,7 @@ class Tell(_Command, frozen=True):
     god: int | None = None
     thing: int | None = None
     meddler: int | None = None
-    text: str = ""
+    text: Annotated[str, Words(lambda tell: tell.kind)] = ""
     replaces: int | None = None
 
 

@@ -27,7 +27,7 @@ class Words:
 
 @dataclass(frozen=True)
 class Ref:
-    """The field holds ids of pieces, or pairs of a kind and an id. Repair renumbers them.
+    """The field holds ids of pieces or, with no ``kind``, pairs of a kind and an id. Repair renumbers them.
 
     A field that is named after its kind (``thing``, ``things``, ``god``) needs no declaration. A kind is the name of
     a piece's list in the state, in the singular.

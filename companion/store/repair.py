@@ -38,8 +38,8 @@ def repair_game(folder: Path) -> list[str]:
 def _repair(folder: Path) -> list[str]:
     lines = journal.as_utf8(b"".join(journal.read_lines(folder))).splitlines(keepends=True)
     found, notes = _in_order(list(entries_in(lines)))
-    header, about_header = _header(folder, lines, [each.entry for each in found if each.entry])
-    salvage = Salvage(header)
+    header, exact, about_header = _header(folder, lines, [each.entry for each in found if each.entry])
+    salvage = Salvage(header, exact=exact)
     salvage.take_all(found)
     original = next(path for n in count(1) if not (path := folder / f"journal.damaged-{n}.jsonl").exists())
     try:
@@ -90,13 +90,14 @@ def _legible(raw: bytes) -> str:
     return f", in which can still be read: {' '.join('; '.join(words[:4]).split())}" if words else ""
 
 
-def _header(folder: Path, lines: list[bytes], entries: list[Entry]) -> tuple[Header, list[str]]:
+def _header(folder: Path, lines: list[bytes], entries: list[Entry]) -> tuple[Header, bool, list[str]]:
+    """The header, whether it is exactly as it was written, and notes."""
     first = lines[0] if lines else b""
     if header := _sound(journal.decode_line(first, Header)):
-        return header, []
+        return header, True, []
     for raw in (first, b"".join(lines[:2]), *(line for line in lines[1:] if line.startswith(b'{"format"'))):
         if header := _sound(mended(raw, Header)):
-            return header, ["Line 1, the table's set-up, was mended exactly, by its checksum."]
+            return header, True, ["Line 1, the table's set-up, was mended exactly, by its checksum."]
     if not (rebuilt := rebuilt_header(b"".join(line for line in lines[:3] if not line.startswith(b'{"n"')), entries)):
         raise CompanionError(
             f"Nothing in {folder / journal.JOURNAL} can be saved, and it is untouched. "
@@ -108,7 +109,7 @@ def _header(folder: Path, lines: list[bytes], entries: list[Entry]) -> tuple[Hea
         notes.append('The gods are numbered, as their names are lost. Say "rename God 1 to" and its name, for each.')
     if unread := [key for key in unread if key != "gods"]:
         notes.append(f"These could not be read, and have their defaults: {listed(unread, most=30)}.")
-    return header, notes
+    return header, False, notes
 
 
 def _sound(header: Header | None) -> Header | None:

@@ -7,6 +7,8 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.rules import commands as c
+from companion.rules.decide import decide
+from companion.rules.history import NewEntry, Party
 from companion.store import entries as j
 from companion.store import journal
 from companion.store.game import SavedGame, create_game, read_game
@@ -251,3 +253,36 @@ def test_any_battered_journal_is_repaired_into_a_sound_game_that_plays_on(tmp_pa
             for check in (check_books, check_meddlers, check_pieces):
                 check(game.snapshot.state)
             status_of(play_at_random(game, seed, game.snapshot.entry + 10))
+
+
+def told_in_names(state):
+    return {(r.kind, state.name_of(r.subject), state.name_of(r.object)) for r in state.relations}
+
+
+def test_events_that_salvage_never_names_are_renumbered_by_their_declarations(tmp_path):
+    hearsay, reach = NewEntry("Hearsay", "settlement"), Party("thing", 1)
+    history = (c.Relate("in", (hearsay,), (reach,)), c.DescribeThing(2, "muddy"), c.DescribeThing(0, "soft"))
+    change_line(saved(tmp_path, buy(VAEL, "plant", "Moss"), buy(OKAMI, "land", "Reach"), *history), 2, wrecked)
+    report, state = repaired(tmp_path)
+    assert told_in_names(state) == {("in", "Hearsay", "Reach")}
+    assert [thing.description for thing in state.things] == ["", "muddy"]
+    assert 'Line 6 ("soft") needs what is lost' in report
+
+
+def test_a_move_beside_a_myth_does_not_end_it(tmp_path):
+    path = saved(tmp_path, buy(VAEL, "plant", "Moss"), c.Tell("myth", OKAMI), c.Dictate("One."))
+    with SavedGame(tmp_path) as game:
+        game.write(j.Played(decide(game.snapshot.state, c.PassYears(9), beside=True)))
+        play(game, c.Dictate("Two."), c.Done())
+    change_line(path, 2, wrecked)
+    assert [passage.text for passage in repaired(tmp_path)[1].passages] == ["One. Two."]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_random_game_is_kept_exactly_where_its_only_loss_changed_nothing(tmp_path, seed):
+    create_game(tmp_path, any_setup(Random(seed), rules="combined", points=200, turns=None))
+    with SavedGame(tmp_path) as game:
+        game.write(j.Marked(speaker=OKAMI))
+        before = play_at_random(game, seed, 120).state
+    change_line(tmp_path / "journal.jsonl", 2, lambda line: line[20:])
+    assert repaired(tmp_path)[1] == before

@@ -95,7 +95,8 @@ def _adopted(event: e.EntryAdopted, state: State) -> State:
 
 @effect.register
 def _described(event: e.ThingDescribed, state: State) -> State:
-    return edit_thing(state, event.thing, **{str(event.aspect): event.text})
+    """Forgotten words give way to those before them."""
+    return edit_thing(state, event.thing, **{str(event.aspect): event.text}) if event.text else state
 
 
 @effect.register

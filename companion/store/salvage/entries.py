@@ -3,17 +3,19 @@
 from copy import copy
 from typing import Literal
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from pyrsistent import pmap, pvector
 from pyrsistent.typing import PMap, PVector
 
-from companion.rules import events as e
+from companion.rules.resuming import LostError, Resumption
+from companion.rules.wording import a
 from companion.store import entries as j
 from companion.store.game import UNFOLLOWABLE
-from companion.store.salvage.events import Following
-from companion.store.salvage.ids import Ids, LostError
+from companion.store.salvage.following import Following
+from companion.store.salvage.ids import Ids, newcomer
 from companion.store.salvage.lines import Found
 from companion.store.snapshot import opening
+from companion.store.words import words_in
 
 Guess = Literal["step", "aside", "undo", "redo"]
 
@@ -29,11 +31,13 @@ _SIGNS: dict[Guess, tuple[bytes, ...]] = {
 class Salvage:
     """Every field is immutable, so a shallow copy can try a guess out."""
 
-    def __init__(self, header: j.Header) -> None:
+    def __init__(self, header: j.Header, *, exact: bool) -> None:
+        """``exact`` says that the header is as it was written."""
         self.snapshot = opening(header)
         self.entries: PVector[j.Entry] = pvector()
         self.notes: PVector[str] = pvector()
         self.doubts = 0
+        self.lost_after: int | None = None if exact else 0  # until the first loss, entries are taken as they are
         self.ids = Ids()
         self.numbers: PMap[int, int] = pmap()
         # A step that is not kept still takes an "undo". These are the heights at which such steps lie in each stack.
@@ -47,7 +51,7 @@ class Salvage:
                 self._take(each.line, each.entry)
             else:
                 self._guess_at(each.raw, found[index + 1 : index + 1 + _LOOK_AHEAD])
-        ending = Following(self.snapshot.state, self.ids)
+        ending = Resumption(self.snapshot.state)
         ending.finish()
         if ending.events:
             self._write(self._last_time(), j.Played(tuple(ending.events)))
@@ -57,6 +61,7 @@ class Salvage:
 
     def _guess_at(self, remains: bytes, ahead: list[Found]) -> None:
         """Takes the lost entry for whatever lets the next ones follow best, or else for what its remains suggest."""
+        self.lost_after = len(self.entries)
 
         def doubts(guess: Guess) -> int:
             trial = copy(self)
@@ -83,13 +88,14 @@ class Salvage:
     def _take(self, line: int, entry: j.Entry) -> None:
         trial = copy(self)
         try:
-            body = trial._carried(entry.body, line)
+            body = entry.body if self.lost_after is None else trial._carried(entry.body, line)
             trial.snapshot = self.snapshot
             if body:
                 trial.numbers = trial.numbers.set(entry.n, len(self.entries) + 1)
                 trial._write(entry.at, body)
         except UNFOLLOWABLE:
             self.doubts += 1
+            self.lost_after = len(self.entries)
             if line:
                 self.notes = self.notes.append(
                     f"Line {line} ({summary(entry.body)}) needs what is lost, and is left out."
@@ -138,28 +144,25 @@ class Salvage:
         amends = body.amends and not self._top_is_missing()
         if body.amends and not amends:
             self.missing = self.missing[:-1]
-        following = Following(self.snapshot.steps[-1].before if amends else self.snapshot.state, self.ids)
+        steps = self.snapshot.steps
+        cut_off = bool(steps) and steps[-1].entries[0] <= (self.lost_after or 0)
+        draft = Resumption(steps[-1].before if amends else self.snapshot.state, cut_off=cut_off)
+        following = Following(draft, self.ids)
         following.follow(body.events)
-        if not following.events:
+        if not draft.events:
             raise LostError("everything")
         self.ids, self.missing_undone = following.ids, ()
-        self.doubts += following.doubts + len(following.made_good)
-        self.notes = self.notes.extend(f"To keep line {line}, {what}." for what in following.made_good)
-        return j.Played(tuple(following.events), amends)
+        self.doubts += following.doubts + len(draft.made_good)
+        self.notes = self.notes.extend(f"To keep line {line}, {what}." for what in draft.made_good)
+        return j.Played(tuple(draft.events), amends)
 
 
 def summary(body: j.Body) -> str:
     """A few words by which the table can tell what to say again."""
-    for event in reversed(body.events) if isinstance(body, j.Played) else ():
-        match event:
-            case e.ThingMade(thing):
-                return f"the making of {thing.name}"
-            case e.Awarded(award) if award.source == "gm":
-                return f"{award.points} for {award.kind} in turn {award.turn}"
-            case e.GoalStated(text=text) | e.WordsAdded(text=text) | e.Reworded(text=text):
-                return f'"{text[:200]}"'
-            case e.DieFell() | e.FightThrown():
-                return "a throw of the dice"
-            case e.FightBegan():
-                return "a fight"
+    if worded := next(words_in(body), None):
+        return f'"{worded.text[:200]}"'
+    for event in body.events if isinstance(body, j.Played) else ():
+        if entering := newcomer(event):
+            names = [part.name for part in asdict(event).values() if hasattr(part, "name")]
+            return f"the making of {names[0]}" if names else a(entering[0])
     return "a post" if isinstance(body, j.PostApplied) else "a command"

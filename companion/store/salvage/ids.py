@@ -1,51 +1,48 @@
-"""An id is a place in a list, so a lost entry shifts every later one. This maps the old ids to the new."""
+"""An id is a place in a list, so a lost entry shifts every later one. This maps the old ids to the new.
 
-from typing import Any, TypeVar
+The kinds of piece are read off the state, and the fields that hold ids are found as ``rules.fields.Ref`` describes.
+"""
+
+from typing import Any, TypeVar, get_args
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, fields, replace
 from pyrsistent import pmap
 from pyrsistent.typing import PMap
 
-from companion.rules import commands as c
-from companion.rules import events as e
-from companion.rules import pieces as p
-from companion.rules.history import Party
+from companion.rules.fields import Ref, declared
+from companion.rules.resuming import LostError
 from companion.rules.state import State
 
 T = TypeVar("T")
 
-_OWN: dict[type, str] = {
-    p.Thing: "thing", p.Award: "award", p.Deity: "deity", p.Fight: "fight", p.ShadowRoll: "roll", p.Passage: "passage",
-}  # fmt: skip
-_POINTS_AT = {
-    **dict.fromkeys(("thing", "things", "target", "place", "artefact", "bearer", "purchase", "by"), "thing"),
-    **dict.fromkeys(("god", "speaker"), "god"),
-    **dict.fromkeys(("meddler", "prophet"), "meddler"),
-    **dict.fromkeys(("roll", "foretold_by"), "roll"),
-    **dict.fromkeys(("passage", "replaces"), "passage"),
-    **dict.fromkeys(("award", "share_of"), "award"),
-}
-# These still make sense without what they point at: a myth is kept though its thing is lost.
-_LOOSE = {
-    p.Thing: ("target", "place"),
-    p.Passage: ("things", "replaces"),
-    p.Award: ("share_of",),
-    e.HelpersSet: ("helpers",),
-}
+
+def _singular(name: str) -> str:
+    return f"{name[:-3]}y" if name.endswith("ies") else name.removesuffix("s")
 
 
-class LostError(LookupError):
-    """Something refers to a piece that the saved game does not hold."""
+_LIST_OF = {
+    piece: field.name
+    for field in fields(State)
+    for piece in get_args(field.type)[:1]
+    if "id" in getattr(piece, "__struct_fields__", ()) and field.name.endswith("s")
+}
+_LISTS = {_singular(name): name for name in _LIST_OF.values()}
 
 
 def _count(state: State, kind: str) -> int:
-    return len(getattr(state, "deities" if kind == "deity" else f"{kind}s"))
+    return len(getattr(state, _LISTS[kind]))
 
 
-def newcomer(event: e.Event) -> tuple[str, int] | None:
+def counts(state: State) -> dict[str, int]:
+    """How many pieces there are of each kind."""
+    return {kind: _count(state, kind) for kind in _LISTS}
+
+
+def newcomer(event: Struct) -> tuple[str, int] | None:
     """The kind and id of the piece that an event brings into the game."""
-    return next(((_OWN[type(part)], part.id) for part in asdict(event).values() if type(part) in _OWN), None)
+    pieces = (part for part in asdict(event).values() if type(part) in _LIST_OF)
+    return next(((_singular(_LIST_OF[type(piece)]), piece.id) for piece in pieces), None)
 
 
 class Ids(Struct, frozen=True):
@@ -75,32 +72,28 @@ class Ids(Struct, frozen=True):
             return value
         changes: dict[str, Any] = {}
         for name, part in asdict(value).items():
-            kept = []
+            ref, kept = declared(value, name, Ref), []
             for item in part if isinstance(part, tuple) else (part,):
                 try:
-                    kept.append(self._item(state, _kind_of(value, name), item, own))
+                    kept.append(self._item(state, _kind_of(value, name, ref), item, own))
                 except LostError:
-                    if name not in _LOOSE.get(type(value), ()):
+                    if not (ref and ref.loose):
                         raise
             changes[name] = tuple(kept) if isinstance(part, tuple) else next(iter(kept), None)
         return replace(value, **changes)
 
-    def _item(self, state: State, kind: str | None, item: Any, own: str | None) -> Any:
-        if isinstance(item, tuple) and kind == "cause":
+    def _item(self, state: State, kind: str, item: Any, own: str | None) -> Any:
+        if isinstance(item, tuple) and not kind:
             return item[0], self._item(state, item[0], item[1], own)
-        if kind is None or type(item) is not int:
+        if kind not in _LISTS or type(item) is not int:
             return self.renumbered(state, item, own)
         if (new := self.find(state, kind, item, room=kind == own)) is None:
             raise LostError(kind)
         return new
 
 
-def _kind_of(value: Struct, name: str) -> str | None:
-    if name != "id":
-        return "cause" if name == "causes" else _POINTS_AT.get(name)
-    match value:
-        case c.Maker(role):
-            return {"god": "god", "shadow": "god", "deity": "deity"}.get(role)
-        case p.Toll(cause=kind) | p.Fighter(what=kind) | e.Renamed(what=kind) | Party(what=kind):
-            return kind
-    return _OWN.get(type(value))
+def _kind_of(owner: Struct, name: str, ref: Ref | None) -> str:
+    """What the field's ids would be of. It holds none unless this is a kind, or is empty, as for pairs."""
+    if ref:
+        return ref.kind if isinstance(ref.kind, str) else ref.kind(owner)
+    return _singular(_LIST_OF.get(type(owner), name) if name == "id" else name)
