@@ -40,20 +40,25 @@ def _inputs() -> list[dict[str, Any]]:
 
 def list_microphones() -> list[str]:
     default = _sounddevice().default.device[0]
-    lines = [f"{d['index']:>3}  {d['name']}{'  (default)' * (d['index'] == default)}" for d in _inputs()]
+    lines = [f"{d['index']:>3}  {d['name']}{'  (default)' if d['index'] == default else ''}" for d in _inputs()]
     return lines or ["No microphone found. Plug one in, or use the one in the table's screen."]
 
 
 def _choose(name: str) -> dict[str, Any]:
+    """By its number, its whole name, or else a part of its name."""
     devices, default = _inputs(), _sounddevice().default.device[0]
     if not devices:
         raise CompanionError("No microphone found. Plug one in and run `companion doctor`.")
-    if not name:
-        return next((device for device in devices if device["index"] == default), devices[0])
+    wanted = name.strip().casefold()
     for device in devices:
-        if name == str(device["index"]) or (not name.isdecimal() and name.casefold() in device["name"].casefold()):
+        if wanted in (str(device["index"]), device["name"].strip().casefold()):
             return device
-    raise CompanionError(f"There is no microphone called {name}. `companion microphones` lists them.")
+    if wanted in ("", "default"):
+        return next((device for device in devices if device["index"] == default), devices[0])
+    partly = [device for device in devices if wanted in device["name"].casefold()]
+    if wanted.isdecimal() or not partly:
+        raise CompanionError(f"There is no microphone called {name}. `companion microphones` lists them.")
+    return partly[0]
 
 
 def _open(device: dict[str, Any], blocks: SimpleQueue[bytes]) -> Any:
@@ -77,7 +82,10 @@ def _open(device: dict[str, Any], blocks: SimpleQueue[bytes]) -> Any:
                     stream.close()
             else:
                 return stream
-    raise CompanionError(f"The microphone {device['name']} does not open ({cause}). Run `companion doctor`.")
+    allow = "" if sys.platform == "linux" else ", and allow it in the system's privacy settings"
+    raise CompanionError(
+        f"The microphone {device['name']} does not open ({cause}). Close other programs that use it{allow}."
+    )
 
 
 def _send(name: str) -> None:

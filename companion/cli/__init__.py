@@ -7,7 +7,7 @@ import sys
 import typer
 
 from companion.cli import games, lore, machine, play, repair
-from companion.errors import CompanionError
+from companion.errors import CompanionError, library_fault
 
 app = typer.Typer(
     help="A listening scribe for the world-building games Creation and Shadows.",
@@ -38,6 +38,8 @@ def main() -> None:
         status = app(standalone_mode=False)
     except CompanionError as error:
         _fail(str(error), 1)
+    except ImportError as error:
+        _fail(str(library_fault(error)), 1)
     except (typer.Abort, KeyboardInterrupt):
         _fail("Stopped.", 130)
     except BrokenPipeError:
@@ -56,5 +58,5 @@ def main() -> None:
 def _fail(message: str, status: int) -> None:
     from companion.files import printable
 
-    typer.echo(" ".join(printable(message).split()), err=True)
+    typer.echo(" ".join(line.strip() for line in printable(message).splitlines()), err=True)
     sys.exit(status)

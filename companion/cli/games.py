@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from companion.cli.lore import GameFolder
-from companion.errors import CompanionError
+from companion.errors import CompanionError, command_line
 
 
 class Start(StrEnum):
@@ -42,7 +42,7 @@ def new(
     keeper = LoreKeeper(game, lambda text: typer.echo(text, err=True))
     keeper.flush(read_game(game))
     keeper.close()
-    typer.echo(f"The game is ready. Play it with: companion play {game}")
+    typer.echo(f"The game is ready. Play it with: {command_line('play', game)}")
 
 
 def status(

@@ -1,5 +1,6 @@
 """What belongs to this computer and not to a game: the models, the microphone, the last game played."""
 
+import json
 import os
 from pathlib import Path
 
@@ -33,8 +34,8 @@ def _saved() -> Settings:
     if not path.is_file():
         return Settings()
     try:
-        return msgspec.json.decode(read_text(path, "settings file"), type=Settings)
-    except msgspec.DecodeError as error:
+        return msgspec.convert(json.loads(read_text(path, "settings file")), Settings)
+    except (json.JSONDecodeError, msgspec.ValidationError) as error:
         raise CompanionError(f"The settings in {path} cannot be read ({error}). Mend or delete that file.") from None
 
 
@@ -45,7 +46,8 @@ def load_settings() -> Settings:
 
 
 def save_settings(**changes: str) -> None:
-    content = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(_saved(), **changes)))
+    # Not msgspec's encoder, which refuses the name of a folder that is not UTF-8.
+    content = json.dumps(msgspec.to_builtins(msgspec.structs.replace(_saved(), **changes)), indent=2).encode()
     try:
         config_folder().mkdir(parents=True, exist_ok=True)
         write_atomically(config_folder() / "settings.json", content)

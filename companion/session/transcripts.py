@@ -1,12 +1,13 @@
 """Lines of text from a file or from standard input, in whatever encoding they were saved."""
 
 import codecs
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
+from io import BufferedReader
 from pathlib import Path
+from typing import cast
 
 from companion.files import decode, read_text, wide_encoding
 
@@ -27,8 +28,9 @@ def is_about_advice(line: str) -> bool:
 
 
 def _chunks() -> Iterator[bytes]:
-    # Unbuffered, so that a thread left waiting here holds no lock at exit.
-    while sys.stdin and (chunk := os.read(sys.stdin.fileno(), 65_536)):
+    # Unbuffered, so that a thread left waiting here holds no lock at exit. Not os.read, which at a Windows console
+    # gives its code page where this gives UTF-8.
+    while sys.stdin and (chunk := cast(BufferedReader, sys.stdin.buffer).raw.read(65_536)):
         yield chunk
 
 

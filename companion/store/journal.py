@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple, TypeVar
 
 import msgspec
 
-from companion.errors import CompanionError
+from companion.errors import CompanionError, command_line
 from companion.files import decode, sync, wide_encoding, write_atomically
 from companion.store.entries import FORMAT, Entry, Header
 
@@ -31,7 +31,7 @@ class DamageError(CompanionError):
     def __init__(self, folder: Path, line: int) -> None:
         super().__init__(
             f"Line {line} of {folder / JOURNAL} is damaged. "
-            f"Run `companion repair {folder}`: it saves what it can and keeps the original."
+            f"Run `{command_line('repair', folder)}`: it saves what it can and keeps the original."
         )
 
 
@@ -77,7 +77,7 @@ def read_lines(folder: Path) -> list[bytes]:
             raise CompanionError(f"{path} is over {LARGEST_JOURNAL // 10**6} MB, too large for a game's journal.")
         raw = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
-        raise CompanionError(f"There is no game in {folder}. Start one with `companion new {folder}`.") from None
+        raise CompanionError(f"There is no game in {folder}. Start one with `{command_line('new', folder)}`.") from None
     except OSError as error:
         raise CompanionError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
     if (found := re.match(rb'[^{]{0,9}\{\s*"format":\s*(\d{1,9})', raw)) and int(found[1]) > FORMAT:

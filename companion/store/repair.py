@@ -4,7 +4,7 @@ import re
 from itertools import count
 from pathlib import Path
 
-from companion.errors import CompanionError
+from companion.errors import CompanionError, command_line
 from companion.files import printable, write_atomically
 from companion.rules.wording import counted, listed
 from companion.store import journal
@@ -53,7 +53,7 @@ def _repair(folder: Path) -> list[str]:
     return [
         *notes,
         f"Saved {counted(len(salvage.entries), 'entry')}. The original is kept as {original}.",
-        f"Check the game with `companion status {folder}`, and say again whatever is missing.",
+        f"Check the game with `{command_line('status', folder)}`, and say again whatever is missing.",
     ]
 
 
