@@ -7,7 +7,7 @@ from queue import SimpleQueue
 
 from companion.advisor.scheduler import Advice
 from companion.config.settings import Settings, load_settings
-from companion.errors import CompanionError
+from companion.errors import CompanionError, command_line
 from companion.files import printable, read_text
 from companion.lore.lines import shortened
 from companion.moment import Reply
@@ -125,7 +125,7 @@ def play_file(folder: Path, path: Path, *, apply: bool) -> str:
                 keeper.close()
         if waiting := waiting_suggestions(game.snapshot):
             notices.append(f"Waiting for the GM: {counted(len(waiting), 'suggested award')}.")
-        notices.append(f"Applied. For the report to paste back: companion report {folder}")
+        notices.append(f"Applied. For the report to paste back: {command_line('report', folder)}")
     if all(result.outcome in ("before", "quoted") for _, results in account for result in results):
         notices = [_NOTHING_NEW]
     return printable("\n".join([*_told(thread, account), "", *notices]))
