@@ -2,6 +2,7 @@
 
 from companion.moment import Reply
 from companion.store.erasing import Erasure
+from companion.store.scrubbing import LOST
 
 _SORTS = {
     "origin": "Meddler's story",
@@ -26,4 +27,6 @@ def asking_first(erasure: Erasure, entry: int) -> Reply:
 
 
 def forgotten(erasure: Erasure) -> Reply:
-    return Reply(f"Forgotten: the last {_sort(erasure)} is erased.", forgets=erasure.spoken)
+    if erasure.sort == LOST:
+        return Reply("Forgotten: the last words, which the repair left out, are erased.", forgets=erasure.first)
+    return Reply(f"Forgotten: the last {_sort(erasure)} is erased.", forgets=erasure.first)

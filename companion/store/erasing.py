@@ -13,9 +13,10 @@ from companion.store.words import Worded, blanked, without_quotes, words_in
 
 class Erasure(NamedTuple):
     sort: str  # "myth", "goal", "decree"
-    first: int  # the entry that holds the first of the words, or opened their passage
-    spoken: int  # the entry that holds the first of them
-    last: int  # the entry in which they ended
+    first: int  # the entry that holds the first of the words
+    last: int
+    since: str  # the time of the first, or of the opening of their passage
+    until: str  # the time at which their step ended
     latest: bool  # no step that stands has followed them
     words: list[str]  # in every wording
     entries: list[j.Entry]  # the journal without them
@@ -137,11 +138,13 @@ def erase_last_words(entries: list[j.Entry], snapshot: Snapshot) -> Erasure | No
     later = [replace(entry, body=erased(entry.body)) for entry in entries[first.entry - 1 :]]
     if not isinstance(last.worded.owner, j.Chronicle):
         later = [replace(x, body=erased_chronicle(x.body, words)) if type(x.body) is j.Chronicle else x for x in later]
+    ended = next((step.entries[-1] for step in snapshot.steps if last.entry in step.entries), last.entry)
     return Erasure(
         first.subject.sort or first.worded.sort,
-        first.subject.began if first.subject.passage is not None else first.entry,
         first.entry,
         last.entry,
+        entries[(first.entry if first.subject.passage is None else first.subject.began) - 1].at,
+        entries[ended - 1].at,
         _is_latest(last, entries[last.entry - 1].body, snapshot),
         words,
         entries[: first.entry - 1] + later,

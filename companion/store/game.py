@@ -17,7 +17,7 @@ from companion.shipped import load_book
 from companion.store import journal
 from companion.store.entries import FORMAT, Body, Entry, Header
 from companion.store.erasing import Erasure, erase_last_words
-from companion.store.scrubbing import scrub_copies
+from companion.store.scrubbing import lost_words, scrub_copies
 from companion.store.snapshot import Snapshot, opening
 
 # What following an entry raises if it refers to something that the game does not hold.
@@ -154,12 +154,14 @@ class SavedGame(Game):
                 left_by_a_crash.unlink()
 
     def _save(self, n: int, body: Body) -> None:
-        at = datetime.now(UTC).isoformat(timespec="milliseconds")
+        at = datetime.now(UTC).isoformat(timespec="microseconds")  # it tells entries apart across a repair
         self._extent = journal.append(self.folder, self._extent, Entry(n, at, body))
 
     def last_words(self) -> Erasure | None:
         journal.check_unchanged(self.folder, self._extent)
-        return erase_last_words(journal.read_journal(self.folder).entries, self.snapshot)
+        entries = journal.read_journal(self.folder).entries
+        held = erase_last_words(entries, self.snapshot)
+        return held if held and self.snapshot.state.open_passage else lost_words(self.folder, entries, held) or held
 
     def erase(self, erasure: Erasure) -> None:
         contents = journal.read_journal(self.folder)._replace(entries=erasure.entries)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, fields, replace
 
 from companion.rules.fields import Words, declared
 
@@ -42,6 +42,13 @@ def words_in(value: object) -> Iterator[Worded]:
     for part in value if isinstance(value, tuple) else ():
         if isinstance(part, Struct | tuple):
             yield from words_in(part)
+
+
+def worded_fields(shape: object) -> set[str]:
+    """The names of the fields that may hold words, anywhere in a type."""
+    parts = fields(shape) if isinstance(shape, type) and issubclass(shape, Struct) else ()
+    own = {part.name for part in parts if any(isinstance(mark, Words) for mark in get_args(part.type))}
+    return own.union(*map(worded_fields, [*get_args(shape), *(part.type for part in parts)]))
 
 
 def blanked(value: T, doomed: Callable[[Worded], bool]) -> T:

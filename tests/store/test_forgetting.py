@@ -1,13 +1,19 @@
 """After "forget that", the words are in no file of the game."""
 
+from random import Random
+
 import pytest
 
 from companion.rules import commands as c
+from companion.rules.decide import decide
 from companion.store import entries as j
-from companion.store.game import SavedGame, read_game
+from companion.store.game import SavedGame, create_game, read_game
+from companion.store.journal import read_journal
 from companion.store.lore import LoreKeeper
 from companion.store.repair import repair_game
+from companion.store.words import words_in
 from tests.games import OKAMI, VAEL, XOCHI, play
+from tests.rules.chance import any_setup, play_at_random
 from tests.rules.playing import buy
 from tests.store.saved import change_line, files, saved
 
@@ -128,3 +134,59 @@ def test_drafts_that_a_crash_left_are_removed_when_play_begins(tmp_path):
     (tmp_path / ".lore.json.123.tmp").write_text(SECRET, "utf-8")
     SavedGame(tmp_path).close()
     assert list(files(tmp_path)) == ["journal.jsonl"]
+
+
+def after_a_repair(game, number, damage):
+    game.close()
+    change_line(game.folder / "journal.jsonl", number, damage)
+    repair_game(game.folder)
+    return SavedGame(game.folder)
+
+
+def test_a_part_of_the_myth_that_the_repair_lost_goes_with_the_rest(game):
+    play(game, c.Tell("myth", XOCHI), c.Dictate("Once."), c.Dictate(SECRET), c.Done())
+    with after_a_repair(game, 6, lambda line: line[9:]) as again:
+        assert forget(again) == "myth"
+
+
+def test_last_words_that_the_repair_lost_go_before_any_that_it_kept(game):
+    play(game, c.Decree(XOCHI, SECRET), c.Rest(VAEL))
+    with after_a_repair(game, 4, lambda line: line[9:]) as again:
+        assert (forget(again), again.forget(), again.forget()) == ("lost", "myth", None)
+
+
+def test_words_said_after_a_repair_are_later_than_any_that_it_lost(game):
+    play(game, c.Decree(XOCHI, "the sea is shut"))
+    with after_a_repair(game, 4, lambda line: line[9:]) as again:
+        play(again, c.Decree(XOCHI, SECRET))
+        assert forget(again) == "decree"
+    assert b"the sea is shut" in files(game.folder)["journal.damaged-1.jsonl"]
+
+
+def test_the_companions_own_wording_is_not_the_tables(game):
+    play(game, c.Decree(XOCHI, SECRET), c.BreakDecree(1), c.CorrectBalance(VAEL, 9, reason=c.REPAIRED))
+    assert forget(game) == "decree"
+
+
+def test_words_that_a_correction_replaced_go_with_it(game):
+    before = game.snapshot.state
+    play(game, c.Decree(XOCHI, "Grigsby is"))
+    game.write(j.Played(decide(before, c.Decree(XOCHI, "nobody is ill")), amends=True))
+    assert forget(game) == "decree"
+
+
+def test_a_forgotten_description_gives_way_to_the_one_before(game):
+    play(game, c.DescribeThing(0, "green"), c.DescribeThing(0, SECRET))
+    assert (forget(game), game.snapshot.state.things[0].description) == ("description", "green")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_random_game_can_be_forgotten_back_to_its_start_and_keeps_its_points(tmp_path, seed):
+    create_game(tmp_path, any_setup(Random(seed), rules="combined", points=200, turns=None, gm=bool(seed % 2)))
+    with SavedGame(tmp_path) as game:
+        before = play_at_random(game, seed, 80).state
+        while erasure := game.last_words():
+            game.erase(erasure)
+        assert not [worded for entry in read_journal(tmp_path).entries for worded in words_in(entry.body)]
+        assert [god.points for god in game.snapshot.state.gods] == [god.points for god in before.gods]
+        play_at_random(game, seed, game.snapshot.entry + 10)

@@ -3,6 +3,7 @@
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.decide.draft import Draft, Halt, refuse, rule_on, sentence
+from companion.rules.fields import FORGOTTEN
 from companion.rules.pieces import Vote
 from companion.rules.state import State
 from companion.rules.wording import counted
@@ -71,7 +72,8 @@ def _close(command: c.CloseVote, draft: Draft) -> None:
     outcome.add(e.VoteClosed(ayes, noes))
     try:
         if ayes > noes and isinstance(vote.motion, c.Propose):
-            rule_on(c.Tell("note", text=f"The table agreed: {vote.motion.text}"), outcome)
+            if vote.motion.text != FORGOTTEN:
+                rule_on(c.Tell("note", text=f"The table agreed: {vote.motion.text}"), outcome)
         elif ayes > noes:
             rule_on(vote.motion, outcome)
     except Halt as halt:
