@@ -1,9 +1,15 @@
 """The capturing process, with a stand-in for sounddevice that fails as PortAudio does."""
 
+import os
 import queue
+import runpy
+import sys
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
+from companion.audio import capture, health
 from companion.audio.microphone import Microphone
 from companion.errors import CompanionError
 
@@ -42,7 +48,7 @@ class RawInputStream:
 
 @pytest.fixture
 def driver(tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     return lambda source: (tmp_path / "sounddevice.py").write_text(source, "utf-8")
 
 
@@ -65,3 +71,36 @@ def test_a_driver_that_crashes_is_an_error_with_a_remedy(driver):
     driver("import os; os._exit(9)")
     with pytest.raises(CompanionError, match="companion doctor"):
         Microphone("", print, print).open()
+
+
+@pytest.mark.parametrize(
+    ("name", "index"),
+    [
+        ("default", 3),
+        ("DEFAULT", 3),
+        ("sys", 0),
+        ("usb mic", 2),
+        ("usb", 1),
+        ("2", 2),
+        ("", 1),
+        ("7", None),
+        ("x", None),
+    ],
+)
+def test_a_whole_name_beats_a_part_of_another(monkeypatch, name, index):
+    names = ["sysdefault", "USB Mic 7", "USB Mic", "default"]
+    devices = [{"index": index, "name": name, "max_input_channels": 1} for index, name in enumerate(names)]
+    sounddevice = SimpleNamespace(query_devices=lambda: devices, default=SimpleNamespace(device=[1, 0]))
+    monkeypatch.setitem(sys.modules, "sounddevice", sounddevice)
+    if index is None:
+        with pytest.raises(CompanionError, match="no microphone called"):
+            capture._choose(name)
+    else:
+        assert capture._choose(name)["index"] == index
+
+
+@pytest.mark.parametrize(("system", "advice"), [("darwin", "Privacy & Security > Microphone"), ("linux", "plugged in")])
+def test_pure_silence_gets_its_systems_advice(monkeypatch, system, advice):
+    monkeypatch.setattr(sys, "platform", system)
+    [told] = runpy.run_path(health.__file__)["Health"]().check(np.zeros(11 * 8000, np.float32), 8000, False)
+    assert advice in told
