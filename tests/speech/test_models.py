@@ -27,7 +27,7 @@ def hub(tmp_path, monkeypatch):
 
 
 def test_the_ready_made_model_is_preferred_and_then_no_network_is_used(hub, models):
-    hub["Systran/faster-whisper-base"] = models.quick
+    hub[f"Systran/faster-whisper-{Settings().speech_model}"] = models.quick
     told = []
     first = get_models(Settings(), told.append)
     assert (first.quick / "model.bin").stat().st_size == (models.quick / "model.bin").stat().st_size

@@ -1,7 +1,7 @@
 """Finds a speech model on this computer, fetching it the first time. After that, nothing here uses the network."""
 
 import hashlib
-import logging
+import importlib
 import os
 import shutil
 import subprocess
@@ -13,7 +13,8 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from companion.config.settings import Settings, models_folder
-from companion.errors import CompanionError
+from companion.errors import CompanionError, library_fault
+from companion.speech.whisper.hub import FORBIDDEN, FULL, cannot_save, error_number, snapshot
 
 SIZES = ("tiny", "base", "small", "medium", "large-v2", "tiny.en", "base.en", "small.en", "medium.en")
 _NEEDED = ("model.bin", "config.json", "tokenizer.json")
@@ -40,6 +41,7 @@ def find_model(name: str) -> Path | None:
 
 def get_models(settings: Settings, tell: Callable[[str], None], *, insist: bool = False) -> Models:
     """The default careful model comes with the first download or on request, so that a later start needs no network."""
+    _load_libraries()
     quick, name = find_model(settings.speech_model), settings.careful_model
     if name.lower() in ("none", "", settings.speech_model):
         return Models(quick or fetch_model(settings.speech_model, tell), None)
@@ -47,11 +49,21 @@ def get_models(settings: Settings, tell: Callable[[str], None], *, insist: bool 
     if not careful and (insist or not quick or name != Settings().careful_model):
         try:
             careful = fetch_model(name, tell)  # first, so that an interrupted download is taken up again
-        except CompanionError:
+        except CompanionError as error:
             quick = quick or fetch_model(settings.speech_model, tell)
+            tell(str(error))
     if not careful:
         tell(f"The speech model {name} is not here, so hearing is less exact. `companion doctor` fetches it.")
     return Models(quick or fetch_model(settings.speech_model, tell), careful)
+
+
+def _load_libraries() -> None:
+    """Before any download, which would be of no use without them."""
+    try:
+        for name in ("ctranslate2", "onnxruntime"):
+            importlib.import_module(name)
+    except (ImportError, OSError) as error:
+        raise library_fault(error) from None
 
 
 def fetch_model(size: str, tell: Callable[[str], None]) -> Path:
@@ -87,37 +99,33 @@ def _make_once(name: str, is_made: Callable[[], bool], fill: Callable[[Path], No
                         os.fsync(written.fileno())
                 draft.rename(folder)  # so a model is whole or absent, whenever this is killed
     except OSError as error:
-        raise CompanionError(f"Cannot save the speech model in {folder.parent}: {error.strerror}. Make room.") from None
+        raise cannot_save(folder.parent, error) from None
     return folder
 
 
-def _download(repository: str, *patterns: str) -> Path | None:
-    from huggingface_hub import snapshot_download
-
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    try:
-        return Path(str(snapshot_download(repository, allow_patterns=list(patterns))))
-    except Exception:  # the hub's errors vary by version and by HTTP library
-        return None
-
-
 def _fill(draft: Path, size: str) -> None:
-    ready = _download(f"Systran/faster-whisper-{size}", *_NEEDED, "vocabulary.*", "preprocessor_config.json")
-    if ready and all((ready / file).is_file() for file in _NEEDED):
-        shutil.copytree(ready, draft, dirs_exist_ok=True)
-        return
-    source = _download(f"openai/whisper-{size}", "*config.json", "tokenizer.json", "model.safetensors")
-    if not source or not (source / "model.safetensors").is_file():
-        raise CompanionError(
-            f"Cannot fetch the speech model {size} from huggingface.co. "
-            "Connect to the internet once, name a model's folder with --model, or play with --typed."
-        )
-    _convert("conversion", source, draft)
+    spare = models_folder() / f"{size}.download"
+    source = snapshot(size, spare)
+    if (source / "model.bin").is_file():
+        for file in filter(Path.is_file, source.iterdir()):
+            shutil.copyfile(file, draft / file.name)  # not its mode: the hub's files may be read-only
+    else:
+        _convert("conversion", source, draft)
+    shutil.rmtree(spare, ignore_errors=True)
 
 
 def _convert(module: str, source: Path, target: Path) -> None:
-    command = [sys.executable, "-m", f"companion.speech.whisper.{module}", str(source), str(target)]
+    command = [sys.executable, "-P", "-m", f"companion.speech.whisper.{module}", str(source), str(target)]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
-    if done.returncode:
-        cause = (done.stderr.strip().splitlines() or ["it was stopped"])[-1]
-        raise CompanionError(f"Cannot convert the speech model {source} ({cause}). Free some disk, or delete it.")
+    if not done.returncode:
+        return
+    cause = (done.stderr.strip().splitlines() or ["it was stopped"])[-1]
+    if (number := error_number(cause)) in FULL:
+        raise OSError(number, cause)
+    if cause.startswith(("ImportError", "ModuleNotFoundError")):
+        raise library_fault(ImportError(cause))
+    if done.returncode < 0 or "MemoryError" in cause:
+        remedy = "Memory may have run out: close other programs"
+    else:
+        remedy = "Make it readable" if number in FORBIDDEN else "Delete that folder, or name another model"
+    raise CompanionError(f"Cannot convert the speech model {source} ({cause}). {remedy}.")
