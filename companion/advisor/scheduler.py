@@ -207,11 +207,11 @@ class Advice:
         title = self._game.snapshot.margins.chronicles[-1].title
         return Reply(f"The chronicle of era {era} is written again (plain): “{title}”. The earlier version is kept.")
 
-    def restore(self, era: int | None = None) -> Reply:
-        """Brings back a chronicle's previous version."""
+    def restore(self, era: int | None = None, version: int | None = None) -> Reply:
+        """Brings back one of a chronicle's versions, by default the previous."""
         try:
             era = versions.ended_era(self._game.snapshot, era)
-            self._replace(earlier := versions.earlier(self._game.snapshot, era))
+            self._replace(earlier := versions.earlier(self._game.snapshot, era, version))
         except CompanionError as error:
             return Reply(str(error), "refused")
         return Reply(f"The chronicle of era {era} is back to its earlier version, “{earlier.title}”.")

@@ -69,13 +69,21 @@ def edited(snapshot: Snapshot, era: int, edit: EditChronicle) -> Chronicle:
     return replace(latest, title=title, text=text, basis=basis, edited=True, tokens=0)
 
 
-def earlier(snapshot: Snapshot, era: int) -> Chronicle:
-    """The version before this one. Asked again, it goes further back."""
+def distinct_versions(snapshot: Snapshot, era: int) -> list[Chronicle]:
+    """Each text once, in the order of first writing. A restored one keeps its place."""
     current = [] if is_owed(snapshot, era) else versions_since_closing(snapshot, era)
     # One for an ending that was undone may tell what never happened, unless the era then ended just the same.
     bases = {version.basis for version in current}
-    versions = [version for version in chronicle_versions(snapshot, era) if version.basis in bases]
-    words = [(version.title, version.text) for version in versions]
-    if not versions or not (first := words.index(words[-1])):
-        raise CompanionError(f"The chronicle of era {era} has no earlier version.")
-    return replace(versions[first - 1], entries=versions[-1].entries, tokens=0)
+    return list({(v.title, v.text): v for v in chronicle_versions(snapshot, era) if v.basis in bases}.values())
+
+
+def earlier(snapshot: Snapshot, era: int, number: int | None = None) -> Chronicle:
+    """One of the distinct versions, counted from 1, or else the one before this. Asked again, it goes further back."""
+    versions, latest = distinct_versions(snapshot, era), chronicle_versions(snapshot, era)[-1:]
+    standing = next((n for n, version in enumerate(versions, start=1) if version in latest), 0)
+    wanted = standing - 1 if number is None else number
+    if wanted == standing or not 1 <= wanted <= len(versions):
+        raise CompanionError(
+            f"The chronicle of era {era} has no {'earlier' if number is None else 'such other'} version."
+        )
+    return replace(versions[wanted - 1], entries=latest[0].entries, tokens=0)

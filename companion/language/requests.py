@@ -25,6 +25,13 @@ class Redo(_Request, frozen=True):
     pass
 
 
+class TakeBack(_Request, frozen=True):
+    """Any step, by its place among the steps and its first entry. Those after it are kept."""
+
+    step: int
+    entry: int
+
+
 class Override(_Request, frozen=True):
     pass
 
@@ -81,10 +88,11 @@ class ShowSuggestions(_Request, frozen=True):
 
 
 class RewriteChronicle(_Request, frozen=True):
-    """Writes it afresh or, with ``restore``, brings back the version before."""
+    """Writes it afresh or, with ``restore``, brings back the version before, or else ``version``."""
 
     era: int | None = None
     restore: bool = False
+    version: int | None = None  # counted from 1
 
 
 class EditChronicle(_Request, frozen=True):
@@ -101,7 +109,7 @@ class SetTone(_Request, frozen=True):
 
 
 Request: TypeAlias = (
-    Undo | Redo | Override | Forget | Listen | GoOn | TakeGo | LearnSound | Ask
+    Undo | Redo | TakeBack | Override | Forget | Listen | GoOn | TakeGo | LearnSound | Ask
     | Accept | Dismiss | ShowSuggestions | RewriteChronicle | EditChronicle | SetTone
 )  # fmt: skip
 Order: TypeAlias = Command | Request

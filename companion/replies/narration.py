@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from companion.replies.creation import points_line, world_line
 from companion.replies.history import history_lines
 from companion.replies.shadows import roll_line
+from companion.replies.workings import roll_working
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.apply import apply
 from companion.rules.decide.draft import Draft, Halt, rule_on
-from companion.rules.pieces import Passage
+from companion.rules.pieces import Passage, Vote
 from companion.rules.state import State
 from companion.rules.wording import capital, counted, listed
 
@@ -19,6 +20,8 @@ _PRESENCE = {"here": "is back", "away": "is away", "left": "leaves the game"}
 
 def narrate(before: State, events: Iterable[e.Event]) -> str:
     events = tuple(events)
+    if events and isinstance(events[0], e.TakenBack):
+        return "An earlier step is taken back."
     said: list[str] = []
     start = before
     for index, event in enumerate(events):
@@ -32,23 +35,39 @@ def narrate(before: State, events: Iterable[e.Event]) -> str:
 
 
 def narrate_undo(before: State, events: Iterable[e.Event], after: State) -> str:
-    """What was taken back, without the balances that it left, and then the balances as they are again."""
-    undone = re.sub(r": \d+ left(?=\.)", "", narrate(before, events))
-    undone = re.sub(r"(?<=\d) ends: .*?\d\)?\.(?= |$)", " ends.", undone)
-    pairs = zip(before.gods, after.gods, strict=False)
-    balances = listed(f"{old.name} has {old.points}" for old, new in pairs if old.points != new.points)
-    return f"Undone: {undone}" + f" Now {balances} again." * bool(balances)
+    return f"Undone: {without_balances(before, events)} {balances(before, after)}".rstrip()
+
+
+def without_balances(before: State, events: Iterable[e.Event]) -> str:
+    """For a step that is taken back, whose balances no longer hold."""
+    told = re.sub(r": \d+ left(?=\.)", "", narrate(before, events))
+    return re.sub(r"(?<=\d) ends: .*?\d\)?\.(?= |$)", " ends.", told)
+
+
+def balances(now: State, was: State) -> str:
+    """Those that taking a step back has changed."""
+    pairs = zip(now.gods, was.gods, strict=False)
+    changed = listed(f"{new.name} has {new.points}" for new, old in pairs if new.points != old.points)
+    return f"Now {changed} again." if changed else ""
 
 
 def describe(state: State, command: c.Command) -> str:
     """What a motion would do if it were carried."""
     if isinstance(command, c.Propose):
         return capital(command.text.rstrip(".?")) + "?"
+    if isinstance(command, c.DismissSuggestions):  # a table that votes has no GM to hide them for
+        tellers = {state.passages[id].god for id, _ in command.which}
+        names = listed(state.gods[id].name for id in tellers if id is not None)
+        return f"Dismiss what was suggested for {names}: {listed(award for _, award in command.which)}."
     draft = Draft(state)
     try:
         rule_on(command, draft)
     except Halt as halt:
         return f"What can no longer be done: {halt.answer.text}"
+    if isinstance(command, c.Help):
+        things = listed(state.things[id].name for id in command.things)
+        side = f"for the {command.side}" if command.side else "out of the roll"
+        return f"{capital(things)} {side}. {narrate(state, draft.events)}"
     return narrate(state, draft.events)
 
 
@@ -63,6 +82,13 @@ def _passage_title(state: State, passage: Passage) -> str:
         "disputes": "how disputes are settled",
     }
     return titles.get(passage.kind, "the note" + "".join(f" on {state.things[id].name}" for id in passage.things))
+
+
+def _tally(state: State, vote: Vote) -> str:
+    def side(gods: tuple[int, ...], word: str) -> str:
+        return f"{len(gods)} {word}" + (f" ({listed(state.gods[id].name for id in gods)})" if gods else "")
+
+    return f"{side(vote.ayes, 'for')}, {side(vote.noes, 'against')}"
 
 
 def _table(event: e.Event, before: State, after: State, following: e.Event | None) -> str:
@@ -97,8 +123,20 @@ def _table(event: e.Event, before: State, after: State, following: e.Event | Non
         case e.VoteOpened():
             return f"to the vote: {describe(before, event.motion)}"
         case e.VoteCast() if not isinstance(following, e.VoteCast | e.VoteClosed) and after.vote:
-            return f"so far {len(after.vote.ayes)} for and {len(after.vote.noes)} against."
-        case e.VoteClosed():
-            result = "carried" if event.ayes > event.noes else "not carried"
-            return f"{event.ayes} for, {event.noes} against: {result}." + (event.lapsed and f" But: {event.lapsed}")
+            return f"{_tally(after, after.vote)} so far, on: {describe(after, after.vote.motion)}"
+        case e.VoteClosed() if vote := before.vote:
+            named = (len(vote.ayes), len(vote.noes)) == (event.ayes, event.noes)
+            tally = _tally(before, vote) if named else f"{event.ayes} for, {event.noes} against"
+            if event.ayes > event.noes and not event.lapsed:
+                return f"{tally}: carried."  # what was carried follows
+            result = (
+                f"carried. But: {event.lapsed}" if event.lapsed else f"not carried: {describe(before, vote.motion)}"
+            )
+            return f"{tally}: {result}"
+        case e.DieCorrected() if event.face:
+            roll = after.rolls[event.roll]
+            line = f"the {event.side} die of {after.gods[roll.god].name}'s roll was {event.face}."
+            return f"{line} {roll_working(after, roll)}" if roll.winner else line
+        case e.ThingRestored():
+            return f"{after.things[event.thing].name} is as it was."
     return ""

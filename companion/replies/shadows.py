@@ -19,7 +19,7 @@ def roll_line(event: e.Event, before: State, after: State, following: e.Event | 
     match event:
         case e.RollCalled():
             return _called(after, event.roll)
-        case e.RollAimed():
+        case e.RollAimed() if event.thing is not None:
             return f"it is {'to destroy' if event.destroy else 'over'} {after.things[event.thing].name}."
         case e.ProphetNamed():
             return f"{after.meddlers[event.meddler].name} will be the Prophet."

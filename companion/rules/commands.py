@@ -300,6 +300,14 @@ class CorrectPrice(_Command, frozen=True):
     reason: Reason = ""
 
 
+class CorrectDie(_Command, frozen=True):
+    """Of any roll. If that changes the winner, what became of the roll's thing changes with it."""
+
+    roll: int
+    side: Side
+    face: int
+
+
 class WithdrawPurchase(_Command, frozen=True):
     """Takes back a thing, or else a god's latest purchase."""
 
@@ -396,5 +404,5 @@ Command: TypeAlias = (
     | Meddle | SettleRoll | CancelRoll | CloseProphecy | EndEra | BeginEra
     | Tell | Dictate | Done | Reword | Rename | Describe | Join | SetPresence
     | CorrectBalance | CorrectPrice | WithdrawPurchase | WithdrawAward | Propose | CastVotes | CloseVote
-    | WithdrawMyth | DescribeThing | Pin | Enter | Relate | Unrelate | PassYears | Record
+    | WithdrawMyth | DescribeThing | Pin | Enter | Relate | Unrelate | PassYears | Record | CorrectDie
 )  # fmt: skip

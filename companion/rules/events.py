@@ -153,7 +153,7 @@ class RollCalled(_Event, frozen=True):
 
 
 class RollAimed(_Event, frozen=True):
-    thing: int
+    thing: int | None
     destroy: bool
 
 
@@ -279,6 +279,74 @@ class YearsPassed(_Event, frozen=True):
     years: int
 
 
+class TakenBack(_Event, frozen=True):
+    """The events after it take back an earlier step, given by its place among the steps and its first entry."""
+
+    step: int
+    entry: int
+
+
+class ThingRestored(_Event, frozen=True):
+    """It stands, marked as it was before. ``roll`` is the one that twisted it."""
+
+    thing: int
+    twisted: bool = False
+    roll: int | None = None
+    defeated: bool = False
+    fate: Fate = ""
+    fate_era: int | None = None
+
+
+class RelationsRestored(_Event, frozen=True):
+    relations: tuple[int, ...]
+
+
+class DescriptionWithdrawn(_Event, frozen=True):
+    thing: int
+    aspect: Aspect
+
+
+class YearsWithdrawn(_Event, frozen=True):
+    index: int  # among the spans
+
+
+class SuggestionRestored(_Event, frozen=True):
+    passage: int
+    award: str
+
+
+class DieCorrected(_Event, frozen=True):
+    """With no face, the die is to be thrown."""
+
+    roll: int
+    side: Side
+    face: int | None
+
+
+class MeddlingWithdrawn(_Event, frozen=True):
+    """The roll's last."""
+
+    roll: int
+
+
+class RollReopened(_Event, frozen=True):
+    roll: int
+
+
+class MeddlerWithdrawn(_Event, frozen=True):
+    """The newest Meddler, which this god holds."""
+
+    god: int
+
+
+class FightWithdrawn(_Event, frozen=True):
+    """The last, though it has been decided."""
+
+
+class VoteWithdrawn(_Event, frozen=True):
+    god: int
+
+
 Event: TypeAlias = (
     GodJoined | MeddlerJoined | PresenceSet | Described | Renamed
     | ThingMade | ThingWithdrawn | PriceCorrected | FateMet | Twisted | Handed
@@ -287,4 +355,6 @@ Event: TypeAlias = (
     | RollCalled | RollAimed | ProphetNamed | GoalStated | HelpersSet | DieFell | Meddled | RollSettled | RollCancelled
     | PassageOpened | WordsAdded | PassageClosed | Reworded | SuggestionDismissed | VoteOpened | VoteCast | VoteClosed
     | PassageWithdrawn | EntryMade | EntryAdopted | ThingDescribed | Pinned | Related | Unrelated | YearsPassed
+    | TakenBack | ThingRestored | RelationsRestored | DescriptionWithdrawn | YearsWithdrawn | SuggestionRestored
+    | DieCorrected | MeddlingWithdrawn | RollReopened | MeddlerWithdrawn | FightWithdrawn | VoteWithdrawn
 )  # fmt: skip

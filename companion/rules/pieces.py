@@ -247,6 +247,10 @@ class ShadowRoll(Piece, frozen=True):
     def winning_goal(self) -> str | None:
         return self.goal(self.winner) if self.winner else None
 
+    def is_same(self, other: "ShadowRoll") -> bool:
+        """At another moment. A cancelled roll's id goes to the next one."""
+        return (self.id, self.god, self.era, self.turn) == (other.id, other.god, other.era, other.turn)
+
     def goal(self, side: Side) -> str | None:
         return self.god_goal if side == "god" else self.shadow_goal
 

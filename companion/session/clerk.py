@@ -22,13 +22,14 @@ from companion.rules.limits import LONGEST_NAME
 from companion.rules.wording import capital, listed
 from companion.session import forgetting
 from companion.session.overriding import LastRefusal
+from companion.session.taking_back import take_back
 from companion.store import entries as j
 from companion.store.game import Game
 from companion.store.journal import SaveError
 from companion.store.snapshot import applied
 
 _LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle")
-_LEAVES_A_PASSAGE_OPEN = r.Undo | r.GoOn | r.Listen | r.Forget  # or closes it in its own time
+_LEAVES_A_PASSAGE_OPEN = r.Undo | r.TakeBack | r.GoOn | r.Listen | r.Forget  # or closes it in its own time
 
 
 class Outcome(NamedTuple):
@@ -135,15 +136,22 @@ class Clerk:
                     return refusal("There is nothing to redo. It works straight after an undo.")
                 self.write(j.Redone())
                 return Outcome(Reply(f"Redone: {narrate(snapshot.state, self.game.snapshot.steps[-1].events)}"))
+            case r.TakeBack():
+                bodies, reply = take_back(snapshot, request)
+                for body in bodies:
+                    self.write(body)
+                return Outcome(reply)
             case r.Override():
                 command = self._last_refusal.overridden()
                 text = "There is no refusal to override. The GM can override only what a purchase needs (C15)."
                 return self._play((command,)) if command else refusal(text)
             case r.Accept() | r.Dismiss():
                 resolved = advising.resolve(snapshot, request)
-                return Outcome(resolved) if isinstance(resolved, Reply) else self._play((resolved,), remind=True)
+                outcome = Outcome(resolved) if isinstance(resolved, Reply) else self._play((resolved,), remind=True)
+                # A refusal names what was suggested, which the table may not have been shown.
+                return outcome._replace(reply=replace(outcome.reply, gm_only=outcome.reply.tone == "refused"))
             case r.RewriteChronicle(restore=True) if self._advice:
-                return Outcome(self._advice.restore(request.era))
+                return Outcome(self._advice.restore(request.era, request.version))
             case r.RewriteChronicle() | r.EditChronicle():
                 return Outcome(self._advice.mend(request)) if self._advice else refusal("Mend chronicles at the table.")
             case r.Ask():

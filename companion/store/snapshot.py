@@ -39,6 +39,7 @@ class Margins(Struct, frozen=True):
     listening: bool = True
     paused: bool = False
     speaker: int | None = None
+    speaker_since: int = 0  # how many steps had been played when it took the go
     suggestions_shown: bool = False
     tone: str = ""
     suggested: PMap[str, j.Suggested] = pmap()  # by basis
@@ -74,6 +75,22 @@ def to_undo(now: Snapshot, beside: bool) -> Step:
     return under if beside and now.state.open_passage and under.entries[0] > top.entries[0] else top
 
 
+def position(now: Snapshot) -> str:
+    """Changes with every step that is played or undone, and not with dictated words or notes in the margins."""
+    begun = max((step.entries[0] for step in now.steps[-2:]), default=0)
+    return f"{len(now.steps)}.{begun}"
+
+
+def taken_back(now: Snapshot) -> dict[int, int]:
+    """The place of each step that has been taken back, with that of the step which did so."""
+    marks = ((at, step.numbered[0][1]) for at, step in enumerate(now.steps))
+    return {
+        mark.step: at
+        for at, mark in marks
+        if isinstance(mark, e.TakenBack) and mark.step < at and now.steps[mark.step].entries[0] == mark.entry
+    }
+
+
 def _follow(now: Snapshot, n: int, body: j.Body) -> Snapshot:
     margins = now.margins
     match body:
@@ -99,6 +116,7 @@ def _follow(now: Snapshot, n: int, body: j.Body) -> Snapshot:
             margins = replace(margins, chronicles=(*margins.chronicles, body))
         case j.Marked():
             margins = replace(margins, **{key: value for key, value in asdict(body).items() if value is not None})
+            margins = margins if body.speaker is None else replace(margins, speaker_since=len(now.steps))
         case j.SoundLearnt():
             margins = replace(margins, sounds=(*margins.sounds, body))
     return replace(now, margins=margins)

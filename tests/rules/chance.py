@@ -199,6 +199,10 @@ class Chance:
             c.Join: (0.3, lambda: c.Join(self.name(), points=self.maybe(self.pick((30, 90))))),
             c.SetPresence: (1, lambda: c.SetPresence(god(), rng.choice(("here", "here", "away", "left")))),
             c.CorrectBalance: (1, lambda: c.CorrectBalance(god(), rng.randint(-9, 60), self.coin(), self.words())),
+            c.CorrectDie: (
+                0.5,
+                lambda: c.CorrectDie(self.pick(range(len(state.rolls))), self.side(), rng.randint(1, 6)),
+            ),
             c.CorrectPrice: (1, lambda: c.CorrectPrice(thing("monster", "artefact"), rng.randint(4, 11), self.words())),
             c.WithdrawPurchase: (2, lambda: c.WithdrawPurchase(god(), self.maybe(thing(), 0.5))),
             c.WithdrawAward: (2, lambda: c.WithdrawAward(god())),

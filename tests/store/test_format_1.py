@@ -17,6 +17,7 @@ from tests.rules.invariants import check_books, check_meddlers, check_pieces
 
 SAVED = Path(__file__).parent / "format_1"
 WITH_HISTORY = SAVED.with_name("with_history")  # the events that format 1 gained later
+WITH_RETRACTIONS = SAVED.with_name("with_retractions")
 GAMES = ("verdance", "no_gm")
 
 
@@ -30,7 +31,8 @@ def within(found, expected):
 
 
 def test_the_saved_games_hold_every_type_of_event_and_entry():
-    journals = [(game / "journal.jsonl").read_text("utf-8") for game in (SAVED / "verdance", WITH_HISTORY)]
+    saved = (SAVED / "verdance", WITH_HISTORY, WITH_RETRACTIONS)
+    journals = [(game / "journal.jsonl").read_text("utf-8") for game in saved]
     types = set(re.findall(r'"type":"(\w+)"', "".join(journals)))
     assert {shape.__name__ for shape in (*get_args(Event), *get_args(j.Body))} <= types
 
@@ -71,3 +73,12 @@ def test_a_game_with_history_opens_whole():
         ("the Moths", "lives in", "Ashfall"),
     ]
     assert (state.year, state.things[0].description, state.things[3].pin) == (800, "all reeds", (120, -40))
+
+
+def test_a_game_with_steps_taken_back_opens_whole():
+    state = read_game(WITH_RETRACTIONS).state
+    assert [(thing.name, thing.standing, thing.description) for thing in state.world()][:1] == [("Reach", True, "")]
+    assert (state.year, len(state.fights), state.vote.ayes) == (0, 0, ())
+    assert (state.open_roll.shadow_die, state.open_roll.meddlings) == (1, ())
+    for check in (check_books, check_meddlers, check_pieces):
+        check(state)

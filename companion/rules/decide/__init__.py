@@ -9,6 +9,7 @@ from companion.rules.decide import (
     mending,
     passages,
     purchases,
+    retracting,
     rolls,
     seats,
     throws,
@@ -20,7 +21,7 @@ from companion.rules.state import State
 
 # Importing a module registers its rules.
 __all__ = ["Question", "Refusal", "awards", "begin", "decide", "fights", "mending", "passages", "purchases", "rolls"]
-__all__ += ["history", "seats", "throws", "turns", "votes"]
+__all__ += ["history", "retracting", "seats", "throws", "turns", "votes"]
 
 _CREATION_ONLY = (
     c.Rest, c.GiveAwards, c.Soften, c.Reward, c.EndTurn, c.Hand, c.Clash, c.Attack, c.Challenge, c.CancelFight,
@@ -28,7 +29,7 @@ _CREATION_ONLY = (
 )  # fmt: skip
 _SHADOWS_ONLY = (
     c.Decree, c.BreakDecree, c.CallRoll, c.AimRoll, c.Prophesy, c.ChangeProphet, c.AddToGoal, c.RestateGoal, c.Help,
-    c.Meddle, c.SettleRoll, c.CancelRoll, c.StateGoals,
+    c.Meddle, c.CorrectDie, c.SettleRoll, c.CancelRoll, c.StateGoals,
 )  # fmt: skip
 _AFTER_THE_END = (
     c.Tell, c.Dictate, c.Done, c.Reword, c.Rename, c.Describe, c.DismissSuggestions, c.WithdrawMyth, c.DescribeThing,

@@ -81,11 +81,15 @@ def _withdraw_purchase(command: WithdrawPurchase, draft: Draft) -> None:
     for thing in reversed(things):
         if thing.maker.role == "past" or thing.foretold_by is not None:
             refuse("table", f"{thing.name} was no purchase. Rename it, or end it in play.")
-        if dependant := _dependant(draft.state, thing):
-            refuse("table", f"{dependant} depends on {thing.name}. Undo that first.")
+        if other := dependant(draft.state, thing):
+            refuse("table", f"{other} depends on {thing.name}. Undo that first.")
         draft.add(e.ThingWithdrawn(thing.id))
-    taken = {thing.id for thing in things}
-    for passage in state.passages:
+    withdraw_myths(draft, {thing.id for thing in things})
+
+
+def withdraw_myths(draft: Draft, taken: set[int]) -> None:
+    """Those that are of nothing else than the things just taken back."""
+    for passage in draft.state.passages:
         of_these = taken.intersection(passage.things) and passage.text
         if of_these and all(draft.state.things[id].withdrawn for id in passage.things):
             draft.add(e.PassageWithdrawn(passage.id))
@@ -103,7 +107,7 @@ def _withdraw_myth(command: WithdrawMyth, draft: Draft) -> None:
     refuse("table", f'there is no myth{teller}{about}. Name another, or say "undo".')
 
 
-def _dependant(state: State, thing: Thing) -> str | None:
+def dependant(state: State, thing: Thing) -> str | None:
     if thing.age and thing.age != state.age:
         return "a later age"
     for other in state.world():

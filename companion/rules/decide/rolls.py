@@ -74,14 +74,20 @@ def next_era_roll(draft: Draft) -> None:
         draft.add(e.PhaseBegan("era telling"))
 
 
-def settle(draft: Draft, *, go_round: bool = True) -> None:
-    state, roll = draft.state, the_open_roll(draft.state)
-    draft.add(e.RollSettled())
+def befall(draft: Draft, roll: ShadowRoll) -> None:
+    """What the result does to the thing that the roll was over."""
+    state = draft.state
     if roll.thing is not None and state.things[roll.thing].standing:
         if roll.destroy and roll.winner == "god":
             draft.add(e.FateMet(roll.thing, f"destroyed by {state.gods[roll.god].name}", falls=True))
         elif not roll.destroy and roll.winner == "shadow":
             draft.add(e.Twisted(roll.thing, roll.id))
+
+
+def settle(draft: Draft, *, go_round: bool = True) -> None:
+    state, roll = draft.state, the_open_roll(draft.state)
+    draft.add(e.RollSettled())
+    befall(draft, roll)
     if roll.prophet is not None:
         id, name = len(state.things), new_thing_name(state, roll.prophecy, same_name=True)
         maker = Maker("god", roll.god)

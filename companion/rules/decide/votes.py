@@ -10,7 +10,7 @@ from companion.rules.wording import counted
 
 _GM_DECISIONS = (
     c.GiveAwards, c.DismissSuggestions, c.Soften, c.Reward, c.EndGame, c.EndEra, c.CallRoll, c.AimRoll, c.RestateGoal,
-    c.Help, c.CloseProphecy, c.CorrectBalance, c.CorrectPrice, c.WithdrawPurchase, c.WithdrawAward,
+    c.Help, c.CloseProphecy, c.CorrectBalance, c.CorrectPrice, c.CorrectDie, c.WithdrawPurchase, c.WithdrawAward,
     c.WithdrawMyth,
 )  # fmt: skip
 
