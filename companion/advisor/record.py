@@ -7,10 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.rules import events as e
+from companion.rules.decide.retracting import own_events
 from companion.rules.fields import FORGOTTEN
 from companion.rules.pieces import Fight, Fighter, Passage, ShadowRoll, Thing
 from companion.rules.state import State
-from companion.store.snapshot import Snapshot, Step
+from companion.store.snapshot import Snapshot, Step, taken_back
 
 
 class Making(Struct, frozen=True):
@@ -116,8 +117,10 @@ def era_record(snapshot: Snapshot, era: int) -> Record:
     last = state.over and era == state.era
     first = max(0, _closing_step(snapshot, era - 1))
     reader = _Reader(state, era, snapshot.steps[first].before.era)
+    gone = taken_back(snapshot)
     for index in range(first, len(snapshot.steps) if last else _closing_step(snapshot, era) + 1):
-        for n, event in snapshot.steps[index].numbered:
+        step = snapshot.steps[index]
+        for n, event in step.numbered[: own_events(step.events).start if index in gone else None]:
             reader.read(n, event)
     dawn = snapshot.steps[first].before
     old = [state.things[t.id] for t in dawn.world() if t.standing and t.named and not state.things[t.id].withdrawn]

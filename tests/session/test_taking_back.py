@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from companion.advisor.record import era_record
 from companion.language.requests import TakeBack, Undo
 from companion.rules import commands as c
 from companion.session.clerk import Clerk
@@ -147,3 +148,10 @@ def test_the_books_balance_whatever_is_taken_back_from_a_random_game(seed):
         for check in (check_books, check_meddlers, check_pieces, check_turns):
             check(game.snapshot.state)
     assert done > 5
+
+
+def test_a_chronicle_leaves_out_what_was_taken_back():
+    table = Evening(rules="creation").play(*BEASTS, c.Clash((0,), (1,)), c.DecideFate((1,)), ASIDE)
+    assert [take_back(table.game, at).tone for at in (5, 4)] == ["done"] * 2
+    never = Evening(rules="creation").play(*BEASTS)
+    assert len({era_record(each.play(c.EndEra()).game.snapshot, 1).deeds for each in (table, never)}) == 1

@@ -14,7 +14,7 @@ from companion.rules.decide.retracting.reversal import DependedOn, Reversal, rev
 from companion.rules.state import State
 
 # Importing a module registers its reversals.
-__all__ = ["DependedOn", "history", "points", "retract", "rolls", "table", "things"]
+__all__ = ["DependedOn", "history", "own_events", "points", "retract", "rolls", "table", "things"]
 
 _WORDS = e.Reworded | e.PassageOpened | e.WordsAdded | e.PassageClosed | e.Renamed | e.Described
 
@@ -22,7 +22,7 @@ _WORDS = e.Reworded | e.PassageOpened | e.WordsAdded | e.PassageClosed | e.Renam
 def retract(now: State, before: State, events: Sequence[e.Event]) -> tuple[e.Event, ...] | Refusal | DependedOn:
     """``events`` were played on ``before``. The result is empty if nothing of them stands any more."""
     states, draft = list(accumulate(events, apply, initial=before)), Draft(now)
-    own = _own(events)
+    own = own_events(events)
     try:
         if now.over and not all(isinstance(events[at], _WORDS) for at in own):
             raise DependedOn
@@ -35,7 +35,7 @@ def retract(now: State, before: State, events: Sequence[e.Event]) -> tuple[e.Eve
     return tuple(draft.events)
 
 
-def _own(events: Sequence[e.Event]) -> range:
+def own_events(events: Sequence[e.Event]) -> range:
     """What the command was for. A vote that it closed, a roll that it settled and an era that it began all stay."""
     kinds = [type(event) for event in events]
     for whole in (e.GodJoined, e.DieCorrected):  # the reversal of these deals with what follows them
