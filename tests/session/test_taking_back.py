@@ -151,7 +151,7 @@ def test_the_books_balance_whatever_is_taken_back_from_a_random_game(seed):
 
 
 def test_a_chronicle_leaves_out_what_was_taken_back():
-    table = Evening(rules="creation").play(*BEASTS, c.Clash((0,), (1,)), c.DecideFate((1,)), ASIDE)
+    table = Evening(rules="creation").play(*BEASTS, c.Attack(2, (1,)), c.DecideFate((1,)), ASIDE)
     assert [take_back(table.game, at).tone for at in (5, 4)] == ["done"] * 2
-    never = Evening(rules="creation").play(*BEASTS)
+    never = Evening(rules="creation").play(*BEASTS, ASIDE)
     assert len({era_record(each.play(c.EndEra()).game.snapshot, 1).deeds for each in (table, never)}) == 1
