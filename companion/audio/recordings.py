@@ -56,7 +56,8 @@ def _blocks(path: Path) -> Iterator[Samples]:
 def _open(stack: ExitStack, path: Path) -> InputContainer:
     # An open file and no protocols, or FFmpeg would follow an address in the name or in a playlist.
     file = stack.enter_context(path.open("rb"))
-    return stack.enter_context(av.open(file, "r", options={"protocol_whitelist": "none"}, **_ANY_TAGS))
+    container: InputContainer = av.open(file, "r", options={"protocol_whitelist": "none"}, **_ANY_TAGS)
+    return stack.enter_context(container)
 
 
 def _mixed(tracks: list[Iterator[Samples]]) -> Iterator[Samples]:

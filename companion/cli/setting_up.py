@@ -71,9 +71,12 @@ def offer_extras(setup: Setup, *, aloud: bool = True) -> Setup:
         _offer_llm()
     if not (aloud and agrees("Say each god's name aloud now, so that I learn its sound?", "no")):
         return setup
-    from companion.session.introductions import introduce
+    from companion.speech.whisper.models import load_libraries
 
     try:
+        load_libraries()
+        from companion.session.introductions import introduce
+
         return introduce(setup, load_settings(), lambda line: typer.echo(line, err=True))
     except CompanionError as error:
         typer.echo(f"{error} The game goes on without that.", err=True)
@@ -103,7 +106,7 @@ def choose_game(named: Path | None, *, aloud: bool) -> Path:
         return Path(last)
     setup = offer_extras(ask_for_setup(), aloud=aloud)
     stem = re.sub(r"\W+", "-", setup.world.lower()).strip("-")[:40] or "game"
-    free = (Path(stem + f"-{n}" * (n > 1)) for n in range(1, 10_000))
+    free = (Path(f"{stem}-{n}" if n > 1 else stem) for n in range(1, 10_000))
     folder = named or next(path for path in free if not path.exists())
     create_game(folder, setup)
     typer.echo(f"The game is kept in {folder.resolve()}.", err=True)

@@ -68,7 +68,7 @@ def sit(folder: Path, settings: Settings, plan: Plan) -> None:
             feed = terminal.run
         else:
             evening.watchers.append(Printer())
-            print(invitation, end="\n" * bool(invitation), file=sys.stderr, flush=True)
+            print(invitation, end="\n" if invitation else "", file=sys.stderr, flush=True)
         _run(desk, feed)
 
 

@@ -64,5 +64,7 @@ def check_models(settings: Settings) -> tuple[bool, str]:
         return True, f"{found} Recommended: `companion settings speech_model {settings.careful_model}`."
     if quick <= _QUICK_ENOUGH:
         return True, f"{found} Recommended: {settings.speech_model}, as it is."
-    remedy = "careful_model none" if settings.speech_model in ("base", "tiny") else "speech_model base"
-    return False, f"{found} That is slow. Recommended: base, with `companion settings {remedy}`."
+    usual = Settings().speech_model
+    small_already = settings.speech_model.removesuffix(".en") in ("tiny", usual.removesuffix(".en"))
+    remedy = "careful_model none" if small_already else f"speech_model {usual}"
+    return False, f"{found} That is slow. Recommended: `companion settings {remedy}`."

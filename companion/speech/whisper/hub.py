@@ -1,4 +1,4 @@
-"""Whisper's files from the Hugging Face hub, and the true cause when they cannot be had or kept."""
+"""Models' files from the Hugging Face hub, and the true cause when they cannot be had or kept."""
 
 import errno
 import logging
@@ -9,55 +9,49 @@ from pathlib import Path
 
 from companion.errors import CompanionError
 
-FULL = (errno.ENOSPC, errno.EDQUOT)
+FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
-_REPOSITORIES = {
-    "Systran/faster-whisper-": ("model.bin", "config.json", "tokenizer.json", "vocabulary.*"),
-    "openai/whisper-": (
-        "model.safetensors", "config.json", "generation_config.json", "preprocessor_config.json", "tokenizer.json",
-    ),
-}  # fmt: skip
 
 
-def snapshot(size: str, spare: Path) -> Path:
-    """The folder of the ready-made model, or else of OpenAI's. One that the hub's cache holds is not downloaded.
+def snapshot(name: str, repositories: dict[str, tuple[str, ...]], spare: Path) -> Path:
+    """The folder of the first repository that gives all its files. One in the hub's cache is used before any download.
 
     A download goes to ``spare`` if that cache cannot be written to.
     """
     from huggingface_hub import constants
 
-    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
     usual, failure = Path(constants.HF_HUB_CACHE), Exception()
-    for offline, (family, files) in product((True, False), _REPOSITORIES.items()):
+    for offline, (repository, files) in product((True, False), repositories.items()):
         for cache in (usual, spare):
             try:
-                return _download(family + size, files, cache, offline=offline)
+                return _download(repository, files, cache, offline=offline)
             except Exception as error:  # the hub's errors vary by version and by HTTP library
                 failure = error
                 if error_number(error) in FULL:
                     raise cannot_save(cache, error) from None
                 if error_number(error) not in FORBIDDEN:
                     break
-    raise _cannot_fetch(size, failure.__cause__ or failure)  # of itself, the hub says only that its cache lacks it
+    raise _cannot_fetch(name, failure.__cause__ or failure)  # of itself, the hub says only that its cache lacks it
 
 
 def _download(repository: str, files: tuple[str, ...], cache: Path, *, offline: bool) -> Path:
     from huggingface_hub import snapshot_download
 
+    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
     folder = Path(snapshot_download(repository, allow_patterns=list(files), cache_dir=cache, local_files_only=offline))
     if missing := [file for file in files if not any(folder.glob(file))]:
         raise FileNotFoundError(f"{missing[0]} did not arrive")
     return folder
 
 
-def _cannot_fetch(size: str, error: BaseException) -> CompanionError:
+def _cannot_fetch(name: str, error: BaseException) -> CompanionError:
     cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
     if error_number(error) in FORBIDDEN:
         remedy = "Name a folder that you can write to in HF_HOME"
     else:
         remedy = "Connect to the internet once" if getattr(error, "response", None) is None else "Try again later"
     return CompanionError(
-        f"Cannot fetch the speech model {size} from huggingface.co ({cause}). "
+        f"Cannot fetch the speech model {name} from huggingface.co ({cause}). "
         f"{remedy}, name a model's folder with --model, or play with --typed."
     )
 

@@ -41,7 +41,7 @@ def find_model(name: str) -> Path | None:
 
 def get_models(settings: Settings, tell: Callable[[str], None], *, insist: bool = False) -> Models:
     """The default careful model comes with the first download or on request, so that a later start needs no network."""
-    _load_libraries()
+    load_libraries()
     quick, name = find_model(settings.speech_model), settings.careful_model
     if name.lower() in ("none", "", settings.speech_model):
         return Models(quick or fetch_model(settings.speech_model, tell), None)
@@ -57,10 +57,10 @@ def get_models(settings: Settings, tell: Callable[[str], None], *, insist: bool 
     return Models(quick or fetch_model(settings.speech_model, tell), careful)
 
 
-def _load_libraries() -> None:
-    """Before any download, which would be of no use without them."""
+def load_libraries() -> None:
+    """Raises the remedy if one does not load. Call it before a download, or importing what needs them."""
     try:
-        for name in ("ctranslate2", "onnxruntime"):
+        for name in ("ctranslate2", "onnxruntime", "soxr"):
             importlib.import_module(name)
     except (ImportError, OSError) as error:
         raise library_fault(error) from None
@@ -71,7 +71,7 @@ def fetch_model(size: str, tell: Callable[[str], None]) -> Path:
         tell(f"Fetching the speech model {size}. This happens once.")
         _fill(draft, size)
 
-    return _make_once(size, lambda: bool(find_model(size)), fill)
+    return make_once(size, lambda: bool(find_model(size)), fill)
 
 
 def laid_out(model: Path) -> Path:
@@ -79,10 +79,11 @@ def laid_out(model: Path) -> Path:
     weights = (model / "model.bin").stat()
     mark = f"{_LAYOUT} {model.resolve()} {weights.st_size} {weights.st_mtime_ns}"
     name = f"graphs-{hashlib.sha256(os.fsencode(mark)).hexdigest()[:16]}"
-    return _make_once(name, (models_folder() / name).is_dir, lambda draft: _convert("graphs", model, draft))
+    return make_once(name, (models_folder() / name).is_dir, lambda draft: _convert("graphs", model, draft))
 
 
-def _make_once(name: str, is_made: Callable[[], bool], fill: Callable[[Path], None]) -> Path:
+def make_once(name: str, is_made: Callable[[], bool], fill: Callable[[Path], None]) -> Path:
+    """A folder among the models, which is whole or absent whenever this is killed. ``fill`` writes its files."""
     folder, draft = models_folder() / name, models_folder() / f"{name}.partial"
     if is_made():
         return folder
@@ -97,15 +98,24 @@ def _make_once(name: str, is_made: Callable[[], bool], fill: Callable[[Path], No
                 for file in draft.iterdir():
                     with file.open("r+b") as written:
                         os.fsync(written.fileno())
-                draft.rename(folder)  # so a model is whole or absent, whenever this is killed
+                draft.rename(folder)
     except OSError as error:
         raise cannot_save(folder.parent, error) from None
     return folder
 
 
+def repositories(size: str) -> dict[str, tuple[str, ...]]:
+    """Where a size is on the hub, ready-made or else to be converted, and the files needed from each."""
+    configs = ("config.json", "generation_config.json", "preprocessor_config.json")
+    return {
+        f"Systran/faster-whisper-{size}": (*_NEEDED, "vocabulary.*"),
+        f"openai/whisper-{size}": ("model.safetensors", "tokenizer.json", *configs),
+    }
+
+
 def _fill(draft: Path, size: str) -> None:
     spare = models_folder() / f"{size}.download"
-    source = snapshot(size, spare)
+    source = snapshot(size, repositories(size), spare)
     if (source / "model.bin").is_file():
         for file in filter(Path.is_file, source.iterdir()):
             shutil.copyfile(file, draft / file.name)  # not its mode: the hub's files may be read-only
