@@ -13,6 +13,7 @@ class Format(StrEnum):
     markdown = "markdown"
     html = "html"
     json = "json"
+    svg = "svg"
 
 
 def lore(
@@ -37,7 +38,7 @@ def export(
         Format | None, typer.Option(help="Left out, it goes by the ending of --out.", case_sensitive=False)
     ] = None,
 ) -> None:
-    """Publish a game as a folder of linked notes, a one-file book, or data."""
+    """Publish a game as a folder of linked notes, a one-file book, data, or the map."""
     from companion.export import publish
 
     typer.echo(publish(game, out, format))

@@ -1,4 +1,4 @@
-"""Publishing the lore: a folder of notes, a book, or data."""
+"""Publishing the lore: a folder of notes, a book, a map, or data."""
 
 from pathlib import Path
 
@@ -6,13 +6,13 @@ from companion.errors import CompanionError
 from companion.lore.codex import Codex
 from companion.store.lore import read_lore
 
-_ENDINGS = {".html": "html", ".htm": "html", ".json": "json", "": "markdown"}
+_ENDINGS = {".html": "html", ".htm": "html", ".json": "json", ".svg": "svg", "": "markdown"}
 
 
 def publish(game: Path, out: Path, format: str | None = None) -> str:
     """Exports the game, and says in one line what was written."""
     if not (format := format or _ENDINGS.get(out.suffix.lower())):
-        raise CompanionError(f"The ending of {out} names no format. Add --format markdown, html or json.")
+        raise CompanionError(f"The ending of {out} names no format. Add --format markdown, html, json or svg.")
     codex = Codex(read_lore(game))
     try:
         if format == "markdown":
@@ -23,6 +23,10 @@ def publish(game: Path, out: Path, format: str | None = None) -> str:
             from companion.export.book import write_book
 
             return write_book(codex, out)
+        if format == "svg":
+            from companion.export.atlas import write_map
+
+            return write_map(codex, out)
         from companion.export.data import write_data
 
         return write_data(codex, out)

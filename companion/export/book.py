@@ -1,6 +1,5 @@
 """The HTML export: one book, with no script and nothing to fetch."""
 
-import re
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -9,18 +8,19 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from companion.export.atlas import frontispiece, plates
 from companion.export.chart import points_chart
 from companion.export.hooks import hooks
-from companion.export.single import checksum, write_single
+from companion.export.single import write_sealed
 from companion.lore import events
 from companion.lore.codex import Codex, grouped, maker_keys
 from companion.lore.lines import Line, Link, era_link, plain
 from companion.lore.pages import headline, page, sentence
-from companion.picture import Drawn, colour, draw_world, initials
+from companion.picture import colour, initials
+from companion.picture.lettering import font_faces
 from companion.rules.wording import a, capital, counted
 from companion.store import lore_records as r
 
-_SEAL = re.compile(rb"<!-- Table Companion book (\w+) (\w+) -->\n\Z")
 _REALMS = ("land", "heavenly body", "plane", "underworld")
 _EVERYWHERE = ("concept", "decree", "prophecy", "miracle", "technology", "weather")
 _STRANGER = "#55524c"
@@ -63,7 +63,7 @@ def _prose(text: str) -> Markup:
 
 
 def _numeral(chapter: int) -> str:
-    return ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")[chapter - 1]
+    return ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII", "XIII")[chapter - 1]
 
 
 def _epithet(codex: Codex, god: r.God) -> Line:
@@ -80,11 +80,6 @@ def _provenance(codex: Codex, thing: r.Thing, region: Region) -> Line:
     if thing.place_id is not None and not (region.realm and region.realm.id == thing.place_id):
         line += [" in ", codex.link("thing", thing.place_id)]
     return [*line, ", made by ", *codex.maker(thing), " in ", era_link(thing.era)]
-
-
-def _drawn(thing: r.Thing) -> Drawn:
-    beside = thing.target_id if thing.bearer_id is None else thing.bearer_id
-    return Drawn(thing.id, thing.name, thing.kind, thing.maker, thing.place_id, beside, thing.standing, thing.twisted)
 
 
 def _ink(codex: Codex, thing: r.Thing) -> str:
@@ -110,8 +105,6 @@ def book(codex: Codex) -> str:
     templates.filters |= {"line": _line, "prose": _prose, "text": _text, "sentence": sentence, "capital": capital}
     templates.filters |= {"numeral": _numeral, "plain": plain}
     tables, makers = codex.tables, [god.name for god in codex.tables.gods]
-    drawn = [_drawn(thing) for thing in tables.things]
-    size = (1200, 620) if len(drawn) <= 40 else (1200, 900)
     turns = grouped(tables.balances, lambda balance: [balance.turn])
     return templates.get_template("book.html").render(
         codex=codex,
@@ -119,8 +112,9 @@ def book(codex: Codex) -> str:
         tables=tables,
         extent=_extent(codex),
         initials=initials(makers),
-        night=Markup(draw_world(drawn, makers, *size, dark=True)),
-        day=Markup(draw_world(drawn, makers, 1000, 1060, dark=False)),
+        map_fonts=Markup(font_faces()),
+        frontispiece=frontispiece(codex),
+        plates=plates(codex),
         chart=Markup(points_chart(codex)) if tables.balances else "",
         turns={turn: {x.god_id: x.points for x in turns[turn]} for turn in sorted(turns)[-_MOST_TABLED:]},
         regions=gazetteer(codex),
@@ -140,14 +134,6 @@ def book(codex: Codex) -> str:
     )
 
 
-def _game_of(content: bytes) -> str | None:
-    content = content.replace(b"\r\n", b"\n")  # as git may check it out
-    seal = _SEAL.search(content, max(0, len(content) - 200))
-    return seal[1].decode() if seal and seal[2].decode() == checksum(content[: seal.start()]) else None
-
-
 def write_book(codex: Codex, out: Path) -> str:
-    content = book(codex).replace("\r", "").encode() + b"\n"
-    seal = f"<!-- Table Companion book {codex.world.id} {checksum(content)} -->\n"
-    write_single(out, content + seal.encode(), codex.world.id, _game_of)
+    write_sealed(out, book(codex), "book", codex.world.id)
     return f"Wrote the book to {out}. Open it in a browser to read or print it."

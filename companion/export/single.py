@@ -1,6 +1,7 @@
 """Writing an export that is one file, over nothing but this game's own earlier export."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -26,3 +27,16 @@ def write_single(out: Path, content: bytes, game: str, game_of: Callable[[bytes]
         out = out.resolve()
     out.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(out, content)
+
+
+def write_sealed(out: Path, markup: str, what: str, game: str) -> None:
+    """Writes HTML or SVG, ending in a comment by which the next export knows it for its own."""
+
+    def game_of(content: bytes) -> str | None:
+        content = content.replace(b"\r\n", b"\n")  # as git may check it out
+        pattern = re.compile(rb"<!-- Table Companion %b (\w+) (\w+) -->\n\Z" % what.encode())
+        seal = pattern.search(content, max(0, len(content) - 200))
+        return seal[1].decode() if seal and seal[2].decode() == checksum(content[: seal.start()]) else None
+
+    content = markup.replace("\r", "").encode() + b"\n"
+    write_single(out, content + f"<!-- Table Companion {what} {game} {checksum(content)} -->\n".encode(), game, game_of)

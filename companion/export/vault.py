@@ -12,6 +12,7 @@ from typing import NamedTuple
 import msgspec
 
 from companion.errors import CompanionError
+from companion.export.atlas import map_in_vault
 from companion.export.markdown import folded, safe_stem, wikilink
 from companion.export.merging import Found, mark, marks_of, merged, parse
 from companion.export.notes import Note, Writer
@@ -162,7 +163,9 @@ def write_vault(codex: Codex, out: Path) -> str:
     seats = vault.seat(named)
     stems = {key: seat.path.stem for key, seat in zip(keys, seats[1:], strict=True)}
     writer = Writer(codex, lambda link: wikilink(stems[link.key], link.name))
-    notes = [writer.index(), *(writer.era(*era) for era in eras.items()), *map(writer.subject, codex.subjects)]
+    index = writer.index()
+    index = index._replace(body=f"{index.body}\n\n![The map]({map_in_vault(codex, out)})")
+    notes = [index, *(writer.era(*era) for era in eras.items()), *map(writer.subject, codex.subjects)]
 
     record = out / f".companion-{codex.world.id}.json"
     before = _remembered(record)

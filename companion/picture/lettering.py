@@ -1,48 +1,125 @@
-"""Measuring and writing text with no font at hand."""
+"""Measuring and writing text. The map carries its own type, Alegreya, so that a name takes the same room everywhere."""
 
 import re
 import unicodedata
-from functools import lru_cache
+from base64 import b64encode
+from functools import cache, lru_cache
 from html import escape
+from pathlib import Path
+from typing import NamedTuple
 
-# These share their widths, so a label takes the same room on every system.
-SANS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
-SERIF = "Georgia, 'Noto Serif', 'Times New Roman', serif"
-SERIF_SPREAD = 1.14  # the widest of those, in bold, against the sans
+from fontTools.ttLib import TTFont
 
-_BY_WIDTH = {
-    0.23: "ijl'’", 0.28: " ftI.,:;!/", 0.34: "r-()", 0.5: "cksvxyzJ", 0.56: "abdeghnopquL0123456789?#",
-    0.62: "FTZ", 0.67: "ABEKPSVXY&", 0.73: "wCDHNRU", 0.78: "GOQ", 0.84: "mM", 0.95: "W",
-}  # fmt: skip
-_EMS = {letter: ems for ems, letters in _BY_WIDTH.items() for letter in letters}
+from companion.picture.palette import INK
+from companion.picture.world import Thing
+
+FONTS = {face: Path(__file__).parent / "fonts" / f"{face}.woff" for face in ("roman", "italic")}
+FAMILY = "Alegreya, 'Times New Roman', 'Liberation Serif', serif"
+LINE = 1.38  # ems from one baseline to the next, which is a little more than the type's own height
+
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_FACES = {"roman": "font-weight:700", "italic": "font-weight:500;font-style:italic"}
 
 
-def _letter_width(letter: str) -> float:
-    if unicodedata.combining(letter):
+class Style(NamedTuple):
+    size: float
+    italic: bool = False
+    colour: str = INK
+    spacing: float = 0  # ems between letters; spaced lettering is in capitals
+    halo: str = ""
+
+    def scaled(self, by: float) -> "Style":
+        return self._replace(size=self.size * by)
+
+
+def font_faces() -> str:
+    """CSS that embeds the type."""
+    return "".join(
+        f"@font-face{{font-family:Alegreya;{_FACES[face]};"
+        f"src:url(data:font/woff;base64,{b64encode(file.read_bytes()).decode()})}}"
+        for face, file in FONTS.items()
+    )
+
+
+@cache
+def _advances(italic: bool) -> dict[str, float]:
+    with TTFont(FONTS["italic" if italic else "roman"]) as font:
+        return {chr(code): font["hmtx"][name][0] / font["head"].unitsPerEm for code, name in font.getBestCmap().items()}
+
+
+def _guess(letter: str) -> float:
+    """The width in ems of a letter that will come from one of the reader's fonts."""
+    if unicodedata.category(letter) in ("Mn", "Me", "Cf"):
         return 0
-    if unicodedata.east_asian_width(letter) in "WF":
-        return 1.25 if unicodedata.category(letter) == "So" else 1.02
-    return _EMS.get(letter) or (0.64 if letter.islower() else 0.8 if letter.isalpha() else 1)
+    return 1.05 if unicodedata.east_asian_width(letter) in "WF" else 0.72 if letter.isupper() else 0.56
 
 
 @lru_cache(maxsize=4096)
-def ems(text: str) -> float:
-    return sum(map(_letter_width, unicodedata.normalize("NFD", text)))
+def _ems(text: str, italic: bool) -> float:
+    advances = _advances(italic)
+    return sum(advances.get(letter) or _guess(letter) for letter in text)
 
 
-def shortened(text: str, most: float) -> str:
-    """The text, cut with an ellipsis if it is wider than ``most`` ems."""
-    if ems(text) <= most:
+def width(text: str, style: Style) -> float:
+    shown = text.upper() if style.spacing else text
+    return (_ems(shown, style.italic) + style.spacing * (len(shown) - 1)) * style.size
+
+
+def wrapped(text: str, style: Style, most: float, lines: int = 2) -> list[str]:
+    """Broken at spaces into even lines no wider than ``most``. What still does not fit ends in an ellipsis."""
+    words = text.split()
+    if width(text, style) <= most or len(words) < 2 or lines == 1:
+        return [_shortened(text, style, most)]
+    share = min(most, width(text, style) / min(lines, -(-width(text, style) // most)))
+    cuts = [n for n in range(1, len(words)) if width(" ".join(words[:n]), style) <= most] or [1]
+    cut = min(cuts, key=lambda n: abs(width(" ".join(words[:n]), style) - share))
+    return [_shortened(" ".join(words[:cut]), style, most), *wrapped(" ".join(words[cut:]), style, most, lines - 1)]
+
+
+def _shortened(text: str, style: Style, most: float) -> str:
+    if width(text, style) <= most:
         return text
-    used = 1.0
-    for count, letter in enumerate(text):
-        used += _letter_width(letter)
-        if used > most:
-            return text[: max(1, count)].rstrip() + "…"
-    return text
+    while len(text) > 1 and width(f"{text}…", style) > most:
+        text = text[:-1].rstrip()
+    return f"{text}…"
 
 
 def plain(text: str) -> str:
     """Safe between tags and inside an attribute."""
     return escape(_NOT_XML.sub("", text))
+
+
+def letter(text: str, centre: complex, style: Style, thing: Thing | None = None) -> str:
+    """One line, held to its measured width. A fallen thing's is struck through, and a twisted one's is underscored."""
+    size, length = style.size, width(text, style)
+    left, y = centre.real - length / 2, centre.imag + size * 0.33
+    face = ' font-style="italic" font-weight="500"' if style.italic else ""
+    halo = f' stroke="{style.halo}" stroke-width="{size * 0.22:.1f}" stroke-opacity=".8" paint-order="stroke"'
+    halo = halo if style.halo else ""
+    known = _advances(style.italic).keys() >= set(text)
+    fit = f'textLength="{length:.1f}"' + ("" if known else ' lengthAdjust="spacingAndGlyphs"')
+    fit += f' letter-spacing="{style.spacing * size:.1f}"' if style.spacing and known else ""
+    shown = plain(text.upper() if style.spacing else text)
+    place = f'x="{left:.1f}" y="{y:.1f}" font-size="{size:.1f}"'
+    svg = f'<text {place} fill="{style.colour}"{face}{halo} {fit}>{shown}</text>'
+    pen = f'fill="none" stroke="{style.colour}" stroke-width="{max(0.6, size * 0.055):.1f}"'
+    if thing and thing.fallen:
+        svg += f'<path class="fallen" d="M{left - 2:.1f} {y - size * 0.25:.1f}h{length + 4:.1f}" {pen}/>'
+    if thing and thing.twisted:
+        count = max(2, round(length / size / 0.3))
+        step = length / count
+        wave = f"q{step / 2:.1f} {-size * 0.2:.1f} {step:.1f} 0" + f"t{step:.1f} 0" * (count - 1)
+        svg += f'<path class="twisted" d="M{left:.1f} {y + size * 0.26:.1f}{wave}" {pen}/>'
+    return svg
+
+
+def stack(lines: list[str], top: complex, style: Style, thing: Thing | None = None) -> str:
+    """Lines centred under ``top``."""
+    return "".join(letter(x, top + (n + 0.5) * LINE * style.size * 1j, style, thing) for n, x in enumerate(lines))
+
+
+def group(thing: Thing, content: str, more: str = "") -> str:
+    """What the page's script knows as one thing."""
+    states = [state for state, holds in (("twisted", thing.twisted), ("fallen", thing.fallen)) if holds]
+    title = plain(", ".join(filter(None, (thing.name, thing.note, *states))))
+    return f'<g data-thing="{thing.id}" data-name="{plain(thing.name)}"{more}><title>{title}</title>{content}</g>'

@@ -1,38 +1,20 @@
-"""The colours of the picture, and the initials that tell makers apart without them."""
+"""The colours of the map and of the gods, and the initials that tell makers apart without them."""
 
 import colorsys
 from collections.abc import Iterable
-from typing import NamedTuple
 
 _ON_DARK = ("#f4c15d", "#6fc7f2", "#f78fb3", "#7fdca0", "#c3a6ff", "#ff9d6e", "#63dfd8", "#d5e36f")
 _ON_LIGHT = ("#8a5a00", "#11629b", "#b02a62", "#1d7040", "#6842c2", "#ad4213", "#086e6b", "#5c6800")
 
-
-class Palette(NamedTuple):
-    ink: str
-    faint: str
-    stranger: str  # a maker who is not one of the gods
-    zenith: str
-    horizon: str
-    star: str
-    sea: str
-    deep: str
-    wave: str
-    shore: str
-    soil: str
-    rock: str
-    cave: str
-    footer: str
-
-
-NIGHT = Palette(
-    "#f3eee2", "#b4bbcb", "#c9ccd6", "#0b1026", "#2b2a52", "#dfe4ff", "#12364d", "#0c2236", "#3f7896", "#1b4a62",
-    "#25281f", "#1e1420", "#120b14", "#0b0e19",
-)  # fmt: skip
-PAPER = Palette(
-    "#26211a", "#5b5546", "#55524c", "#f3f1f8", "#fdf6e6", "#b5aecb", "#e3eff2", "#d5e6ec", "#9dbfcc", "#f2f8f8",
-    "#fbf6e4", "#e9dfd6", "#f7f1ea", "#ffffff",
-)  # fmt: skip
+INK, FAINT, RED, GOLD = "#33261a", "#66553f", "#9c2a1c", "#d9ad52"
+PAPER, SOIL, SEA, LAKE, RIVER, SEA_INK = "#f6edd3", "#efe3c0", "#a3c2bd", "#b9d3cb", "#4f8591", "#234f5a"
+NIGHT, ROCK, STARLIGHT = "#222d48", "#3d2e26", "#f7ebc8"
+TINCTURES = ("#97252b", "#24507f", "#5f3379", "#1f5f45", "#8a4a12", "#7d2757", "#155c66", "#4d5416")
+WASHES = {
+    "forest": "#a9bb78", "pines": "#a3b896", "jungle": "#7fae73", "desert": "#edc274", "marsh": "#9db596",
+    "ice": "#fbfeff", "plain": "#d9d595", "waste": "#b5a590", "volcanoes": "#b89c86", "hills": "#d5cb92",
+    "mountains": "#cdbf9f",
+}  # fmt: skip
 
 
 def colour(index: int, dark: bool = True) -> str:

@@ -42,7 +42,8 @@ def door(lan: bool) -> Middleware:
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
 
 
 def admit(request: web.Request, keys: Keys, *roles: Role) -> Role:

@@ -1,19 +1,41 @@
-"""The picture of the world: when it has changed, and its address."""
+"""The map on the screen: when it has changed, and its addresses."""
 
 import asyncio
 from concurrent.futures import Executor
+from typing import NamedTuple
 
 from aiohttp import web
 
+from companion.lore.atlas import describe
+from companion.lore.codex import codex_of
 from companion.moment import Moment
-from companion.picture import Drawn, draw_world
+from companion.picture.lettering import FONTS
+from companion.picture.sheet import draw_world
 from companion.rules.state import State
+from companion.store.snapshot import Snapshot
 
-_PICTURES_KEPT = 8  # one for each size of page
+_MAPS_KEPT = 8  # one for each size of page
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; frame-ancestors 'none'"
 
 
-def _makers(state: State) -> tuple[object, ...]:
-    return [(god.name, god.shadow) for god in state.gods], [deity.name for deity in state.deities]
+class _Asked(NamedTuple):
+    width: int
+    height: int
+    era: int
+    zoom: int
+    fonts: int
+
+
+def _differs(before: State, now: State) -> bool:
+    """Whether the map may have changed. A myth counts once it is closed, since it can tell what grows on a land."""
+    if now.things is not before.things or now.relations is not before.relations:
+        return True
+    retold = now.passages is not before.passages and not now.open_passage
+    return retold or _lettering(now) != _lettering(before)
+
+
+def _lettering(state: State) -> tuple[object, ...]:
+    return state.era, state.spans, [(god.name, god.shadow) for god in state.gods], [x.name for x in state.deities]
 
 
 class World:
@@ -21,41 +43,52 @@ class World:
 
     def __init__(self, worker: Executor) -> None:
         self._worker = worker
-        self._shown: tuple[int, State] | None = None  # with a count of the changes to the picture
-        self._pictures: dict[tuple[int, int, int], str] = {}
+        self._shown: tuple[int, Snapshot] | None = None  # with a count of the changes to the map
+        self._maps: dict[tuple[int, _Asked], str] = {}
 
     def follow(self, moment: Moment) -> None:
-        now = moment.snapshot.state
-        version, before = self._shown or (0, now)
-        self._shown = version + (now.things is not before.things or _makers(now) != _makers(before)), now
+        version, before = self._shown or (0, moment.snapshot)
+        self._shown = version + _differs(before.state, moment.snapshot.state), moment.snapshot
 
     def part(self) -> object:
         """What pages are sent as "world"."""
         assert self._shown
-        return {"version": self._shown[0], "things": len(self._shown[1].things)}
+        version, state = self._shown[0], self._shown[1].state
+        return {
+            "version": version,
+            "things": len(state.things),
+            "name": state.setup.world,
+            "first_era": 0 if state.setup.things else 1,
+            "era": state.era,
+        }
 
     def routes(self) -> list[web.RouteDef]:
-        return [web.get("/world.svg", self._svg)]
+        return [web.get("/world.svg", self._svg), web.get("/world/{face:roman|italic}.woff", self._font)]
+
+    async def _font(self, request: web.Request) -> web.Response:
+        return web.Response(body=FONTS[request.match_info["face"]].read_bytes(), content_type="font/woff")
 
     async def _svg(self, request: web.Request) -> web.Response:
         if not self._shown:
             raise web.HTTPServiceUnavailable(text="The game is still opening. Try again.")
-        try:
-            width, height = int(request.query.get("width", 1200)), int(request.query.get("height", 700))
-        except ValueError:
-            raise web.HTTPBadRequest(text="Give the width and height as whole numbers.") from None
-        width, height = (max(200, min(4000, length)) for length in (width, height))
-        svg = await asyncio.wrap_future(self._worker.submit(self._picture, *self._shown, width, height))
-        return web.Response(text=svg, content_type="image/svg+xml")
 
-    def _picture(self, version: int, state: State, width: int, height: int) -> str:
-        key = version, width, height
-        if key not in self._pictures:
-            things = [
-                Drawn(t.id, t.name, t.kind, state.maker_name(t.maker), t.place, t.target, t.standing, t.twisted)
-                for t in state.world()
-            ]
-            current = [(kept, svg) for kept, svg in self._pictures.items() if kept[0] == version]
-            self._pictures = dict(current[1 - _PICTURES_KEPT :])
-            self._pictures[key] = draw_world(things, [god.name for god in state.gods], width, height)
-        return self._pictures[key]
+        def number(name: str, least: int, usual: int, most: int) -> int:
+            try:
+                return max(least, min(most, int(request.query.get(name, usual))))
+            except ValueError:
+                raise web.HTTPBadRequest(text=f"Give the {name} as a whole number.") from None
+
+        era = self._shown[1].state.era
+        size = number("width", 200, 1600, 4000), number("height", 200, 1000, 4000)
+        asked = _Asked(*size, number("era", 0, era, era), number("zoom", 1, 1, 4), number("fonts", 0, 1, 1))
+        svg = await asyncio.wrap_future(self._worker.submit(self._map, *self._shown, asked))
+        return web.Response(text=svg, content_type="image/svg+xml", headers={"Content-Security-Policy": _POLICY})
+
+    def _map(self, version: int, snapshot: Snapshot, asked: _Asked) -> str:
+        if (version, asked) not in self._maps:
+            world = describe(codex_of(snapshot), asked.era)
+            newest = max(world.things, default=None)
+            svg = draw_world(world, asked.width, asked.height, zoom=asked.zoom, favoured=newest, fonts=asked.fonts > 0)
+            current = [(key, kept) for key, kept in self._maps.items() if key[0] == version]
+            self._maps = dict(current[1 - _MAPS_KEPT :]) | {(version, asked): svg}
+        return self._maps[version, asked]

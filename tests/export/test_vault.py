@@ -80,7 +80,7 @@ def test_awkward_names_make_safe_distinct_files(tmp_path):
         assert not re.search(r'[<>:"/\\|?*#^\[\]]|^[. ]|[. ]$', path.stem)
         assert path.name.split(".")[0].upper() not in ("CON", "NUL", "COM1")
         assert len(path.name.encode()) < 150
-        shown = MarkdownIt().render(read(path).split("\n---\n", 1)[1])
+        shown = MarkdownIt().render(read(path).split("\n---\n", 1)[1].replace("![The map](Map.svg)", ""))
         assert set(re.findall(r"<(\w+)", shown)) <= {"h1", "h2", "h3", "p", "ul", "li", "strong", "em"}
     assert "(0 changed)" in publish(tmp_path / "game", vault)
 

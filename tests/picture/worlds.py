@@ -1,8 +1,8 @@
-"""Invented worlds of any size, for looking at and measuring the picture."""
+"""Invented worlds of any size, as things that were there before a game."""
 
 from random import Random
+from typing import NamedTuple
 
-from companion.picture import Drawn
 from companion.shipped import load_book
 
 GODS = ("Okami", "Xochi", "Vael", "Brannoch", "Ishara", "Tamsin", "Orrery", "Nyx")
@@ -15,6 +15,16 @@ _LAST = (
     "crown", "bloom", "reach", "fall", "stone", "wyrm", "tide",
 )  # fmt: skip
 _REALMS = ("land", "plane", "underworld", "heavenly body")
+
+
+class Invented(NamedTuple):
+    id: int
+    name: str
+    kind: str
+    maker: str
+    place: int | None
+    standing: bool
+    twisted: bool
 
 
 def invented(count, gods=4, seed=1):
@@ -30,6 +40,6 @@ def invented(count, gods=4, seed=1):
         name = names[id % len(names)] + (f" {id // len(names) + 1}" if id >= len(names) else "")
         fate = chance.random()
         maker = chance.choice(GODS[:gods])
-        things.append(Drawn(id, name, kind or chance.choice(kinds), maker, place, None, fate > 0.08, fate > 0.9))
+        things.append(Invented(id, name, kind or chance.choice(kinds), maker, place, fate > 0.08, fate > 0.9))
         realms += things[-1:] * realm
     return things

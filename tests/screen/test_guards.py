@@ -211,7 +211,7 @@ def test_a_crowd_of_watchers_cannot_shut_out_the_gm(table, monkeypatch):
 def test_nothing_is_worked_out_while_no_page_is_open(table, monkeypatch):
     asked = []
     monkeypatch.setattr(views, "table_view", lambda *_: asked.append("view") or {})
-    monkeypatch.setattr(world, "draw_world", lambda *_: asked.append("picture") or "")
+    monkeypatch.setattr(world, "draw_world", lambda *_, **__: asked.append("picture") or "")
     table.play(LAND)
     assert asked == []
     for _ in range(2):
@@ -221,7 +221,7 @@ def test_nothing_is_worked_out_while_no_page_is_open(table, monkeypatch):
 
 
 def test_a_failure_is_told_once_and_play_goes_on(table, monkeypatch):
-    monkeypatch.setattr(world, "draw_world", lambda *_: 1 / 0)
+    monkeypatch.setattr(world, "draw_world", lambda *_, **__: 1 / 0)
     assert [table.ask("/world.svg")[0] for _ in range(2)] == [500, 500]
     assert "The screen has failed" in table.failures.pop()
     table.play(LAND)

@@ -261,7 +261,8 @@ SPILLS = """() => [...document.querySelectorAll("html, .card, .name, .side, .bet
     .map((box) => box.className || box.id || box.tagName)"""
 OVERLAPS = """() => {
     const boxes = [...document.querySelectorAll("#world [data-thing] text:first-of-type")].map((t) => t.getBBox());
-    const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && Math.abs(a.y - b.y) < a.height - 1;
+    const over = (a, b) => a.x < b.x + b.width && a.y < b.y + b.height - 1;
+    const meet = (a, b) => over(a, b) && over(b, a);
     return boxes.filter((a, n) => boxes.slice(0, n).some((b) => meet(a, b))).length;
 }"""
 
@@ -272,12 +273,12 @@ def test_nothing_spills_at_any_size_with_two_hundred_things(sit, visit, gods):
     table.play(LAND)
     screens = [visit(table.screen.table_url, size) for size in ((1920, 1080), (1280, 720), PHONE)]
     for screen in screens:
-        expect(screen.locator("#world [data-thing]")).to_have_count(200)
+        expect(screen.locator('#world [data-thing="199"]')).to_have_count(1)
         assert (screen.evaluate(SPILLS), screen.evaluate(OVERLAPS)) == ([], 0)
     picture = screens[1].locator("#world svg")
-    small = picture.get_attribute("font-size")
+    small = picture.get_attribute("data-scale")
     press(screens[1], "Large world")
-    until(lambda: float(picture.get_attribute("font-size")) > float(small))
+    until(lambda: float(picture.get_attribute("data-scale")) > float(small))
     standing = tuple(thing.id for thing in table.evening.game.snapshot.state.world() if thing.standing)
     goals = c.StateGoals("the sea to rise over every shore, " * 6, "it to boil")
     table.play(c.CallRoll(1), goals, c.Help(standing[:5], "god"), c.Throw(3, 4))

@@ -1,52 +1,168 @@
-// The picture of the world, drawn by the server for the room that this page has.
+// The map, drawn by the server for the room that this page has.
 
+import { camera } from "./camera.js";
 import { $, el, get, oneAtATime } from "./dom.js";
 
 const UNITS_A_REM = 20; // so a small screen shows what a large one does
-const AFTER_THE_WORDS = 60; // milliseconds; the picture is the dearest part, and must not delay the reply
+const NARROWEST = 560; // units
+const AFTER_THE_WORDS = 150; // milliseconds; the map is the dearest part, and must not delay the reply
+const AFTER_A_GESTURE = 250;
+const LINGER = 7000; // on what was just made
 const MOST_GLOWS = 8;
-const UPRIGHT = matchMedia("(max-width: 760px), (max-aspect-ratio: 1/1)");
+const SAVED = { width: 2400, height: 1500 }; // units, of two pixels each
+const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
-export function watchWorld(live, lookUp) {
+/** Fills #world. `lookUp(name)` answers a click. With `order(type, fields)`, things can be dragged. */
+export function watchWorld(live, lookUp, order) {
   const box = $("world");
+  const sheet = el("div.sheet");
   let drawn = "";
-  let known = Infinity;
+  let known = Infinity; // things from this id on are new
+  let past = null; // the era shown, when it is not the present
+  let byHand = false; // someone has zoomed in, so the view is theirs
+  let gesture, lingering;
 
-  function size() {
-    const scale = UNITS_A_REM / parseFloat(getComputedStyle(document.documentElement).fontSize);
-    if (!UPRIGHT.matches) return [box.clientWidth * scale, box.clientHeight * scale];
-    return [box.clientWidth, 260 + (live.view.world.things * 9000) / box.clientWidth];
+  const lens = camera(box, sheet, {
+    moved() {
+      byHand = lens.view.zoom > 1;
+      clearTimeout(lingering);
+      clearTimeout(gesture);
+      gesture = setTimeout(draw, AFTER_A_GESTURE);
+    },
+    grab: (target) => (order && past === null ? grab(target.closest("[data-at]")) : null),
+    click(target) {
+      const thing = target.closest("[data-thing]");
+      if (thing) lookUp(thing.dataset.name);
+    },
+  });
+
+  const button = (label, sign, onclick) => el("button", { type: "button", "aria-label": label, title: label, onclick }, sign);
+  const earlier = button("The era before", "‹", () => step(-1));
+  const later = button("The era after", "›", () => step(1));
+  const shownEra = el("span", { role: "status" });
+  const eras = el("span.eras", earlier, shownEra, later);
+  const trouble = el("span", { role: "alert" });
+  const tools = el(
+    "div.map-tools",
+    button("Zoom out", "−", () => lens.zoomBy(1 / 2)),
+    button("Zoom in", "+", () => lens.zoomBy(2)),
+    eras,
+    button("Save the map as a PNG", "PNG", () => save().catch(() => (trouble.textContent = "Not saved. Try again."))),
+    trouble,
+  );
+  box.replaceChildren(sheet, tools);
+  box.classList.toggle("movable", Boolean(order));
+  Object.assign(box, { tabIndex: 0, role: "group", ariaLabel: "The map. Plus and minus zoom, and the arrows pan." });
+
+  const era = () => past ?? live.view.world.era;
+
+  function step(by) {
+    past = era() + by;
+    showEra();
+    draw();
   }
 
-  /** Laid over the picture, since animating any part of an SVG lays all of it out again for every frame. */
-  function glow(thing) {
-    const [frame, { x, y, width, height }] = [box, thing].map((node) => node.getBoundingClientRect());
-    const ring = el("div.glow", { onanimationend: () => ring.remove() });
-    const place = { left: x - frame.x, top: y - frame.y, width, height };
-    for (const [edge, pixels] of Object.entries(place)) ring.style[edge] = `${pixels}px`;
-    return ring;
+  function showEra() {
+    const world = live.view.world;
+    if (past >= world.era) past = null;
+    eras.hidden = world.first_era === world.era;
+    earlier.disabled = era() <= world.first_era;
+    later.disabled = past === null;
+    shownEra.textContent = era() ? `Era ${era()}` : "The Past";
+    box.classList.toggle("past", past !== null);
+  }
+
+  function size() {
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const scale = Math.max(UNITS_A_REM / rem, NARROWEST / box.clientWidth);
+    return [box.clientWidth, box.clientHeight].map((pixels) => Math.round(pixels * scale));
   }
 
   const draw = oneAtATime(async () => {
-    if (!live.connected || !box.clientWidth) return;
-    const [width, height] = size().map(Math.round);
-    const wanted = `${live.view.world.version} ${width} ${height}`;
+    if (!live.connected || !box.clientWidth || !box.clientHeight) return;
+    const { version, things } = live.view.world;
+    const [width, height] = size();
+    const zoom = byHand ? [4, 2, 1].find((level) => lens.view.zoom >= level * 0.85) : 1;
+    const asked = { width, height, zoom, era: era(), fonts: 0 };
+    const wanted = `${version} ${Object.values(asked)}`;
     if (wanted === drawn) return;
-    const svg = await (await get("/world.svg", { width, height })).text();
-    box.replaceChildren(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+    const svg = await (await get("/world.svg", asked)).text();
+    sheet.replaceChildren(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
     drawn = wanted;
-    const born = [...box.querySelectorAll("[data-thing]")].filter((thing) => Number(thing.dataset.thing) >= known);
-    box.append(...born.slice(0, MOST_GLOWS).map(glow));
-    known = live.view.world.things;
+    welcome([...sheet.querySelectorAll("[data-thing]")].filter((thing) => Number(thing.dataset.thing) >= known));
+    known = things;
   });
+
+  /** Rings what is new, and eases towards it and back. A ring lies over the map, so that the map is not repainted. */
+  function welcome(born) {
+    if (!born.length) return;
+    const whole = sheet.getBoundingClientRect();
+    const places = born.slice(-MOST_GLOWS).map((thing) => {
+      const { x, y, width, height } = thing.getBoundingClientRect();
+      const [left, top] = [(x - whole.x) / whole.width, (y - whole.y) / whole.height];
+      return { thing, left, top, width: width / whole.width, height: height / whole.height };
+    });
+    for (const { thing, ...edges } of places.filter((place) => place.width)) {
+      const ring = el("div.glow", { onanimationend: () => ring.remove() });
+      for (const [edge, part] of Object.entries(edges)) ring.style[edge] = `${part * 100}%`;
+      sheet.append(ring);
+    }
+    const { thing, left, top, width, height } = places.at(-1);
+    if (byHand || order || STILL.matches || !width) return;
+    const isLand = sheet.querySelector(`[data-land="${thing.dataset.thing}"]`);
+    lens.ease(isLand ? 1.3 : 1.8, left + width / 2, top + height / 2);
+    clearTimeout(lingering);
+    lingering = setTimeout(() => lens.ease(1), LINGER);
+  }
+
+  /** The thing follows the pointer, and a land's coast with it, until the server draws it in its new place. */
+  function grab(thing) {
+    if (!thing) return null;
+    const svg = thing.ownerSVGElement;
+    const pixel = 1 / svg.getScreenCTM().a;
+    const unit = pixel / Number(svg.dataset.scale);
+    const coast = svg.querySelector(`[data-land="${thing.dataset.thing}"]`);
+    const ghost = coast?.cloneNode();
+    ghost?.setAttribute("class", "ghost");
+    const cancel = () => {
+      thing.removeAttribute("transform");
+      ghost?.remove();
+    };
+    return {
+      cancel,
+      move(dx, dy) {
+        thing.setAttribute("transform", `translate(${dx * pixel} ${dy * pixel})`);
+        ghost?.setAttribute("transform", `translate(${dx * unit} ${dy * unit})`);
+        if (ghost && !ghost.isConnected) coast.closest("g").append(ghost);
+      },
+      async drop(dx, dy) {
+        const [x, y] = thing.dataset.at.split(" ").map(Number);
+        const point = [x + dx * unit, y + dy * unit].map(Math.round);
+        try {
+          await order("Pin", { thing: Number(thing.dataset.thing), point });
+        } finally {
+          setTimeout(cancel, 1500); // it is still here only if the move was refused
+        }
+      },
+    };
+  }
+
+  async function save() {
+    trouble.textContent = "";
+    const image = new Image(SAVED.width * 2, SAVED.height * 2);
+    image.src = `/world.svg?${new URLSearchParams({ ...SAVED, era: era(), version: live.view.world.version })}`;
+    await image.decode();
+    const canvas = el("canvas", { width: image.width, height: image.height });
+    canvas.getContext("2d").drawImage(image, 0, 0, image.width, image.height);
+    const href = URL.createObjectURL(await new Promise((done) => canvas.toBlob(done)));
+    el("a", { href, download: `${live.view.world.name || "The World"}, ${shownEra.textContent}.png` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
 
   live.on("world pulse", (_, first) => {
     if (first) drawn = "";
+    showEra();
     setTimeout(draw, first ? 0 : AFTER_THE_WORDS);
   });
   new ResizeObserver(draw).observe(box);
-  box.onclick = ({ target }) => {
-    const thing = target.closest("[data-thing]");
-    if (thing) lookUp(thing.dataset.name);
-  };
 }

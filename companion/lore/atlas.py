@@ -1,0 +1,129 @@
+"""The lore as the plain description that the map is drawn from, for the screen and for every export."""
+
+from collections.abc import Iterator
+
+from companion.lore.codex import Codex, grouped
+from companion.lore.likeness import covers_of, form_of, kind_of
+from companion.picture.world import (
+    AREAS,
+    COMPASS,
+    DWELLERS,
+    LANDS,
+    SETTLEMENTS,
+    TOKENS,
+    Bearing,
+    Move,
+    Pin,
+    Step,
+    Thing,
+    World,
+)
+from companion.rules.history import HOMES
+from companion.shipped import load_book
+from companion.store import lore_records as r
+
+_SAME_BREATH = 4  # events: what is said of a thing this soon after its making tells where to draw it
+_MIGRANTS = ("people", "nation", "banner")
+
+
+def describe(codex: Codex, era: int | None = None) -> World:
+    """The world as it stood when an era ended, or as it stands."""
+    return _Description(codex, codex.world.era if era is None else era).world()
+
+
+class _Description:
+    def __init__(self, codex: Codex, era: int) -> None:
+        self._codex, self._era = codex, era
+        self._things = {id: x for id, x in sorted(codex.things.items()) if x.era <= era and x.entry != "event"}
+        self._forms = {id: form_of(thing) for id, thing in self._things.items()}
+        self._said = [
+            x
+            for x in codex.tables.relations
+            if x.era <= era and all(side.what == "thing" and side.id in self._things for side in (x.subject, x.object))
+        ]
+        self._holding = [x for x in self._said if x.until_era is None or x.until_era > era]
+        self._about = grouped(self._said, lambda x: (x.subject.id, x.object.id))
+        self._bearers = {x.object.id: x.subject.id for x in self._holding if x.kind == "carries"}
+
+    def world(self) -> World:
+        tables, era = self._codex.tables, self._era
+        steps: list[tuple[int, Step]] = [(thing.order, self._thing(thing)) for thing in self._things.values()]
+        steps += self._placings()
+        steps += [(x.order, Pin(x.thing_id, x.point)) for x in tables.pins if x.era <= era]
+        year = max((span.year for span in tables.spans if span.era <= era), default=0)
+        title = self._codex.title
+        return World(
+            title,
+            tuple(step for _, step in sorted(steps, key=lambda pair: pair[0])),
+            (f"Era {era}" if era else "The Past") + (f", the year {year:,}" if year else ""),
+            tuple((x.subject.id, x.object.id) for x in self._holding if x.kind == "at war with"),
+            tuple(dict.fromkeys(self._holdings())),
+        )
+
+    def _thing(self, thing: r.Thing) -> Thing:
+        codex, form, within = self._codex, self._forms[thing.id], thing.place_id
+        if form == "land" and within is not None and self._forms.get(within) in LANDS:
+            form = "region"
+        if form == "serpent" and within is not None and self._forms.get(within) != "sea":
+            form = "monster"
+        bearer = self._bearers.get(thing.id)
+        if bearer is None and form in (*TOKENS, "cloud"):
+            bearer = within if thing.target_id is None else thing.target_id
+        myths = (x.text for x in codex.told.get(("thing", thing.id), ()) if x.era <= self._era)
+        twist = None if thing.twisted_by is None else codex.rolls.get(thing.twisted_by)
+        price = load_book().kinds.get(thing.kind or "")
+        return Thing(
+            thing.id,
+            thing.text if thing.kind == "decree" else thing.name,
+            form,
+            within=within,
+            near=self._near(thing),
+            bearer=bearer,
+            size=min(1, thing.cost / price.most) if price and price.least < price.most else 0.5,
+            covers=covers_of(thing, myths) if form in (*LANDS, "region") else (),
+            heading=kind_of(thing).heading,
+            note=(thing.noun or thing.kind or thing.entry or "made") + ("" if thing.entry else f" by {thing.maker}"),
+            named=thing.named or thing.kind == "decree",
+            twisted=thing.twisted and (not twist or twist.era <= self._era),
+            fallen=not thing.standing and thing.kind != "miracle" and (thing.fate_era or 0) <= self._era,
+        )
+
+    def _near(self, thing: r.Thing) -> int | None:
+        """Whom it was made for, or else the older thing that it was first named with."""
+        first = (x for x in self._about.get(thing.id, ()) if x.order <= thing.order + _SAME_BREATH)
+        friendly = (x for x in first if x.kind not in ("at war with", "hates", "carries", "came from"))
+        others = (id for x in friendly for id in (x.subject.id, x.object.id) if id < thing.id)
+        return next(others, None) if thing.target_id is None else thing.target_id
+
+    def _placings(self) -> Iterator[tuple[int, Step]]:
+        left = {x.ended_by for x in self._said if x.kind in HOMES}
+        housed: set[int] = set()
+        between: dict[int, int] = {}
+        for relation in self._said:
+            kind, subject, object = relation.kind, relation.subject.id, relation.object.id
+            way = kind.removeprefix("in the ").removesuffix(" of")
+            ground = self._forms[object] in (*LANDS, *AREAS, *SETTLEMENTS)
+            if kind == "between" and subject not in between:
+                between[subject] = object
+            elif kind == "between":
+                yield relation.order, Bearing(subject, kind, (between.pop(subject), object))
+            elif way in (*COMPASS, "next to", "middle"):
+                yield relation.order, Bearing(subject, way, (object,), inside=kind in HOMES)
+            elif kind in HOMES or (kind == "part of" and ground):
+                moved = relation.id in left
+                if moved or subject not in housed:  # a second home is no move
+                    yield relation.order, Move(subject, object, trail=moved and self._forms[subject] in _MIGRANTS)
+            elif kind == "rules" and subject not in housed and self._forms[subject] in DWELLERS:
+                yield relation.order, Move(subject, object)
+            housed |= {subject} if kind in (*HOMES, "rules") else set()
+
+    def _holdings(self) -> Iterator[tuple[int, int]]:
+        """A place is its ruling nation's, or else that of the nation that it is part of or was founded by."""
+        holders: dict[int, int] = {}
+        for kinds in (("founded",), ("part of", "capital of"), ("rules",)):
+            for x in (x for x in self._holding if x.kind in kinds):
+                holder, place = (x.object.id, x.subject.id) if "part of" in kinds else (x.subject.id, x.object.id)
+                may_hold = ("nation", "people") if x.kind == "rules" else ("nation",)
+                if self._forms[holder] in may_hold and self._forms[place] not in DWELLERS:
+                    holders[place] = holder
+        return ((holder, place) for place, holder in holders.items())

@@ -1,0 +1,77 @@
+"""Seeded noise, and the passage between complex points, Shapely and SVG paths."""
+
+import zlib
+from typing import Any
+
+import contourpy
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, FractalType
+from shapely.geometry.base import BaseGeometry
+
+Points = NDArray[np.complexfloating[Any, Any]]
+Values = NDArray[np.floating[Any]]
+
+
+def seed_of(*parts: object) -> int:
+    return zlib.crc32(ascii(parts).encode()) >> 2
+
+
+def noise(seed: int, points: Points, wavelength: float, octaves: int = 1, gain: float = 0.5) -> Values:
+    """Fractal simplex noise between -1 and 1, in the shape of ``points``."""
+    source = FastNoiseLite(seed)
+    source.frequency, source.fractal_type = 1 / wavelength, FractalType.FractalType_FBm
+    source.fractal_octaves, source.fractal_gain = octaves, gain
+    flat = points.ravel() + (731.7 + 419.3j) * wavelength / 7  # the noise is always zero at its origin
+    return np.asarray(source.gen_from_coords(np.array([flat.real, flat.imag], np.float32))).reshape(points.shape)
+
+
+def contours(x: Values, y: Values, height: Values, level: float) -> tuple[NDArray[Any], NDArray[np.int_]]:
+    """The rings round all that is above ``level``, and the patch that each belongs to. Outer rings come first."""
+    generator = contourpy.contour_generator(x, y, height, fill_type="ChunkCombinedOffsetOffset")
+    points, starts, patches = (np.asarray(chunks[0]) for chunks in generator.filled(level, np.inf))
+    ring, patch = (np.repeat(np.arange(len(at) - 1), np.diff(at)) for at in (starts, patches))
+    return np.asarray(shapely.linearrings(points, indices=ring)), patch
+
+
+def vertices(shape: BaseGeometry) -> Points:
+    return np.asarray(shapely.get_coordinates(shape) @ np.array([1, 1j]))
+
+
+def pairs(points: Points) -> Values:
+    return np.column_stack([points.real, points.imag])
+
+
+def shifted(shape: BaseGeometry, by: complex) -> BaseGeometry:
+    return shapely.transform(shape, lambda xy: xy + np.array([by.real, by.imag]))
+
+
+def blob(seed: int, centre: complex, radius: float, roughness: float = 0.4, stretch: complex = 1) -> BaseGeometry:
+    """A rough disc, drawn out along ``stretch`` by its length."""
+    circle = np.exp(np.linspace(0, 2j * np.pi, 56, endpoint=False))
+    ring = circle * radius * (1 + roughness * noise(seed, circle, 1.7, 4, 0.55))
+    return shapely.Polygon(pairs(centre + (ring.real + 1j * ring.imag / abs(stretch) ** 2) * stretch))
+
+
+def polyline(points: Points | Values, close: bool = False) -> str:
+    """Path data, from complex points or from rows of x and y."""
+    flat = (pairs(points) if points.ndim == 1 else points).ravel().tolist()  # type: ignore[arg-type]
+    return "M" + " ".join(["%.1f"] * len(flat)) % tuple(flat) + ("z" if close else "")
+
+
+def path(shape: BaseGeometry) -> str:
+    """Path data for all the lines and rings of a shape. Fill it by the even-odd rule."""
+    parts = shapely.get_parts(shape)
+    lines = np.concatenate([shapely.get_rings(parts), parts[shapely.get_dimensions(parts) == 1]])
+    points, line = shapely.get_coordinates(lines, return_index=True)
+    return "".join(polyline(run) for run in np.split(points, np.flatnonzero(np.diff(line)) + 1) if len(run))
+
+
+def tag(name: str, *children: str, **attributes: float | str) -> str:
+    """An SVG element: ``stroke_width`` is written "stroke-width" and ``class_`` "class". Nothing is escaped."""
+    written = "".join(
+        f' {key.strip("_").replace("_", "-")}="{round(value, 2) if isinstance(value, float) else value}"'
+        for key, value in attributes.items()
+    )
+    return f"<{name}{written}>{''.join(children)}</{name}>" if children else f"<{name}{written}/>"

@@ -1,0 +1,205 @@
+"""Puts the sheet together: frame, margins, cartouche, and the map fitted into the room that they leave."""
+
+import math
+import re
+from collections import defaultdict
+from itertools import compress
+
+import numpy as np
+import shapely
+
+from companion.picture.arrows import migration, war
+from companion.picture.cartouche import Cartouche
+from companion.picture.furniture import foxing, frame, open_water
+from companion.picture.geometry import Points, pairs, vertices
+from companion.picture.ground import nation_colours, paint_ground
+from companion.picture.labels import Box, Labels, Mark, boxes_about, overlaps
+from companion.picture.lettering import FAMILY, Style, font_faces, letter, plain
+from companion.picture.margins import Realm, band, roundels
+from companion.picture.palette import FAINT, SEA, SEA_INK
+from companion.picture.survey import Spot, Survey
+from companion.picture.symbols import definitions, symbol
+from companion.picture.terrain import Terrain
+from companion.picture.world import ALOFT, REALMS, Thing, World
+
+_CORNERS = np.array([1 + 0.7j, -1 + 0.7j, -1 - 0.7j, 1 - 0.7j])
+_SHIFTS = sorted((complex(x, y) for x in (0, 0.15, 0.3, 0.5, -0.5) for y in (0, -0.2, 0.2, -0.5, 0.5)), key=abs)
+_SMALLEST_EM = 12.5
+
+
+def draw_world(
+    world: World,
+    width: int = 1600,
+    height: int = 1000,
+    *,
+    zoom: float = 1,
+    favoured: int | None = None,
+    key: str = "map",
+    fonts: bool = True,
+) -> str:
+    """The map as SVG, with no script and nothing to fetch. The same arguments give the same text.
+
+    ``zoom`` is how much it will be magnified: its lettering and symbols are finer, so more names fit.
+    ``favoured`` is a thing that must be named if at all possible. ``key`` keeps apart the ids of maps in one page.
+    Without ``fonts`` the page must load the type itself, from ``FONTS`` or ``font_faces``.
+    """
+    sheet = _Sheet(world, width, height)
+    body = sheet.drawn(zoom, favoured)
+    style = f"<style>{font_faces()}</style>" if fonts else ""
+    # Names have their quotes escaped, so only the map's own ids match.
+    content = re.sub(r'( id="|href="#|="url\(#)', rf"\g<1>{key}-", f"<defs>{definitions(body)}</defs>{body}")
+    lands = ", ".join(land.thing.name for land in sheet.survey.lands[:20] if land.thing.named)
+    summary = f"A map of {world.title}" + (f": {lands}" if lands else "")
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img" '
+        f'aria-label="{plain(summary)}" data-scale="{sheet.scale:.5f}" font-family="{FAMILY}" font-weight="700" '
+        f'fill-rule="evenodd" stroke-linecap="round" stroke-linejoin="round" '
+        f'text-rendering="geometricPrecision">{style}{content}</svg>'
+    )
+
+
+class _Sheet:
+    def __init__(self, world: World, width: int, height: int) -> None:
+        self.world, self.things, self.survey = world, world.things, Survey(world)
+        self.size = complex(width, height)
+        crowding = min(1, len(self.things) / 160) ** 0.6
+        self.em = em = min(math.sqrt(width * height) / (48 + 30 * crowding), width / 30, height / 24)
+        self.inner = inner = Box.about(self.size / 2, self.size - em * (1.7 + 1.7j))
+        self.borne: defaultdict[int, list[Thing]] = defaultdict(list)
+        realms, placeless = self._sort()
+
+        sky = band([x for x in realms if x.thing.form in ALOFT], inner, em, sky=True)
+        below = band([x for x in realms if x.thing.form == "underworld"], inner, em, sky=False)
+        top = max((box.bottom for box in sky.taken), default=inner.top)
+        room = inner._replace(top=top, bottom=min((box.top for box in below.taken), default=inner.bottom))
+        wide = width > height * 1.15
+        beside = room if wide else room._replace(bottom=room.top + room.size.imag * 0.6)
+        planes = roundels([x for x in realms if x.thing.form == "plane"], beside, em)
+        placeless += sky.left_out + below.left_out + planes.left_out
+        most = complex(em * (13.5 if len(placeless) < 25 else 17), room.size.imag - em * 2)
+        if not wide:
+            most = complex(min(room.size.real - em * 2, em * (18 + len(placeless))), room.size.imag * 0.33)
+        cartouche = Cartouche(world, sorted(placeless, key=lambda thing: thing.id), self._key(), most, em)
+        if wide:
+            panel = Box.about(complex(room.left + em, room.top + em * 0.8) + cartouche.size / 2, cartouche.size)
+        else:
+            panel = Box.about(complex(room.centre.real, room.bottom - em - cartouche.size.imag / 2), cartouche.size)
+        self.margins = sky.svg + below.svg + planes.svg + cartouche.drawn(panel)
+        self.taken = [panel, *sky.taken, *below.taken, *planes.taken]
+        self.scale, self.origin = self._fit()
+
+    def _sort(self) -> tuple[list[Realm], list[Thing]]:
+        """Fills ``borne``, and gives the realms and what has no place."""
+        survey = self.survey
+        realms = {
+            id: Realm(x, [])
+            for id, x in self.things.items()
+            if x.form in REALMS and id not in survey.guests and x.bearer is None
+        }
+        placeless = []
+        for id, thing in self.things.items():
+            if (id in survey.spots and thing.bearer is None) or id in realms:
+                continue
+            if thing.bearer in survey.spots and self.things[thing.bearer].bearer is None:
+                self.borne[thing.bearer].append(thing)
+            elif (realm := self._realm_of(id if thing.bearer is None else thing.bearer)) in realms:
+                realms[realm].guests.append(thing)
+            else:
+                placeless.append(thing)
+        return list(realms.values()), placeless
+
+    def _realm_of(self, id: int) -> int:
+        return self.survey.guests.get(id, id)
+
+    def _key(self) -> dict[str, str]:
+        things = self.things.values()
+        in_use = (
+            ("war", "at war", self.world.wars),
+            ("trail", "migration", self.survey.trails),
+            ("twist", "twisted", any(thing.twisted for thing in things)),
+            ("fall", "fallen", any(thing.fallen for thing in things)),
+        )
+        return {sign: text for sign, text, used in in_use if used}
+
+    def _fit(self) -> tuple[float, complex]:
+        """The largest scale at which the world is clear of the margins, and where its origin then falls."""
+        loose = [x for x in self.survey.spots.values() if not x.on]
+        hulls = [
+            vertices(x.shape.convex_hull.segmentize(40))[:-1] if x.land else x.at + max(x.radius, 30) * _CORNERS
+            for x in loose
+        ]
+        points = np.concatenate(hulls or [150 * _CORNERS])
+        if len(loose) > 3:  # only the outermost points can meet a margin
+            points = vertices(shapely.concave_hull(shapely.MultiPoint(pairs(points)), 0.25))
+        extent = Box(points.real.min(), points.imag.min(), points.real.max(), points.imag.max())
+        free, taken = self.inner.size - self.em * (2.4 + 2j), np.array(self.taken)
+        scale = min(free.real / max(extent.size.real, 300), free.imag / max(extent.size.imag, 260))
+        for _ in range(40):
+            slack = free - extent.size * scale
+            for shift in _SHIFTS:
+                origin = (
+                    self.inner.centre
+                    - extent.centre * scale
+                    + complex(shift.real * slack.real, shift.imag * slack.imag)
+                )
+                if not overlaps(boxes_about(origin + points * scale, self.em * (1.6 + 1.2j)), taken).any():
+                    return scale, origin
+            scale *= 0.95
+        return scale, self.inner.centre - extent.centre * scale
+
+    def _shores(self) -> list[Points]:
+        lands = self.survey.lands
+        return [
+            self.origin + (np.append(vertices(x.land.outline)[::3], x.land.sites[::9]) + x.origin) * self.scale
+            for x in lands
+            if x.land
+        ]
+
+    def _place(self, spot: Spot) -> complex:
+        return self.origin + spot.at * self.scale
+
+    def _mark(self, spot: Spot, tint: str) -> Mark:
+        data = f' data-at="{spot.at.real:.0f} {spot.at.imag:.0f}"'
+        return Mark(spot.thing, self._place(spot), spot.radius * self.scale, self.borne[spot.thing.id], tint, data)
+
+    def drawn(self, zoom: float, favoured: int | None) -> str:
+        world, survey, inner = self.world, self.survey, self.inner
+        em = min(self.em, max(self.em * 0.6, _SMALLEST_EM, self.scale * 15)) / zoom**0.8
+        # The grain goes by steps, so that the scenery is the same from one new thing to the next.
+        grain = 1.3 ** max(-2, round(math.log(em / 15 / self.scale, 1.3)))
+        spots = list(survey.spots.values())
+        terrains = {land: Terrain(land, spots, grain) for land in survey.lands if not land.thing.fallen}
+        ground = paint_ground(world, survey, terrains, em / 19 / self.scale, grain)
+
+        tints = nation_colours(world, survey)
+        marks = [
+            self._mark(x, tints.get(id, FAINT)) for id, x in survey.spots.items() if id >= 0 and x.thing.bearer is None
+        ]
+        arrows, swords = self._arrows(em)
+        labels = Labels(marks, inner, self.taken + swords, em, favoured)
+
+        sprigs = sorted((x for terrain in terrains.values() for x in terrain.sprigs()), key=lambda x: x.at.imag)
+        middles = self.origin + np.array([x.at - 3j * x.scale for x in sprigs], complex) * self.scale
+        shown = compress(sprigs, overlaps(boxes_about(middles, 0j), labels.taken) == 0)
+        scenery = "".join(symbol(x.symbol, x.at, 24 * x.scale) for x in shown)
+
+        void = "" if self.things else letter("Nothing has been made yet.", self.origin, Style(em * 1.6, True, SEA_INK))
+        rhumbs, rose = open_water(inner, labels.taken, self._shores(), self.em)
+        return (
+            f'<path d="{inner.ring()}" fill="{SEA}"/>{rhumbs}'
+            f'<g transform="translate({self.origin.real:.2f} {self.origin.imag:.2f})scale({self.scale:.5f})">'
+            f"{ground}{scenery}</g>"
+            f"{foxing(inner)}{rose}{arrows}{labels.svg}{void}{self.margins}{frame(inner, self.em)}"
+        )
+
+    def _arrows(self, em: float) -> tuple[str, list[Box]]:
+        """Each migration leads to where the next began, or to where its people are."""
+        spots, svg = self.survey.spots, ""
+        ends = {spot: self._place(spot) for spot in spots.values()}
+        for trail in (trail for trail in reversed(self.survey.trails) if trail.who in ends):
+            start = self._place(trail.land) + trail.offset * self.scale
+            svg += migration(start, ends[trail.who], em)
+            ends[trail.who] = start
+        fronts = [(spots[a], spots[b]) for a, b in self.world.wars if a in spots and b in spots]
+        wars = [war(self._place(one), self._place(other), em) for one, other in fronts]
+        return svg + "".join(line for line, _ in wars), [box for _, box in wars]

@@ -1,0 +1,78 @@
+"""The plain description of a world that the map is drawn from."""
+
+from msgspec import Struct
+
+LANDS = ("continent", "land", "island", "archipelago")
+AFLOAT = (*LANDS, "sea", "serpent")
+COVERS = ("mountains", "hills", "volcanoes", "forest", "pines", "jungle", "desert", "marsh", "ice", "plain", "waste")
+AREAS = (*COVERS, "lake", "river", "chasm", "region")
+SETTLEMENTS = ("city", "town", "castle")
+LANDMARKS = ("peak", "volcano", "tower", "temple", "gate", "stair", "cave", "ruin", "bridge", "tree", "stone")
+DWELLERS = ("nation", "people", "hero", "monster", "banner", "animal", "plant", "ore", "treasure")
+ALOFT = ("sun", "moon", "star", "comet", "planet", "cloud")
+REALMS = (*ALOFT, "plane", "underworld")
+TOKENS = ("curse", "gift", "shield", "idea")
+FORMS = (*AFLOAT, *AREAS, *SETTLEMENTS, *LANDMARKS, *DWELLERS, *REALMS, *TOKENS)
+
+# A point is a complex number: east is positive, and south is positive imaginary, as in SVG.
+COMPASS = {
+    way: 1j ** (n / 2)
+    for n, way in enumerate(("east", "southeast", "south", "southwest", "west", "northwest", "north", "northeast"))
+}
+
+
+class Thing(Struct, frozen=True):
+    """One of ``FORMS``. What is neither on the ground, nor in a realm, nor borne is listed under its ``heading``."""
+
+    id: int
+    name: str
+    form: str
+    within: int | None = None  # where it was when it was made
+    near: int | None = None  # where to draw it if nobody has said
+    bearer: int | None = None
+    size: float = 0.5  # from 0 to 1, among things of its form
+    covers: tuple[str, ...] = ()  # of a land or region: some of ``COVERS``, the chief first
+    heading: str = ""
+    note: str = ""  # shown under the pointer
+    named: bool = True  # if not, it is drawn and not lettered
+    twisted: bool = False
+    fallen: bool = False
+
+
+class Bearing(Struct, frozen=True):
+    """``way`` is a point of the ``COMPASS``, "next to", "between" (two ``others``) or "middle"."""
+
+    subject: int
+    way: str
+    others: tuple[int, ...]
+    inside: bool = False  # "in the north of", and not "north of"
+
+
+class Move(Struct, frozen=True):
+    subject: int
+    to: int
+    trail: bool = False  # drawn as a migration
+
+
+class Pin(Struct, frozen=True):
+    """Puts a thing at a point, in the map's own units, or with none finds it a place again."""
+
+    subject: int
+    point: tuple[float, float] | None
+
+
+Step = Thing | Bearing | Move | Pin
+
+
+class World(Struct, frozen=True):
+    """``story`` is in order of happening: no step depends on a later one, which is why the map keeps still."""
+
+    title: str
+    story: tuple[Step, ...] = ()
+    subtitle: str = ""
+    wars: tuple[tuple[int, int], ...] = ()
+    holdings: tuple[tuple[int, int], ...] = ()  # a nation or people, and a place that is its own
+
+    @property
+    def things(self) -> dict[int, Thing]:
+        return {step.id: step for step in self.story if isinstance(step, Thing)}

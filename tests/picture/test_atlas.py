@@ -1,0 +1,111 @@
+"""From the lore to the map, and the map in each export."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from benchmarks.atlases import Telling, first_morning, two_eras
+from companion.errors import CompanionError
+from companion.export.atlas import write_map
+from companion.export.book import book
+from companion.export.vault import write_vault
+from companion.lore.atlas import describe
+from companion.lore.codex import codex_of
+from companion.picture.survey import Survey
+from companion.picture.world import FORMS
+from companion.rules import commands as c
+from companion.shipped import load_book
+
+
+def last_made(told):
+    return list(describe(codex_of(told.game.snapshot)).things.values())[-1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "said", "form"),
+    [
+        ("land", "Tir", "", "land"),
+        ("land", "Tir", "a small island in the cold sea", "island"),
+        ("land", "Tir", "a string of islands", "archipelago"),
+        ("land", "the Isle of Mists", "", "island"),
+        ("land", "the Sea of Grass", "", "land"),
+        ("land", "the Sunless Sea", "", "sea"),
+        ("landmark", "Mount Doomwood", "", "peak"),
+        ("landmark", "the Blackwood", "", "forest"),
+        ("landmark", "the Tower of the Lake", "", "tower"),
+        ("landmark", "the Needle", "a lighthouse on a rock", "tower"),
+        ("landmark", "the Weeping Marshes", "", "marsh"),
+        ("heavenly body", "Selene", "a pale moon that chases the sun", "moon"),
+        ("monster", "Gullet", "lives in the sea", "serpent"),
+        ("monster", "Gullet", "a fire-breathing serpent", "monster"),
+        ("technology", "Stone Towers", "", "idea"),
+        (None, "the Iron Mountains", "", "mountains"),
+        (None, "the Fear of Mountains", "", "idea"),
+        (None, "the Reedfolk", "", "people"),
+        (None, "the Empire of Salt", "", "nation"),
+    ],
+)
+def test_a_thing_is_drawn_as_what_it_was_said_to_be(kind, name, said, form):
+    told = Telling("", rules="creation" if kind else "shadows")
+    told.make(kind, name, said)
+    assert last_made(told).form == form
+
+
+def test_a_land_is_covered_by_its_description_then_its_name_then_its_myth():
+    told = Telling("")
+    told.make("land", "Frostmark", "dunes, with no trees")
+    told.play(c.Tell("myth", 0, thing=0, text="I pushed up mountains."))
+    assert last_made(told).covers == ("desert", "ice", "mountains")
+
+
+def test_every_kind_of_the_book_has_a_heading_and_a_form():
+    told = Telling("")
+    for kind in sorted(load_book().kinds, key=lambda kind: kind not in ("land", "race")):
+        told.make(kind, f"Zz {kind[::-1]}", of="Zz ecar" if kind == "protection" else "")
+        assert last_made(told).form in FORMS
+        assert last_made(told).heading != "Abroad in the world"
+
+
+def test_an_earlier_era_has_nothing_of_a_later_one():
+    told = two_eras()
+    codex = codex_of(told.game.snapshot)
+    first, second = describe(codex, 1), describe(codex)
+    assert told.id("Rime") not in first.things
+    assert (len(first.wars), len(second.wars)) == (0, 1)
+    assert first.story == second.story[: len(first.story)]
+    told.roll("Ashfall", 1, 6)
+    assert [describe(codex_of(told.game.snapshot), era).things[told.id("Ashfall")].twisted for era in (1, 2)] == [0, 1]
+
+
+def test_the_gms_drag_is_on_the_map():
+    told = first_morning()
+    told.play(c.Pin(told.id("the Reedfolk"), (12, -30)))
+    assert Survey(describe(codex_of(told.game.snapshot))).spots[told.id("the Reedfolk")].at == 12 - 30j
+
+
+def test_the_book_has_a_plate_for_each_era():
+    plates = re.findall(r'<figure class="plate">(.*?)</figure>', book(codex_of(two_eras().game.snapshot)), re.DOTALL)
+    assert [("Greenmantle" in plate, "Rime" in plate) for plate in plates] == [(True, False), (True, True)]
+
+
+def test_the_file_replaces_only_its_own_last_export(tmp_path):
+    told, out = first_morning(), tmp_path / "map.svg"
+    write_map(codex_of(told.game.snapshot), out)
+    told.make("concept", "Love")
+    write_map(codex_of(told.game.snapshot), out)
+    assert "Love" in ElementTree.parse(out).getroot().itertext()
+    out.write_text(out.read_text("utf-8").replace("Love", "Hate"), "utf-8")
+    with pytest.raises(CompanionError, match="was changed since"):
+        write_map(codex_of(told.game.snapshot), out)
+
+
+def test_the_vault_shows_the_map_and_spares_one_that_was_drawn_on(tmp_path):
+    codex = codex_of(first_morning().game.snapshot)
+    write_vault(codex, tmp_path)
+    assert "![The map](Map.svg)" in (tmp_path / "Index.md").read_text("utf-8")
+    (tmp_path / "Map.svg").write_text("<svg>mine</svg>")
+    write_vault(codex, tmp_path)
+    assert (tmp_path / "Map.svg").read_text() == "<svg>mine</svg>"
+    assert "Farshore" in (tmp_path / "Map-2.svg").read_text("utf-8")
+    assert "(Map-2.svg)" in (tmp_path / "Index.md").read_text("utf-8")
