@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing files so that a crash leaves the old or the new, never half."""
 
-import codecs
 import errno
 import os
 import re
@@ -13,13 +12,12 @@ from companion.errors import CompanionError
 
 LARGEST_TEXT_FILE = 20_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Each further code page makes the guess worse for the others, on a file of a few names.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
+    "cp1252", "cp1251",
+)  # fmt: skip
+LINE_END = re.compile("\r\n?|[\n\x0b\x0c\x85\u2028\u2029]")
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 
@@ -29,24 +27,14 @@ def printable(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _ESCAPES.sub("", text)))
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """The encoding that a file's first bytes give away, by a byte-order mark or by UTF-16's zeros."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if head[offset:200:2].count(0) * 2 > len(head[offset:200:2]) and not head[1 - offset : 200 : 2].count(0):
-            return encoding
-    return None
+def encoding_of(raw: bytes) -> str:
+    import chardet  # slow to load, and most commands read no text file
+
+    return chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def decode(raw: bytes) -> str:
-    if encoding := wide_encoding(raw):
-        return raw.decode(encoding, errors="replace")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
+    return raw.decode(encoding_of(raw), errors="replace")
 
 
 def read_text(path: Path, noun: str, largest: int = LARGEST_TEXT_FILE) -> str:
@@ -61,7 +49,7 @@ def read_text(path: Path, noun: str, largest: int = LARGEST_TEXT_FILE) -> str:
     text = decode(raw).rstrip("\0")
     if "\0" in text:
         raise CompanionError(f"The {noun} {path} is not plain text. Save it as a text file.")
-    return printable(re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
+    return printable(LINE_END.sub("\n", text))
 
 
 def sync(descriptor: int) -> None:

@@ -16,7 +16,7 @@ from companion.export.atlas import map_in_vault
 from companion.export.markdown import folded, safe_stem, wikilink
 from companion.export.merging import Found, mark, marks_of, merged, parse
 from companion.export.notes import Note, Writer
-from companion.files import LARGEST_TEXT_FILE, wide_encoding, write_atomically
+from companion.files import LARGEST_TEXT_FILE, decode, write_atomically
 from companion.lore.codex import Codex
 from companion.lore.events import timeline
 from companion.lore.lines import Key, era_link
@@ -52,14 +52,6 @@ def _markdown_files(out: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in (*files, *folders) if name.lower().endswith(".md"))
 
 
-def _decoded(raw: bytes) -> str:
-    """An old Windows editor may have added bytes of its own code page to what is otherwise UTF-8."""
-    if wide := wide_encoding(raw):
-        return raw.decode(wide, "replace")
-    text = raw.decode(errors="surrogateescape")
-    return re.sub("[\udc80-\udcff]+", lambda x: x[0].encode(errors="surrogateescape").decode("cp1252", "replace"), text)
-
-
 class _Vault:
     def __init__(self, out: Path, game: str) -> None:
         self.out, self.game = out, game
@@ -72,7 +64,7 @@ class _Vault:
             self.stems[folded(path.stem)] += 1
             if path.is_symlink() or not path.is_file() or path.stat().st_size > LARGEST_TEXT_FILE:
                 continue
-            text = _decoded(path.read_bytes())
+            text = decode(path.read_bytes())
             newline, text = "\r\n" if "\r\n" in text else "\n", text.replace("\r\n", "\n")
             if (found := parse(text)) and found.game == game and found.subject not in self.files:
                 self.files[found.subject] = _File(path, text, newline, found)

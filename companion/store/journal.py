@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple, TypeVar
 import msgspec
 
 from companion.errors import CompanionError, command_line
-from companion.files import decode, sync, wide_encoding, write_atomically
+from companion.files import decode, encoding_of, sync, write_atomically
 from companion.store.entries import FORMAT, Entry, Header
 
 JOURNAL = "journal.jsonl"
@@ -90,7 +90,7 @@ def read_lines(folder: Path) -> list[bytes]:
 
 def as_utf8(raw: bytes) -> bytes:
     """An editor may have saved a journal again as UTF-16."""
-    return decode(raw).encode() if wide_encoding(raw) in ("utf-16", "utf-16-le", "utf-16-be") else raw
+    return decode(raw).encode() if encoding_of(raw).lower().startswith("utf-16") else raw
 
 
 def read_journal(folder: Path) -> Contents:

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from companion.errors import command_line
-from companion.session import transcripts
+from companion.session import standard_input
 from tests.running import COMMAND, TABLE, need, new_game, output, run
 
 LATIN_1 = os.fsdecode(b"caf\xe9") if sys.platform == "linux" else "café"  # other systems' names are always Unicode
@@ -55,6 +55,6 @@ def test_accents_typed_at_a_windows_console(tmp_path, monkeypatch):
     with (tmp_path / "console").open("rb") as console:
         stream = SimpleNamespace(raw=io.BytesIO("Zoë, Åsa\r\n".encode()))
         monkeypatch.setattr(sys, "stdin", SimpleNamespace(fileno=console.fileno, buffer=stream))
-        transcripts._standard_input.cache_clear()
-        assert transcripts.read_line() == "Zoë, Åsa"
-    transcripts._standard_input.cache_clear()
+        standard_input._arrivals.cache_clear()
+        assert standard_input.read_line() == "Zoë, Åsa"
+    standard_input._arrivals.cache_clear()
