@@ -53,10 +53,12 @@ def objection(state: State, grant: Grant) -> str:
 
 
 def eligible(state: State, myth: Passage, suggestions: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
-    """Those that the engine would grant. A deity whose name is taken goes without it."""
+    """Those that the engine would grant, moved into any house range. A deity whose name is taken goes without it."""
     assert myth.god is not None
     kept = []
     for suggestion in suggestions:
+        if suggestion.award in state.setup.awards:
+            suggestion = replace(suggestion, points=state.book.awards[suggestion.award].nearest(suggestion.points))
         for s in dict.fromkeys((suggestion, replace(suggestion, deity=""))):
             if not objection(state, Grant(myth.god, s.award, s.points, s.deity, myth.turn, s.points)):
                 kept.append(s)

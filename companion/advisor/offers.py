@@ -80,8 +80,8 @@ def offer_line(state: State, waiting: list[Waiting]) -> str:
 def _offer(state: State, waiting: Waiting, quote_before: str) -> str:
     offer = waiting.suggestion
     award = state.book.awards[offer.award]
-    guide = nearest_guide(award, offer.points)
-    notes = [f"guide {guide}: {award.guides[guide]}"]
+    guide = nearest_guide(award, offer.points) if award.guides else None
+    notes = [f"guide {guide}: {award.guides[guide]}" if guide else f"house range {award.span}"]
     if cost := cost_of(award, offer.points):
         notes.append(f"costs {cost}")
     earlier = state.awards_of(state.gods[waiting.god], waiting.turn)

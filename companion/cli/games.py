@@ -25,7 +25,7 @@ def new(
     """Set a game up, by questions or from a table file. Never overwrites one."""
     from msgspec.structs import replace
 
-    from companion.cli.setting_up import ask_for_setup, offer_extras
+    from companion.cli.setting_up import ask_for_setup, names_read, offer_extras
     from companion.config.table_file import read_table_file
     from companion.store.game import check_vacant, create_game, read_game
     from companion.store.lore import LoreKeeper
@@ -42,6 +42,7 @@ def new(
     keeper = LoreKeeper(game, lambda text: typer.echo(text, err=True))
     keeper.flush(read_game(game))
     keeper.close()
+    typer.echo("\n".join(names_read(setup)))
     typer.echo(f"The game is ready. Play it with: {command_line('play', game)}")
 
 

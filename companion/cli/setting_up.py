@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,10 @@ from companion.config.table_file import setup_from
 from companion.errors import CompanionError
 from companion.files import printable
 from companion.language.sounds import sound_key
+from companion.rules.book import Spans
 from companion.rules.setup import Setup
-from companion.session.transcripts import read_line
+from companion.rules.wording import counted, listed
+from companion.session.standard_input import read_line
 from companion.store.game import create_game, header_for, is_game
 
 
@@ -30,12 +32,6 @@ def ask(question: str, default: str = "") -> str:
 
 def agrees(question: str, default: str) -> bool:
     return ask(f"{question} (yes or no)", default).lower().startswith("y")
-
-
-def _gods(answer: str) -> list[dict[str, str]]:
-    parts = re.split(r"(?:[,;]\s*(?:and\s)?|\s(?:and|&)\s)(?![^(]*\))", answer)
-    seats = [re.fullmatch(r"\s*(.*?)\s*(?:\((.*)\))?\s*", part) for part in parts if part.strip()]
-    return [{"name": seat[1]} | ({"player": seat[2]} if seat[2] else {}) for seat in seats if seat]
 
 
 def ask_for_setup() -> Setup:
@@ -54,13 +50,34 @@ def ask_for_setup() -> Setup:
                 return setup
 
     typer.echo("A new game. Press Enter to take the answer in brackets.", err=True)
-    setup = settle("gods", "The gods, with any players in brackets, as in: Okami, Vael (Ana)\nGods", read=_gods)
+    setup = settle("gods", "The gods, with any players in brackets, as in: Okami, Vael (Ana)\nGods")
     if len({sound_key(seat.name) for seat in setup.gods}) < len(setup.gods):
         typer.echo('Careful: two of those sound alike. I will ask which is meant, until you "rename" one.', err=True)
     settle("world", "The world's name", "none")
     if settle("rules", "Rules: combined, creation or shadows", "combined").has_points:
         settle("points", "Points each: 50 quick, 200 standard, 500 epic", "200")
     return settle("gm", "Is there a GM? With none, the players vote", "yes", lambda a: not a.lower().startswith("n"))
+
+
+def names_read(setup: Setup) -> Iterator[str]:
+    """So that a name which an encoding or a slip has changed is seen before play."""
+
+    def quoted(names: Iterable[str], most: int) -> str:
+        return listed([f'"{name}"' for name in names], most=most)
+
+    def spans(rules: Spans) -> list[str]:
+        return [f"{name} {low}" if low == high else f"{name} {low} to {high}" for name, (low, high) in rules.items()]
+
+    if setup.world:
+        yield f'The world: "{setup.world}".'
+    gods = [f'"{seat.name}" ({seat.player})' if seat.player else f'"{seat.name}"' for seat in setup.gods]
+    yield f"{counted(len(gods), 'god')}: {listed(gods, most=len(gods))}."
+    if meddlers := [name for seat in setup.gods for name in seat.meddlers]:
+        yield f"{counted(len(meddlers), 'Meddler')}: {quoted(meddlers, 24)}."
+    if setup.things:
+        yield f"{counted(len(setup.things), 'thing')}: {quoted((thing.name for thing in setup.things), 12)}."
+    if house_rules := spans(setup.prices) + spans(setup.awards):
+        yield f"House rules: {', '.join(house_rules)}."
 
 
 def offer_extras(setup: Setup, *, aloud: bool = True) -> Setup:

@@ -1,17 +1,20 @@
 """The table file, and the answers of the set-up, as a ``Setup``: see docs/table-file.md."""
 
+import re
 import secrets
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
-from companion.config.loose_toml import read_toml
-from companion.config.table_values import Section, folded, nearest
+from companion.config.house_rules import spans, spellings_of
+from companion.config.loose_toml import line_of, read_toml
+from companion.config.table_values import BadValue, Section, folded, nearest
 from companion.errors import CompanionError
 from companion.files import read_text
 from companion.rules import limits
+from companion.rules.book import Book
 from companion.rules.setup import Legend, OldThing, Rules, Seat, Setup
-from companion.rules.wording import capital, name_key, plural
+from companion.rules.wording import capital, name_key
 from companion.shipped import load_book
 
 LARGEST_TABLE_FILE = 5_000_000
@@ -26,7 +29,8 @@ def read_table_file(path: Path) -> Setup:
             raise CompanionError("this is rich text. Save it as plain text.")
         return setup_from(read_toml(text))
     except CompanionError as error:
-        raise CompanionError(f"In {path}, {error}") from None
+        line = line_of(text, *error.at) if isinstance(error, BadValue) else None
+        raise CompanionError(f"In {path}, line {line}: {error}" if line else f"In {path}, {error}") from None
 
 
 def setup_from(mapping: Mapping[str, Any]) -> Setup:
@@ -45,6 +49,8 @@ def setup_from(mapping: Mapping[str, Any]) -> Setup:
     rules: dict[str, Any] = {name: name for name in get_args(Rules)} | {"both": "combined", "shadow": "shadows"}
     victories = {"spent": "spent", "points spent": "spent", "reward": "reward", "reward points": "reward"}
     starts: dict[str, Any] = {name: name for name in ("void", "interloper", "sage")}
+    prices, awards = spans(table, "prices", book.kinds), spans(table, "awards", book.awards)
+    things, house = _sections(table, "things", "thing", OldThing, limits.MOST_OLD_THINGS), book.amended(prices, awards)
     setup = Setup(
         gods=tuple(map(_seat, _sections(table, "gods", "god", Seat, limits.MOST_GODS))),
         world=table.text("world", limits.LONGEST_NAME),
@@ -65,7 +71,9 @@ def setup_from(mapping: Mapping[str, Any]) -> Setup:
         tone=table.text("tone"),
         bounds=table.text("bounds"),
         disputes=table.text("disputes"),
-        things=tuple(map(_old_thing, _sections(table, "things", "thing", OldThing, limits.MOST_OLD_THINGS))),
+        prices=prices,
+        awards=awards,
+        things=tuple(_old_thing(thing, house) for thing in things),
         past=tuple(map(_legend, _sections(table, "past", "past", Legend, limits.MOST_OLD_THINGS))),
     )
     _check_gods(setup)
@@ -79,13 +87,14 @@ def _lifted(mapping: Mapping[str, Any]) -> dict[str, Any]:
     settings = {folded(key) for key in Setup.__struct_fields__ if key not in own}
     top = dict(mapping)
     for key, value in mapping.items():
-        if not isinstance(value, list):
+        if not isinstance(value, list | Mapping):
             continue
-        top[key] = [dict(item) if isinstance(item, Mapping) else item for item in value]
+        items = value if isinstance(value, list) else [value]
+        top[key] = [dict(item) if isinstance(item, Mapping) else item for item in items]
         for item in top[key]:
             for stray in [name for name in item if folded(name) in settings] if isinstance(item, dict) else ():
                 if stray in top:
-                    raise CompanionError(f"{folded(stray)} is given twice. Keep one, above [[gods]].")
+                    raise BadValue(f"{folded(stray)} is given twice. Keep one, above [[gods]].", ("", 0, stray))
                 top[stray] = item.pop(stray)
     return top
 
@@ -96,7 +105,10 @@ def _sections(
     first = shape.__struct_fields__[0]
     for number, item in enumerate(table.items(key, most), start=1):
         given = item if isinstance(item, Mapping) else {first: item}
-        yield Section(given, shape.__struct_fields__, f" of {noun} {number}")
+        in_words = shape is Seat and isinstance(table.given[key], str)
+        if in_words and (seat := re.fullmatch(r"([^(]+)\((.*)\)\s*", str(item))):
+            given = {"name": seat[1], "player": seat[2]}
+        yield Section(given, shape.__struct_fields__, f" of {noun} {number}", (key, number))
 
 
 def _seat(god: Section) -> Seat:
@@ -112,13 +124,9 @@ def _seat(god: Section) -> Seat:
     )
 
 
-def _old_thing(thing: Section) -> OldThing:
-    kinds = load_book().kinds
-    spellings: dict[str, str | None] = {"decree": "decree"}
-    for name, priced in kinds.items():
-        for word in (name, *priced.also):
-            spellings |= dict.fromkeys((word, plural(word), f"a {word}", f"an {word}"), name)
-    kind = thing.choice("kind", spellings | {"planes of existence": "plane"}, None, kinds)
+def _old_thing(thing: Section, book: Book) -> OldThing:
+    kinds = book.kinds
+    kind: str | None = thing.choice("kind", {"decree": "decree", **spellings_of(kinds)}, None, kinds)
     least, most = (kinds[kind].least, kinds[kind].most) if kind in kinds else (0, 0)
     free = str(thing.given.get("cost")).strip() == "0"
     return OldThing(
@@ -141,23 +149,27 @@ def _legend(past: Section) -> Legend:
 def _check_gods(setup: Setup) -> None:
     if not setup.gods:
         raise CompanionError('gods names no god. Add [[gods]] and name = "..." for each, or gods = ["A", "B"].')
-    names = {name_key(seat.name): seat for seat in setup.gods}
-    for seat in setup.gods:
+    names = {name_key(seat.name): seat for seat in reversed(setup.gods)}
+    for number, seat in enumerate(setup.gods, start=1):
         if names[name_key(seat.name)] is not seat:
-            raise CompanionError(f"two gods are called {seat.name}. Give each a name of its own.")
+            raise BadValue(f"two gods are called {seat.name}. Give each a name of its own.", ("gods", number, "name"))
         if seat.player and names.get(name_key(seat.player), seat) is not seat:
-            raise CompanionError(f"player {seat.player} has the name of another god. Change one of the two.")
+            text = f"player {seat.player} has the name of another god. Change one of the two."
+            raise BadValue(text, ("gods", number, "player"))
         if name_key(setup.wake_word) in (name_key(seat.name), name_key(seat.player)):
-            raise CompanionError(f"wake_word {setup.wake_word} is a name at the table too. Choose another wake_word.")
+            text = f"wake_word {setup.wake_word} is a name at the table too. Choose another wake_word."
+            raise BadValue(text, ("", 0, "wake_word"))
 
 
 def _check_world(setup: Setup) -> None:
     ages = load_book().ages
     if setup.first_age and setup.last_age and ages.index(setup.first_age) > ages.index(setup.last_age):
-        raise CompanionError(f"first_age {setup.first_age} comes after last_age {setup.last_age}. Change one.")
+        text = f"first_age {setup.first_age} comes after last_age {setup.last_age}. Change one."
+        raise BadValue(text, ("", 0, "first_age"))
     names = {name_key(thing.name): thing.name for thing in setup.things}
-    for thing in setup.things:
+    for number, thing in enumerate(setup.things, start=1):
         for key, other in (("place", thing.place), ("target", thing.target)):
             if other and (name_key(other) not in names or name_key(other) == name_key(thing.name)):
                 guess = nearest(capital(other), {*names.values()} - {thing.name}) or " Add it, or leave the key out."
-                raise CompanionError(f'{key} of {thing.name} is "{other}", which is none of the other things.{guess}')
+                text = f'{key} of {thing.name} is "{other}", which is none of the other things.{guess}'
+                raise BadValue(text, ("things", number, key))

@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _WHOLE = re.compile(r"[+-]?(?:\d{1,30}|\d{1,3}(?:[, _']\d{3}){1,9})(?:\.00?)?")
+_BETWEEN_ITEMS = re.compile(r"(?:[,;]\s*(?:and\s)?|\s(?:and|&)\s)(?![^()]{0,200}\))")
+_RUN_TOGETHER = re.compile(r'\w"\s*[,;]?\s*"\w')
 _NOTHING = ("none", "no", "off", "false")
 _YES_OR_NO = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys((*_NOTHING, "n", "0"), False)
 
@@ -36,32 +38,59 @@ def nearest(word: str, words: Iterable[str]) -> str:
     return f' Did you mean "{close[0]}"?' if close else ""
 
 
+def _is_several(item: str) -> bool:
+    """A slip in the quotes can leave valid TOML. "Okami, the Wolf" is one name, and "Okami, Xochi" is two."""
+    parts = [part.strip() for part in item.split(",")]
+    all_names = len(parts) > 1 and all(part.isalpha() and part[0].isupper() for part in parts)
+    return all_names or bool(_RUN_TOGETHER.search(item.translate(_STRAIGHT).replace("'", '"')))
+
+
+class BadValue(CompanionError):
+    """``at`` is the section's name ("" for the top of the file), its number and the key."""
+
+    def __init__(self, message: str, at: tuple[str, int, str]) -> None:
+        super().__init__(message)
+        self.at = at
+
+
 class Section:
     """``where`` follows a key in messages, as in "cost of thing 2". A blank value is one that was not given."""
 
-    def __init__(self, given: Mapping[str, object], keys: tuple[str, ...], where: str = "") -> None:
-        self.where = where
+    def __init__(
+        self,
+        given: Mapping[str, object],
+        keys: tuple[str, ...],
+        where: str = "",
+        at: tuple[str, int] = ("", 0),
+        spellings: Mapping[str, str] | None = None,
+    ) -> None:
+        self.where, self._at = where, at
         self.given: dict[str, object] = {}
-        known = {key.replace("_", ""): key for key in keys}
+        self._written: dict[str, str] = {}
+        known = {re.sub("[_ ]", "", word): key for word, key in (spellings or {key: key for key in keys}).items()}
         for written, value in given.items():
             key = known.get(folded(written).replace(" ", ""))
             if key is None:
                 guess = nearest(folded(written).replace(" ", "_"), keys) or f" The keys are {listed(keys, most=30)}."
-                raise CompanionError(f"{_shown(written)}{where} is not a key.{guess}")
+                self.fail(written, f"{_shown(written)}{where} is not a key.{guess}")
+            self._written[key] = written
             if key in self.given:
-                raise CompanionError(f"{key}{where} is given twice. Remove one.")
+                self.fail(key, f"{key}{where} is given twice. Remove one.")
             if value is not None and not (isinstance(value, str) and not printable(value).strip()):
                 self.given[key] = value
 
+    def fail(self, key: str, message: str) -> NoReturn:
+        raise BadValue(message, (*self._at, self._written.get(key, key)))
+
     def refuse(self, key: str, allowed: str, hint: str = "") -> NoReturn:
-        raise CompanionError(f"{key}{self.where} must be {allowed}, not {_shown(self.given[key])}.{hint}")
+        self.fail(key, f"{key}{self.where} must be {allowed}, not {_shown(self.given[key])}.{hint}")
 
     def _words(self, key: str, value: object, longest: int) -> str:
         if isinstance(value, bool) or not isinstance(value, str | int) or _shown(value) == "so long a number":
             self.refuse(key, "words in quotes")
         text = " ".join(printable(str(value)).translate(_STRAIGHT).split())
         if len(text) > longest:
-            raise CompanionError(f"{key}{self.where} is over {longest:,} characters. Shorten it.")
+            self.fail(key, f"{key}{self.where} is over {longest:,} characters. Shorten it.")
         return text
 
     def text(self, key: str, longest: int = LONGEST_SENTENCE) -> str:
@@ -69,19 +98,22 @@ class Section:
 
     def name(self, key: str = "name") -> str:
         if key not in self.given:
-            raise CompanionError(f'{key}{self.where} is missing. Add {key} = "...".')
+            self.fail(key, f'{key}{self.where} is missing. Add {key} = "...".')
         if not re.search(r"[^\W_]", name := self.text(key, LONGEST_NAME)):
             self.refuse(key, "something that can be said")
         return name
 
     def items(self, key: str, most: int) -> list[object]:
-        """A list, or one section, or text with commas in it."""
+        """A list, or one section, or a list in words: "Okami, Xochi and Vael"."""
         value = self.given.get(key, [])
-        items = re.split("[,;]", value) if isinstance(value, str) else value
+        items = _BETWEEN_ITEMS.split(value) if isinstance(value, str) else value
         items = items if isinstance(items, list | tuple) else [items]
+        for item in items:
+            if isinstance(item, str) and _is_several(item):
+                self.fail(key, f"{key}{self.where} has {_shown(item)} as one name. Put straight quotes around each.")
         kept: list[object] = [item for item in items if not isinstance(item, str) or printable(item).strip()]
         if len(kept) > most:
-            raise CompanionError(f"{key}{self.where} lists {len(kept):,}, and the most is {most:,}. Remove some.")
+            self.fail(key, f"{key}{self.where} lists {len(kept):,}, and the most is {most:,}. Remove some.")
         return kept
 
     def names(self, key: str, most: int) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from companion.replies.hints import hints
 from companion.replies.narration import describe
 from companion.replies.workings import ledger_cause, modifier_working, roll_working, standing_words
 from companion.rules.book import Priced
-from companion.rules.decide.purchases import spent_in_turn
 from companion.rules.pieces import CREATURES, God
 from companion.rules.state import State
 from companion.rules.wording import a, capital, listed
@@ -89,7 +88,7 @@ def _afford(state: State, god: God) -> str:
     if state.turn in god.forced_rests:
         return f"{god.name} must rest this turn."
     cap, bought = state.setup.turn_cap, god.go(state.turn).things
-    purse = min(god.points, cap - spent_in_turn(state, god, state.turn)) if cap else god.points
+    purse = min(god.points, cap - god.go(state.turn).spent) if cap else god.points
     allowed = [str(state.things[bought[0]].kind)] if bought else list(state.book.kinds)
     kinds = [f"{name} {state.book.kinds[name].span}" for name in allowed if state.book.kinds[name].least <= purse]
     one_kind = " (one kind a turn)" * bool(bought)
@@ -120,6 +119,8 @@ def _setup(state: State) -> str:
         ages = state.book.ages[: state.book.ages.index(setup.last_age or state.book.ages[-1]) + 1]
         facts += [f"a cap of {setup.turn_cap} a turn" if setup.turn_cap else "no cap on a turn"]
         facts += [f"{setup.turns} turns" if setup.turns else "", setup.victory and f"victory by {setup.victory} points"]
+        facts += [f"{name} at {state.book.kinds[name].span}" for name in setup.prices]
+        facts += [f"{state.book.awards[name].span} for {name}" for name in setup.awards]
         facts += [f"the ages {', '.join(ages)}"]
     open_budgets = [d for d in state.deities if d.turn >= state.turn and d.thing is None and not d.withdrawn]
     budgets = "".join(f"{d.name} can spend {d.budget} on one thing in turn {d.turn}. " for d in open_budgets)

@@ -1,6 +1,12 @@
 """The shape of data/book.toml: what can be bought and what can be earned."""
 
+from collections.abc import Mapping
+from typing import Self
+
 from msgspec import Struct
+from msgspec.structs import replace
+
+Spans = Mapping[str, tuple[int, int]]  # the least and the most, by kind or award
 
 
 class Priced(Struct, frozen=True):
@@ -21,6 +27,14 @@ class Priced(Struct, frozen=True):
     @property
     def guidance(self) -> str:
         return "; ".join(f"{points}: {meaning}" for points, meaning in self.guides.items())
+
+    def nearest(self, points: int) -> int:
+        return min(max(points, self.least), self.most)
+
+    def spanning(self, span: tuple[int, int] | None) -> Self:
+        least, most = span or (self.least, self.most)
+        guides = {points: meaning for points, meaning in self.guides.items() if least <= points <= most}
+        return replace(self, least=least, most=most, guides=guides)
 
     def allows(self, points: int) -> bool:
         return self.least <= points <= self.most
@@ -52,3 +66,11 @@ class Book(Struct, frozen=True):
     budgets: tuple[int, ...]
     scales: dict[str, str]
     stand_ins: tuple[str, ...]
+
+    def amended(self, prices: Spans, awards: Spans) -> Self:
+        """The book under a table's house rules."""
+        return replace(
+            self,
+            kinds={name: kind.spanning(prices.get(name)) for name, kind in self.kinds.items()},
+            awards={name: award.spanning(awards.get(name)) for name, award in self.awards.items()},
+        )

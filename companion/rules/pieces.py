@@ -3,8 +3,8 @@
 from typing import Annotated, Literal
 
 from msgspec import Struct
-from pyrsistent import pmap
-from pyrsistent.typing import PMap
+from pyrsistent import pmap, pvector
+from pyrsistent.typing import PMap, PVector
 
 from companion.rules.commands import Command, Maker, PassageKind, Presence, Side
 from companion.rules.fields import Ref, Words
@@ -23,7 +23,8 @@ class Piece(Struct, frozen=True, omit_defaults=True):
 class Go(Piece, frozen=True):
     """What one god did in one turn."""
 
-    things: tuple[int, ...] = ()
+    things: PVector[int] = pvector()
+    spent: int = 0  # on those
     rested: bool = False
     fights: tuple[int, ...] = ()  # those it started
     awards: tuple[int, ...] = ()

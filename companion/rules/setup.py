@@ -62,6 +62,8 @@ class Setup(Struct, frozen=True):
     things: tuple[OldThing, ...] = ()
     past: tuple[Legend, ...] = ()
     year: int = 0
+    prices: dict[str, tuple[int, int]] = {}  # house rules: the least and the most, by kind
+    awards: dict[str, tuple[int, int]] = {}
 
     @property
     def has_points(self) -> bool:

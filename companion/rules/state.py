@@ -46,7 +46,7 @@ class State(Struct, frozen=True):
     kind_ids: PMap[str | None, PVector[int]] = pmap()
     names_given: PVector[tuple[str, int]] = pvector()
     relation_ids: PMap[Party, PVector[int]] = pmap()
-    miracles: tuple[int, ...] = ()
+    miracles: PVector[int] = pvector()
 
     @property
     def open_roll(self) -> ShadowRoll | None:

@@ -87,6 +87,8 @@ AS_SAVED = {
     "words": CLEAN.replace("1000", '"Universe"').replace("false", '"no"').replace("medieval", "the Medieval Age"),
     "single brackets": CLEAN.replace("[[", "[").replace("]]", "]"),
     "a list as text": CLEAN.replace('["Brindle", "Tock"]', '"Brindle, Tock"').replace('["so chee"]', '"so chee"'),
+    "a list in words": CLEAN.replace('["Brindle", "Tock"]', "Brindle and Tock  # two will do"),
+    "a comma after a bare value": CLEAN.replace('"Ana"', "Ana,"),
     "a setting at the bottom": CLEAN.replace("turns = 12\n", "") + "turns = 12\n",
 }
 
@@ -188,6 +190,62 @@ def test_a_bad_value_names_the_key_and_what_is_allowed(read, lines, message):
 def test_a_bad_file_gets_its_cause(read, content, message):
     with pytest.raises(CompanionError, match=re.escape(message)):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("lines", "line", "cause"),
+    [
+        ('gods = ["Okami" "Xochi"]', 2, "lacks a comma"),
+        ("gods = [“Okami” “Xochi”]", 2, "lacks a comma"),
+        ("gods = ['Okami' 'Xochi']", 2, "lacks a comma"),
+        ('gods = [\n  "Okami"\n  "Xochi"\n]', 4, "lacks a comma"),
+        ('gods = ["Okami", "Xochi"\npoints = 50', 2, "does not close it"),
+        ('gods = ["Okami”, “Xochi"]', 2, "as one name"),
+        ('gods = ["Okami, Xochi"]', 2, "as one name"),
+        ("gods = Okami Xochi", 2, "cannot be read"),
+        ('world = World #1\ngods = ["A"]', 2, "Put the value in quotes"),
+        ('[[gods]]\nname = "Okami" player = "Ana"', 3, "cannot be read"),
+        ("[[gods]]\nname = Okami, player = Ana", 3, "cannot be read"),
+        ('[[gods]]\nname = "A"\n[[gods]]\nname = "B"\nplayr = "C"', 6, "is not a key"),
+        ('[[gods]]\nname = "A"\n[[gods]]\nplayer = "B"', 4, "name of god 2 is missing"),
+        ('[[gods]]\nname = "A"\n[[gods]]\nname = "a"', 5, "two gods"),
+        ('[[gods]]\nname = "A"\nDie = 1', 4, "die must be"),
+        ('gods = ["A"]\n[prices]\nlamd = 5', 4, 'Did you mean "land"?'),
+        ('gods = ["A"]\n[prices]\nlands = [9, 5]', 4, "the least and the most"),
+        ('gods = ["A"]\n[prices]\nland = 0', 4, "from 1 up"),
+        ('gods = ["A"]\n[prices]\nland = 2.5', 4, "whole number"),
+        ('gods = ["A"]\n[prices]\nland = 5\nlands = 6', 5, "given twice"),
+        ('gods = ["A"]\n[awards]\nrest = [1, 3]', 4, "one whole number"),
+        ('gods = ["A"]\nprices = 5', 3, "headed [prices]"),
+    ],
+)
+def test_a_slip_gets_its_line_and_cause(read, lines, line, cause):
+    with pytest.raises(CompanionError, match=rf"line {line}\b.*{re.escape(cause)}"):
+        read(f"# Our table\n{lines}\n")
+
+
+@pytest.mark.parametrize("text", [CLEAN, 'seed = 7\ngods = ["Okami", "Xochi", "Vael"]\n'], ids=["full", "short"])
+@pytest.mark.parametrize("quotes", ['"\\1"', "“\\1”", "'\\1'"])
+def test_a_lost_or_doubled_mark_gives_the_game_that_was_meant_or_its_line(read, text, quotes):
+    text = re.sub(r'"([^"]*)"', quotes, text.replace("'", ""))
+    meant = read(text)
+    for mark in re.finditer(r"""["“”'\[\],=\n]""", text):
+        for slip in ("", mark[0] * 2):
+            if not slip and text[: mark.start()].endswith("fine"):
+                continue  # the next line would be part of the comment
+            try:
+                assert read(slipped := text[: mark.start()] + slip + text[mark.end() :]) == meant, slipped
+            except CompanionError as error:
+                assert re.search(r"line \d", str(error)), slipped
+
+
+def test_gods_in_words_may_have_their_players(read):
+    gods = read("gods = Okami (Ana and Bo), Old Man Crow & Vael").gods
+    assert gods == (Seat("Okami", player="Ana and Bo"), Seat("Old Man Crow"), Seat("Vael"))
+    assert [god.name for god in read('gods = ["Okami, the Wolf", "Salt and Sea"]').gods] == [
+        "Okami, the Wolf",
+        "Salt and Sea",
+    ]
 
 
 def test_a_missing_file_or_a_folder_gets_its_cause(tmp_path):

@@ -1,6 +1,7 @@
 """Effects on awards, balances and the passing of turns and eras."""
 
 from msgspec.structs import replace
+from pyrsistent import pvector
 
 from companion.rules import events as e
 from companion.rules.apply.edits import edit_deity, edit_go, edit_god, effect, move_points, without
@@ -81,7 +82,7 @@ def _turn_ended(event: e.TurnEnded, state: State) -> State:
         for award in state.awards_of(god, state.turn):
             state = _pay(state, award)
         state = edit_god(state, god.id, opening=state.gods[god.id].points)
-    return replace(state, turn=state.turn + (not event.last), miracles=())
+    return replace(state, turn=state.turn + (not event.last), miracles=pvector())
 
 
 @effect.register

@@ -34,7 +34,7 @@ def _made(event: e.ThingMade, state: State) -> State:
         with_thing(state, thing),
         kind_ids=state.kind_ids.set(thing.kind, state.kind_ids.get(thing.kind, pvector()).append(thing.id)),
         age=thing.age or state.age,
-        miracles=(*state.miracles, thing.id) if thing.kind == "miracle" else state.miracles,
+        miracles=state.miracles.append(thing.id) if thing.kind == "miracle" else state.miracles,
     )
     if thing.place not in (None, thing.id) and thing.place is not None:
         home = e.Related("lives in" if thing.is_living else "in", Party("thing", thing.id), Party("thing", thing.place))
@@ -51,8 +51,9 @@ def _made(event: e.ThingMade, state: State) -> State:
     if maker.role in ("god", "shadow"):
         state = replace(state, last_actor=maker.id)
     if _is_bought(thing):
-        bought = (*state.gods[maker.id].go(thing.turn).things, thing.id)
-        state = edit_go(state, maker.id, thing.turn, things=bought, rested=False)
+        go = state.gods[maker.id].go(thing.turn)
+        bought, spent = go.things.append(thing.id), go.spent + thing.cost
+        state = edit_go(state, maker.id, thing.turn, things=bought, spent=spent, rested=False)
         line = LedgerLine(maker.id, state.turn, -thing.cost, 0, "purchase", thing.id)
         state = move_points(state, line, spent=thing.cost)
     return state
@@ -72,7 +73,9 @@ def _withdrawn(event: e.ThingWithdrawn, state: State) -> State:
         state = edit_deity(state, thing.maker.id, thing=None)
     if _is_bought(thing):
         god = state.gods[thing.maker.id]
-        state = edit_go(state, god.id, thing.turn, things=without(god.go(thing.turn).things, thing.id))
+        go = god.go(thing.turn)
+        kept = pvector(id for id in go.things if id != thing.id)
+        state = edit_go(state, god.id, thing.turn, things=kept, spent=go.spent - thing.cost)
         line = LedgerLine(god.id, state.turn, thing.cost, 0, "refund", thing.id)
         state = move_points(state, line, spent=-thing.cost, backdated=thing.turn < state.turn)
     return state
@@ -84,6 +87,8 @@ def _price_corrected(event: e.PriceCorrected, state: State) -> State:
     state = edit_thing(state, thing.id, cost=event.price)
     if not _is_bought(thing):
         return state
+    spent = state.gods[thing.maker.id].go(thing.turn).spent + event.price - thing.cost
+    state = edit_go(state, thing.maker.id, thing.turn, spent=spent)
     line = LedgerLine(thing.maker.id, state.turn, thing.cost - event.price, 0, "price", thing.id, event.reason)
     return move_points(state, line, spent=event.price - thing.cost, backdated=thing.turn < state.turn)
 

@@ -37,7 +37,7 @@ def _grant(draft: Draft, grant: Grant) -> Award:
         draft.add(e.TollSet(god.id, Toll("award", award.id, step.penalty, (state.turn + 1,) * step.rest)))
     if award.kind == "new deity":
         name = unused(draft.state, grant.deity, "deity") if grant.deity else old_deity or stand_in(draft.state)
-        budget = state.book.budgets[award.points - 1]
+        budget = state.book.budgets[: award.points][-1]
         draft.add(e.DeityBorn(Deity(len(state.deities), name, god.id, award.id, budget, state.turn + 1, state.era)))
     return award
 
@@ -51,7 +51,8 @@ def _check(state: State, god: God, grant: Grant, turn: int) -> None:
     if grant.award == "rest":
         refuse("C13", f'the point for resting comes by itself when the turn ends. Say "{god.name} rests".')
     if not kind.allows(grant.points):
-        refuse("C18", f"{grant.award} earns {kind.span}, not {grant.points}. Choose in that range ({kind.guidance}).")
+        guidance = f" ({kind.guidance})" if kind.guides else ""
+        refuse("C18", f"{grant.award} earns {kind.span}, not {grant.points}. Choose in that range{guidance}.")
     if grant.award == "creation myth" and not god.go(turn).things:
         refuse("C19", f"{god.name} bought nothing in turn {turn}, so has no creation myth. A god story would do.")
     if grant.award == "flawed creation" and not any(t.maker == Maker("god", god.id) for t in state.world()):
@@ -63,7 +64,7 @@ def _check(state: State, god: God, grant: Grant, turn: int) -> None:
 def _check_slaying(state: State, god: God, points: int, turn: int) -> None:
     if turn in god.forced_rests or god.go(turn).rested or (turn < state.turn and not state.has_acted(god, turn)):
         refuse("C19", f"{god.name} rests in turn {turn}, and a resting god earns no slaying. Other awards are open.")
-    if points == GOD_SLAYING:
+    if points == GOD_SLAYING and "slaying" not in state.setup.awards:
         refuse("C24", f"slaying of {GOD_SLAYING} comes by itself from winning a challenge. Award {points - 1} at most.")
     fights = [state.fights[i] for i in god.go(turn).fights]
     if fights and all(fight.outcome == "lost" for fight in fights):

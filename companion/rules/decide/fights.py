@@ -2,7 +2,7 @@
 
 from companion.rules import events as e
 from companion.rules.commands import Attack, BreakDecree, CancelFight, Challenge, Clash, DecideFate, Hand, Maker
-from companion.rules.decide.awards import GOD_SLAYING, share_slaying
+from companion.rules.decide.awards import share_slaying
 from companion.rules.decide.dice import throw
 from companion.rules.decide.draft import Draft, refuse, rule_on, sentence
 from companion.rules.decide.guards import check_no_fight, check_unprotected, check_unrested
@@ -120,7 +120,8 @@ def _conclude(draft: Draft, fight: Fight, lead: int) -> None:
     if lead < 0:
         rest(leader.id)
     elif fight.between_gods:
-        award = Award(len(state.awards), leader.id, "slaying", GOD_SLAYING, state.turn, state.era, "challenge")
+        points = state.book.awards["slaying"].most
+        award = Award(len(state.awards), leader.id, "slaying", points, state.turn, state.era, "challenge")
         draft.add(e.Awarded(award))
         rest(leader.id, 2)
         rest(fight.defenders[0].id)

@@ -13,7 +13,6 @@ from companion.rules.commands import (
 from companion.rules.decide.awards import take_back
 from companion.rules.decide.draft import Draft, Question, ask, look_up, refuse, rule_on, sentence
 from companion.rules.decide.names import unused
-from companion.rules.decide.purchases import spent_in_turn
 from companion.rules.limits import MOST_POINTS
 from companion.rules.pieces import Thing
 from companion.rules.state import State
@@ -62,7 +61,7 @@ def _correct_price(command: CorrectPrice, draft: Draft) -> None:
         if more > god.points:
             text = f"{god.name} has {counted(god.points, 'point')} and that would take {more}."
             refuse("C9", f"{text} Give a lower price, or correct the balance first.")
-        if (cap := state.setup.turn_cap) and spent_in_turn(state, god, thing.turn) + more > cap:
+        if (cap := state.setup.turn_cap) and god.go(thing.turn).spent + more > cap:
             refuse("C3", f"that would put {god.name} over the cap of {cap} in turn {thing.turn}. Give a lower price.")
     draft.add(e.PriceCorrected(thing.id, command.price, _reason(command.reason)))
 
@@ -128,7 +127,7 @@ def _dependent_award(state: State, thing: Thing) -> str | None:
         return None
     god = state.gods[thing.maker.id]
     needs_it = {
-        "creation myth": god.go(thing.turn).things == (thing.id,),
+        "creation myth": list(god.go(thing.turn).things) == [thing.id],
         "flawed creation": sum(other.maker == thing.maker for other in state.world()) == 1,
     }
     for award in state.awards:

@@ -25,7 +25,7 @@ def _tell(command: Tell, draft: Draft) -> None:
         look_up(state.meddlers, -1 if command.meddler is None else command.meddler, "Meddler")
     things: tuple[int, ...] = () if command.thing is None else (draft.thing(command.thing).id,)
     if god and command.kind == "myth" and not things:
-        things = god.go(state.turn).things
+        things = tuple(god.go(state.turn).things)
     id = len(state.passages)
     passage = Passage(id, command.kind, state.era, state.turn, command.god, things, command.meddler, command.replaces)
     draft.add(e.PassageOpened(passage))

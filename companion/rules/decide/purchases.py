@@ -11,7 +11,7 @@ from companion.rules.decide.names import new_thing_name, numbered, owner
 from companion.rules.decide.rolls import clear_the_table, resume_play
 from companion.rules.history import WITHIN
 from companion.rules.limits import LONGEST_NAME, MOST_IN_ONE_PURCHASE
-from companion.rules.pieces import God, Thing
+from companion.rules.pieces import Thing
 from companion.rules.state import State
 from companion.rules.wording import a, counted, listed, plural
 
@@ -133,13 +133,9 @@ def _check_purse(draft: Draft, command: Create, count: int) -> None:
     if total > god.points:
         late = f" The {state.coming(god)} awarded arrive when the turn ends (C11)." if state.coming(god) else ""
         refuse("C9", f"{god.name} has {counted(god.points, 'point')} and {bill}. Buy something cheaper, or rest.{late}")
-    if (cap := state.setup.turn_cap) and total > (room := cap - spent_in_turn(state, god, state.turn)):
+    if (cap := state.setup.turn_cap) and total > (room := cap - god.go(state.turn).spent):
         text = f"{god.name} may spend {room} more under this turn's cap of {cap}, and {bill}."
         refuse("C3", f"{text} Buy less, or end the turn first.")
-
-
-def spent_in_turn(state: State, god: God, turn: int) -> int:
-    return sum(state.things[i].cost for i in god.go(turn).things)
 
 
 def _check_budget(state: State, maker: Maker, count: int, total: int, bill: str) -> None:
@@ -189,7 +185,8 @@ def _price(state: State, command: Create) -> int:
     assert command.kind
     kind = state.book.kinds[command.kind]
     if command.price is None and not kind.fixed:
-        ask(Question("C10", f"How many points for the {command.kind}, {kind.span}? ({kind.guidance}.)", "price"))
+        guidance = f" ({kind.guidance}.)" if kind.guides else ""
+        ask(Question("C10", f"How many points for the {command.kind}, {kind.span}?{guidance}", "price"))
     return command.price or kind.least
 
 

@@ -31,7 +31,7 @@ def _starting_points(setup: Setup) -> int:
 
 
 def empty_state(book: Book, setup: Setup) -> State:
-    return State(book, setup, age=setup.first_age)
+    return State(book.amended(setup.prices, setup.awards), setup, age=setup.first_age)
 
 
 def open_game(draft: Draft) -> None:

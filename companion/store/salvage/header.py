@@ -53,8 +53,8 @@ def rebuilt_header(raw: bytes, entries: list[Entry]) -> tuple[Header, list[str]]
     if not seats and not numbered:
         return None
     given: dict[str, Any] = {"gods": seats[0] if seats else numbered}
-    # The old world comes first, since a Sage start is refused without it.
-    for key in sorted(Setup.__struct_fields__[1:], key=lambda key: key != "things"):
+    # The old world's costs need the prices, and a Sage start is refused without the old world.
+    for key in sorted(Setup.__struct_fields__[1:], key=lambda key: (key != "prices", key != "things")):
         for value in list(_values(text, key))[:1]:
             if _checked(given | {key: value}):
                 given[key] = value
