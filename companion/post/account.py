@@ -11,11 +11,12 @@ from companion.errors import CompanionError, command_line
 from companion.files import printable, read_text
 from companion.lore.lines import shortened
 from companion.moment import Reply
-from companion.post.playing import PostPlay, Result
-from companion.post.thread import Post, Thread, author_of, read_thread
+from companion.post.playing import PostPlay, Result, continued
+from companion.post.thread import Post, Thread, read_thread
 from companion.post.weeks import Week, line_mark, origin_of
 from companion.rules.state import State
 from companion.rules.wording import counted, listed
+from companion.session.authors import owner_of
 from companion.store.advice import waiting_suggestions
 from companion.store.game import Game, SavedGame, read_game
 from companion.store.lore import LoreKeeper
@@ -33,13 +34,14 @@ def _authors(state: State) -> str:
 def play_thread(game: Game, thread: Thread, name: str, after_each: Callable[[], None] = lambda: None) -> Account:
     """Each post is one entry in the journal, so a crash leaves it whole or absent."""
     state = game.snapshot.state
-    authors = ((post, author_of(state, post.author)) for post in thread.posts)
-    marks = [line_mark(author, line.text) for post, author in authors if author is not None for line in post.lines]
+    authors = ((post, owner_of(state, post.author)) for post in thread.posts)
+    own = ((author, line) for post, author in authors if author is not None for line in post.lines)
+    marks = [line_mark(author, line.text) for author, line in own if not line.quoted]
     week, account = Week(game.snapshot, origin_of(name, thread, marks), marks), Account()
-    for post in thread.posts:
-        if (author := author_of(state := game.snapshot.state, post.author)) is None:
+    for post in continued(thread.posts):
+        if (author := owner_of(state := game.snapshot.state, post.author)) is None:
             why = f"Nobody at the table is called {shortened(post.author, 40)}. Head the post with {_authors(state)}."
-            account.append((post, [Result(line.number, "failed", why) for line in post.lines]))
+            account.append((post, [Result(line.number, "failed", why) for line in post.lines if not line.quoted]))
             continue
         playing = PostPlay(game.snapshot, author, week)
         for line in post.lines:
@@ -80,7 +82,7 @@ def _listing(results: list[Result]) -> Iterator[str]:
             "played": words,
             "words": f"written down, {counted(len(words.split()), 'word')}: {shortened(words, 60)}",
             "failed": "NOT PLAYED, see below",
-            "quoted": "a quotation, passed over",
+            "quoted": "quoted or struck out, passed over",
             "before": "applied before",
         }
         yield f"  {_span(run)}: {said[outcome]}"
@@ -103,7 +105,10 @@ def play_file(folder: Path, path: Path, *, apply: bool) -> str:
     text, settings, notices = read_text(path, "posts file", LARGEST_POSTS), load_settings(), list[str]()
 
     def play(game: Game) -> tuple[Thread, Account]:
-        thread, state = read_thread(text, game.snapshot.state), game.snapshot.state
+        try:
+            thread = read_thread(text, state := game.snapshot.state)
+        except CompanionError as error:
+            raise CompanionError(f"Cannot read the posts in {path}: {error}") from None
         if not any(post.lines for post in thread.posts):
             example = f'"{state.gods[0].name}:"'
             raise CompanionError(f"{path} holds no posts. Head each with a line such as {example}: {_authors(state)}.")
@@ -127,5 +132,6 @@ def play_file(folder: Path, path: Path, *, apply: bool) -> str:
             notices.append(f"Waiting for the GM: {counted(len(waiting), 'suggested award')}.")
         notices.append(f"Applied. For the report to paste back: {command_line('report', folder)}")
     if all(result.outcome in ("before", "quoted") for _, results in account for result in results):
-        notices = [_NOTHING_NEW]
+        before = any(result.outcome == "before" for _, results in account for result in results)
+        notices = [_NOTHING_NEW if before else "Nothing was played: every line is quoted or struck out."]
     return printable("\n".join([*_told(thread, account), "", *notices]))

@@ -1,6 +1,8 @@
 """Playing one post on a copy of the game in memory, to learn what it would write and what comes of each line."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -11,17 +13,19 @@ from companion.language.readings import Manner, read
 from companion.language.requests import TakeGo
 from companion.language.wake import waking
 from companion.moment import Reply
-from companion.post.thread import Author, PostLine
+from companion.post.markup import without_emoji
+from companion.post.thread import Post, PostLine
 from companion.post.weeks import Receipt, Week, line_mark
 from companion.rules import events as e
 from companion.rules.commands import Done
+from companion.session.authors import Author
 from companion.session.table import Table
 from companion.store import entries as j
 from companion.store.game import Game
 from companion.store.snapshot import Snapshot
 
 _BULLET = re.compile(r"^(?:[-*+•]|\d{1,2}[.)])\s+")
-_EMPHASIS = re.compile(r"^([*_`]{1,3})(.+)\1$")
+_IN_QUOTES = re.compile(r"""["“„«][^"“”„«»]+["“”»][.,]?""")
 _OPENS_A_PASSAGE = re.compile(
     r"\b(?:here is|here['’]s|this is|tells?) (?:how|the myth|the story)\W*$"
     r"|(?:\b(?:tells?|begins?|starts?|has|have)(?: \w+){0,3}|\w['’]s|^my) (?:myth|story|tale|legend|origin|deed|era)"
@@ -56,6 +60,23 @@ def _gives_a_name(event: e.Event) -> bool:
     return isinstance(event, e.DeityBorn | e.GodJoined | e.Renamed)
 
 
+def continued(posts: list[Post]) -> Iterator[Post]:
+    """In a chat, a myth runs on into its teller's next message if it has no words yet, or is still to say "done"."""
+    for _, group in groupby(posts, lambda post: post.author):
+        run, held = list(group), None
+        closes = [any(_DONE.fullmatch(line.text) for line in post.lines) for post in run]
+        last_close = max((at for at, done in enumerate(closes) if done), default=-1)
+        is_open = False
+        for at, post in enumerate(run):
+            held = held or post._replace(lines=[])
+            held.lines.extend(post.lines)
+            opens = [bool(_OPENS_A_PASSAGE.search(without_emoji(x.text[:_LONGEST_COMMAND]))) for x in post.lines]
+            is_open = (is_open or any(opens)) and not closes[at]
+            if at == len(run) - 1 or not ((opens and opens[-1]) or (is_open and (at < last_close or not opens))):
+                yield held
+                held, is_open = None, False
+
+
 class PostPlay:
     def __init__(self, snapshot: Snapshot, author: Author, week: Week) -> None:
         self.results: list[Result] = []
@@ -64,15 +85,22 @@ class PostPlay:
         self._marks: dict[str, list[str]] = {"seen": [], "commands": [], "words": [], "namings": []}
         self._changed = False  # a new line has come, so what failed after it deserves another try
         self._unopened: int | None = None  # the line that should have opened a passage
+        self._set_off = False  # the last line was a myth's, behind ">"
         self._asking: tuple[int, str] | None = None  # the result and mark of a line that got a question
 
     def play(self, line: PostLine) -> None:
-        dictating = self._changed and bool(self._game.snapshot.state.open_passage)
-        if line.text.startswith(">") and not (dictating or self._unopened):
+        passage = self._game.snapshot.state.open_passage if self._changed else None
+        dictating, marked = bool(passage), line.text.startswith(">")
+        # People set a myth off with ">" too, but then from its first line on.
+        self._set_off = marked and bool(self._set_off or self._unopened or (passage and not passage.text))
+        cited = not (dictating or self._unopened) and _IN_QUOTES.fullmatch(line.text)
+        if line.quoted or cited or (marked and not self._set_off):
             self.results.append(Result(line.number, "quoted"))
             return
         text = line.text.lstrip("> ")
-        command = _EMPHASIS.sub(r"\2", _BULLET.sub("", text)) or text
+        command = without_emoji(_BULLET.sub("", text))
+        if not (command or dictating):
+            return
         status = self._week.take(mark := line_mark(self._author, line.text))
         if status == "new":
             self._begin()

@@ -1,37 +1,25 @@
-"""Reading a file of posts: who wrote which lines, as a forum, a chat or a mail program heads them."""
+"""Reading a file of posts: who wrote which lines, and which of those are the author's own words."""
 
 import re
 from typing import Literal, NamedTuple
 
-from rapidfuzz import fuzz, process
-
+from companion.files import LINE_END, printable
+from companion.post import chats, mail
+from companion.post.headings import Heading, heading_of, is_known, looks_like_a_name
+from companion.post.markup import UNCLOSED, without_asides, without_style, words_of
 from companion.rules.state import State
-from companion.rules.wording import name_key
+from companion.session.authors import owner_of
 
-Author = int | Literal["gm"]
-_GM = ("GM", "DM", "game master", "dungeon master", "narrator", "referee", "table")
-_NEAR = 80  # of 100
-_LONGEST_HEADING = 200
-
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b"
-_DAY = r"(?:today|yesterday|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)(?= at \d|,? \d|\W*$)"
-_TIME = rf"(?:\d+[-/.:]\d|\d+(?:st|nd|rd|th)? {_MONTH}|{_MONTH}\.? \d|{_DAY}|(?:week|turn) \d+\W*$)"
-_STAMPED = re.compile(rf"(?P<name>.+?)(?:\s*[,(\[]\s*|\s+[-–—·|@]\s*|\s+(?:on|at)\s+|\t)(?P<stamp>{_TIME}.*)", re.I)
-_STAMP_FIRST = re.compile(r"\[(?P<stamp>\d[^\]]*)\]\s*(?P<rest>.+)")
-_FRAMED = re.compile(r"(?P<frame>[-=*_#~\[<@–—]+)[-=*_#~\s]*(?P<name>.*?[^-=*_#~\]>–—\s])[-=*_#~\]>–—\s]*")
-_SIGNED = re.compile(
-    r"(?:from|author|post(?:ed)? by)\s*:\s*(.+)|(?:on .*(?:,|\d|[ap]m) )?(.+?) (?:wrote|posted)\s*:", re.I
-)
-_RUN_IN = re.compile(r"[*_\[<]{0,4}(?P<name>[^:*\]>]{1,120}?)[*_]{0,3}[:\]>][*_:]{0,4}\s+(?P<rest>.+)")
-_TWO_NAMES = re.compile(r"([^(<]+?)\s*(?:[(<]|\s/\s|\bas\s)(?:as\s)?\s*([^()<>]+[)>]|\S+)")
-_MAIL_FIELD = re.compile(r"(date|sent|subject|to|cc|reply-to):", re.I)
 _RULE = re.compile(r"[-=*_~#—\s]*")
-_NO_NAME = re.compile(r"\b(?:myths?|story|notes?|commands?|goals?|ooc|ps|week|turn|era|posts?)\b|[.!?]$", re.I)
+_OUTLOOKS_RULE = re.compile(r"_{20,}")
+# WhatsApp on an iPhone puts a direction mark before what it wrote itself.
+_FROM_THE_IPHONE = re.compile("^(\u200e?\\[[^\\]\n]{1,50}\\] [^:\n]{1,200}:) \u200e.*", re.M)
 
 
 class PostLine(NamedTuple):
     number: int
     text: str
+    quoted: bool = False  # or fenced or struck out; a line that begins with ">" may yet be a myth's
 
 
 class Post(NamedTuple):
@@ -46,88 +34,161 @@ class Thread(NamedTuple):
     posts: list[Post]
 
 
-class _Heading(NamedTuple):
-    style: str
-    name: str
-    stamp: str = ""
-    rest: str = ""
-
-
-def author_of(state: State, name: str, *, near: bool = True) -> Author | None:
-    """A god, a player or the GM. "Ana (Vael)" and "Ana <ana@example.org>" are known by either part."""
-    known: dict[str, Author] = {name_key(title): "gm" for title in _GM}
-    known |= {name_key(alias): god.id for god in state.gods for alias in (*god.former_names, god.player) if alias}
-    known |= {name_key(god.name): god.id for god in state.gods}
-    both = _TWO_NAMES.fullmatch(name)
-    parts = [name_key(part.strip(")> ")) for part in (name, *(both.groups() if both else ()))]
-    gods = {name_key(god.name) for god in state.gods}
-    if exact := sorted((part for part in parts if part in known), key=lambda part: part not in gods):
-        return known[exact[0]]
-    alike = [key for key in known if near and abs(len(key) - len(parts[0])) <= 1]
-    found = process.extract(parts[0], alike, scorer=fuzz.ratio, score_cutoff=_NEAR)
-    return known[found[0][0]] if len({known[key] for key, _, _ in found}) == 1 else None
-
-
-def _heading(text: str) -> _Heading:
-    """How this line would read if it were a heading."""
-    style, stamp = "bare", ""
-    if found := _STAMP_FIRST.fullmatch(text):
-        style, stamp, text = "stamped", found["stamp"], found["rest"]
-    if len(text) <= _LONGEST_HEADING:
-        framed = _FRAMED.fullmatch(text)
-        if framed and not re.search(r"(?:\*\*:?|[\]>]|:)\s+\w", framed["name"].partition(",")[0]):
-            style, text = framed["frame"][0], framed["name"]
-        if signed := _SIGNED.fullmatch(framed["name"] if framed else text):
-            return _Heading("signed", (signed[1] or signed[2]).strip('" '), stamp)
-        if (found := _STAMPED.fullmatch(text)) and ":" not in found["name"]:
-            return _Heading("stamped" if style == "bare" else style, found["name"].strip("*_ "), found["stamp"])
-        if text.endswith(":") and ":" not in text[:-1]:
-            return _Heading(":" if style == "bare" else style, text.strip(":*_ "), stamp)
-    if found := _RUN_IN.fullmatch(text):
-        return _Heading("run-in", found["name"], stamp, found["rest"])
-    return _Heading(style, text, stamp)
-
-
-def _is_known(state: State, heading: _Heading) -> bool:
-    """A name with nothing to mark it as a heading must be spelt exactly, and be no cry of "Xochi!"."""
-    name = heading.name
-    if len(name) > _LONGEST_HEADING or (heading.style == "bare" and name.endswith((".", "!", "?", ","))):
-        return False
-    return author_of(state, name, near=heading.style != "bare") is not None
-
-
-def _looks_like_a_name(name: str) -> bool:
-    words = name.split()
-    return 0 < len(words) <= 3 and not _NO_NAME.search(name) and not any(word[0].islower() for word in words[1:])
-
-
 def read_thread(text: str, state: State) -> Thread:
     """A stranger's post is kept apart, so that its lines are never played as the previous author's."""
-    lines = [line.strip() for line in text.split("\n")]
-    headings = [_heading(line) for line in lines]
-    known = [_is_known(state, heading) for heading in headings]
-    first = next((heading.style for heading, is_known in zip(headings, known, strict=True) if is_known), "")
-    thread, signed_off = Thread([], []), False
-    for index, (line, heading) in enumerate(zip(lines, headings, strict=True)):
-        apart = index == 0 or bool(_RULE.fullmatch(lines[index - 1]))
-        if known[index]:
-            begins = heading.style not in ("bare", "run-in", "-") or heading.style == first or not thread.posts
-            # A name alone at the foot of a post is a signature, and so makes a post with no lines.
-            begins = begins or apart
+    text = _FROM_THE_IPHONE.sub(r"\1", printable(LINE_END.sub("\n", mail.unpacked(chats.unpacked(text)))))
+    text = re.sub(r"[^\S\n\t]", " ", re.sub("[\u200e\u200f]", "", text))
+    return _Reader(text, state).read()
+
+
+def _key(line: str) -> str:
+    return "".join(re.findall(r"\w+", line.casefold()))
+
+
+class _Reader:
+    def __init__(self, text: str, state: State) -> None:
+        def is_heading(line: str) -> bool:
+            return is_known(state, heading_of(line.strip()))
+
+        self._state, self._thread = state, Thread([], [])
+        self._written = [line.strip() for line in text.split("\n")]
+        self._lines = [line.strip() for line in without_asides(text, is_heading).split("\n")]
+        self._style = ""  # of the first heading
+        self._first_mail: mail.Header | None = None
+        self._mail: mail.Header | None = None
+        self._openings: set[tuple[str, str]] = set()  # each mail's sender and first words
+        self._said: set[str] = set()
+        self._rest: Literal["words", "quoted", "footer"] = "words"  # what the remainder of this post is
+        self._attributed = False  # so every ">" that follows is a quotation
+
+    def read(self) -> Thread:
+        at = 0
+        while at < len(self._lines):
+            at = self._after_header(at) or self._after_attribution(at) or self._after_line(at)
+        return self._thread
+
+    def _following(self, at: int) -> str:
+        return next(filter(None, self._lines[at : at + 4]), "")
+
+    def _begin(self, at: int, heading: Heading) -> None:
+        self._thread.posts.append(Post(at + 1, heading.name, heading.stamp, []))
+        self._style = self._style or heading.style
+        self._rest, self._attributed = "words", False
+
+    def _quote(self, start: int, end: int) -> int:
+        if self._thread.posts:
+            self._thread.posts[-1].lines.extend(PostLine(at + 1, "", True) for at in range(start, end))
+        return end
+
+    def _after_header(self, at: int) -> int | None:
+        if not (header := mail.header_at(self._lines, at)):
+            return None
+        earlier = range(max(0, at - 3), at)
+        above = next((index for index in reversed(earlier) if self._lines[index]), at)
+        opening = (_key(header.sender.partition("<")[0]), _key(self._following(header.end)))
+        quoted = above < at and self._lines[above][0] in "-B" and bool(mail.attribution_at(self._lines[above:at], 0))
+        if self._mail and self._first_mail and not quoted:
+            ruled_off = bool(_OUTLOOKS_RULE.fullmatch(self._lines[above]))
+            quoted = mail.is_quoted(header, self._mail, self._first_mail, ruled_off=ruled_off)
+            quoted |= self._mail.is_reply and not header.time and "to" in header.fields and opening in self._openings
+        elif self._thread.posts and "sent" in header.fields:
+            quoted = True
+        if quoted and self._thread.posts:
+            self._rest = "quoted"
+            return self._quote(at, header.end)
+        self._begin(at, Heading("mail", header.sender, header.stamp))
+        self._mail, self._first_mail = header, self._first_mail or header
+        self._openings.add(opening)
+        return header.end
+
+    def _after_attribution(self, at: int) -> int | None:
+        if not self._thread.posts:
+            return None
+        count, line = mail.attribution_at(self._lines, at), self._lines[at]
+        bare = line.endswith((" wrote:", " said:")) and not count
+        if (count or bare) and self._following(at + max(count, 1)).startswith(">"):
+            self._attributed = True  # the author may answer between the quoted lines
+        elif count and (self._style != "signed" or line.startswith("-")):
+            self._rest = "quoted"
+        elif bare and self._style != "signed" and self._opens_a_forum_quote(at):
+            return self._quote(
+                at, next((i for i in range(at, len(self._lines)) if not self._lines[i]), len(self._lines))
+            )
         else:
-            alike = heading.style == first != "bare" and (apart or first == "run-in") and bool(thread.posts)
-            begins = heading.style == "signed" or (alike and _looks_like_a_name(heading.name))
-        post = thread.posts[-1] if thread.posts else None
-        if post and line.endswith("wrote:") and "".join(lines[index + 1 : index + 3]).startswith(">"):
-            continue  # it heads a quotation within this post
-        if post and not post.lines and _MAIL_FIELD.match(line):
-            thread.posts[-1] = post._replace(stamp=f"{post.stamp} {line}")
-        elif begins:
-            rest = [PostLine(index + 1, heading.rest)] if heading.rest else []
-            thread.posts.append(Post(index + 1, heading.name, heading.stamp, rest))
-            signed_off = False
-        elif line == "--" and first == "signed":  # a mail signature follows
-            signed_off = True
-        elif not (signed_off or _RULE.fullmatch(line)):
-            (post.lines if post else thread.title).append(PostLine(index + 1, line))
-    return thread
+            return None
+        return self._quote(at, at + max(count, 1))
+
+    def _opens_a_forum_quote(self, at: int) -> bool:
+        """Copied from a forum's page, a quotation is "Ana wrote:" and a paragraph, at the top of a post or again."""
+        named = owner_of(self._state, self._lines[at].rpartition(" ")[0]) is not None
+        return named and (not self._thread.posts[-1].lines or _key(self._following(at + 1)) in self._said)
+
+    def _begins_a_post(self, at: int, heading: Heading) -> bool:
+        alike, posts = heading.style == self._style, self._thread.posts
+        apart = at == 0 or bool(_RULE.fullmatch(self._lines[at - 1]))
+        if self._rest == "quoted" and self._style and not alike:
+            return False
+        if heading.style == "chat":
+            return alike or not posts or is_known(self._state, heading)
+        if is_known(self._state, heading):
+            # A name alone at the foot of a post is a signature, and so makes a post with no lines.
+            marked = heading.style not in ("bare", "run-in", "-", "@") and (apart or self._style != "chat")
+            return marked or alike or not posts or (apart and self._rest == "words" and heading.style != "@")
+        if heading.style == "signed":
+            return alike or looks_like_a_name(heading.name.partition("<")[0].title())
+        return (
+            alike
+            and heading.style != "bare"
+            and (apart or heading.style == "run-in")
+            and looks_like_a_name(heading.name)
+        )
+
+    def _after_line(self, at: int) -> int:
+        line = self._lines[at]
+        if not line:
+            return self._quote(at, at + 1) if self._written[at] and self._rest != "footer" else at + 1
+        heading = heading_of(without_style(line) or line)
+        if not line.startswith(">") and self._begins_a_post(at, heading):
+            self._begin(at, heading)
+            line = heading.rest if heading.name else ""
+        elif self._is_footer(at) and self._rest == "words":
+            self._rest = "footer"
+        if self._rest == "quoted":
+            return self._quote(at, at + 1)
+        if self._rest == "words" and not chats.NOTICE.fullmatch(line):
+            self._add(at, line)
+        return at + 1
+
+    def _is_footer(self, at: int) -> bool:
+        line, posts = self._lines[at], self._thread.posts
+        if chats.TRAILER.fullmatch(line):
+            return True
+        if mail.FOOTER.fullmatch(line):
+            return line != "--" or self._style in ("mail", "signed")
+        if not (posts and self._mail):
+            return False
+        name = (self._following(at + 1) if mail.SIGN_OFF.fullmatch(line) else line).lstrip("-–—~ ")
+        author = owner_of(self._state, posts[-1].author)
+        if name != line.lstrip("-–—~ ") and looks_like_a_name(name) and name[0].isupper():
+            return True
+        return name.isalpha() and author is not None and owner_of(self._state, name) == author
+
+    def _add(self, at: int, line: str) -> None:
+        lines = self._thread.posts[-1].lines if self._thread.posts else self._thread.title
+        if unclosed := UNCLOSED.search(line):
+            line, self._rest = line[: unclosed.start()], "quoted"
+        words = words_of(line)
+        if words.startswith(">") and (self._attributed or _key(words) in self._said):
+            self._quote(at, at + 1)
+        elif _RULE.fullmatch(words):
+            self._quote(at, at + bool(unclosed))
+        elif self._mail and lines and self._goes_on(lines[-1], at):
+            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {words}")
+        else:
+            lines.append(PostLine(at + 1, words))
+            self._said.add(_key(words))
+
+    def _goes_on(self, last: PostLine, at: int) -> bool:
+        above = self._lines[at - 1]
+        own = not last.quoted and not above.startswith(">") and len(last.text) < 10_000
+        return own and bool(above) and mail.is_wrapped(above, self._lines[at])

@@ -8,7 +8,8 @@ from typing import Literal
 
 import msgspec
 
-from companion.post.thread import Author, Thread
+from companion.post.thread import Thread
+from companion.session.authors import Author
 from companion.store.advice import fingerprint
 from companion.store.snapshot import Snapshot
 

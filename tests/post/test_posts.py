@@ -5,7 +5,8 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.post.account import play_file
-from companion.post.thread import author_of, read_thread
+from companion.post.thread import read_thread
+from companion.session.authors import author_of
 from companion.session.table import Table
 from companion.store import journal
 from companion.store.game import SavedGame, create_game, read_game

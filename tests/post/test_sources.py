@@ -1,0 +1,152 @@
+"""Posts as mail programs, forums and chats give them. Every one of these is the same week."""
+
+import json
+from email.message import EmailMessage
+
+import pytest
+
+from companion.errors import CompanionError
+from companion.post.account import play_file
+from companion.rules.setup import Seat, Setup
+from companion.store.game import create_game, read_game
+from companion.store.status import status_of
+
+MYTH = "I counted the stars twice."
+ANA, BEN, GM = "I create a plant called Fern", f"I tell a myth\n{MYTH}", "give Okami 2 reward points\nend the turn"
+OLD = "I create a plant\nend the turn"  # of last week, so only ever quoted
+PREFIXED = "> I create a plant\n> end the turn"
+RULE = "_" * 32
+BANNER = "=" * 62
+
+
+def mails(below, above="", head="Date"):
+    return (
+        f"From: Ana Silva <as@example.org>\n{head}: Wednesday, March 4, 2026 11:02 AM\nSubject: week 3\n\n{ANA}\n\n"
+        f"From: Ben <ben@example.org>\n{head}: Wednesday, March 4, 2026 1:10 PM\nSubject: RE: week 3\n\n"
+        f"{above}{BEN}\n{below}\n\nFrom: GM\n{head}: Thursday, March 5, 2026 9:00 AM\nSubject: RE: week 3\n\n{GM}\n"
+    )
+
+
+def forum(ben, ana=ANA):
+    return f"Ana:\n{ana}\n\nBen:\n{ben}\n\nGM:\n{GM}\n"
+
+
+def chat(head, *more):
+    messages = [("Ana", ANA), ("Ben", BEN), *more, ("GM", GM)]
+    return "".join(f"{head.format(name)}{words}\n" for name, words in messages)
+
+
+def saved(name, words, encoding):
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = f"{name} <someone@example.org>", "Re: wéek 3"
+    mail.set_content(f"{words}\n\nOn 1 Mar 2026, at 10:00, Zoë wrote:\n{PREFIXED}\n", cte=encoding)
+    mail.add_alternative(f"<p>{words}</p>", subtype="html")
+    mail.add_attachment(b"end the turn", "text", "plain", filename="notes.txt")
+    return f"From someone@example.org Wed Mar  4 19:02:00 2026\n{mail}\n"
+
+
+OUTLOOK = (
+    f"From: Ana\nSent: Sunday, March 1, 2026 7:02 PM\nTo: Ben <b@example.org>;\nGM <g@example.org>\nSubject: w\n\n{OLD}"
+)
+EMBED = "\n{Embed}\nend the turn\n\n{Reactions}\n👍 (2)"
+THREE = (("Ana", ANA), ("Ben", BEN), ("GM", GM))
+WEEKS = {
+    "Outlook, classic": mails(f"\n-----Original Message-----\n{OUTLOOK}"),
+    "Outlook, web": mails(f"{RULE}\n{OUTLOOK}"),
+    "Outlook, with no rule": mails(f"\n{OUTLOOK}"),
+    "Outlook, copied from Outlook": mails(f"\n{OUTLOOK}", head="Sent"),
+    "Outlook, Mac": mails(f"\n{OUTLOOK.replace('Sent', 'Date')}"),
+    "Outlook, a chain": mails(f"\nGet Outlook for iOS<https://example.org>\n{RULE}\n{OUTLOOK}\n\n{OUTLOOK}"),
+    "Outlook, German": mails(f"\nVon: Ana\nGesendet: Sonntag, 1. März 2026 19:02\nAn: Ben\nBetreff: w\n\n{OLD}"),
+    "Outlook, quoting a digest": mails(f"\n{OUTLOOK}\n\nOkami:\n{OLD}"),
+    "Gmail": mails(f"\nOn Sun, Mar 1, 2026 at 7:02\u202fPM Ana <a@example.org> wrote:\n\n{PREFIXED}"),
+    "Gmail, wrapped": mails(f"\nOn Sun, Mar 1, 2026 at 7:02 PM Ana <a@example.org>\nwrote:\n\n{PREFIXED}"),
+    "Gmail, French": mails(f"\nLe dim. 1 mars 2026 à 19:02, Ana <a@example.org> a écrit\u00a0:\n\n{PREFIXED}"),
+    "Gmail, answered below": mails("", f"On Sun, Mar 1, 2026 at 7:02 PM Ana <a@example.org> wrote:\n{PREFIXED}\n\n"),
+    "Gmail, forwarded": mails(f"\n---------- Forwarded message ---------\nFrom: Ana\nSubject: w\n\n{OLD}"),
+    "Yahoo": mails(f"\nSent from Yahoo Mail for iPhone\n\n  On Sunday, March 1, 2026, 7:02 PM, Ana wrote:\n\n {OLD}"),
+    "Yahoo, old": mails(f"\n----- Original Message -----\n{OUTLOOK}"),
+    "a sign-off": mails("\nCheers,\nBenjamin\nSenior Engineer"),
+    "a name": mails("-Ben\nSenior Engineer"),
+    "a picture and a list's footer": mails("[image: map.png]\n-- \nYou can leave this list."),
+    "a mailbox": "".join(map(saved, ("Ana", "Ben", "GM"), (ANA, BEN, GM), ("base64", "quoted-printable", "8bit"))),
+    "BBCode, nested": forum(f'[QUOTE="Ana, post: 7"]\n[quote=GM]end the turn[/quote]\nOkami:\n{OLD}\n[/QUOTE]\n{BEN}'),
+    "BBCode, in a myth": forum(f"{BEN}\n[quote author=Ana date=1]{OLD}[/quote]\n[img]https://example.org/a.png[/img]"),
+    "BBCode, unclosed": forum(f"{BEN}\n[quote]\n{OLD}"),
+    "BBCode, styles": forum(
+        BEN, "[b]I create a [s]land[/s] plant called [color=red]Fern[/color][/b]\n[code]I rest[/code]"
+    ),
+    "a forum's page": forum(f"Ana wrote:\n{OLD}\n\n{BEN}"),
+    "fenced": forum(f"```text\nOkami:\n{OLD}\n```\n~~~\n{OLD}\n~~~\n```end the turn```\n{BEN}"),
+    "a fence left open": forum(f"```\n{OLD}\n```\n{BEN}", f"{ANA}\n```\n{OLD}"),
+    "ruled off with tildes": forum(BEN).replace("\n\n", "\n~~~\n"),
+    "struck out": forum(
+        f"~~{OLD}~~\n~end the turn~\n<del>end the turn</del>\n{BEN}", "I create a ~~race~~ plant called Fern"
+    ),
+    "quoted": forum(f'"end the turn"\n{PREFIXED}\n{BEN}\n{PREFIXED}\n>>> {OLD}'),
+    "quoted at a myth's start": forum(f"I tell a myth\n> {ANA}\n{MYTH}"),
+    "tags": forum(
+        f"@Ana\n@Ana I tell a myth\n{MYTH} <@1234> (edited)\n@everyone",
+        "I create a plant called **Fern** 🌿 :herb: @Ben #week3",
+    ),
+    "links": forum(f"{BEN}\nhttps://example.org/a_b\n![map](a.png)", "I create a plant called [Fern](a.html)"),
+    "Discord, text": f"{BANNER}\nGuild: Ours\n{BANNER}\n\n"
+    + chat("\n[3/4/2026 7:02 PM] {}#0001 (pinned)\n", ("Ben", EMBED), ("dice bot", OLD))
+    + f"\n{BANNER}\nExported 5 message(s)\n{BANNER}\n",
+    "Discord, copied": chat("{} — Today at 9:14 PM\n"),
+    "Discord, JSON": json.dumps(
+        {"messages": [{"timestamp": "2026-03-04T19:02:00Z", "author": {"name": a}, "content": b} for a, b in THREE]}
+    ),
+    "Discord, CSV": "AuthorID,Author,Date,Content,Attachments,Reactions\n"
+    + "".join(f'1,{a.lower()}_92,2026-03-04T19:02:00,"{b}",a.png,👍 (2)\n'.replace("gm_92", "GM") for a, b in THREE),
+    "WhatsApp, Android": "3/4/26, 7:00\u202fPM - Messages and calls are end-to-end encrypted.\n"
+    + chat("3/4/26, 7:02\u202fPM - {}: ", ("Ben", "<Media omitted>"), ("+1 555 0100", OLD)),
+    "WhatsApp, German": chat("04.03.26, 19:02 - {}: ").replace(MYTH, f"{MYTH} <This message was edited>"),
+    "WhatsApp, iPhone": chat("\u200e[04/03/2026, 19:02:11] ~\u202f{}: ", ("Ben", "\u200eimage omitted"), ("Ben", "done")),
+    "WhatsApp, a myth in messages": chat("3/4/26, 19:02 - {}: ").replace(MYTH, f"3/4/26, 19:03 - Ben: {MYTH}"),
+}  # fmt: skip
+
+
+@pytest.fixture
+def post(tmp_path):
+    create_game(tmp_path / "game", Setup((Seat("Okami", player="Ana"), Seat("Xochi", player="Ben"))))
+
+    def post(text):
+        (tmp_path / "posts.txt").write_text(text, "utf-8")
+        return play_file(tmp_path / "game", tmp_path / "posts.txt", apply=True), status_of(read_game(tmp_path / "game"))
+
+    return post
+
+
+@pytest.mark.parametrize("source", WEEKS)
+def test_only_the_authors_own_words_are_played(post, source):
+    told, now = post(WEEKS[source])
+    assert [(thing["name"], thing["maker"]) for thing in now["things"]] == [("Fern", "Okami")], told
+    assert (now["myths"], now["turn"], now["gods"][0]["reward"]) == ([{"god": "Xochi", "text": MYTH}], 2, 2), told
+    assert "Not understood" not in told
+    assert "Nothing is new" in post(WEEKS[source])[0] or "Nobody at the table" in told
+
+
+def test_a_myth_keeps_what_only_looks_like_markup(post):
+    myth = "On the first night she wrote:\n“Rise [again], 3 * 4 ~ 12 stars 🌟 <b>and</b> snake_case_names.”"
+    assert post(f"From: Ben\n\nI tell a myth\n{myth}\n")[1]["myths"][0]["text"] == myth.replace("\n", " ")
+
+
+def test_a_line_that_the_mail_program_wrapped_is_one_line(post):
+    prose = "I have been away all week, and have had no time at all to think, so do not\nend the turn\n"
+    command = "I create a heavenly body called the Great and Everlasting Lantern of the\nNorthern Sky\n"
+    _, now = post(f"From: Ben\n\n{prose}\n{command}")
+    assert (now["turn"], now["things"][0]["name"]) == (1, "the Great and Everlasting Lantern of the Northern Sky")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("<!DOCTYPE html>\n<p>Ana:</p>", "as plain text"),
+        ('{"messages": [{', "not a whole export"),
+        ("From: Ana\nContent-Type: text/html\n\n<p>I rest</p>", "no plain text"),
+    ],
+)
+def test_what_cannot_be_read_gets_its_cause(post, text, cause):
+    with pytest.raises(CompanionError, match=cause):
+        post(text)
