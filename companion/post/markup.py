@@ -29,7 +29,7 @@ _MENTION = r"@\w[\w.]*+(?:#\d{4})?"
 # Those that only call for attention. In "I challenge @Ben" the name is part of the sentence.
 _CALLS = re.compile(
     rf"^(?:{_MENTION}[,: ]*+)++(?=I\b|$)|(?<=[.!?,])(?: {_MENTION})++$|(?<=\w) @[GD]M$"
-    r"|\b((?:called|named) [^@]{{1,200}}) @.*"
+    r"|\b((?:called|named) [^@]{1,200}) @.*"
 )
 
 

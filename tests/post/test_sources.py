@@ -102,7 +102,7 @@ WEEKS = {
     "WhatsApp, Android": "3/4/26, 7:00\u202fPM - Messages and calls are end-to-end encrypted.\n"
     + chat("3/4/26, 7:02\u202fPM - {}: ", ("Ben", "<Media omitted>"), ("+1 555 0100", OLD)),
     "WhatsApp, German": chat("04.03.26, 19:02 - {}: ").replace(MYTH, f"{MYTH} <This message was edited>"),
-    "WhatsApp, iPhone": chat("\u200e[04/03/2026, 19:02:11] ~\u202f{}: ", ("Ben", "\u200eimage omitted"), ("Ben", "done")),
+    "WhatsApp, iPhone": chat("\u200e[4/3/26, 19:02:11] ~\u202f{}: ", ("Ben", "\u200eimage omitted"), ("Ben", "done")),
     "WhatsApp, a myth in messages": chat("3/4/26, 19:02 - {}: ").replace(MYTH, f"3/4/26, 19:03 - Ben: {MYTH}"),
 }  # fmt: skip
 
