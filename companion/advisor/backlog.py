@@ -1,6 +1,6 @@
 """What the advisor owes the game. Asked after every command, it reads nothing while nothing has changed."""
 
-from companion.advisor.record import closing
+from companion.advisor.chronicle.record import closing
 from companion.advisor.versions import is_owed
 from companion.rules.pieces import Passage
 from companion.store.advice import myths_owed_suggestions

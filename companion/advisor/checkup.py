@@ -1,16 +1,20 @@
-"""For ``companion doctor``: tries the user's model as play would, on a myth of our own."""
+"""For ``companion doctor``: tries the user's model as play would, on myths of our own."""
 
 import time
+import tomllib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from companion.advisor.case import Case, Told
 from companion.advisor.client import Llm
 from companion.advisor.faults import LlmError
 from companion.advisor.llm_suggestions import checked, proposed
+from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.prompts import check_prompts
 from companion.advisor.server import loads_on_demand, server_name, server_url
 from companion.config.settings import Settings
-from companion.shipped import load_book
+from companion.shipped import load_book, shipped
+from companion.store.entries import Suggestion
 
 _MYTH = "The sea was empty. I cut off my left hand and dropped it in, and it became the Reach."
 
@@ -30,4 +34,40 @@ def check_llm(settings: Settings, folder: Path | None = None) -> tuple[bool, str
     except LlmError as error:
         return False, error.advice
     found = f"{settings.llm_model} answers at {server_name(server_url(settings))}, in {time.monotonic() - start:.1f} s."
-    return True, found if sound else f"{found} But none of its suggestions for a sample myth passed the checks."
+    doubt = "" if sound else " But none of its suggestions for a sample myth passed the checks."
+    return True, f"{found}{doubt} `companion doctor --score` tells whether it beats plain suggestions."
+
+
+def _samples() -> Iterator[tuple[Case, dict[str, list[int]]]]:
+    """Each myth, with the awards that it earns and their fair amounts."""
+    for myth in tomllib.loads(shipped("data", "sample_myths.toml").read_text("utf-8"))["myths"]:
+        told = Told(myth["text"], "Okami", kind=myth.get("kind", ""), made=(myth["made"],) if "made" in myth else ())
+        needs_a_purchase = () if told.kind else ("creation myth", "flawed creation")
+        yield Case(told, tuple(name for name in load_book().awards if name not in needs_a_purchase)), myth["awards"]
+
+
+def _is_fair(suggestions: Sequence[Suggestion], fair: dict[str, list[int]]) -> bool:
+    given = {suggestion.award: suggestion.points for suggestion in suggestions}
+    return given.keys() == fair.keys() and all(least <= given[name] <= most for name, (least, most) in fair.items())
+
+
+def score_llm(settings: Settings, folder: Path | None = None) -> tuple[bool, str]:
+    """Sets the model against plain suggestions. A myth for which it gives nothing usable counts against it."""
+    if not settings.llm_model.strip():
+        return False, "No LLM is named, so there is none to score. Set COMPANION_LLM_MODEL."
+    if not (check := check_llm(settings, folder))[0]:
+        return check
+    llm, samples, faults = Llm(settings), list(_samples()), []
+    model = plain = 0
+    for case, fair in samples:
+        plain += _is_fair(plain_suggestions(case), fair)
+        try:
+            model += _is_fair(checked(proposed(llm, case, folder), case), fair)
+        except LlmError as error:
+            faults.append(error.cause)
+    verdict = "It does better" if model > plain else "Plain does better" if plain > model else "They do as well"
+    line = (
+        f"Of {len(samples)} sample myths, {settings.llm_model} was wholly fair on {model} and plain on {plain}. "
+        f"{verdict} here, though so few myths give only a hint. That took {llm.tokens:,} tokens."
+    )
+    return True, line + (f" {len(faults)} of its answers failed. {faults[-1]}." if faults else "")

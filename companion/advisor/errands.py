@@ -5,13 +5,14 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 
 from companion.advisor.case import case_for, eligible
+from companion.advisor.chronicle.deeds import Prose
+from companion.advisor.chronicle.llm import llm_chronicle
+from companion.advisor.chronicle.plain import plain_chronicle
+from companion.advisor.chronicle.record import closing, era_record
 from companion.advisor.client import Llm
-from companion.advisor.llm_chronicle import llm_chronicle
 from companion.advisor.llm_suggestions import llm_suggestions
 from companion.advisor.offers import offer_line
-from companion.advisor.plain_chronicle import Prose, plain_chronicle
 from companion.advisor.plain_suggestions import plain_suggestions
-from companion.advisor.record import closing, era_record
 from companion.advisor.versions import versions_since_closing
 from companion.moment import Reply
 from companion.rules.pieces import Passage
@@ -130,11 +131,9 @@ class EraErrand(Errand):
         return now == (self.record, self.thread, self.versions)
 
     def result(self, snapshot: Snapshot, tokens: int) -> Chronicle:
-        title, text = self.prose or self.plain
-        basis = era_basis(snapshot.state, self.era)
-        return Chronicle(
-            self.era, title, text, "llm" if self.prose else "plain", basis, self.record.entries, False, tokens
-        )
+        title, text, facts = self.prose or self.plain
+        basis, entries = era_basis(snapshot.state, self.era), self.record.entries
+        return Chronicle(self.era, title, text, "llm" if self.prose else "plain", basis, entries, False, tokens, facts)
 
     def news(self, snapshot: Snapshot) -> Reply:
         written = snapshot.margins.chronicles[-1]

@@ -5,6 +5,7 @@ import tomllib
 import zlib
 from collections import Counter
 from functools import cache
+from typing import Any
 
 from companion.rules.wording import capital
 from companion.shipped import shipped
@@ -13,8 +14,12 @@ DEFAULT = "mythic"
 
 
 @cache
-def _tones() -> dict[str, dict[str, list[str]]]:
+def _file() -> dict[str, Any]:
     return tomllib.loads(shipped("data", "tones.toml").read_text("utf-8"))
+
+
+def _tones() -> dict[str, dict[str, list[str]]]:
+    return {name: tone for name, tone in _file().items() if name != "bare"}
 
 
 def tone_names() -> list[str]:
@@ -30,34 +35,28 @@ def plain_tone(asked: str) -> str | None:
     return None
 
 
-def _suited(phrases: list[str], goal: str) -> list[str]:
-    """The goal "it to rain" must follow "wanted", and the goal "I want rain" must not."""
-    if re.match(r"“(?:it|them|him|her|that|for)\b", goal, re.IGNORECASE):
-        return [phrase for phrase in phrases if ": {goal}" not in phrase]
-    if re.match(r"“(?:i|we|let|may|my (?:god|shadow))\b", goal, re.IGNORECASE):
-        return [phrase for phrase in phrases if " {goal}" not in phrase or ": {goal}" in phrase]
-    return phrases
-
-
 class Voice:
-    """Goes round each list of phrases, so that none comes twice before the rest have come once."""
+    """Uses each of an occasion's phrases once at most. After that it says the thing barely."""
 
-    def __init__(self, tone: str, seed: str, version: int) -> None:
+    def __init__(self, tone: str, seed: str, version: int, era: int) -> None:
         self._phrases = _tones()[DEFAULT] | _tones()[plain_tone(tone) or DEFAULT]
-        self._seed, self._version = seed, version
+        self._seed, self._turn = seed, version + era
         self._used: Counter[str] = Counter()
 
-    def knows(self, occasion: str) -> bool:
-        return occasion in self._phrases
+    def has_fresh(self, occasion: str) -> bool:
+        return self._used[occasion] < len(self._phrases.get(occasion, ()))
 
     def phrase(self, occasion: str, **words: str) -> str:
-        phrases = _suited(self._phrases[occasion], words.get("goal", "")) or _suited(
-            _tones()[DEFAULT][occasion], words.get("goal", "")
-        )
-        at = zlib.crc32(f"{self._seed}{occasion}".encode()) + self._version + self._used[occasion]
+        if self.has_fresh(occasion):
+            phrases = self._phrases[occasion]
+            at = zlib.crc32(f"{self._seed}{occasion}".encode()) + self._turn + self._used[occasion]
+            phrase = phrases[at % len(phrases)]
+        else:
+            phrase = _file()["bare"][occasion]
         self._used[occasion] += 1
         # A slot with a capital opens a sentence.
-        return phrases[at % len(phrases)].format_map(words | {capital(k): capital(v) for k, v in words.items()})
+        told = phrase.format_map(words | {capital(slot): capital(text) for slot, text in words.items()})
+        return re.sub(r",(?=[,.:] |\.$)", "", told)  # "Vael's Shadow, the Rot," may end a clause
 
     def say(self, occasion: str, **words: str) -> str:
         return capital(self.phrase(occasion, **words))

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from companion.advisor.record import closing, era_record
+from companion.advisor.chronicle.record import closing, era_record
 from companion.errors import CompanionError
 from companion.files import printable
 from companion.language.requests import EditChronicle
@@ -66,7 +66,7 @@ def edited(snapshot: Snapshot, era: int, edit: EditChronicle) -> Chronicle:
         raise CompanionError("That changes nothing. Give a new text, a new title, or words to replace.")
     # A whole new text answers for the era as it now stands. A small change leaves a stale chronicle stale.
     basis = era_basis(snapshot.state, era) if text != latest.text and not edit.old.strip() else latest.basis
-    return replace(latest, title=title, text=text, basis=basis, edited=True, tokens=0)
+    return replace(latest, title=title, text=text, basis=basis, edited=True, tokens=0, facts=())
 
 
 def distinct_versions(snapshot: Snapshot, era: int) -> list[Chronicle]:

@@ -10,19 +10,23 @@ from companion.errors import CompanionError
 
 def doctor(
     microphone: Annotated[str | None, typer.Option(help="A number or name from `companion microphones`.")] = None,
+    score: Annotated[bool, typer.Option("--score", help="Only try the LLM on a few myths, against plain.")] = False,
 ) -> None:
     """Check the microphone, the speech models and the LLM, and say how to mend each."""
-    from companion.advisor.checkup import check_llm
+    from companion.advisor.checkup import check_llm, score_llm
     from companion.config.settings import load_settings
     from companion.speech.checkup import check_microphone, check_models
 
     chosen = load_settings()
-    typer.echo("Say something to the microphone now, for two seconds.", err=True)
     checks: tuple[tuple[str, Callable[[], tuple[bool, str]]], ...] = (
         ("Microphone", lambda: check_microphone(microphone or chosen.microphone)),
         ("Speech", lambda: check_models(chosen)),
         ("LLM", lambda: check_llm(chosen)),
     )
+    if score:
+        checks = (("LLM", lambda: score_llm(chosen)),)
+    else:
+        typer.echo("Say something to the microphone now, for two seconds.", err=True)
     for name, check in checks:
         fine, finding = check()
         typer.echo(f"{'ok  ' if fine else 'MEND'} {name}: {finding}")

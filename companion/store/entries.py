@@ -73,6 +73,7 @@ class Chronicle(_Body, frozen=True):
     entries: tuple[int, ...] = ()
     edited: bool = False
     tokens: int = 0
+    facts: tuple[tuple[str, ...], ...] = ()  # those behind each paragraph; an edited version has none
 
 
 class Marked(_Body, frozen=True):

@@ -86,7 +86,7 @@ ERA_ROLLS = (
     *roll("the first rain to fall", "it never to stop", True),
 )
 AN_ERA = (LAND, buy(XOCHI, "heavenly body", "the Ember"), c.EndEra(), *ERA_ROLLS, c.BeginEra())
-WON = ("forests to cover the hills", "the burning to spread north", "the first rain to fall")
+HAPPENED = ("forests covered the hills", "the burning spread north", "the first rain fell")
 LOST = ("roots to split", "bright sea", "never to stop")
 GOOD_DRAFT = (
     "The Kindling of the Ember\n\nOut of the silence Okami raised Verdant Reach, and Xochi hung the Ember over it.\n\n"

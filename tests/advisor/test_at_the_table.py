@@ -1,11 +1,16 @@
 """The real command, with a model on loopback."""
 
+import json
 import signal
 import sys
+import tomllib
 
 import pytest
+from typer.testing import CliRunner
 
-from tests.advisor.tables import GOOD_DRAFT, HANG, MYTH, says, suggests
+from companion.cli import app
+from companion.shipped import shipped
+from tests.advisor.tables import HANG, MYTH, says, suggests
 from tests.running import new_game, say, start, status
 
 TABLE = 'rules = "creation"\n[[gods]]\nname = "Okami"\n[[gods]]\nname = "Xochi"\n[[gods]]\nname = "Vael"\n'
@@ -31,7 +36,7 @@ def test_a_myth_is_sent_and_table_talk_is_not(server, game):
 def test_a_hang_does_not_hold_up_the_exit_and_the_chronicle_comes_at_the_next_start(server, game):
     server.replies = [
         HANG,
-        says(GOOD_DRAFT.replace(", and Xochi hung the Ember over it", "").replace("the Ember", "Rain")),
+        says("The Reach\n\nOut of the long silence, while the others looked on, Okami raised Verdant Reach. [2]"),
     ]
     with start("play", game, "--transcript", "-", env={"COMPANION_LLM_TIMEOUT": "600"}) as playing:
         try:
@@ -46,3 +51,18 @@ def test_a_hang_does_not_hold_up_the_exit_and_the_chronicle_comes_at_the_next_st
     assert status(game)["chronicles"] == []
     say(game)
     assert [chronicle["source"] for chronicle in status(game)["chronicles"]] == ["llm"]
+
+
+@pytest.mark.parametrize(("knows", "verdict"), [(True, "wholly fair on 8 "), (False, "wholly fair on 0 ")])
+def test_the_doctor_scores_a_model_against_plain(server, monkeypatch, knows, verdict):
+    samples = tomllib.loads(shipped("data", "sample_myths.toml").read_text("utf-8"))["myths"]
+
+    def judge(request):
+        myth = json.loads(request["messages"][1]["content"])["myth"]
+        fair = next((sample["awards"] for sample in samples if sample["text"] == myth and knows), {"god story": [9]})
+        return says(suggests(*((award, band[0], myth.split(".")[0]) for award, band in fair.items())))
+
+    server.replies = [judge]
+    monkeypatch.setenv("COMPANION_LLM_MODEL", "m")
+    said = CliRunner().invoke(app, ["doctor", "--score"]).output
+    assert verdict in said and "and plain on" in said and ("Plain does better" in said) != knows

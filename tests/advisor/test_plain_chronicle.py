@@ -1,16 +1,20 @@
 import re
 import string
 import tomllib
+from collections import Counter
 
 import pytest
 
-from companion.advisor.plain_chronicle import plain_chronicle
-from companion.advisor.record import era_record
+from benchmarks.chronicles.eras import GAMES, saltmarch
+from companion.advisor.chronicle.deeds import Tale
+from companion.advisor.chronicle.excerpts import excerpts
+from companion.advisor.chronicle.plain import MOST_WORDS, plain_chronicle
+from companion.advisor.chronicle.record import era_record
 from companion.advisor.tones import plain_tone, tone_names
 from companion.rules import commands as c
 from companion.shipped import load_book, shipped
 from companion.store.entries import Undone
-from tests.advisor.tables import AN_ERA, ERA_ROLLS, LAND, LOST, MYTH, WON, Sitting, buy, myth, roll
+from tests.advisor.tables import AN_ERA, ERA_ROLLS, HAPPENED, LAND, LOST, Sitting, buy, myth, roll
 from tests.games import OKAMI, VAEL, XOCHI
 
 REACH, REEDFOLK, WYRM, ARU, BLADE = range(5)
@@ -37,7 +41,6 @@ NAMES = (
     "the Rot",
     "Long Winter",
     "Ren",
-    "Quill",
     "the Ice",
 )
 
@@ -46,9 +49,16 @@ NAMES = (
 def test_every_tone_and_version_tells_what_happened_and_only_that(tone):
     record = era_record(Sitting(world="Verdance").play(*EVENTFUL).game.snapshot, 1)
     versions = [plain_chronicle(record, tone, version) for version in range(6)]
-    for title, text in versions:
-        assert title and 3 <= len(text.split("\n\n")) <= 8
-        for words in (*NAMES, *WON, MYTH, "them to forget the shore", "may touch the sea", "ten thousand years"):
+    for title, text, facts in versions:
+        assert title and 3 <= len(text.split("\n\n")) == len(facts) <= 9 and len(text.split()) <= MOST_WORDS
+        for words in (
+            *NAMES,
+            *HAPPENED,
+            "I cut off my left hand",
+            "forgot the shore",
+            "may touch the sea",
+            "ten thousand years",
+        ):
             assert words.casefold() in text.casefold()
         assert not any(words in text for words in (*LOST, "them to sing", "rivers to freeze"))
         assert not re.search(r"[{}]|  | [,.]|,[,.]|\bpoints?\b|\bdi(c)?e\b|\bturn \d|[.”] [a-z]", text)
@@ -64,9 +74,10 @@ def test_a_tones_phrases_use_only_the_slots_of_their_occasion():
     assert set(load_book().kinds) <= set(tones["mythic"])
     for tone in tones.values():
         for occasion, phrases in tone.items():
-            usual = slots(tones["mythic"][occasion])
-            needed = set.intersection(*usual) & {"goal", "words", "things", "deed", "maker", "name"}
-            allowed = set.union(*usual) | {"god", "shadow", "world", "nth"}
+            phrases = [phrases] if isinstance(phrases, str) else phrases
+            usual = slots(tones["mythic"].get(occasion) or [tones["bare"][occasion]])
+            needed = set.intersection(*usual) & {"goal", "outcome", "words", "things", "deed", "maker", "name"}
+            allowed = set.union(*usual) | {"god", "shadow", "world", "nth", "prophet"}
             assert all(needed <= used <= allowed for used in slots(phrases)), occasion
 
 
@@ -89,8 +100,8 @@ def test_an_era_keeps_to_its_own_events_and_picks_up_the_thread():
     table = Sitting().play(*EVENTFUL[:-1], buy(XOCHI, "plant", "Moonwort"))
     first = table.chronicle
     table.play(c.CloseProphecy(8, True), c.EndGame())
-    assert "Moonwort" not in first.text and not any(goal in table.chronicle.text for goal in WON)
-    assert all(words in table.chronicle.text for words in ("Moonwort", "Verdant Reach", "Long Winter", "came true"))
+    assert "Moonwort" not in first.text and not any(goal in table.chronicle.text for goal in HAPPENED)
+    assert all(words in table.chronicle.text for words in ("Moonwort", "Long Winter", "the snow spared the reeds"))
     assert "Gloam Wyrm" not in table.chronicle.text
     assert plain_chronicle(era_record(table.game.snapshot, 1)).text == first.text
 
@@ -102,16 +113,62 @@ def test_a_crowded_era_names_everything_in_a_few_paragraphs():
         table.play(myth(f"Tale {turn} of the sea. " * 40), c.EndTurn())
     text = table.play(c.EndEra()).chronicle.text
     assert all(f"Kind{turn}x{god}" in text for turn in range(40) for god in range(3))
-    assert len(text.split()) < 1200
+    assert len(text.split()) <= MOST_WORDS
 
 
-def test_a_long_myth_is_quoted_for_its_drama():
-    filler = "The waves went by and nothing changed at all. " * 20
-    table = Sitting(rules="creation").play(
-        LAND, myth(f"It began at sea. {filler}I tore out my heart. {filler}"), c.EndEra()
-    )
-    assert "It began at sea." in table.chronicle.text and "I tore out my heart." in table.chronicle.text
-    assert len(table.chronicle.text.split()) < 160
+@pytest.mark.parametrize(
+    ("text", "heart"),
+    [
+        (  # the deed, with the sentence that says what "it" is
+            "It was dark. I had a drum. I beat it until it burst, and flung it upward. People like it well enough.",
+            "I had a drum. I beat it until it burst, and flung it upward.",
+        ),
+        (  # on to the land itself
+            "Okami was bored. Okami trapped a whale and flayed it. The skin is Verdant Reach. Nobody goes there.",
+            "Okami trapped a whale and flayed it. The skin is Verdant Reach.",
+        ),
+        (  # never without what takes it back
+            "The sea was wide. Okami drew a knife and cut off a hand. Except that was a lie. The sea is still wide.",
+            "Okami drew a knife and cut off a hand. Except that was a lie.",
+        ),
+        (  # "she" is not the god
+            "Okami was asleep. A heron came by. She stabbed the mud and pulled up Verdant Reach. It was wet.",
+            "A heron came by. She stabbed the mud and pulled up Verdant Reach.",
+        ),
+    ],
+)
+def test_a_myth_is_cut_to_one_run_that_tells_the_making(text, heart):
+    shortest, *_, whole = found = excerpts(Tale("myth", "Okami", text, ("Verdant Reach",)))
+    assert (shortest, whole) == (heart, text) and all(excerpt in text for excerpt in found)
+
+
+def test_history_is_told_by_people_with_its_years_and_its_threads():
+    snapshot = saltmarch()
+    first, second = (plain_chronicle(era_record(snapshot, era)) for era in (1, 2))
+    assert first.title == "The War of the Selkin and the Threshers" and re.search("(Fall|Days) of Wrack", second.title)
+    selkin = next(paragraph for paragraph in first.text.split("\n\n") if "unbuttoned" in paragraph)
+    assert all(words in selkin for words in ("founded Wrack", "Queen Maud ruled", "turns to sand", "salt pans"))
+    assert re.search("(?is)salt pans.*two hundred years.*moved from Highbarley to the Shingle", first.text)
+    assert "the Threshers burned the fields and blamed the sea" in first.text
+    for words in ("year 300", "had burned the fields", "after Queen Maud", "was swallowed whole", "Wrack sank"):
+        assert words in second.text
+
+
+def test_a_fall_outweighs_a_quarrel():
+    table = Sitting().play(LAND, buy(XOCHI, "race", "the Moths"), c.EndTurn(), buy(XOCHI, "civilization", "Rivet"))
+    table.play(c.EndTurn(), c.Challenge(VAEL, OKAMI), c.EndEra(), *ERA_ROLLS, c.DecideFate((2,)), c.BeginEra())
+    assert re.fullmatch("The (Fall|Last Days) of Rivet", table.chronicle.title)
+
+
+@pytest.mark.parametrize("tone", tone_names())
+def test_no_stock_phrase_comes_twice(tone):
+    stock = tomllib.loads(shipped("data", "tones.toml").read_text("utf-8"))
+    phrases = [phrase for name in ("mythic", tone) for listed in stock[name].values() for phrase in listed]
+    pieces = {piece.strip(" ,.:").casefold() for phrase in phrases for piece in re.split(r"{\w+}", phrase)}
+    games = [Sitting().play(*EVENTFUL).game.snapshot, *(game() for game in GAMES.values())]
+    for text in (plain_chronicle(era_record(g, era), tone).text for g in games for era in g.state.closed_eras):
+        counts = Counter({piece: text.casefold().count(piece) for piece in pieces if len(piece.split()) > 2})
+        assert counts.most_common(1)[0][1] == 1, counts.most_common(1)
 
 
 def test_names_stay_text_and_an_empty_era_is_told():

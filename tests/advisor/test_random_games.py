@@ -1,12 +1,15 @@
+import re
 from random import Random
 
 import pytest
 
-from companion.advisor.facts import statement
-from companion.advisor.record import era_record
+from companion.advisor.chronicle.facts import facts_of, names_in, setting, statement
+from companion.advisor.chronicle.plain import Chronicler
+from companion.advisor.chronicle.record import era_record
 from companion.advisor.scheduler import reminder, suggestions_line
 from companion.advisor.tones import tone_names
 from companion.advisor.versions import is_owed
+from companion.shipped import shipped
 from companion.store.advice import myths_owed_suggestions, standing_chronicles
 from companion.store.entries import Marked
 from companion.store.game import Game, header_for
@@ -14,9 +17,32 @@ from companion.store.snapshot import opening
 from tests.advisor.tables import Sitting
 from tests.rules.chance import any_setup, play_at_random
 
+STOCK = shipped("data", "tones.toml").read_text("utf-8").casefold()
+
+
+def check(snapshot, chronicle):
+    """The games' names and words are random syllables with capitals, so each can be traced to where it was said."""
+    state, record, text = snapshot.state, era_record(snapshot, chronicle.era), chronicle.text.casefold()
+    rolls = [roll for roll in state.rolls if roll.era == chronicle.era and roll.settled]
+    things = [thing.name for thing in state.world() if thing.era == chronicle.era and thing.named and not thing.entry]
+    assert all(words.casefold() in text for words in things + [roll.winning_goal for roll in rolls])
+    lost = [roll.goal(side) for roll in state.rolls for side in ("god", "shadow") if side != roll.winner]
+    everything = " ".join([chronicle.title, text, *facts_of(record), *map(" ".join, chronicle.facts)]).casefold()
+    assert not any(goal.casefold() in everything for goal in lost if goal)
+
+    standing = {n for step in snapshot.steps for n in step.entries}
+    for line in (line for lines in Chronicler(record, snapshot.margins.tone).paragraphs() for line in lines):
+        assert all(deed.entry in standing or deed in record.past for deed in line.deeds)
+        ground = " ".join([setting(record), *(statement(record, deed) for deed in line.deeds)]).casefold()
+        said = set(re.findall(r"\b[A-Z][bdklmnrstaeiou]{7}\b", line.text)) | {
+            n for n in names_in(record) if n in line.text
+        }
+        assert all(name.casefold() in ground or name.casefold() in STOCK for name in said), (line.text, ground)
+    assert not any(state.things[id].withdrawn for id in record.subjects)
+
 
 @pytest.mark.parametrize("seed", range(12))
-def test_any_game_gets_all_that_it_is_owed(seed):
+def test_any_game_gets_what_it_is_owed_and_every_sentence_rests_on_what_stands(seed):
     game = Game(opening(header_for(any_setup(Random(seed)))))
     table = Sitting(game).write(Marked(tone=tone_names()[seed % len(tone_names())]))
     for step in range(300):
@@ -27,8 +53,5 @@ def test_any_game_gets_all_that_it_is_owed(seed):
         assert not myths_owed_suggestions(snapshot) and not any(is_owed(snapshot, era) for era in state.closed_eras)
         assert "\n" not in suggestions_line(snapshot) + reminder(snapshot)
         for chronicle in snapshot.margins.chronicles[written:]:
-            things = [thing.name for thing in state.world() if thing.era == chronicle.era and thing.named]
-            goals = [roll.winning_goal for roll in state.rolls if roll.era == chronicle.era and roll.winning_goal]
-            assert all(words.casefold() in chronicle.text.casefold() for words in things + goals)
-            assert all(map(statement, era_record(snapshot, chronicle.era).deeds))
+            check(snapshot, chronicle)
     assert len(standing_chronicles(game.snapshot)) == len(game.snapshot.state.closed_eras)

@@ -129,7 +129,7 @@ def test_an_era_ended_differently_gets_a_fresh_chronicle():
     table = Sitting().play(*AN_ERA).write(Undone(), Redone())
     assert len(versions(table)) == 1
     table.write(*[Undone()] * 4).play(*roll("rain", "a drought to come", False), c.BeginEra())
-    assert "a drought to come" in table.chronicle.text and "first rain" not in table.chronicle.text
+    assert "a drought came" in table.chronicle.text and "first rain" not in table.chronicle.text
     assert not is_stale(table.game.snapshot.state, table.chronicle)
     assert table.advice.restore().tone == "refused"
 
@@ -145,7 +145,7 @@ def test_an_era_changed_afterwards_is_only_stale_until_written_again():
 def test_edits_are_versions_and_each_can_be_gone_back_to():
     table = Sitting().play(*AN_ERA)
     first = table.chronicle
-    table.advice.mend(EditChronicle(old="Forests, to cover", text=r"moss \1 to hide"))
+    table.advice.mend(EditChronicle(old="Forests, covered", text=r"moss \1 to hide"))
     assert r"moss \1 to hide the hills" in table.chronicle.text and table.chronicle.edited
     second = table.chronicle
     table.advice.mend(EditChronicle(1, "All new.", "Ours"))

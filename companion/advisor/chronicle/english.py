@@ -1,0 +1,122 @@
+"""English words and their forms, from lemminflect's dictionary and data/chronicle_words.toml."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+from companion.rules.wording import a, listed, plural, unaccented
+from companion.shipped import shipped
+
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
+_NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SMALL = ("determiners", "prepositions", "particles", "objects", "auxiliaries", "conjunctions", "subordinators")
+_SMALL_VERBS = ("be", "have", "do", "open", "shut", "free")
+_PRONOUNS = frozenset({"i", "he", "she", "we", "they", "you", "us", "our", "your", "that", "there", "s", "not", "once"})
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(shipped("data", "chronicle_words.toml").read_text("utf-8"))
+
+
+@cache
+def among(*lists: str) -> frozenset[str]:
+    """The words of these lists of the data file's ``[words]``."""
+    return frozenset(word for name in lists for word in _data()["words"][name].split())
+
+
+@cache
+def event_kinds() -> dict[str, str]:
+    return {word: kind for kind, words in _data()["events"].items() for word in words.split()}
+
+
+@cache
+def implied_kinds() -> dict[str, list[str]]:
+    return {kind: others.split() for kind, others in _data()["implied"].items()}
+
+
+def is_small(word: str) -> bool:
+    return word in among(*_SMALL) or word in _PRONOUNS
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", unaccented(text))
+
+
+@lru_cache(maxsize=4096)
+def lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    """A lower-case word's dictionary forms, by part of speech: "NOUN", "VERB", "ADJ", "ADV"."""
+    from lemminflect import getAllLemmas  # its tables take half a second to read
+
+    return dict(getAllLemmas(word))
+
+
+def stems(word: str) -> set[str]:
+    return {lemma for found in lemmas(word).values() for lemma in found} or {word, word.removesuffix("s")}
+
+
+def is_base_verb(word: str) -> bool:
+    return word in lemmas(word).get("VERB", ()) and (not is_small(word) or word in _SMALL_VERBS)
+
+
+def is_surely_verb(word: str) -> bool:
+    """In any of its forms."""
+    found = lemmas(word)
+    return "VERB" in found and (found.keys() <= {"VERB", "AUX"} or found["VERB"][0] in among("mostly_verbs"))
+
+
+def pasts(verb: str) -> tuple[str, str]:
+    """The past tense and past participle of a word that ``is_base_verb``."""
+    from lemminflect import getAllInflections
+
+    forms = getAllInflections(verb, "VERB")
+    past, participle = _data()["pasts"].get(verb) or (
+        forms.get("VBD", ("",))[0],
+        (forms.get("VBN") or forms.get("VBD", ("",)))[0],
+    )
+    return past, participle
+
+
+def past_of(word: str) -> str:
+    """The verb whose past tense this word is, or nothing."""
+    return next((verb for verb in lemmas(word).get("VERB", ()) if word in (pasts(verb)[0], f"{verb}ed")), "")
+
+
+def is_plural(noun: str) -> bool | None:
+    """``None`` where the word does not show it."""
+    if noun in among("plurals", "singulars"):
+        return noun in among("plurals")
+    if noun in among("numberless"):
+        return None
+    if found := lemmas(noun).get("NOUN"):
+        return found[0] != noun
+    return True if re.search(r"(?:[^aiuso]s|folk|men)$", noun) else None
+
+
+def ordinal(number: int) -> str:
+    if number <= len(_ORDINALS):
+        return _ORDINALS[number - 1]
+    return f"{number}{'th' if 11 <= number % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def spelt(number: int) -> str:
+    """In words where they are few: "three", "eight hundred", but "1,250"."""
+    for size, name in ((1, ""), (100, " hundred"), (1000, " thousand"), (10**6, " million")):
+        if not number % size and number // size <= (len(_NUMBERS) - 1 if size != 100 else 9):
+            return f"{_NUMBERS[number // size]}{name}"
+    return f"{number:,}"
+
+
+def every(names: Iterable[str]) -> str:
+    """All of them, however many, with a leading "The" lowered to fit a sentence."""
+    items = [re.sub(r"^The (?=\S)", "the ", name) for name in names]
+    return listed(items, most=len(items))
+
+
+def some(count: int, kind: str | None) -> str:
+    noun = kind or "nameless thing"
+    if count == 1:
+        return f"a new {noun}" if a(noun) == noun else a(noun)
+    return f"{spelt(count)} kinds of {noun}" if a(noun) == noun else f"{spelt(count)} {plural(noun)}"

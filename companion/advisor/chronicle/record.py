@@ -1,0 +1,98 @@
+"""Reads an era's record from the game."""
+
+from bisect import bisect_left
+
+from companion.advisor.chronicle.deeds import Deed, Record, Struggle, Subject, Tie
+from companion.advisor.chronicle.reader import Reader, number_of
+from companion.rules import events as e
+from companion.rules.decide.retracting import own_events
+from companion.rules.history import HOMES, Party
+from companion.rules.pieces import Thing
+from companion.rules.state import State
+from companion.store.snapshot import Snapshot, Step, taken_back
+
+_ROLLS_RECALLED = 12
+_BELONGS = ("capital of", "part of", "rules", *HOMES)
+
+
+def _closing_step(snapshot: Snapshot, era: int) -> int:
+    return bisect_left(snapshot.steps, era + 1, key=lambda step: step.before.era + step.before.over) - 1
+
+
+def closing(snapshot: Snapshot, era: int) -> tuple[int, Step] | None:
+    """The entry that ended an era, and its step. Ending the era again after an undo makes another entry."""
+    if era not in snapshot.state.closed_eras:
+        return None
+    step = snapshot.steps[_closing_step(snapshot, era)]
+    return max(n for n, event in step.numbered if isinstance(event, e.EraBegan | e.GameEnded)), step
+
+
+def era_record(snapshot: Snapshot, era: int) -> Record:
+    """For an era that has ended. Names are today's, so a chronicle written again follows a renaming."""
+    state, steps, ended = snapshot.state, snapshot.steps, closing(snapshot, era)
+    assert ended
+    last = state.over and era == state.era
+    first = max(0, _closing_step(snapshot, era - 1))
+    end = len(steps) if last else _closing_step(snapshot, era) + 1
+    dawn, dusk = steps[first].before, steps[end].before if end < len(steps) else state
+    reader = Reader(state, dusk, era, dawn.era)
+    gone = taken_back(snapshot)
+    for index in range(first, end):
+        step = steps[index]
+        for n, event in step.numbered[: own_events(step.events).start if index in gone else None]:
+            reader.read(n, event)
+    deeds, past = reader.deeds(), _past(reader, dawn)
+    old = [state.things[t.id] for t in dawn.world() if t.standing and t.named and not state.things[t.id].withdrawn]
+    old = [t for t in old if t.era < era and not t.age and t.kind not in ("miracle", "prophecy", "decree")]
+    calendar, gods = state.calendar(), [g for g in dusk.gods[: len(dawn.gods)] if dawn.gods[g.id].presence != "left"]
+    return Record(
+        era=era,
+        world=state.setup.world,
+        gods=tuple((state.gods[g.id].name, f"{g.title} of {g.portfolio}" if g.portfolio else "") for g in gods),
+        deeds=deeds,
+        subjects=_subjects(state, era, (*deeds, *past)),
+        entries=tuple(sorted(reader.entries | {ended[0]})),
+        inherited=tuple(t.name for t in sorted(old, key=lambda t: (-t.cost, -t.id))[:12]),
+        past=past,
+        years=(
+            calendar[sum(span.date.era < era for span in state.spans)],
+            calendar[sum(span.date.era <= era for span in state.spans)],
+        ),
+        last=last,
+        winners=tuple(god.name for god in state.winners()) if last else (),
+    )
+
+
+def _past(reader: Reader, dawn: State) -> tuple[Struggle | Tie, ...]:
+    state, era = reader.state, reader.era
+    recent = (state.rolls[id] for id in range(max(0, len(dawn.rolls) - _ROLLS_RECALLED), len(dawn.rolls)))
+    rolls = [roll for roll in recent if roll.settled and roll.era == era - 1 and roll.prophet is None]
+    rolls += [state.rolls[t.foretold_by] for t in dawn.open_prophecies()[-3:] if t.foretold_by is not None]
+    wars = [
+        state.relations[r.id]
+        for r in dawn.relations
+        if r.kind == "at war with" and not r.until and r.since.era < era and not state.relations[r.id].withdrawn
+    ]
+    struggles = [struggle for roll in rolls if roll.era < era and (struggle := reader.struggle(roll)).goal]
+    return (*map(reader.tie, wars[-3:]), *struggles)
+
+
+def _subjects(state: State, era: int, deeds: tuple[Deed, ...]) -> dict[int, Subject]:
+    subjects: dict[int, Subject] = {}
+    wanted = [id for deed in deeds for id in (*deed.things, *deed.named)]
+    while wanted:
+        if (thing := state.things[wanted.pop()]).id not in subjects:
+            parent, maker = _parent(state, era, thing), state.maker_name(thing.maker)
+            kind = thing.kind or thing.entry or ""
+            subjects[thing.id] = Subject(thing.name, kind, maker, parent, thing.cost, number_of(thing))
+            wanted += [] if parent is None else [parent]
+    return subjects
+
+
+def _parent(state: State, era: int, thing: Thing) -> int | None:
+    own = Party("thing", thing.id)
+    ties = [r for r in state.relations_of(own) if r.since.era <= era and r.subject.what == r.object.what == "thing"]
+    founders = [r.subject.id for r in ties if r.kind == "founded" and r.object == own]
+    homes = [r.object.id for kind in _BELONGS for r in ties if r.kind == kind and r.subject == own]
+    found = (thing.target, *founders, thing.place, *homes)
+    return next((id for id in found if id is not None and not state.things[id].withdrawn), None)
