@@ -15,6 +15,7 @@ from pathlib import Path
 from uv import find_uv_bin
 
 PROJECT = Path(__file__).parent.parent / "pyproject.toml"
+PURE = "quotequail"  # published only as source, which is all Python and so needs no compiler
 OTHERS = ("x86_64-pc-windows-msvc", "x86_64-manylinux_2_28", "aarch64-manylinux_2_28")
 INTEL, ARM = "x86_64-apple-darwin", "aarch64-apple-darwin"
 CLAIMED = {  # a Mac's platform is followed by its version of macOS
@@ -29,12 +30,12 @@ def resolves(python: str, system: str) -> bool:
     platform, _, macos = system.partition(" ")
     target = ["--python", sys.executable, "--python-version", python, "--python-platform", platform]
     done = subprocess.run(
-        [find_uv_bin(), "pip", "compile", "--quiet", "--only-binary=:all:", *target, PROJECT],
+        [find_uv_bin(), "pip", "compile", "--quiet", "--only-binary=:all:", f"--no-binary={PURE}", *target, PROJECT],
         env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": macos or "13.0"},
         capture_output=True,
         encoding="utf-8",
     )
-    print(f"Python {python} on {system}: {done.stderr if done.returncode else 'all wheels'}", flush=True)
+    print(f"Python {python} on {system}: {done.stderr if done.returncode else 'no compiler needed'}", flush=True)
     return not done.returncode
 
 
