@@ -15,7 +15,7 @@ from pathlib import Path
 
 from companion.advisor.errands import EraErrand
 from companion.export import publish
-from companion.lore.browse import era_cards, search
+from companion.lore.cards import era_cards, search
 from companion.lore.codex import Codex
 from companion.lore.questions import look_up
 from companion.rules import commands as c

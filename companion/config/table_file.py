@@ -20,6 +20,7 @@ from companion.shipped import load_book
 LARGEST_TABLE_FILE = 5_000_000
 _POINTS = {"quick": 50, "weak": 100, "standard": 200, "epic": 500, "universe": 1000}  # C2
 _SEEDS = 2**63 - 1
+_KEYS = tuple(key for key in Setup.__struct_fields__ if key != "history")
 
 
 def read_table_file(path: Path) -> Setup:
@@ -35,7 +36,7 @@ def read_table_file(path: Path) -> Setup:
 
 def setup_from(mapping: Mapping[str, Any]) -> Setup:
     """Every value may be given as text, and a blank one takes its default."""
-    table, book = Section(_lifted(mapping), Setup.__struct_fields__), load_book()
+    table, book = Section(_lifted(mapping), _KEYS), load_book()
     ages = {
         form.format(age): age
         for age in book.ages
@@ -84,7 +85,7 @@ def setup_from(mapping: Mapping[str, Any]) -> Setup:
 def _lifted(mapping: Mapping[str, Any]) -> dict[str, Any]:
     """TOML gives a setting that is written below [[gods]] to the last god, where it can only mean the table."""
     own = {*Seat.__struct_fields__, *OldThing.__struct_fields__, *Legend.__struct_fields__}
-    settings = {folded(key) for key in Setup.__struct_fields__ if key not in own}
+    settings = {folded(key) for key in _KEYS if key not in own}
     top = dict(mapping)
     for key, value in mapping.items():
         if not isinstance(value, list | Mapping):

@@ -10,21 +10,23 @@ from markupsafe import Markup
 
 from companion.export.atlas import frontispiece, plates
 from companion.export.chart import points_chart
-from companion.export.hooks import hooks
 from companion.export.single import write_sealed
-from companion.lore import events
-from companion.lore.codex import Codex, grouped, maker_keys
-from companion.lore.lines import Line, Link, era_link, plain
-from companion.lore.pages import headline, page, sentence
+from companion.export.standings import Standings
+from companion.lore import events, peoples
+from companion.lore.codex import REALMS, Codex, grouped, maker_keys
+from companion.lore.hooks import hooks
+from companion.lore.lines import Line, Link, dated, joined, plain, stopped
+from companion.lore.pages import headline, page, sentence, what_it_is
 from companion.picture import colour, initials
 from companion.picture.lettering import font_faces
 from companion.rules.wording import a, capital, counted
 from companion.store import lore_records as r
 
-_REALMS = ("land", "heavenly body", "plane", "underworld")
 _EVERYWHERE = ("concept", "decree", "prophecy", "miracle", "technology", "weather")
 _STRANGER = "#55524c"
 _MOST_TABLED = 40  # turns
+_TURNS_ACROSS = 8
+_MOST_IN_THE_HANDOUT = 40  # peoples, lands or powers; the gazetteer has them all
 
 
 class Region(NamedTuple):
@@ -37,11 +39,11 @@ class Region(NamedTuple):
 
 def gazetteer(codex: Codex) -> list[Region]:
     homes = grouped(codex.things.values(), lambda thing: [codex.lands[thing.id]])
-    realms = [thing for thing in codex.tables.things if codex.lands[thing.id] == thing.id]
-    realms.sort(key=lambda realm: (*_REALMS, realm.kind).index(realm.kind))
-    loose = grouped(homes.get(None, ()), lambda thing: [thing.kind in _EVERYWHERE])
+    realms = [thing for thing in codex.things.values() if codex.lands[thing.id] == thing.id]
+    realms.sort(key=lambda realm: (*REALMS, realm.kind).index(realm.kind))
+    loose = grouped(homes.get(None, ()), lambda thing: [thing.kind in _EVERYWHERE or thing.entry == "event"])
     regions = [Region(realm.name, realm, [x for x in homes[realm.id] if x is not realm]) for realm in realms]
-    others = (("Abroad in the world", False), ("Laws, signs and wonders", True))
+    others = (("Abroad in the world", False), ("Laws, signs and events", True))
     return regions + [Region(title, None, loose[key]) for title, key in others if key in loose]
 
 
@@ -74,12 +76,11 @@ def _epithet(codex: Codex, god: r.God) -> Line:
     return ["maker of ", codex.link("thing", max(works, key=lambda thing: thing.cost).id)]
 
 
-def _provenance(codex: Codex, thing: r.Thing, region: Region) -> Line:
+def _provenance(codex: Codex, thing: r.Thing) -> Line:
     """Without the turn and price, which are the game's and not the world's."""
-    line: Line = [a(events.kind_of(thing))]
-    if thing.place_id is not None and not (region.realm and region.realm.id == thing.place_id):
-        line += [" in ", codex.link("thing", thing.place_id)]
-    return [*line, ", made by ", *codex.maker(thing), " in ", era_link(thing.era)]
+    if thing.maker_role == "history":
+        return headline(codex, ("thing", thing.id))
+    return [a(what_it_is(thing)), ", made by ", *codex.maker(thing), " in ", *dated(thing.era, thing.year)]
 
 
 def _ink(codex: Codex, thing: r.Thing) -> str:
@@ -89,7 +90,7 @@ def _ink(codex: Codex, thing: r.Thing) -> str:
 
 def _extent(codex: Codex) -> str:
     world, tables = codex.world, codex.tables
-    parts = [counted(world.era, "era"), *([counted(world.turn, "turn")] if codex.has_points else [])]
+    parts = [counted(world.era, "era"), *([f"{world.year:,} years"] if world.year > 1 else [])]
     parts += [counted(len(tables.things), "creation"), counted(len(tables.myths), "myth")]
     return " · ".join([*parts, *([f"the {world.age.title()} age"] if world.age else [])])
 
@@ -103,9 +104,9 @@ def book(codex: Codex) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"line": _line, "prose": _prose, "text": _text, "sentence": sentence, "capital": capital}
-    templates.filters |= {"numeral": _numeral, "plain": plain}
+    templates.filters |= {"numeral": _numeral, "plain": plain, "joined": joined, "a": a, "stopped": stopped}
     tables, makers = codex.tables, [god.name for god in codex.tables.gods]
-    turns = grouped(tables.balances, lambda balance: [balance.turn])
+    turns = sorted({balance.turn for balance in tables.balances})[-_MOST_TABLED:]
     return templates.get_template("book.html").render(
         codex=codex,
         world=codex.world,
@@ -116,15 +117,22 @@ def book(codex: Codex) -> str:
         frontispiece=frontispiece(codex),
         plates=plates(codex),
         chart=Markup(points_chart(codex)) if tables.balances else "",
-        turns={turn: {x.god_id: x.points for x in turns[turn]} for turn in sorted(turns)[-_MOST_TABLED:]},
+        turns=[turns[at : at + _TURNS_ACROSS] for at in range(0, len(turns), _TURNS_ACROSS)],
+        balances={(balance.god_id, balance.turn): balance.points for balance in tables.balances},
+        today=peoples.today(codex, _MOST_IN_THE_HANDOUT),
+        standings=Markup(standings.svg()) if (standings := Standings(codex)) else "",
+        meddlers=[meddler for meddler in tables.meddlers if ("meddler", meddler.id) in codex.published],
         regions=gazetteer(codex),
         timeline=events.timeline(codex),
         hooks=list(hooks(codex)),
         tellings=grouped(tables.notes, lambda note: [note.era] if note.kind == "telling" else []),
-        tales=[note for note in tables.notes if note.kind in ("origin", "deed", "note")],
+        tales=[note for note in tables.notes if note.kind in ("origin", "deed")],
+        asides=[x for x in tables.notes if x.kind == "note" and not x.thing_ids],
         agreed=[note for note in tables.notes if note.kind in ("bounds", "disputes")],
         page=lambda what, id: page(codex, (what, id)),
         colour=colour,
+        what_it_is=what_it_is,
+        year_of=partial(events.year_of, codex),
         epithet=partial(_epithet, codex),
         provenance=partial(_provenance, codex),
         ink=partial(_ink, codex),

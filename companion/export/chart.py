@@ -1,16 +1,16 @@
 """The book's chart of each god's points by turn."""
 
+import textwrap
 from collections.abc import Iterator
 from html import escape
 
 from companion.lore.codex import Codex, grouped
-from companion.lore.lines import shortened
 from companion.picture import colour
 from companion.store import lore_records as r
 
 _WIDTH, _HEIGHT = 760, 360
-_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 590, 16, 312
-_LABEL = 18  # the height of a god's label
+_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 540, 16, 312
+_LABEL, _LABEL_LETTERS = 18, 22  # the height of a line of a god's label, and its length
 _DASHES = ("none", "8 4", "2 4", "10 4 2 4")  # for pages printed in black
 _MOST_DOTS = 40
 
@@ -53,8 +53,14 @@ def points_chart(codex: Codex) -> str:
         dots = line if turns <= _MOST_DOTS else [last]
         parts += [f'<circle cx="{x(dot.turn)}" cy="{y(dot.points)}" r="3.2" fill="{ink}"/>' for dot in dots]
         label_at = max(y(last.points) + 5, label_at + _LABEL)
-        label = f"{escape(shortened(last.god, 14))} {last.points:,}"
-        parts.append(f'<text x="{_RIGHT + 12}" y="{label_at}" fill="{ink}" font-weight="bold">{label}</text>')
+        leader = f"M{x(last.turn)} {y(last.points)}L{_RIGHT + 26} {label_at - 5}"
+        parts.append(f'<path d="{leader}" stroke="{ink}" stroke-width=".7"/>')
+        first, *more = textwrap.wrap(f"{last.god} {last.points:,}", _LABEL_LETTERS)
+        spans = "".join(f' <tspan x="{_RIGHT + 40}" dy="{_LABEL}">{escape(words)}</tspan>' for words in more)
+        parts.append(
+            f'<text x="{_RIGHT + 30}" y="{label_at}" fill="{ink}" font-weight="bold">{escape(first)}{spans}</text>'
+        )
+        label_at += _LABEL * len(more)
     return (
         f'<svg viewBox="0 0 {_WIDTH} {max(_HEIGHT, label_at + 8)}" role="img" font-size="15" fill="#5b5546" '
         f'aria-label="Each god\'s points at the end of each turn">{"".join(parts)}</svg>'

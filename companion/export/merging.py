@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import yaml
 
-from companion.export.notes import Fields, Note
+from companion.export.notes import RELATION_PROPERTIES, Fields, Note
 from companion.export.single import checksum
 
 END = "<!-- companion: end. Exporting again updates the part above. Write anywhere: your words are kept. -->"
@@ -14,8 +14,8 @@ _BEGIN = re.compile(r"<!-- companion: begin (\w+) (\w+)/(\w+) (\w+) -->")
 _END = re.compile(r"<!-- companion: end\b[^>\n]*-->")
 _FRONT = re.compile(r"---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)", re.DOTALL)
 _FIELD = re.compile(r"""["']?([\w-]+)["']?\s*:""")
-_LISTS = ("aliases", "tags")
-_OURS = ("name", "type", "kind", "maker", "era", "cost", "standing", "twisted", *_LISTS)
+_LISTS = ("aliases", "tags", *RELATION_PROPERTIES)
+_OURS = ("name", "type", "kind", "maker", "era", "year", "cost", "standing", "twisted", *_LISTS)
 
 
 class Found(NamedTuple):

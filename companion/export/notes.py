@@ -1,17 +1,34 @@
-"""What the notes say: one for each god, deity, Meddler, thing and era, and an index."""
+"""What the notes say: one for each god, deity, Meddler, thing, entry and era, the world today, and an index."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from companion.export.markdown import Linker, inline, prose, roll_lines, written
+from companion.export.standings import Standings
 from companion.lore.codex import Codex, grouped
-from companion.lore.events import Happening, kind_of, passage_title, roll_title, source
+from companion.lore.events import Happening, kind_of, passage_title, roll_title, source, year_of
+from companion.lore.hooks import hooks
 from companion.lore.lines import Key, Line, Link, era_link, joined
-from companion.lore.pages import headline, page, sentence, threads
+from companion.lore.pages import Fact, headline, page, sentence
+from companion.lore.peoples import Portrait, today
+from companion.lore.relations import LABELS
+from companion.rules.history import WITHIN, RelationKind
 from companion.rules.wording import capital, plural
 from companion.store import lore_records as r
 
 Fields = dict[str, str | int | bool | list[str]]
+_MOST_TODAY = 200  # peoples, lands or powers
+
+
+def _property(kind: RelationKind, side: int) -> str:
+    """Such as "ruled-by" or "south-of"."""
+    label = LABELS[kind][side]
+    return (label.lower() if label != "Lies" else "lies in" if kind in WITHIN else kind).replace(" ", "-")
+
+
+RELATION_PROPERTIES = tuple(dict.fromkeys(_property(kind, side) for kind in LABELS for side in (0, 1)))
 
 
 class Note(NamedTuple):
@@ -33,6 +50,20 @@ class Writer:
 
     def _list(self, lines: Iterable[Line]) -> str:
         return "\n".join(f"- {self._line(line)}" for line in lines)
+
+    def _facts(self, facts: Iterable[Fact]) -> str:
+        return "\n".join(f"- **{fact.label}:** {written(fact.line, self._linker)}" for fact in facts)
+
+    def _dated(self, happenings: Iterable[Happening]) -> Iterator[str]:
+        for year, group in groupby(happenings, lambda happening: year_of(self._codex, happening)):
+            yield f"**Year {year:,}**" if self._codex.world.year else ""
+            yield self._list(happening.line for happening in group)
+
+    def _portraits(self, portraits: Iterable[Portrait]) -> Iterator[str]:
+        for thing, gist, facts, lately in portraits:
+            yield f"### {self._line([self._codex.link('thing', thing.id)])}"
+            yield prose(gist)
+            yield self._facts([*facts, *(Fact("Lately", happening.line) for happening in lately)])
 
     def _words(self, text: str) -> Iterator[str]:
         """Links come after the words, which stay exactly as they were told."""
@@ -57,12 +88,21 @@ class Writer:
         bare = [name[4:]] if name.lower().startswith("the ") else []
         fields: Fields = {"name": name, "type": key[0], "aliases": list(dict.fromkeys([name, *bare, *found.aliases]))}
         if isinstance(subject, r.Thing):
-            fields |= {"kind": kind_of(subject).lower(), "maker": subject.maker, "era": subject.era}
-            fields |= {"cost": subject.cost} if codex.has_points else {}
+            fields |= {"kind": kind_of(subject).lower(), "era": subject.era}
+            fields |= {"year": subject.year} if subject.year else {}
+            if subject.maker_role == "history":
+                fields |= {"type": "entry", "kind": str(subject.entry)}
+            else:
+                fields |= {"maker": subject.maker} | ({"cost": subject.cost} if codex.has_points else {})
             fields |= {"standing": subject.standing, "twisted": subject.twisted}
-        fields["tags"] = [found.kind.lower().replace(" ", "-")]
+        for relation, ties in grouped(
+            codex.ties(key, *LABELS), lambda x: [_property(x.kind, x.subject.key != key)]
+        ).items():
+            others = dict.fromkeys((tie.object if tie.subject.key == key else tie.subject).key for tie in ties)
+            fields[relation] = [self._linker(codex.link(*other)) for other in others]
+        fields["tags"] = [re.sub(r"\W+", "-", found.kind.lower())]
         blocks = [f"# {inline(capital(name))}", f"{self._line(found.headline)}."]
-        blocks.append("\n".join(f"- **{fact.label}:** {written(fact.line, self._linker)}" for fact in found.facts))
+        blocks.append(self._facts(found.facts))
         blocks += _section("As it is told", self._told(found.tellings))
         blocks += _section("Shadow Rolls", self._rolls(found.rolls))
         blocks += _section("Mentioned in", [self._list(source(codex, text) for text in found.mentions)])
@@ -80,15 +120,31 @@ class Writer:
         told: list[tuple[Line, str]] = [([x.title], x.text) for x in codex.tables.legends] if era == 0 else []
         told += [(passage_title(codex, passage), passage.text) for passage in codex.told.get(("era", era), ())]
         blocks += _section("As it is told", self._told(told))
-        blocks += _section("What happened", [self._list(happening.line for happening in happenings)])
+        blocks += _section("What happened", self._dated(x for x in happenings if x.kind != "telling"))
         blocks += _section("Shadow Rolls", self._rolls(codex.rolled.get(("era", era), ())))
         return Note(fields | {"tags": ["era"]}, "\n\n".join(filter(None, blocks)))
 
-    def index(self) -> Note:
+    def today(self) -> Note:
+        codex, title = self._codex, "The world today"
+        now, standings = today(codex, _MOST_TODAY), Standings(codex)
+        blocks = [f"# {title}", f"Era {codex.world.era}{f', year {codex.world.year:,}' if codex.world.year else ''}."]
+        blocks += _section("The lands", self._portraits(now.lands))
+        blocks += _section("The peoples", self._portraits(now.peoples))
+        blocks += _section("Who stands how with whom", [standings.mermaid() if standings else ""])
+        blocks += _section("Also at large", [self._list(now.powers)])
+        return Note({"name": title, "type": "index", "aliases": [title], "tags": ["index"]}, "\n\n".join(blocks))
+
+    def _hooks(self) -> Iterator[str]:
+        for hook in hooks(self._codex):
+            cares: Line = [" Who cares: ", *joined(hook.cares), "."] if hook.cares else []
+            line = self._line([hook.link, ". ", *sentence(hook.line), *cares, f" {hook.question}"])
+            yield f"- **{hook.kind}:** {line}"
+
+    def index(self, opening: str) -> Note:
         codex = self._codex
 
         def described(*kinds: str) -> list[str]:
-            keys = (key for key in codex.subjects if key[0] in kinds)
+            keys = (key for key in codex.published if key[0] in kinds)
             return [self._list([codex.link(*key), ": ", *headline(codex, key)] for key in keys)]
 
         def groups(things: Iterable[tuple[str, list[r.Thing]]]) -> list[str]:
@@ -100,14 +156,15 @@ class Writer:
             return [link, f": {codex.era_title(era)}" if era in codex.chronicles else ""]
 
         kinds = grouped(codex.tables.things, lambda thing: [capital(plural(thing.kind or "other creation"))])
-        labels = ("Prophecies", "Living monsters", "Twisted things", "Curses")
+        entries = grouped(codex.tables.entries, lambda x: ["People" if x.entry == "person" else f"{x.entry}s".title()])
         agreed = (passage for passage in codex.passages if passage.kind in ("bounds", "disputes"))
-        blocks = [f"# {inline(codex.title)}"]
+        blocks = [f"# {inline(codex.title)}", opening]
         blocks += _section("Eras", [self._list(map(era_line, codex.eras))])
         blocks += _section("Gods", described("god", "deity"))
         blocks += _section("The Created", groups(sorted(kinds.items(), key=lambda item: item[0])))
+        blocks += _section("In its history", groups(sorted(entries.items(), key=lambda item: item[0])))
         blocks += _section("Meddlers", described("meddler"))
-        blocks += _section("Threads left open", groups(zip(labels, threads(codex), strict=True)))
+        blocks += _section("Threads left open", ["\n".join(self._hooks())])
         blocks += _section("The table's agreements", self._told((passage_title(codex, x), x.text) for x in agreed))
         fields: Fields = {"name": codex.title, "type": "index", "aliases": [codex.title], "tags": ["index"]}
         return Note(fields, "\n\n".join(blocks))

@@ -7,7 +7,8 @@ from tinydb import where
 from companion.errors import CompanionError
 from companion.export.markdown import inline, prose, roll_lines, unlinked, written
 from companion.lore.codex import Codex
-from companion.lore.events import Happening, passage_title, roll_title, timeline
+from companion.lore.events import Happening, passage_title, roll_title
+from companion.lore.events import happenings as all_happenings
 from companion.lore.lines import Line
 from companion.lore.pages import sentence
 from companion.rules.wording import listed
@@ -44,7 +45,7 @@ def turn_report(codex: Codex, turn: int | None = None) -> str:
     """Shadows has no turns, so there the number is an era's."""
     world, unit = codex.world, "turn" if codex.has_points else "era"
     now = world.turn if codex.has_points else world.era
-    happenings = [x for era in timeline(codex).values() for x in era if x.era]
+    happenings = [x for x in codex.once(all_happenings) if x.era]
     if turn is None:
         turn = _latest_turn(codex, happenings) if codex.has_points else happenings[-1].era if happenings else now
     if not 1 <= turn <= now:
@@ -52,7 +53,7 @@ def turn_report(codex: Codex, turn: int | None = None) -> str:
     ended, during = world.over or turn < now, where(unit) == turn
     happenings = [x for x in happenings if getattr(x, unit) == turn]
     blocks = [f"# {inline(codex.title)}: {unit} {turn}{'' if ended else ', so far'}"]
-    deeds = [f"- {_line(x.line)}" for x in happenings if x.kind not in ("told", "roll")]
+    deeds = [f"- {_line(x.line)}" for x in happenings if x.kind not in ("told", "telling", "roll")]
     blocks += ["## What happened", "\n".join(deeds)] if deeds else [] if happenings else ["Nothing was made."]
     passages = [x for table in ("myths", "notes") for x in codex.lore.search(table, r.Passage, during)]
     for passage in sorted(passages, key=lambda passage: passage.id):
@@ -60,7 +61,7 @@ def turn_report(codex: Codex, turn: int | None = None) -> str:
         blocks += [f"## {_line(passage_title(codex, passage))}", quote]
     for roll in codex.lore.search("rolls", r.Roll, during):
         blocks += [f"## {_line(roll_title(codex, roll))}", "\n".join(roll_lines(codex, roll, unlinked))]
-    last_turns = {x.era: x.turn for era in timeline(codex).values() for x in era}
+    last_turns = {x.era: x.turn for x in codex.once(all_happenings)}
     for era, chronicle in codex.chronicles.items():
         if turn == (last_turns.get(era) if codex.has_points else era):
             blocks += [f"## The chronicle of era {era}: {inline(codex.era_title(era))}", prose(chronicle.text)]

@@ -148,16 +148,19 @@ def write_vault(codex: Codex, out: Path) -> str:
         raise CompanionError(f"{out} is a file, and the notes are a folder. Name a folder with --out.")
     out.mkdir(parents=True, exist_ok=True)
     vault, eras = _Vault(out, codex.world.id), timeline(codex)
-    keys: list[Key] = [*(era_link(era).key for era in eras), *codex.subjects]
-    named: list[tuple[str, str, tuple[str, ...]]] = [("index", "Index", ())]
+    keys: list[Key] = [*(era_link(era).key for era in eras), *codex.published]
+    named: list[tuple[str, str, tuple[str, ...]]] = [("index", "Index", ()), ("index", "The world today", ())]
     named += [("era", capital(era_link(era).name), ()) for era in eras]
-    named += [(key[0], subject.name, subject.aliases) for key, subject in codex.subjects.items()]
+    named += [(key[0], subject.name, subject.aliases) for key, subject in codex.published.items()]
     seats = vault.seat(named)
-    stems = {key: seat.path.stem for key, seat in zip(keys, seats[1:], strict=True)}
+    stems = {key: seat.path.stem for key, seat in zip(keys, seats[2:], strict=True)}
     writer = Writer(codex, lambda link: wikilink(stems[link.key], link.name))
-    index = writer.index()
-    index = index._replace(body=f"{index.body}\n\n![The map]({map_in_vault(codex, out)})")
-    notes = [index, *(writer.era(*era) for era in eras.items()), *map(writer.subject, codex.subjects)]
+    notes = [
+        writer.index(f"Start with [[{seats[1].path.stem}]].\n\n![The map]({map_in_vault(codex, out)})"),
+        writer.today(),
+        *(writer.era(*era) for era in eras.items()),
+        *map(writer.subject, codex.published),
+    ]
 
     record = out / f".companion-{codex.world.id}.json"
     before = _remembered(record)

@@ -11,6 +11,11 @@ Topic = Literal[
     "untouched", "suggestions", "tokens", "recap", "about", "made", "era", "prophecies", "chronicle",
     "setup", "vote", "strength",
 ]  # fmt: skip
+Aspect = Literal[
+    "ruler", "realm", "home", "dwellers", "contents", "neighbours", "founder", "founded", "gods", "worshippers", "wars",
+    "enemies", "allies", "bearer", "carried", "whole", "parts", "capital", "origin", "curses", "gifts", "flaw",
+    "effect", "past", "year", "offers",
+]  # fmt: skip
 
 
 class _Request(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -60,12 +65,13 @@ class LearnSound(_Request, frozen=True):
 
 
 class Ask(_Request, frozen=True):
-    """``text`` is a kind, an award, or a name to look up."""
+    """``text`` is a kind, an award, or a name to look up. ``aspect`` narrows "about" to one question of history."""
 
     topic: Topic
     god: int | None = None
     text: str = ""
     era: int | None = None
+    aspect: Aspect | None = None
 
 
 class Accept(_Request, frozen=True):

@@ -1,44 +1,48 @@
 """One-line answers to the table's questions about its world."""
 
-from typing import Protocol
-
 from tinydb import where
 
-from companion.lore.browse import texts_with, things_of_kind
+from companion.language.inquiries import history_question
+from companion.language.new_names import offered_names
+from companion.language.requests import Ask, Aspect
+from companion.lore.cards import texts_with, things_of_kind
 from companion.lore.codex import Codex, codex_of
-from companion.lore.events import kind_of, roll_line, source, timeline, winning_goal
-from companion.lore.lines import Line, Link, plain, quoted, shortened, stopped
+from companion.lore.events import kind_of, outcome, roll_line, source, timeline
+from companion.lore.history import history_lines
+from companion.lore.lines import Line, Link, listing, plain, quoted, shortened, stopped
 from companion.lore.pages import own_words, page
+from companion.lore.peoples import ENMITY, homes, peoples
+from companion.lore.relations import statements
 from companion.rules.wording import capital, counted, listed, name_key, plural
 from companion.store import lore_records as r
 from companion.store.snapshot import Snapshot
 
 _EVENTS_TOLD = 8
-_EVENTS_RECAPPED = 3
-
-
-class Ask(Protocol):
-    """A question as the phrases read it. This layer does not import them."""
-
-    @property
-    def topic(self) -> str: ...
-    @property
-    def god(self) -> int | None: ...
-    @property
-    def text(self) -> str: ...
-    @property
-    def era(self) -> int | None: ...
+_EVENTS_RECAPPED = 2
 
 
 def answer(snapshot: Snapshot, ask: Ask) -> str:
     """For the topics recap, about, made, era, prophecies and chronicle."""
-    codex = codex_of(snapshot)
+    if ask.aspect == "offers":
+        names = listed(offer.entry.name for offer in offered_names(snapshot.state))
+        return (
+            f'New names: {names}. Say "add those names" to make them entries.'
+            if names
+            else "No new names are on offer."
+        )
+    return answered(codex_of(snapshot), ask)
+
+
+def answered(codex: Codex, ask: Ask, most: int = 12) -> str:
+    """One line. ``most`` is how many of a god's works it names."""
     name = codex.gods[ask.god].name if ask.god in codex.gods and ask.god is not None else ask.text
     match ask.topic:
+        case "about" if ask.aspect and ask.aspect != "offers":
+            said = history(codex, ask.aspect, name)
         case "about":
             said = about(codex, ask.text or name)
         case "made":
-            said = made(codex, name)
+            said = made(codex, name, most)
         case "era":
             said = era_told(codex, ask.era)
         case "chronicle":
@@ -58,19 +62,38 @@ def _which(links: list[Link]) -> str:
     return f"That could be {listed((link.name for link in links), 'or', 5)}. Ask again with the whole name."
 
 
+def history(codex: Codex, aspect: Aspect, name: str) -> str:
+    links = codex.names.find(name) if name else []
+    exact = bool(links) and name_key(links[0].name) == name_key(name)
+    if len(links) > 1 and not exact:
+        return _which(links)
+    if name and not links:
+        return _unknown(codex, name)
+    return " ".join(_said(line, 600) for line in history_lines(codex, aspect, links[0].key if links else None))
+
+
 def about(codex: Codex, name: str) -> str:
     if not name.strip() or name_key(name) in ("world", name_key(codex.title)):
         return recap(codex)
     links = codex.names.find(name)
     exact = bool(links) and name_key(links[0].name) == name_key(name)
+    # The phrase "who is NAME" takes "who is at war" too.
+    if not exact and (ask := history_question(f"what is {name}") or history_question(f"who is {name}")):
+        return answered(codex, ask)
     if not exact and (things := things_of_kind(codex, name)):
-        return f"{counted(len(things), str(things[0].kind))}: {listed(thing.name for thing in things)}."
+        kinds = {kind_of(thing).lower() for thing in things}
+        kind = kinds.pop() if len(kinds) == 1 else "thing"
+        return f"{counted(len(things), kind)}: {listed(thing.name for thing in things)}."
     if not exact and codex.old_maker(name):
         return made(codex, name)
     if len(links) > 1 and not exact:
         return _which(links)
     if links:
         return " ".join(_page_told(codex, link) for link in links)
+    return _unknown(codex, name)
+
+
+def _unknown(codex: Codex, name: str) -> str:
     if texts := texts_with(codex, name):
         where_told = listed((plain(source(codex, text)) for text in texts), most=4)
         return f"Nothing is called {shortened(name, 60)}, but it is spoken of in: {where_told}."
@@ -80,10 +103,10 @@ def about(codex: Codex, name: str) -> str:
 def _page_told(codex: Codex, link: Link) -> str:
     found = page(codex, link.key)
     parts = [_said([link, ": ", *found.headline])]
-    parts += [_said([f"{fact.label}: ", *fact.line]) for fact in found.facts]
+    parts += [_said([f"{fact.label}: ", *fact.line], 400) for fact in found.facts]
     parts += [f"{capital(plain(x.title))}: {quoted(shortened(x.text, 220))}." for x in found.tellings[-2:]]
     told = " ".join(parts)
-    untold = [roll for roll in found.rolls[-2:] if not (roll.settled and quoted(winning_goal(roll) or "") in told)]
+    untold = [roll for roll in found.rolls[-2:] if not (roll.settled and outcome(roll) in told)]
     parts += [_said(roll_line(codex, roll)) for roll in untold]
     if found.mentions:
         parts.append(f"Mentioned in: {listed((plain(source(codex, x)) for x in found.mentions), most=3)}.")
@@ -129,8 +152,7 @@ def era_told(codex: Codex, era: int | None) -> str:
     if era not in eras:
         return _no_such_era(codex, era)
     name = f"Era {era}" if era else "The past"
-    happenings = [x for x in eras[era] if x.kind != "told"] or eras[era]
-    if not happenings:
+    if not (happenings := eras[era]):
         return f"Nothing {'has happened yet' if era == codex.world.era else 'happened'} in {name.lower()}."
     title = f", {codex.chronicles[era].title}" if era in codex.chronicles and codex.chronicles[era].title else ""
     more = len(happenings) - _EVENTS_TOLD
@@ -165,16 +187,35 @@ def prophecies(codex: Codex) -> str:
     return said
 
 
+def _the_world(codex: Codex) -> list[Line]:
+    """Its lands, who lives where, who rules and who is at war."""
+    lands = [thing.name for thing in codex.tables.things if thing.kind == "land" and thing.standing]
+    folk = [(people, homes(codex, ("thing", people.id))) for people in peoples(codex)]
+    lines: list[Line] = (
+        [[f"its {'lands are' if len(lands) > 1 else 'land is'} {listed(lands, most=4)}"]] if lands else []
+    )
+    living = statements(codex, (tie for _, ties in folk for tie in ties))[:3]
+    homeless = [people.name for people, ties in folk if not ties]
+    living += [[f"{'there are also' if living else 'its peoples are'} {listed(homeless, most=4)}"]] if homeless else []
+    held = [x for x in codex.tables.relations if x.until_order is None]
+    power = [
+        line for kinds in (("rules",), ENMITY) for line in statements(codex, (x for x in held if x.kind in kinds))[-2:]
+    ]
+    return lines + [listing(some, apart=True) for some in (living, power) if some]
+
+
 def recap(codex: Codex) -> str:
     world = codex.world
     now = f"era {world.era}" + (f", turn {world.turn}" if codex.has_points else "")
+    now += f", year {world.year:,}" if world.year else ""
     age = f" The age is {world.age.title()}." if world.age else ""
     parts = [f"{world.name or 'The world'}, {now}{': the game is over' if world.over else ''}.{age}"]
     if world.winners:
         parts.append(f"{listed(world.winners)} won.")
+    parts += [_said(line, 320) for line in _the_world(codex)]
     if codex.chronicles and (last := codex.chronicles[max(codex.chronicles)]).title:
         parts.append(f"Era {last.era} was {quoted(last.title)}.")
-    happenings = [x for era in timeline(codex).values() for x in era if x.kind != "told" and x.era]
+    happenings = [x for era in timeline(codex).values() for x in era if x.era and x.kind != "history"]
     standing = [thing for thing in codex.tables.things if thing.standing]
     if happenings:
         parts.append("Lately: " + " ".join(_said(x.line, 160) for x in happenings[-_EVENTS_RECAPPED:]))

@@ -1,104 +1,60 @@
-"""Searching the lore by name, kind or any words in it: for the screen's browser and ``companion lore``."""
+"""A query from the lore browser or ``companion lore``: read as it would be aloud, and answered with cards."""
 
-from itertools import islice
 from typing import Any
 
-from tinydb import where
-
-from companion.lore.codex import Codex, Text, codex_of, keys, words_in
-from companion.lore.events import roll_outcome, roll_title, source, timeline
-from companion.lore.lines import Key, plain, stopped
-from companion.lore.names import words_of
-from companion.lore.pages import page
-from companion.rules.wording import capital, listed, name_key, plural, unaccented
-from companion.store import lore_records as r
+from companion.language.inquiries import question
+from companion.language.requests import Ask
+from companion.lore.answers import answered
+from companion.lore.cards import LONGEST_QUERY, card, era_cards, search, things_of_kind
+from companion.lore.codex import Codex, codex_of
+from companion.rules.wording import name_key
 from companion.store.snapshot import Snapshot
 
-MOST_RESULTS = 60
-LONGEST_QUERY = 200
+Card = dict[str, Any]
 
 
-def things_of_kind(codex: Codex, query: str) -> list[r.Thing]:
-    kinds = {thing.kind for thing in codex.tables.things if thing.kind}
-    meant = [kind for kind in kinds if name_key(query) in (name_key(kind), name_key(plural(kind)))]
-    return codex.lore.search("things", r.Thing, where("kind").one_of(meant)) if meant else []
+def _is_a_name(codex: Codex, text: str) -> bool:
+    return any(name_key(link.name) == name_key(text) for link in codex.names.find(text))
 
 
-def texts_with(codex: Codex, query: str) -> list[Text]:
-    """Those in which every word of the query begins a word."""
-    wanted = [word for word in words_of(query[:LONGEST_QUERY]) if word != "the"]
-
-    def holds(text: str) -> bool:
-        folded = unaccented(text)
-        if not all(word in folded for word in wanted):
-            return False
-        spaced = " " + " ".join(words_of(text))
-        return all(f" {word}" in spaced for word in wanted)
-
-    return [text for text in codex.texts if wanted and holds(words_in(text))]
+def asked(codex: Codex, query: str) -> Ask | None:
+    """The question that a query is, unless something is called just that."""
+    return None if _is_a_name(codex, query) else question(query, codex.world.era, over=codex.world.over)
 
 
-def roll_text(codex: Codex, roll: r.Roll) -> str:
-    goals = ((roll.god, roll.god_goal), (capital(codex.shadow(roll.god_id)), roll.shadow_goal))
-    wants = [f"{name} wanted: {stopped(goal)}" for name, goal in goals if goal]
-    return "\n".join([*wants, plain(roll_outcome(codex, roll))])
+def _plain_card(name: str, kind: str, text: str, facts: list[str]) -> Card:
+    return {"name": name, "kind": kind, "facts": facts, "passages": [{"title": "", "text": text}] if text else []}
 
 
-def text_card(codex: Codex, text: Text) -> dict[str, str]:
-    words = roll_text(codex, text) if isinstance(text, r.Roll) else text.text
-    return {"title": capital(plain(source(codex, text))), "text": words}
+def _era_card(found: Card) -> Card:
+    name = f"Era {found['era']}" if found["era"] else found["title"]
+    name = name if found["title"] == name else f"{name}: {found['title']}"
+    return _plain_card(name, "era", found["text"], found["events"] or ["Nothing yet"])
 
 
-def card(codex: Codex, key: Key) -> dict[str, Any]:
-    found = page(codex, key)
-    facts = [capital(plain(found.headline)), *(f"{fact.label}: {plain(fact.line)}" for fact in found.facts)]
-    if found.mentions:
-        facts.append(f"Mentioned in: {listed(plain(source(codex, text)) for text in found.mentions)}")
-    passages = [{"title": capital(plain(telling.title)), "text": telling.text} for telling in found.tellings]
-    passages += [{"title": plain(roll_title(codex, roll)), "text": roll_text(codex, roll)} for roll in found.rolls]
-    return {"name": found.link.name, "kind": found.kind, "facts": facts, "passages": passages}
+def subject_cards(codex: Codex, name: str) -> list[Card]:
+    """What has that name or nearly, or else whatever is of that kind or holds those words."""
+    links, exact = codex.names.find(name), _is_a_name(codex, name)
+    if not exact and codex.old_maker(name):
+        return []
+    near = [card(codex, link.key) for link in links[:10]] if exact or not things_of_kind(codex, name) else []
+    return near or search(codex, name)
 
 
-def search(codex: Codex, query: str) -> list[dict[str, Any]]:
-    if not query.strip():
-        latest = [thing.id for thing in islice(reversed(codex.tables.things), MOST_RESULTS)]
-        return [card(codex, key) for key in (keys("god", *codex.gods) + keys("thing", *latest))[:MOST_RESULTS]]
-    found = [match.link.key for match in codex.names.matches(query)]
-    found += keys("thing", *(thing.id for thing in things_of_kind(codex, query)))
-    found += [key for key in codex.subjects if key[0] != "thing" and name_key(query) in (key[0], plural(key[0]))]
-    found = list(dict.fromkeys(found))[:MOST_RESULTS]
-    cards = [card(codex, key) for key in found]
-    shown = {passage["text"] for result in cards for passage in result["passages"]}
-    for text in texts_with(codex, query):
-        if len(cards) >= MOST_RESULTS:
-            break
-        if isinstance(text, r.Thing):
-            cards += [] if ("thing", text.id) in found else [card(codex, ("thing", text.id))]
-        elif (passage := text_card(codex, text))["text"] not in shown:
-            kind = text.kind if isinstance(text, r.Passage) else type(text).__name__.lower()
-            cards.append({"name": passage["title"], "kind": kind, "facts": [], "passages": [passage | {"title": ""}]})
-    return cards
-
-
-def _era_text(codex: Codex, era: int) -> str:
-    if era == 0:
-        return "\n\n".join(f"{legend.title}\n{legend.text}" for legend in codex.tables.legends)
-    return codex.chronicles[era].text if era in codex.chronicles else ""
-
-
-def era_cards(codex: Codex) -> list[dict[str, Any]]:
-    return [
-        {
-            "era": era,
-            "title": codex.era_title(era),
-            "text": _era_text(codex, era),
-            "events": [capital(plain(happening.line)) for happening in happenings],
-        }
-        for era, happenings in timeline(codex).items()
-    ]
+def answer_cards(codex: Codex, ask: Ask, query: str) -> list[Card]:
+    """Whole pages where the question is for those, and otherwise the answer that would be given aloud."""
+    cards: list[Card] = []
+    if ask.topic == "era":
+        cards = [_era_card(found) for found in era_cards(codex) if ask.era in (None, found["era"])]
+    elif ask.topic == "about" and not ask.aspect:
+        cards = subject_cards(codex, ask.text)
+    return cards or [_plain_card(query, "answer", answered(codex, ask, most=len(codex.things)), [])]
 
 
 def browse(snapshot: Snapshot, query: str) -> dict[str, Any]:
     """Results for the query, and the timeline of eras. Era 0, if there is one, is an old world's past."""
-    codex = codex_of(snapshot)
-    return {"results": search(codex, query), "eras": era_cards(codex)}
+    codex, query = codex_of(snapshot), query[:LONGEST_QUERY]
+    if not (ask := asked(codex, query)):
+        return {"results": search(codex, query), "eras": era_cards(codex)}
+    pages = subject_cards(codex, ask.text) if ask.aspect and ask.text else []
+    return {"results": answer_cards(codex, ask, query) + pages, "eras": era_cards(codex)}

@@ -1,18 +1,23 @@
 """The lore store with its cross-references, each found in one pass so that a whole book costs linear time."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
+from companion.language.parties import short_name
 from companion.lore.lines import Key, Line, Link, What, era_link
 from companion.lore.names import Names
+from companion.rules.history import HOMES
 from companion.rules.pieces import PLACES
 from companion.rules.wording import name_key
 from companion.store import lore_records as r
 from companion.store.lore import Lore
 from companion.store.lore_tables import tables_of
 from companion.store.snapshot import Snapshot
+
+REALMS = ("land", "heavenly body", "plane", "underworld")
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -37,7 +42,9 @@ def maker_keys(thing: r.Thing) -> list[Key]:
 
 
 def words_in(text: Text) -> str:
-    return f"{text.god_goal or ''}\n{text.shadow_goal or ''}" if isinstance(text, r.Roll) else text.text
+    if isinstance(text, r.Roll):
+        return f"{text.god_goal or ''}\n{text.shadow_goal or ''}"
+    return f"{text.text}\n{text.description}\n{text.flaw}".strip() if isinstance(text, r.Thing) else text.text
 
 
 class Codex:
@@ -54,6 +61,13 @@ class Codex:
         self.subjects |= {("deity", deity.id): deity for deity in tables.deities}
         self.subjects |= {("thing", thing.id): thing for thing in self.things.values()}
         self.subjects |= {("meddler", meddler.id): meddler for meddler in tables.meddlers}
+        self._worked_out: dict[object, Any] = {}
+
+    def once(self, work: Callable[["Codex"], T]) -> T:
+        """For the indexes of other modules."""
+        if work not in self._worked_out:
+            self._worked_out[work] = work(self)
+        return cast(T, self._worked_out[work])
 
     @property
     def title(self) -> str:
@@ -65,7 +79,7 @@ class Codex:
 
     @cached_property
     def eras(self) -> range:
-        has_past = self.tables.legends or any(thing.era == 0 for thing in self.tables.things)
+        has_past = self.tables.legends or any(thing.era == 0 for thing in self.things.values())
         return range(0 if has_past else 1, self.world.era + 1)
 
     def link(self, what: What, id: int) -> Link:
@@ -92,7 +106,31 @@ class Codex:
         written += [(alias, link) for subject, link in subjects for alias in subject.aliases]
         spoken = [(sound, link) for subject, link in subjects for sound in subject.sounds_like]
         spoken += [(name, link) for god, link in gods for name in (god.player, god.shadow)]
-        return Names(written, spoken)
+        named = (thing for thing in self.things.values() if thing.named and not thing.age)
+        return Names(written, spoken, ((short_name(x.name), self.link("thing", x.id)) for x in named))
+
+    @cached_property
+    def related(self) -> dict[Key, list[r.Relation]]:
+        """Past and present, on either side, oldest first."""
+        return grouped(self.tables.relations, lambda relation: (relation.subject.key, relation.object.key))
+
+    def ties(self, key: Key, *kinds: str) -> list[r.Relation]:
+        """The relations of these kinds that hold now."""
+        return [x for x in self.related.get(key, ()) if x.until_order is None and x.kind in kinds]
+
+    def objects(self, key: Key, *kinds: str) -> list[Key]:
+        return [tie.object.key for tie in self.ties(key, *kinds) if tie.subject.key == key]
+
+    def year_at(self, order: int) -> int:
+        spans = self.tables.spans
+        passed = bisect_right(spans, order, key=lambda span: span.order)
+        return spans[passed].year - spans[passed].years if passed < len(spans) else self.world.year
+
+    @cached_property
+    def published(self) -> dict[Key, Subject]:
+        """The subjects, without the Meddlers that have played no part."""
+        used = {*self.told, *self.rolled, *self.related, *self.mentions, *self.legends}
+        return {key: subject for key, subject in self.subjects.items() if key[0] != "meddler" or key in used}
 
     @cached_property
     def works(self) -> dict[Key, list[r.Thing]]:
@@ -100,8 +138,8 @@ class Codex:
 
     @cached_property
     def bearing_on(self) -> dict[int | None, list[r.Thing]]:
-        """For each thing, what lies in it, is aimed at it or is carried by it."""
-        return grouped(self.tables.things, lambda thing: (thing.place_id, thing.target_id, thing.bearer_id))
+        """For each thing, what is aimed at it or was made for it."""
+        return grouped(self.tables.things, lambda thing: [thing.target_id] if thing.target_id != thing.place_id else [])
 
     @cached_property
     def told(self) -> dict[Key, list[r.Passage]]:
@@ -154,29 +192,47 @@ class Codex:
 
     @cached_property
     def texts(self) -> list[Text]:
-        worded = (thing for thing in self.tables.things if thing.text)
+        worded = (thing for thing in self.things.values() if words_in(thing))
         return [*self.passages, *self.rolls.values(), *worded, *self.tables.chronicles, *self.tables.legends]
 
     @cached_property
     def mentions(self) -> dict[Key, list[Text]]:
-        return grouped(self.texts, lambda text: [link.key for link in self.names.named_in(words_in(text))])
+        def named(text: Text) -> list[Key]:
+            return [link.key for link in self.names.named_in(words_in(text), any_case=isinstance(text, r.Roll))]
+
+        return grouped(self.texts, named)
 
     @cached_property
     def lands(self) -> dict[int, int | None]:
-        """The land or other realm that each thing is in, through whatever holds, bears or is its target."""
+        """The land or other realm that each thing is in, through whatever holds it or it belongs to."""
         lands: dict[int, int | None] = {}
         for thing in self.things.values():
             path: dict[int, None] = {}
             at: int | None = thing.id
             while at is not None and at not in lands and at not in path:
                 path[at], step = None, self.things[at]
-                above = next((x for x in (step.place_id, step.bearer_id, step.target_id) if x is not None), None)
-                if step.kind in PLACES and (above is None or step.kind not in ("landmark", "ecosystem")):
+                above = self._above(step)
+                if (step.kind in PLACES or self._is_lived_in(step)) and (above is None or step.kind in REALMS):
                     lands[at] = at
                 else:
                     at = above
             lands |= dict.fromkeys(path, None if at is None else lands.get(at))
         return lands
+
+    def _is_lived_in(self, thing: r.Thing) -> bool:
+        key: Key = ("thing", thing.id)
+        return thing.entry != "settlement" and any(tie.object.key == key for tie in self.ties(key, *HOMES))
+
+    def _above(self, thing: r.Thing) -> int | None:
+        key: Key = ("thing", thing.id)
+        ties = self.ties(key, "carries", "founded")
+        above = self.objects(key, *HOMES)
+        if not thing.standing and thing.target_id is not None:  # it does not follow its people when they move
+            above += keys("thing", self.things[thing.target_id].place_id)
+        above += keys("thing", thing.target_id)
+        above += self.objects(key, "capital of", "part of", "rules", "split from", "came from")
+        above += [*(tie.subject.key for tie in ties if tie.object.key == key), *keys("thing", thing.place_id)]
+        return next((id for what, id in above if what == "thing"), None)
 
     def old_maker(self, name: str) -> str | None:
         key = name_key(name)

@@ -5,7 +5,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from companion.lore.codex import Codex, Text, grouped
-from companion.lore.lines import Line, Link, era_link, joined, quoted
+from companion.lore.lines import Key, Line, Link, era_link, joined, quoted
+from companion.lore.relations import changes
+from companion.rules.history import HOMES
 from companion.rules.wording import a, plural
 from companion.store import lore_records as r
 
@@ -14,8 +16,10 @@ class Happening(NamedTuple):
     order: int
     era: int
     turn: int
-    kind: Literal["made", "told", "roll", "fight", "fate"]
+    kind: Literal["made", "told", "roll", "fight", "fate", "history", "telling"]
     line: Line
+    old_year: int = 0  # for era 0, which has no order: see ``year_of``
+    about: tuple[Key, ...] = ()
 
 
 def passage_title(codex: Codex, passage: r.Passage) -> Line:
@@ -37,7 +41,7 @@ def passage_title(codex: Codex, passage: r.Passage) -> Line:
             return ["what is in bounds"]
         case "disputes":
             return ["how disputes are settled"]
-    return ["a note on ", *subject] if (subject := things or meddler or god) else ["a note on the world"]
+    return ["a note on ", *subject] if (subject := things or meddler or god) else ["a note of ", era_link(passage.era)]
 
 
 def roll_title(codex: Codex, roll: r.Roll) -> Line:
@@ -55,6 +59,11 @@ def roll_winner(codex: Codex, roll: r.Roll) -> str:
 
 def winning_goal(roll: r.Roll) -> str | None:
     return {"god": roll.god_goal, "shadow": roll.shadow_goal, None: None}[roll.winner]
+
+
+def outcome(roll: r.Roll) -> str:
+    goal = winning_goal(roll)
+    return quoted(goal) if goal else ""
 
 
 def roll_outcome(codex: Codex, roll: r.Roll) -> Line:
@@ -107,7 +116,7 @@ def source(codex: Codex, text: Text) -> Line:
 
 
 def kind_of(thing: r.Thing) -> str:
-    return "Prophecy" if thing.foretold_by is not None else thing.kind or "creation"
+    return "Prophecy" if thing.foretold_by is not None else thing.kind or thing.noun or thing.entry or "creation"
 
 
 def _made(codex: Codex, things: list[r.Thing]) -> Line:
@@ -135,27 +144,56 @@ def fate_words(thing: r.Thing) -> str:
     return f" was {thing.fate}" if participle and thing.fate != "passed" else f": {thing.fate}"
 
 
+def _entered(codex: Codex, entry: r.Thing) -> Line:
+    link = codex.link("thing", entry.id)
+    if entry.entry == "event":
+        return [link, f": {entry.description}" if entry.description else " came to pass"]
+    return [link, f", {a(kind_of(entry))}, was first heard of"]
+
+
+def outcome_names(codex: Codex, roll: r.Roll) -> tuple[Key, ...]:
+    """What a settled roll's outcome belongs to: all that its winning goal names, whatever the letter case."""
+    goal = winning_goal(roll) if roll.settled else None
+    return tuple(link.key for link in codex.names.named_in(goal or "", any_case=True))
+
+
 def _happenings(codex: Codex) -> Iterator[Happening]:
     tables = codex.tables
+    line: Line
 
     def purchase(thing: r.Thing) -> object:
         alone = thing.id if thing.kind in ("decree", "prophecy") else None
-        return alone, thing.order - thing.id if thing.era else 0, thing.maker, thing.kind, thing.place_id, thing.named
+        return (
+            alone,
+            thing.order - thing.id if thing.era else thing.year,
+            thing.maker,
+            thing.kind,
+            thing.place_id,
+            thing.named,
+        )
 
     for _, group in groupby(tables.things, purchase):
         things = list(group)
-        yield Happening(things[0].order, things[0].era, things[0].turn, "made", _made(codex, things))
-    for thing in tables.things:
+        yield Happening(things[0].order, things[0].era, things[0].turn, "made", _made(codex, things), things[0].year)
+    for order, era, turn, year, line in changes(codex):
+        yield Happening(order, era, turn, "history", line, year)
+    for entry in tables.entries:
+        first = next(iter(codex.related.get(("thing", entry.id), ())), None)
+        if entry.entry == "event" or not first or (first.kind in HOMES and first.subject.key == ("thing", entry.id)):
+            yield Happening(entry.order, entry.era, entry.turn, "history", _entered(codex, entry), entry.year)
+    for thing in codex.things.values():
         if thing.fate and thing.fate != "passed" and thing.fate_era:
-            words = f" {thing.fate}" if thing.fate == "came true" else fate_words(thing)
-            line: Line = [codex.link("thing", thing.id), words]
+            words = f" {thing.fate}" if thing.fate in ("came true", "died") else fate_words(thing)
+            line = [codex.link("thing", thing.id), words]
             yield Happening(thing.fate_order or 0, thing.fate_era, thing.fate_turn or 0, "fate", line)
     for deity in tables.deities:
         line = [codex.link("god", deity.god_id), " brought forth ", codex.link("deity", deity.id), ", a new deity"]
         yield Happening(deity.order, deity.era, deity.turn, "made", line)
     for passage in codex.passages:
         if passage.kind not in ("bounds", "disputes"):
-            yield Happening(passage.order, passage.era, passage.turn, "told", passage_title(codex, passage))
+            telling = passage.kind == "telling"
+            line = [passage.text] if telling else passage_title(codex, passage)
+            yield Happening(passage.order, passage.era, passage.turn, "telling" if telling else "told", line)
     for roll in codex.rolls.values():
         yield Happening(roll.order, roll.era, roll.turn, "roll", roll_line(codex, roll))
     for fight in tables.fights:
@@ -163,7 +201,15 @@ def _happenings(codex: Codex) -> Iterator[Happening]:
             yield Happening(fight.order, fight.era, fight.turn, "fight", fight_line(codex, fight))
 
 
+def happenings(codex: Codex) -> list[Happening]:
+    return sorted(_happenings(codex), key=lambda x: (x.order, 0 if x.order else x.old_year))
+
+
+def year_of(codex: Codex, what: Happening | r.Passage) -> int:
+    return what.old_year if isinstance(what, Happening) and not what.order else codex.year_at(what.order)
+
+
 def timeline(codex: Codex) -> dict[int, list[Happening]]:
-    """Each era's happenings, in order."""
-    by_era = grouped(sorted(_happenings(codex), key=lambda happening: happening.order), lambda x: [x.era])
+    """Each era's happenings, in order. That a myth or note was told is none."""
+    by_era = grouped((x for x in codex.once(happenings) if x.kind != "told"), lambda x: [x.era])
     return {era: by_era.get(era, []) for era in codex.eras}

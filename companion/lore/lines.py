@@ -54,3 +54,15 @@ def shortened(text: str, most: int) -> str:
         return text
     sentence = max(text.rfind(f"{stop} ", 0, most) for stop in ".!?")
     return text[: sentence + 1] if sentence > most // 2 else text[:most].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+
+
+def dated(era: int, year: int) -> Line:
+    return [era_link(era), f", year {year:,}" if year else ""]
+
+
+def listing(items: Iterable[Line], *, apart: bool = False) -> Line:
+    """With semicolons if they are to be ``apart``, or if any item has punctuation of its own."""
+    lines = list(items)
+    if apart or any(mark in plain(line) for line in lines for mark in ",:"):
+        return [part for line in lines for part in ("; ", *line)][1:]
+    return joined(lines)

@@ -45,10 +45,22 @@ def _sound(key: str) -> str:
     return key
 
 
+def _stands_alone(words: list[re.Match[str]], at: int, any_case: bool) -> bool:
+    """Whether a word is used as a name of its own, and is no part of some other: "the Stair", not "the Iron Stair"."""
+    before, after = words[at - 1][0] if at else "", words[at + 1][0] if at + 1 < len(words) else ""
+    if words[at][0].islower():
+        return any_case and before.lower() == "the" and after != "of"
+    joined = words[at].string[words[at - 1].end() : words[at].start()] == " " if at else False
+    return not (joined and before[0].isupper() and before != "The" and at > 1)
+
+
 class Names:
     """``written`` names may stand in a text; ``spoken`` ones only find things. The first to claim a name keeps it."""
 
-    def __init__(self, written: Iterable[tuple[str, Link]], spoken: Iterable[tuple[str, Link]]) -> None:
+    def __init__(
+        self, written: Iterable[tuple[str, Link]], spoken: Iterable[tuple[str, Link]], short: Iterable[tuple[str, Link]]
+    ) -> None:
+        """A ``short`` name is one word that stands for the whole in a text: "the League", "Kofi"."""
         written = list(written)
         self._known = [(name_key(name), name, link) for name, link in (*written, *spoken) if name]
         self._phrases: dict[tuple[str, ...], tuple[Link, bool]] = {}
@@ -57,6 +69,10 @@ class Names:
             if words := _bare(name):
                 self._phrases.setdefault(words, (link, re.sub("(?i)^the ", "", name)[:1].isupper()))
                 self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+        self._short: dict[str, Link | None] = {}  # none where two things share it
+        for name, link in short:
+            word = unaccented(name)
+            self._short[word] = link if self._short.get(word, link) == link else None
 
     def matches(self, query: str) -> list[Match]:
         """Best first: the name itself, then near spellings and sounds, then names that hold these words."""
@@ -86,10 +102,11 @@ class Names:
             return [link for link in exact if name_key(link.name) == name_key(query)] or exact
         return [match.link for match in matches if match.score > matches[0].score - 4]
 
-    def spans(self, text: str) -> Iterator[tuple[int, int, Link]]:
+    def spans(self, text: str, *, any_case: bool = False) -> Iterator[tuple[int, int, Link]]:
+        """A short word in lower case is taken for the common noun, unless ``any_case`` is given."""
         found = list(_WORD.finditer(text))
         words = [word[0].lower() if word[0].isascii() else unaccented(word[0]) for word in found]
-        careless, at = text[1:].islower(), 0
+        careless, at = any_case or text[1:].islower(), 0
         while at < len(words):
             step = 1
             for length in range(min(self._longest.get(words[at], 0), len(words) - at), 0, -1):
@@ -102,7 +119,10 @@ class Names:
                     yield start, end, link
                     step = length
                     break
+            else:
+                if (whole := self._short.get(words[at])) and _stands_alone(found, at, careless):
+                    yield found[at].start(), found[at].end(), whole
             at += step
 
-    def named_in(self, text: str) -> list[Link]:
-        return list(dict.fromkeys(link for _, _, link in self.spans(text)))
+    def named_in(self, text: str, *, any_case: bool = False) -> list[Link]:
+        return list(dict.fromkeys(link for _, _, link in self.spans(text, any_case=any_case)))

@@ -1,15 +1,25 @@
 """All that is known of one god, deity, Meddler or thing."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from companion.language.tokens import sentences
 from companion.lore.codex import Codex, Text, grouped
-from companion.lore.events import fight_line, kind_of, passage_title, winning_goal
-from companion.lore.lines import Key, Line, Link, era_link, joined, quoted
+from companion.lore.events import fight_line, kind_of, outcome, outcome_names, passage_title, winning_goal
+from companion.lore.lines import Key, Line, Link, dated, era_link, joined, listing, quoted
+from companion.lore.relations import relation_facts
 from companion.rules.wording import a, capital, counted
 from companion.store import lore_records as r
 
-_LAID_ON = {"curse": "Curses", "empowerment": "Gifts", "inspiration": "Inspirations", "protection": "Protections"}
+_BEARS = {
+    "curse": "Curses", "empowerment": "Gifts", "inspiration": "Inspirations", "protection": "Protections",
+    "civilization": "Realms", "hero": "Heroes",
+}  # fmt: skip
+_WORKINGS = ("curse", "empowerment", "inspiration", "protection", "miracle", "prophecy")
+_OWN_WORDS = {"prophecy": "Foretells", "decree": "Decree"}
+_TELLING_SENTENCE = 40  # characters; a shorter one leans on the sentence before it
+_TURNING = re.compile(r"(?i)\b(?:but|yet|alas|however|except|unfortunately|forgot|flaw\w*|mistake)\b")
 _TARGET = {"civilization": "People", "hero": "People", "protection": "Protects"}
 
 
@@ -51,54 +61,90 @@ def twist(codex: Codex, thing: r.Thing) -> Line:
     return [shadow, " had its way", f": {quoted(roll.shadow_goal)}" if roll.shadow_goal else ""]
 
 
-def came_to_pass(codex: Codex, thing: r.Thing) -> list[str]:
-    """The winning goals that name a thing, or were rolled over it, other than the one that twisted it."""
+def outcomes(codex: Codex, thing: r.Thing, *, foretold: bool = False) -> list[r.Roll]:
+    """The settled rolls that were over a thing, or whose winning goal names it, except the one that twisted it."""
     key: Key = ("thing", thing.id)
     rolls = {text.id: text for text in codex.mentions.get(key, ()) if isinstance(text, r.Roll)}
     rolls |= {roll.id: roll for roll in codex.rolled.get(key, ()) if roll.thing_id == thing.id}
     return [
-        quoted(goal)
+        roll
         for _, roll in sorted(rolls.items())
-        if roll.settled and not roll.prophecy and roll.id != thing.twisted_by and (goal := winning_goal(roll))
-        if roll.thing_id == thing.id or any(link.key == key for link in codex.names.named_in(goal))
+        if roll.settled and bool(roll.prophecy) == foretold and roll.id not in (thing.twisted_by, thing.foretold_by)
+        if winning_goal(roll) and (roll.thing_id == thing.id or key in outcome_names(codex, roll))
     ]
 
 
+def myth_of(codex: Codex, thing: r.Thing) -> list[str]:
+    myths = [x for x in codex.told.get(("thing", thing.id), ()) if x.kind in ("myth", "note")]
+    return [sentence.strip() for sentence in sentences(myths[0].text)] if myths else []
+
+
+def effect(codex: Codex, thing: r.Thing) -> str:
+    """What a thing is or does. If nothing was said, the end of its myth serves for a curse, gift or wonder."""
+    if said := thing.description or (thing.era and own_words(codex, thing)):
+        return said
+    told = myth_of(codex, thing) if thing.kind in _WORKINGS else []
+    return quoted(" ".join(told[-1:] if len("".join(told[-1:])) >= _TELLING_SENTENCE else told[-2:])) if told else ""
+
+
+def gist(codex: Codex, thing: r.Thing) -> str:
+    """What it is, in a sentence: as it was described, or else the last that its myth says of it."""
+    told, key = myth_of(codex, thing), ("thing", thing.id)
+    naming = (x for x in reversed(told) if any(link.key == key for link in codex.names.named_in(x)))
+    return effect(codex, thing) or (quoted(next(naming, told[-1])) if told else "")
+
+
+def flaw(codex: Codex, thing: r.Thing) -> str:
+    """In the teller's words: as it was said, as a suggestion quoted it, or from where its myth turns."""
+    awards = codex.flaws.get(thing.id, ())
+    if thing.flaw or not awards:
+        return thing.flaw
+    told = myth_of(codex, thing)
+    turning = next((x for x in reversed(told) if _TURNING.search(x)), "".join(told[-1:]))
+    quote = awards[-1].quote
+    picked = next((x for x in told if quote in x), quote) if quote else turning
+    return quoted(picked) if picked else "it has one, which was never told"
+
+
+def with_effect(codex: Codex, thing: r.Thing) -> Line:
+    does = effect(codex, thing)
+    return [*with_state(thing), f": {does.rstrip('.')}" if does else ""]
+
+
+def laid_on(codex: Codex, id: int, *kinds: str) -> list[r.Thing]:
+    return [thing for thing in codex.bearing_on.get(id, ()) if thing.kind in kinds]
+
+
 def _thing_facts(codex: Codex, thing: r.Thing) -> Iterator[Fact]:
-    if words := own_words(codex, thing):
-        label = "Foretells" if thing.foretold_by is not None else "Of old" if thing.era == 0 else "Decree"
-        yield Fact(label, [words])
+    if thing.text and not thing.era:
+        yield Fact("Of old", [thing.text])
+    if does := effect(codex, thing):
+        yield Fact(_OWN_WORDS.get(thing.kind or "", "Effect" if thing.kind in _WORKINGS else "Described"), [does])
+    if thing.description and thing.era and (words := own_words(codex, thing)):
+        yield Fact("In its own words", [words])
+    if flawed := flaw(codex, thing):
+        yield Fact("Flaw", [flawed])
     if thing.fate and thing.fate_era:
-        yield Fact("Fate", [f"{thing.fate} (", *when(codex, thing.fate_era, thing.fate_turn or 0), ")"])
+        yield Fact("Fate", [f"{thing.fate} (", *dated(thing.fate_era, codex.year_at(thing.fate_order or 0)), ")"])
     elif not thing.standing or thing.defeated:
         yield Fact("Fate", ["beaten, and its fate is not yet said" if thing.defeated else "fallen"])
     if thing.twisted:
         yield Fact("Twisted", twist(codex, thing))
-    if goals := came_to_pass(codex, thing):
-        yield Fact("Came to pass", ["; ".join(goals)])
-    for award in codex.flaws.get(thing.id, ()):
-        maker = codex.link("god", award.god_id)
-        yield Fact("Flawed", [maker, f" earned {counted(award.points, 'point')} for a flaw in turn {award.turn}"])
     if thing.target_id not in (None, thing.place_id):
         yield Fact(_TARGET.get(thing.kind or "", "Laid on"), [codex.link("thing", thing.target_id or 0)])
-    if thing.bearer_id is not None:
-        yield Fact("Carried by", [codex.link("thing", thing.bearer_id)])
     if thing.foretold_by in codex.rolls and (prophet := codex.rolls[thing.foretold_by or 0].prophet_id) is not None:
         yield Fact("Prophet", [codex.link("meddler", prophet)])
-
-    def relation(other: r.Thing) -> list[str]:
-        if other.bearer_id == thing.id:
-            return ["Carries"]
-        if other.target_id == thing.id and other.kind in _LAID_ON:
-            return [_LAID_ON[other.kind]]
-        return ["Holds" if other.place_id == thing.id else "Gave rise to" if other.kind in _TARGET else "Touched by"]
-
-    for label, others in grouped(codex.bearing_on.get(thing.id, ()), relation).items():
-        yield Fact(label, joined(_with_state(other) for other in others))
+    yield from (Fact(*labelled) for labelled in relation_facts(codex, ("thing", thing.id)))
+    by_label = grouped(codex.bearing_on.get(thing.id, ()), lambda x: [_BEARS.get(x.kind or "", "Touched by")])
+    for label, others in by_label.items():
+        yield Fact(label, listing(with_effect(codex, x) if x.kind in _WORKINGS else with_state(x) for x in others))
+    for label, foretold in (("Came to pass", False), ("Foretold of it", True)):
+        if rolls := outcomes(codex, thing, foretold=foretold):
+            yield Fact(label, ["; ".join(outcome(roll) for roll in rolls)])
 
 
-def _with_state(thing: r.Thing) -> Line:
-    gone = "" if thing.standing or thing.kind == "miracle" else f" ({thing.fate or 'fallen'})"
+def with_state(thing: r.Thing) -> Line:
+    gone = "" if (thing.standing and not thing.fate) or thing.kind == "miracle" else f" ({thing.fate or 'fallen'})"
     return [Link("thing", thing.id, thing.name), gone]
 
 
@@ -113,18 +159,23 @@ def _god_facts(codex: Codex, god: r.God) -> Iterator[Fact]:
         yield Fact("Points", [f"{god.points} left, {god.spent} spent{more}"])
     works = codex.works.get(("god", god.id), [])
     for label, role in (("Made", "god"), ("The Shadow made", "shadow")):
-        if made := [_with_state(thing) for thing in works if thing.maker_role == role]:
+        if made := [with_state(thing) for thing in works if thing.maker_role == role]:
             yield Fact(label, joined(made))
     if born := [codex.link("deity", x.id) for x in codex.tables.deities if x.god_id == god.id]:
         yield Fact("Brought forth", joined(born))
-    if held := [codex.link("meddler", x.id) for x in codex.tables.meddlers if x.holder_id == god.id]:
-        yield Fact("Meddlers", joined(held))
+    held = (codex.link("meddler", x.id) for x in codex.tables.meddlers if x.holder_id == god.id)
+    if used := [link for link in held if link.key in codex.published]:
+        yield Fact("Meddlers", joined(used))
+
+
+def what_it_is(thing: r.Thing) -> str:
+    return f"{thing.noun} ({thing.kind})" if thing.kind and thing.noun not in ("", thing.kind) else kind_of(thing)
 
 
 def headline(codex: Codex, key: Key) -> Line:
     match subject := codex.subjects[key]:
         case r.God():
-            return [f"god of {subject.portfolio}" if subject.portfolio else "a god"]
+            return [f"{subject.title} of {subject.portfolio}" if subject.portfolio else a(subject.title)]
         case r.Deity():
             god = codex.link("god", subject.god_id)
             return ["a deity brought forth by ", god, " in ", *when(codex, subject.era, subject.turn)]
@@ -134,9 +185,9 @@ def headline(codex: Codex, key: Key) -> Line:
             holder = subject.holder_id
             return ["a Meddler"] if holder is None else ["a Meddler held by ", codex.link("god", holder)]
     assert isinstance(subject, r.Thing)
-    line: Line = [a(kind_of(subject))]
-    if subject.place_id is not None:
-        line += [" in ", codex.link("thing", subject.place_id), ","]
+    line: Line = [a(what_it_is(subject))]
+    if subject.maker_role == "history":
+        return [*line, ", first heard of in ", *dated(subject.era, subject.year)]
     price = f", for {counted(subject.cost, 'point')}" if subject.cost and subject.era else ""
     return [*line, " made by ", *codex.maker(subject), " in ", *when(codex, subject.era, subject.turn), price]
 
@@ -149,7 +200,9 @@ def page(codex: Codex, key: Key) -> Page:
     elif isinstance(subject, r.God):
         facts = list(_god_facts(codex, subject))
     elif works := codex.works.get(key):
-        facts = [Fact("Made", joined(map(_with_state, works)))]
+        facts = [Fact("Made", joined(map(with_state, works)))]
+    if not isinstance(subject, r.Thing):
+        facts += (Fact(*labelled) for labelled in relation_facts(codex, key))
     if fights := codex.fought.get(key):
         told = [part for fight in fights for part in ("; ", *fight_line(codex, fight))]
         facts.append(Fact("Fights", told[1:]))
@@ -167,19 +220,3 @@ def sentence(line: Line) -> Line:
     """The line with a capital at its start."""
     first = line[0]
     return [capital(first) if isinstance(first, str) else first._replace(name=capital(first.name)), *line[1:]]
-
-
-class Threads(NamedTuple):
-    """What the game leaves open."""
-
-    prophecies: list[r.Thing]
-    monsters: list[r.Thing]
-    twisted: list[r.Thing]
-    curses: list[r.Thing]
-
-
-def threads(codex: Codex) -> Threads:
-    standing = [thing for thing in codex.tables.things if thing.standing]
-    by_kind = grouped(standing, lambda thing: [thing.kind])
-    twisted = [thing for thing in standing if thing.twisted]
-    return Threads(by_kind.get("prophecy", []), by_kind.get("monster", []), twisted, by_kind.get("curse", []))

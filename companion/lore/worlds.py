@@ -1,6 +1,6 @@
 """A new game in an old world (C34, C35): its things stand again, and its lore becomes the past."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Literal
@@ -10,13 +10,13 @@ from msgspec.structs import asdict, replace
 
 from companion.errors import CompanionError
 from companion.files import printable, read_text
-from companion.lore.browse import text_card
+from companion.lore.cards import text_card
 from companion.lore.codex import Codex
 from companion.lore.events import fight_line
-from companion.lore.lines import plain, stopped
-from companion.lore.pages import Fact, page
+from companion.lore.lines import Key, plain, stopped
+from companion.lore.pages import Fact, effect, flaw, page
 from companion.rules.limits import LONGEST_NAME, MOST_POINTS
-from companion.rules.setup import Legend, OldThing, Setup
+from companion.rules.setup import Legend, OldDetails, OldHistory, OldRelation, OldThing, Setup
 from companion.rules.wording import capital, name_key
 from companion.shipped import load_book
 from companion.store import lore_records as r
@@ -26,7 +26,7 @@ from companion.store.lore import LORE, Lore, read_lore
 MARK = "table-companion-world"
 VERSION = 1
 LARGEST_WORLD = 500_000_000
-_KEPT_FACTS = ("Foretells", "Fate", "Twisted", "Came to pass", "Flawed", "Carried by", "Prophet", "Once called")
+_KEPT_FACTS = ("In its own words", "Fate", "Twisted", "Came to pass", "Foretold of it", "Prophet", "Once called")
 
 
 class Stamp(msgspec.Struct, frozen=True, kw_only=True):
@@ -70,7 +70,8 @@ def inherit(setup: Setup, source: Path) -> Setup:
     _check(codex, source)
     try:
         names = _names(codex, setup)
-        things, past = tuple(_old_things(codex, names)), tuple(_past(codex))
+        things, past = tuple(_old_things(codex, codex.tables.things, names)), tuple(_past(codex))
+        history = _history(codex, setup, names)
     except KeyError:
         raise CompanionError(f"The world in {source} refers to an id that it does not hold. Export it again.") from None
     return replace(
@@ -81,6 +82,7 @@ def inherit(setup: Setup, source: Path) -> Setup:
         start="interloper" if setup.start == "void" else setup.start,
         things=(*things, *setup.things),
         past=(*(Legend(printable(x.title), printable(x.text)) for x in past), *setup.past),
+        history=history,
     )
 
 
@@ -98,7 +100,7 @@ def _check(codex: Codex, source: Path) -> None:
 def _names(codex: Codex, setup: Setup) -> dict[int, str]:
     """A thing whose name a new god or the table file has taken becomes "Old Hunger"."""
     claimed = {name_key(seat.name) for seat in setup.gods} | {name_key(old.name) for old in setup.things}
-    wanted = claimed | {name_key(thing.name) for thing in codex.tables.things}
+    wanted = claimed | {name_key(thing.name) for thing in codex.things.values()}
     names = {}
     for thing in codex.things.values():
         name = printable(thing.name)
@@ -117,11 +119,13 @@ def _is_inherited(thing: r.Thing, fact: Fact) -> bool:
     return {"Twisted": thing.twisted_by is None, "Fate": not thing.fate}.get(fact.label, False)
 
 
-def _old_things(codex: Codex, names: dict[int, str]) -> Iterator[OldThing]:
-    for thing in codex.tables.things:
+def _old_things(codex: Codex, things: Iterable[r.Thing], names: dict[int, str]) -> Iterator[OldThing]:
+    for thing in things:
         facts = [fact for fact in page(codex, ("thing", thing.id)).facts if fact.label in _KEPT_FACTS]
         lore = [thing.text] if thing.text else []
         lore += [f"{fact.label}: {plain(fact.line)}" for fact in facts if thing.era or not _is_inherited(thing, fact)]
+        if thing.bearer_id is not None and not codex.tables.relations:  # an export from before there were any
+            lore.append(f"Carried by: {names[thing.bearer_id]}")
         lore += [f"Once called: {thing.name}"] if names[thing.id] != thing.name else []
         yield OldThing(
             name=names[thing.id],
@@ -134,6 +138,39 @@ def _old_things(codex: Codex, names: dict[int, str]) -> Iterator[OldThing]:
             standing=thing.standing and thing.kind != "miracle",
             twisted=thing.twisted,
         )
+
+
+def _history(codex: Codex, setup: Setup, names: dict[int, str]) -> OldHistory:
+    """An old god who is party to a relation becomes an entry, unless a god of that name sits at the new table."""
+    pins = {pin.thing_id: pin.point for pin in codex.tables.pins}
+    entries = list(_old_things(codex, codex.tables.entries, names))
+    details = [
+        OldDetails(
+            names[x.id],
+            x.entry,
+            printable(x.noun),
+            printable("" if x.kind == "decree" and not x.description else effect(codex, x)),
+            printable(flaw(codex, x)),
+            x.year,
+            pins.get(x.id),
+        )
+        for _, x in sorted(codex.things.items())
+    ]
+    taken = {
+        name_key(name) for name in (*names.values(), *(x.name for x in setup.gods), *(x.name for x in setup.things))
+    }
+    sides: dict[Key, str] = {("thing", id): name for id, name in names.items()}
+    for key in (key for key in codex.related if key[0] != "thing"):
+        sides[key] = name = printable(codex.link(*key).name)
+        if name_key(name) not in taken:
+            taken.add(name_key(name))
+            entries.append(OldThing(name))
+            details.append(OldDetails(name, "person", f"old {getattr(codex.subjects[key], 'title', 'god')}"))
+    relations = (
+        OldRelation(x.kind, sides[x.subject.key], sides[x.object.key], printable(x.why), x.year, x.until_year)
+        for x in codex.tables.relations
+    )
+    return OldHistory(codex.world.year, tuple(entries), tuple(details), tuple(relations))
 
 
 def _past(codex: Codex) -> Iterator[Legend]:

@@ -5,6 +5,7 @@ from companion.replies.hints import hints
 from companion.replies.narration import describe
 from companion.replies.workings import ledger_cause, modifier_working, roll_working, standing_words
 from companion.rules.book import Priced
+from companion.rules.history import Party
 from companion.rules.pieces import CREATURES, God
 from companion.rules.state import State
 from companion.rules.wording import a, capital, listed
@@ -130,7 +131,8 @@ def _setup(state: State) -> str:
 def _strength(state: State, name: str) -> str:
     thing = state.thing_named(name)
     if thing and thing.kind == "artefact":
-        return capital(f"{'nobody' if thing.bearer is None else state.things[thing.bearer].name} carries {thing.name}.")
+        bearers = (state.name_of(tie.subject) for tie in state.ties(Party("thing", thing.id)) if tie.kind == "carries")
+        return capital(f"{listed(bearers) or 'nobody'} carries {thing.name}.")
     if not thing or thing.kind not in CREATURES:
         return "Only heroes and monsters have a strength, and only artefacts are carried."
     working = "".join(f" + {artefact.cost} for {artefact.name}" for artefact in state.carried_by(thing.id))

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from companion.rules import events as e
+from companion.rules.fields import FORGOTTEN
 from companion.rules.history import Party, Relation, relation_words
+from companion.rules.pieces import Thing
 from companion.rules.state import State
 from companion.rules.wording import a, counted, is_plural, listed
 
@@ -12,12 +14,14 @@ from companion.rules.wording import a, counted, is_plural, listed
 def _statements(state: State, relations: Sequence[Relation], ended: bool = False) -> Iterator[str]:
     """Relations that were said together are one sentence."""
     by_subject = [
-        (kind, listed(state.name_of(relation.object) for relation in group), why, state.name_of(subject))
+        (kind, listed(state.name_of(relation.object) for relation in group), why, state.piece(subject.what, subject.id))
         for (subject, kind, why), group in groupby(relations, lambda x: (x.subject, x.kind, x.why))
     ]
     for (kind, objects, why), group in groupby(by_subject, lambda row: row[:3]):
-        subjects = [row[3] for row in group]
-        verb = relation_words(kind, plural=len(subjects) > 1 or is_plural(subjects[0]))
+        first, *others = (row[3] for row in group)
+        subjects, thing = [piece.name for piece in (first, *others)], first if isinstance(first, Thing) else None
+        plural = bool(others) or is_plural(first.name, thing.kind if thing else None)
+        verb = relation_words(kind, plural=plural, event=bool(thing and thing.entry == "event"))
         if ended:
             be, _, rest = verb.partition(" ")
             verb = f"{be} no longer {rest}" if be in ("is", "are") else f"no longer {verb}"
@@ -41,6 +45,8 @@ def history_lines(before: State, after: State, events: Sequence[e.Event]) -> lis
                 name = after.things[event.thing].name
                 whose = f"the flaw of {name}" if event.aspect == "flaw" else name
                 lines.append(f"{whose}: “{event.text}”." if event.text else "")
+            case e.NamesDismissed() if event is events[-1]:
+                lines.append("those names are left out of the lore.")
             case e.Pinned():
                 lines.append(f"{after.things[event.thing].name} is {'moved on' if event.point else 'left to'} the map.")
             case e.Unrelated(mistaken=True):
@@ -51,11 +57,13 @@ def history_lines(before: State, after: State, events: Sequence[e.Event]) -> lis
     ended = {r.id: r for party in parties for r in before.ties(party) if after.relations[r.id].until}
     lines += [f"{line.rstrip('.')}." for line in _statements(after, begun)]
     lines += [f"{line}." for line in _statements(after, list(ended.values()), ended=True)]
-    if new := [event.thing for event in events if isinstance(event, e.EntryMade)]:
+    if new := [event.thing for event in events if isinstance(event, e.EntryMade) and event.thing.name != FORGOTTEN]:
         entries = "; ".join(f"{thing.name}, {a(thing.noun or str(thing.entry))}" for thing in new)
         lines.append(f"new in the lore: {entries}.")
     if (passed := after.year - before.year) > 0:
-        lines.append(f"{counted(passed, 'year')} {'passes' if passed == 1 else 'pass'}: it is year {after.year}.")
+        lines.append(f"{counted(passed, 'year')} {'passes' if passed == 1 else 'pass'}: it is year {after.year:,}.")
     elif passed or any(isinstance(event, e.YearsPassed) for event in events):
-        lines.append(f"it is year {after.year}." if passed else f"the telling counted those: it is year {after.year}.")
+        lines.append(
+            f"it is year {after.year:,}." if passed else f"the telling counted those: it is year {after.year:,}."
+        )
     return lines

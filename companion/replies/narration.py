@@ -116,6 +116,8 @@ def _table(event: e.Event, before: State, after: State, following: e.Event | Non
             return f"{after.gods[event.god].name} gains a Meddler, for now called {event.name}."
         case e.PresenceSet():
             return f"{after.gods[event.god].name} {_PRESENCE[event.presence]}."
+        case e.Described() if event.title:
+            return f"{after.gods[event.god].name} is the {event.title} of {event.text}."
         case e.Described():
             return f"{after.gods[event.god].name}'s {event.trait}: {event.text}."
         case e.Renamed():

@@ -19,7 +19,7 @@ PassageKind = Literal["myth", "origin", "deed", "note", "telling", "bounds", "di
 
 _STOCK_FATES = (
     "destroyed|slain|spared|banished|exiled|imprisoned|captured|tamed|wounded|enslaved|chained|fled"
-    "|passed|broken|averted|came true"
+    "|died|passed|broken|averted|came true"
 )
 REPAIRED = "the journal was repaired, and these were spent"
 Fate = Annotated[str, Words("fate", stock=f"({_STOCK_FATES})( by .+)?")]
@@ -391,10 +391,19 @@ class PassYears(_Command, frozen=True):
     years: int
 
 
+class DismissNames(_Command, frozen=True):
+    """Declines the new names in these passages as entries."""
+
+    passages: tuple[int, ...]
+
+
+Fact: TypeAlias = Enter | Relate | Unrelate | PassYears | DescribeThing | DecideFate | Tell
+
+
 class Record(_Command, frozen=True):
     """Several facts of history as one step: all of them, or none."""
 
-    facts: tuple[Enter | Relate | Unrelate | PassYears | DescribeThing | DecideFate | Tell, ...]
+    facts: tuple[Fact, ...]
 
 
 Command: TypeAlias = (
@@ -405,4 +414,5 @@ Command: TypeAlias = (
     | Tell | Dictate | Done | Reword | Rename | Describe | Join | SetPresence
     | CorrectBalance | CorrectPrice | WithdrawPurchase | WithdrawAward | Propose | CastVotes | CloseVote
     | WithdrawMyth | DescribeThing | Pin | Enter | Relate | Unrelate | PassYears | Record | CorrectDie
+    | DismissNames
 )  # fmt: skip

@@ -11,6 +11,8 @@ from companion.rules.pieces import Award, Deity, Fight, Helper, Passage, ShadowR
 from companion.rules.setup import Seat
 from companion.rules.state import Phase
 
+_RELATION = Words("piece of history", left=None, quotable=False)
+
 
 class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
     pass
@@ -261,7 +263,7 @@ class Pinned(_Event, frozen=True):
 class Related(_Event, frozen=True):
     """With ``beside``, the other homes or gods of the subject, or the other rulers of the object, stay."""
 
-    kind: RelationKind
+    kind: Annotated[RelationKind | None, _RELATION]
     subject: Party
     object: Party
     why: Annotated[str, Words("reason", left="")] = ""
@@ -269,7 +271,7 @@ class Related(_Event, frozen=True):
 
 
 class Unrelated(_Event, frozen=True):
-    kind: RelationKind
+    kind: Annotated[RelationKind | None, _RELATION]
     subject: Party
     object: Party
     mistaken: bool = False
@@ -347,6 +349,22 @@ class VoteWithdrawn(_Event, frozen=True):
     god: int
 
 
+class NamesDismissed(_Event, frozen=True):
+    passage: int
+    dismissed: bool = True
+
+
+class RelationInherited(_Event, frozen=True):
+    """One from an earlier game in this world, between those years."""
+
+    kind: RelationKind
+    subject: Party
+    object: Party
+    why: str = ""
+    since: int = 0
+    until: int | None = None
+
+
 Event: TypeAlias = (
     GodJoined | MeddlerJoined | PresenceSet | Described | Renamed
     | ThingMade | ThingWithdrawn | PriceCorrected | FateMet | Twisted | Handed
@@ -357,4 +375,5 @@ Event: TypeAlias = (
     | PassageWithdrawn | EntryMade | EntryAdopted | ThingDescribed | Pinned | Related | Unrelated | YearsPassed
     | TakenBack | ThingRestored | RelationsRestored | DescriptionWithdrawn | YearsWithdrawn | SuggestionRestored
     | DieCorrected | MeddlingWithdrawn | RollReopened | MeddlerWithdrawn | FightWithdrawn | VoteWithdrawn
+    | NamesDismissed | RelationInherited
 )  # fmt: skip

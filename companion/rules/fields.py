@@ -20,9 +20,10 @@ Declaration = TypeVar("Declaration")
 class Words:
     """The field holds the table's own words, which "forget that" erases."""
 
-    sort: str | Callable[[Any], str]  # what the reply calls them, or a function of the field's owner
+    sort: str | Callable[[Any], str]  # what the reply calls them, or a function of the field's owner ("": no words)
     left: str | None = FORGOTTEN  # what stands in their place
     stock: str = ""  # a pattern for the values that are the companion's wording, and not the table's
+    quotable: bool = True  # false for a term of the companion's, which other texts may hold without quoting it
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import Annotated, Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
-from companion.rules.fields import Ref
+from companion.rules.fields import Ref, Words
 
 EntryKind = Literal["settlement", "region", "person", "group", "event"]
 Tie = Literal[
-    "lives in", "rules", "founded", "worships", "part of", "capital of", "came from",
+    "lives in", "rules", "founded", "worships", "part of", "capital of", "came from", "split from",
     "at war with", "allied with", "hates", "carries",
 ]  # fmt: skip
 Bearing = Literal[
@@ -30,7 +30,7 @@ WITHIN: tuple[Within, ...] = get_args(Within)
 HOMES: tuple[RelationKind, ...] = ("lives in", *WITHIN)
 MUTUAL: tuple[RelationKind, ...] = ("at war with", "allied with", "next to")
 # These stay true of what has fallen. The others end with either party.
-LASTING: tuple[RelationKind, ...] = ("founded", "came from", *BEARINGS, *WITHIN)
+LASTING: tuple[RelationKind, ...] = ("founded", "came from", "split from", *BEARINGS, *WITHIN)
 
 
 class Party(Struct, frozen=True, tag=True):
@@ -43,7 +43,7 @@ class Party(Struct, frozen=True, tag=True):
 class NewEntry(Struct, frozen=True, tag=True, omit_defaults=True):
     """An entry to make, unless its name is known already. ``noun`` is the table's word for it: "city", "queen"."""
 
-    name: str
+    name: Annotated[str, Words("entry")]
     entry: EntryKind
     noun: str = ""
 
@@ -59,10 +59,11 @@ class Direction(Struct, frozen=True):
 
 
 class Date(Struct, frozen=True):
-    """An era, and the number of events so far. It holds no year, since a telling that dates it may be corrected."""
+    """An era, and the number of events so far. Its year is worked out, as a telling that dates it may be corrected."""
 
     era: int
     moment: int
+    year: int | None = None  # only for what was inherited
 
 
 class Span(Struct, frozen=True):
@@ -95,12 +96,12 @@ class Relation(Struct, frozen=True):
         return pair == (subject, object) or (self.kind in MUTUAL and pair == (object, subject))
 
 
-def relation_words(kind: RelationKind, *, plural: bool = False, past: bool = False) -> str:
+def relation_words(kind: RelationKind, *, plural: bool = False, past: bool = False, event: bool = False) -> str:
     """The verb that stands between subject and object: "lives in", "were at war with", "lies south of"."""
-    if kind in ("founded", "came from"):
+    if kind in ("founded", "came from", "split from"):
         return kind
     if kind in BEARINGS or kind in WITHIN:
-        return f"{'lay' if past else 'lie' if plural else 'lies'} {kind}"
+        return f"{'took place' if event else 'lay' if past else 'lie' if plural else 'lies'} {kind}"
     if kind in _VERBS:
         return _VERBS[kind][1] if past else _VERBS[kind][0] if plural else kind
     be = ("were" if plural else "was") if past else "are" if plural else "is"

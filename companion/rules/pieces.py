@@ -76,7 +76,7 @@ class Thing(Piece, frozen=True):
     """One of the Created, or an entry. A withdrawn thing keeps its id, but is no part of the world or its lore."""
 
     id: int
-    name: str
+    name: Annotated[str, Words(lambda thing: "piece of history" if thing.is_entry else "")]
     kind: str | None  # one of the 27, "decree", or None in Shadows and for an entry
     maker: Maker
     cost: int
@@ -101,7 +101,7 @@ class Thing(Piece, frozen=True):
     protections: tuple[int, ...] = ()
     former_names: tuple[str, ...] = ()
     entry: EntryKind | None = None  # kept if the GM adds it to the Created
-    noun: str = ""
+    noun: Annotated[str, Words(lambda thing: "piece of history" if thing.is_entry else "", left="")] = ""
     description: str = ""
     flaw: str = ""
     pin: tuple[float, float] | None = None  # where the GM dragged it on the map
@@ -277,6 +277,7 @@ class Passage(Piece, frozen=True):
     open: bool = True
     awards_before: int = 0  # awards from this id on answer the myth's suggestions
     dismissed: tuple[str, ...] = ()
+    offers_names: bool = True
 
     @property
     def text(self) -> str:

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.rules.history import EntryKind, RelationKind
+
 Rules = Literal["combined", "creation", "shadows"]
 
 
@@ -39,6 +41,38 @@ class Legend(Struct, frozen=True):
     text: str
 
 
+class OldDetails(Struct, frozen=True, omit_defaults=True):
+    """What else an earlier game knew of an old thing or entry."""
+
+    name: str
+    entry: EntryKind | None = None
+    noun: str = ""
+    description: str = ""
+    flaw: str = ""
+    year: int = 0
+    pin: tuple[float, float] | None = None
+
+
+class OldRelation(Struct, frozen=True, omit_defaults=True):
+    """Its sides are the names of old things, entries or gods at this table."""
+
+    kind: RelationKind
+    subject: str
+    object: str
+    why: str = ""
+    since: int = 0
+    until: int | None = None
+
+
+class OldHistory(Struct, frozen=True, omit_defaults=True):
+    """What a sequel inherits beside the things and legends. No table file gives it."""
+
+    year: int = 0
+    entries: tuple[OldThing, ...] = ()
+    details: tuple[OldDetails, ...] = ()
+    relations: tuple[OldRelation, ...] = ()
+
+
 class Setup(Struct, frozen=True):
     gods: tuple[Seat, ...]
     world: str = ""
@@ -61,7 +95,7 @@ class Setup(Struct, frozen=True):
     disputes: str = ""
     things: tuple[OldThing, ...] = ()
     past: tuple[Legend, ...] = ()
-    year: int = 0
+    history: OldHistory = OldHistory()
     prices: dict[str, tuple[int, int]] = {}  # house rules: the least and the most, by kind
     awards: dict[str, tuple[int, int]] = {}
 

@@ -104,11 +104,12 @@ class State(Struct, frozen=True):
         return self.calendar()[-1]
 
     def year_of(self, date: Date) -> int:
-        return self.calendar()[sum(span.date.moment <= date.moment for span in self.spans)]
+        spans = sum(span.date.moment <= date.moment for span in self.spans)
+        return self.calendar()[spans] if date.year is None else date.year
 
     def calendar(self) -> list[int]:
         """The year at the start, and after each span. Years both told and said in one era count once."""
-        years, counted = [self.setup.year], None
+        years, counted = [self.setup.history.year], None
         for span in self.spans:
             again = counted and (counted.date.era, counted.years) == (span.date.era, span.years)
             again = again and counted and (counted.passage is None) != (span.passage is None)

@@ -47,8 +47,10 @@ def name_key(name: str) -> str:
     return "".join(letter for letter in plain if unicodedata.category(letter)[0] in "LMN") or plain
 
 
-def is_plural(name: str) -> bool:
-    """Whether a name takes a plural verb: "the Moths", "the Reedfolk", "Children of Ash", but not "Atlas"."""
+def is_plural(name: str, kind: str | None = None) -> bool:
+    """Whether a name takes a plural verb: "the Moths", "the Reedfolk", "Children of Ash", a race's, but not "Atlas"."""
+    if kind == "race" and not name.endswith(("'s race", "kind", "ity")):
+        return True
     head = re.split(r" (?:of|in|from|who|that) ", name)[0]
     if re.search(r"(?i)(folk|kin|people|men|children|born|dead|ae)$", head):
         return head[:4].lower() == "the " or not head.endswith(("men", "kin", "born", "ae"))

@@ -24,8 +24,9 @@ _SPAN = re.compile(
 )
 _ASIDE = r"(?:(?:and|so|then|now|okay|ok|well|about|some|nearly|almost|roughly|maybe)\W+)*"
 _OPENS = re.compile(
-    rf"\W*{_ASIDE}(?:after|(?:for|over|in|during) the next|(?:we |let's )?(?:skip|jump|fast.forward)"
-    rf"(?: ahead| forward)?(?: by)?) {_ASIDE}"
+    rf"\W*{_ASIDE}(?:after|(?:for|over|in|during) the next"
+    r"|(?:we |let's )?(?:skip|jump|fast.forward|time.skip(?: of)?|move(?: on)?|advance)"
+    rf"(?: ahead| forward| time| the (?:clock|calendar))?(?: by)?) {_ASIDE}"
 )
 _PASSES = re.compile(
     r"(?: of \w+| or so)?(?: have| has| then| now| slowly)* (?:pass(?:es|ed)?\b(?! since)|elapse[sd]?\b|later\b"
@@ -44,13 +45,27 @@ def _value(number: str) -> float:
     return (total + group or 1) / (2 if number.startswith("half") else 1)
 
 
+def _years(span: re.Match[str]) -> int:
+    return min(int(_value(span["number"]) * _LENGTHS[span["length"]]), MOST_YEARS)
+
+
+def opening_years(clause: str) -> tuple[int, str]:
+    """The years that pass as a clause begins, and the rest of it."""
+    span = _SPAN.search(lower := clause.lower())
+    if span and len(lower) == len(clause):
+        before, passes = lower[: span.start()], _PASSES.match(lower, span.end())
+        if _OPENS.fullmatch(before) or (passes and re.fullmatch(rf"(?:let |it's |it is )?{_ASIDE}", before)):
+            return _years(span), clause[(passes or span).end() :].strip(" ,")
+    return 0, clause
+
+
 def years_in(text: str) -> int:
     """The sum of "Eight hundred years go by", "A century later, …" and the like. "For ten years" is no passing."""
-    years = 0.0
+    years = 0
     for sentence in re.split(r"[.!?;:\n]", text.casefold()):
         for span in _SPAN.finditer(sentence):
             before, after = sentence[: span.start()], sentence[span.end() :]
             alone = re.fullmatch(rf"\W*{_ASIDE}", before) and not after.strip()
             if alone or _OPENS.fullmatch(before) or _PASSES.match(after):
-                years += _value(span["number"]) * _LENGTHS[span["length"]]
-    return min(int(years), MOST_YEARS)
+                years += _years(span)
+    return min(years, MOST_YEARS)

@@ -117,7 +117,7 @@ def erase_last_words(entries: list[j.Entry], snapshot: Snapshot) -> Erasure | No
     spoken_in = {saying.entry for saying in sayings}
     myths = {saying.subject.passage for saying in sayings}
     first, last = sayings[0], sayings[-1]
-    words = [saying.worded.text for saying in sayings]
+    words = [saying.worded.text for saying in sayings if saying.worded.quotable]
 
     def is_doomed(worded: Worded) -> bool:
         return id(worded.owner) in doomed

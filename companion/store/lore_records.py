@@ -125,6 +125,7 @@ class Thing(_Record, frozen=True, kw_only=True):
     entry: EntryKind | None = None
     noun: str = ""
     description: str = ""
+    description_order: int | None = None
     flaw: str = ""
     year: int = 0
 
@@ -150,9 +151,11 @@ class Relation(_Record, frozen=True, kw_only=True):
     why: str
     implied: bool
     era: int
+    turn: int
     year: int
     order: int
     until_era: int | None
+    until_turn: int | None
     until_year: int | None
     until_order: int | None
     ended_by: int | None
@@ -255,7 +258,7 @@ class Fight(_Record, frozen=True, kw_only=True):
 
 
 class Award(_Record, frozen=True, kw_only=True):
-    """Points that a god earned."""
+    """Points that a god earned. `quote` is the sentence of its myth that tells of a flaw, if one was picked out."""
 
     id: int
     god: str
@@ -265,6 +268,7 @@ class Award(_Record, frozen=True, kw_only=True):
     source: Literal["gm", "rest", "share", "challenge"]
     era: int
     turn: int
+    quote: str = ""
 
 
 class Balance(_Record, frozen=True, kw_only=True):

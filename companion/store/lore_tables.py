@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from companion.rules import events as e
 from companion.rules import pieces as p
-from companion.rules.history import Relation
+from companion.rules.history import Date, Relation
 from companion.rules.state import State
 from companion.rules.wording import name_key
 from companion.store import lore_records as r
-from companion.store.advice import fingerprint, is_stale, standing_chronicles
+from companion.store.advice import fingerprint, is_stale, myth_basis, standing_chronicles
 from companion.store.snapshot import Snapshot
 
 Record = TypeVar("Record", bound=Struct)
@@ -39,25 +39,33 @@ class _Reading:
         self.order: defaultdict[tuple[str, int], int] = defaultdict(int)
         self.fate_turns: dict[int, int] = {}
         self.entries: set[int] = set()
+        self.turns = [0]  # by order
         self.sounds: defaultdict[str, list[str]] = defaultdict(list)
         for learnt in snapshot.margins.sounds:
             self.sounds[name_key(learnt.name)].append(learnt.sound)
         self.start = (snapshot.steps[0].before if snapshot.steps else self.state).moment
-        self.spans = [
-            r.Span(years=year - before, year=year, era=span.date.era, order=span.date.moment - self.start)
-            for span, (before, year) in zip(self.state.spans, pairwise(self.state.calendar()), strict=True)
-            if year != before
-        ]
         old = (snapshot.steps[0].before if snapshot.steps else self.state).things
+        years = {details.name: details.year for details in self.state.setup.history.details}
+        self.old_years = {thing.id: years.get(thing.name, 0) for thing in old}
+        self.flaws = {
+            (myth.god, myth.turn): suggestion.quote
+            for myth in self.state.passages
+            if (suggested := myth.kind == "myth" and snapshot.margins.suggested.get(myth_basis(myth)))
+            for suggestion in suggested.suggestions
+            if suggestion.award == "flawed creation" and suggestion.award not in myth.dismissed
+        }
         self.pins = [r.Pin(thing_id=thing.id, point=thing.pin, era=0, order=0) for thing in old if thing.pin]
         events = ((step.before, n, event) for step in snapshot.steps for n, event in step.numbered)
         for order, (before, n, event) in enumerate(events, start=1):
             self.entries.add(n)
+            self.turns.append(before.turn)
             match event:
                 case e.Pinned() if self.kept(event.thing) is not None:
                     self.pins.append(r.Pin(thing_id=event.thing, point=event.point, era=before.era, order=order))
                 case e.ThingMade() | e.EntryMade():
                     self.order["thing", event.thing.id] = order
+                case e.ThingDescribed(aspect="description") if event.text:
+                    self.order["description", event.thing] = order
                 case e.FateMet():
                     self.order["fate", event.thing], self.fate_turns[event.thing] = order, before.turn
                 case e.PassageOpened():
@@ -68,10 +76,21 @@ class _Reading:
                     self.order["fight", event.fight.id] = order
                 case e.DeityBorn():
                     self.order["deity", event.deity.id] = order
+        self.spans = list(self._spans())
+
+    def _spans(self) -> Iterator[r.Span]:
+        """A telling is dated by the years that it tells of."""
+        for span, (before, year) in zip(self.state.spans, pairwise(self.state.calendar()), strict=True):
+            order = span.date.moment - self.start if span.passage is None else self.order["passage", span.passage]
+            if year != before:
+                yield r.Span(years=year - before, year=year, era=span.date.era, order=order)
 
     def year(self, order: int) -> int:
         passed = bisect_right(self.spans, order, key=lambda span: span.order)
-        return self.spans[passed - 1].year if passed else self.state.setup.year
+        return self.spans[passed - 1].year if passed else self.state.setup.history.year
+
+    def dated(self, date: Date) -> int:
+        return self.year(date.moment - self.start) if date.year is None else date.year
 
     def relation(self, relation: Relation) -> r.Relation:
         since, until = (date and max(0, date.moment - self.start) for date in (relation.since, relation.until))
@@ -81,10 +100,12 @@ class _Reading:
             subject=_record(r.Party, relation.subject),
             object=_record(r.Party, relation.object),
             era=relation.since.era if since else 0,
-            year=self.year(since or 0),
+            year=self.dated(relation.since),
             order=since,
+            turn=self.turns[since or 0],
+            until_turn=None if until is None else self.turns[until],
             until_era=relation.until and (relation.until.era if until else 0),
-            until_year=None if until is None else self.year(until),
+            until_year=relation.until and self.dated(relation.until),
             until_order=until,
         )
 
@@ -124,10 +145,11 @@ class _Reading:
             maker_role=thing.maker.role,
             maker_id=None if thing.maker.role in ("gm", "past", "history") else thing.maker.id,
             order=self.order["thing", thing.id],
-            year=self.year(self.order["thing", thing.id]),
+            year=self.year(self.order["thing", thing.id]) if thing.era else self.old_years.get(thing.id, 0),
             place_id=self.kept(thing.place),
             target_id=self.kept(thing.target),
             bearer_id=self.kept(thing.bearer),
+            description_order=self.order.get(("description", thing.id)),
             fate_turn=self.fate_turns.get(thing.id),
             fate_order=self.order.get(("fate", thing.id)),
         )
@@ -166,7 +188,9 @@ class _Reading:
         return _record(r.Fight, fight, attackers=attackers, defenders=defenders, order=self.order["fight", fight.id])
 
     def award(self, award: p.Award) -> r.Award:
-        return _record(r.Award, award, god=self.state.gods[award.god].name, god_id=award.god, award=award.kind)
+        god, flaw = self.state.gods[award.god].name, self.flaws.get((award.god, award.turn), "")
+        quote = flaw if award.kind == "flawed creation" else ""
+        return _record(r.Award, award, god=god, god_id=award.god, award=award.kind, quote=quote)
 
 
 def _balances(state: State) -> Iterator[r.Balance]:

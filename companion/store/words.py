@@ -23,6 +23,7 @@ class Worded(NamedTuple):
     sort: str
     text: str
     left: str | None
+    quotable: bool = True
 
 
 def _own(owner: Struct) -> Iterator[Worded]:
@@ -31,7 +32,8 @@ def _own(owner: Struct) -> Iterator[Worded]:
         if words and text != words.left and not re.fullmatch(words.stock, text):
             sort = words.sort if isinstance(words.sort, str) else words.sort(owner)
             left = "" if getattr(owner, "added", False) else words.left  # what it was added to has the mark
-            yield Worded(owner, name, sort, text, left)
+            if sort:
+                yield Worded(owner, name, sort, text, left, words.quotable)
 
 
 def words_in(value: object) -> Iterator[Worded]:

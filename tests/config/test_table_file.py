@@ -295,5 +295,7 @@ def test_any_value_gives_a_game_that_starts_or_our_own_error(key, value):
 def test_the_manuals_example_plays_and_every_key_is_in_the_manual(read):
     page = (Path(__file__).parents[2] / "docs" / "table-file.md").read_text("utf-8")
     assert header_for(read(re.search(r"```toml\n(.*?)```", page, re.S)[1])).events[0].points == 280
-    keys = {*Setup.__struct_fields__, *Seat.__struct_fields__, *OldThing.__struct_fields__}
+    keys = {*Setup.__struct_fields__, *Seat.__struct_fields__, *OldThing.__struct_fields__} - {"history"}
+    with pytest.raises(CompanionError, match="history"):  # only a sequel has it
+        read('history = 1\n[[gods]]\nname = "Ixa"')
     assert keys <= set(re.findall(r"`\[*(\w+)\]*`", page))

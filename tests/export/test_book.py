@@ -44,7 +44,7 @@ def checked(html):
 def test_the_book_has_every_part_and_nothing_taken_back():
     html = book(codex_of(verdance().snapshot))
     text = checked(html).text
-    parts = ["chronicles", "pantheon", "myths", "atlas", "gazetteer", "rolls", "timeline", "points", "threads"]
+    parts = ["today", "chronicles", "pantheon", "myths", "atlas", "gazetteer", "rolls", "timeline", "threads", "points"]
     assert re.findall(r'<section id="(\w+)"', html) == parts
     for words in (MYTH, "Then rain fell.", "ten thousand years", "them to lose their way", "Okami 155"):
         assert words in text

@@ -8,7 +8,7 @@ from companion.export.data import write_data
 from companion.export.report import turn_report
 from companion.export.vault import write_vault
 from companion.lore.answers import about, recap
-from companion.lore.browse import era_cards, search
+from companion.lore.cards import era_cards, search
 from companion.lore.codex import codex_of
 from companion.lore.worlds import inherit, read_world
 from companion.rules.setup import Seat, Setup

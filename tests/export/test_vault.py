@@ -57,9 +57,9 @@ def check_links(vault):
 
 def test_every_subject_has_a_note_and_every_link_resolves(game, vault):
     state, found = read_game(game).state, notes(vault)
-    names = {piece.name for piece in (*state.gods, *state.world(), *state.meddlers, *state.deities)}
-    assert {front(text)["name"] for text in found.values()} == names | {"Era 1", "Era 2", "Verdance"}
-    assert check_links(vault) == names | {"Era 1", "Era 2"}
+    names = {piece.name for piece in (*state.gods, *state.world(), *state.deities)} | {"Pip", "Quill"}
+    assert {front(text)["name"] for text in found.values()} == names | {"Era 1", "Era 2", "Verdance", "The world today"}
+    assert check_links(vault) == names | {"Era 1", "Era 2", "The world today"}
     assert "the Ember" in front(found["Things/the Lantern.md"])["aliases"]
     assert MYTH in found["Things/Verdant Reach.md"]
     for roll in state.rolls:

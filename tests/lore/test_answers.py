@@ -20,8 +20,11 @@ def world():
 @pytest.mark.parametrize(
     ("ask", "told"),
     [
-        (Ask("about", text="Verdant Reach"), ["a land made by Okami", "moss grew", "a flaw", "origin of Quill"]),
-        (Ask("about", text="the Reedfolk"), ["in Verdant Reach", "Curses: Salt Thirst"]),
+        (
+            Ask("about", text="Verdant Reach"),
+            ["a land made by Okami", "moss grew", "Flaw: “I dropped a pebble", "origin of Quill"],
+        ),
+        (Ask("about", text="the Reedfolk"), ["Lives in: Verdant Reach", "Curses: Salt Thirst"]),
         (Ask("about", text="the Lantern"), ["Twisted", "boil the shallow", "Once called: the Ember"]),
         (Ask("about", text="Mire Hound"), ["Fate: destroyed", "Aru defeated"]),
         (Ask("about", god=VAEL), ["Player: Ana", "The Shadow made: the Rot"]),
@@ -101,7 +104,11 @@ def test_browsing(world):
     everything = json.loads(json.dumps(browse(world, "")))
     assert [result["name"] for result in everything["results"][:4]] == ["Okami", "Xochi", "Vael", "the Long Winter"]
     assert [(era["era"], era["title"]) for era in everything["eras"]] == [(1, "The Age of Glass"), (2, "Era 2")]
-    assert everything["eras"][1]["events"][4:6] == ["Aru defeated the Mire Hound", "The Mire Hound was destroyed"]
+    assert everything["eras"][1]["events"][4:7] == [
+        "Aru took up the Sunblade",
+        "Aru defeated the Mire Hound",
+        "The Mire Hound was destroyed",
+    ]
     assert browse(world, "verd")["results"][0]["passages"][0]["text"] == MYTH
     assert [result["kind"] for result in browse(world, "moss night")["results"]] == ["myth"]
     assert browse(world, "secret suggestion")["results"] == []

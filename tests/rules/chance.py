@@ -213,6 +213,7 @@ class Chance:
             c.Relate: (5, self.relate),
             c.Unrelate: (1.5, self.unrelate),
             c.PassYears: (0.5, lambda: c.PassYears(self.pick((1, 30, 800)))),
+            c.DismissNames: (0.3, lambda: c.DismissNames((self.passage(),))),
             c.Record: (0.5, lambda: c.Record((self.relate(), self.relate()))),
             c.Propose: (0.3, lambda: c.Propose(self.words())),
             c.CastVotes: (0.2, lambda: c.CastVotes((god(),), (god(),) * self.coin(0.2))),

@@ -18,6 +18,7 @@ from tests.rules.invariants import check_books, check_meddlers, check_pieces
 SAVED = Path(__file__).parent / "format_1"
 WITH_HISTORY = SAVED.with_name("with_history")  # the events that format 1 gained later
 WITH_RETRACTIONS = SAVED.with_name("with_retractions")
+SEQUEL = SAVED.with_name("sequel")  # of the game with history
 GAMES = ("verdance", "no_gm")
 
 
@@ -31,7 +32,7 @@ def within(found, expected):
 
 
 def test_the_saved_games_hold_every_type_of_event_and_entry():
-    saved = (SAVED / "verdance", WITH_HISTORY, WITH_RETRACTIONS)
+    saved = (SAVED / "verdance", WITH_HISTORY, SEQUEL, WITH_RETRACTIONS)
     journals = [(game / "journal.jsonl").read_text("utf-8") for game in saved]
     types = set(re.findall(r'"type":"(\w+)"', "".join(journals)))
     assert {shape.__name__ for shape in (*get_args(Event), *get_args(j.Body))} <= types
@@ -64,8 +65,9 @@ def test_it_can_be_played_on_and_undone_to_its_start(name, tmp_path):
     assert len({god.points for god in game.snapshot.state.gods}) == 1
 
 
-def test_a_game_with_history_opens_whole():
-    state = read_game(WITH_HISTORY).state
+@pytest.mark.parametrize("game", [WITH_HISTORY, SEQUEL])
+def test_a_game_with_history_opens_whole(game):
+    state = read_game(game).state
     held = [(state.name_of(r.subject), r.kind, state.name_of(r.object)) for r in state.relations if not r.until]
     assert held == [
         ("Ashfall", "south of", "Farshore"),

@@ -6,6 +6,7 @@ from companion.language import requests as r
 from companion.language.orders.filled import Filled, Meaning, Several, meaning, unmeant
 from companion.language.orders.naming import new_name, split_names, tidy
 from companion.rules import commands as c
+from companion.rules.history import Party
 from companion.rules.state import State
 
 
@@ -121,6 +122,9 @@ def soften(f: Filled) -> Meaning:
 @meaning
 def hand(f: Filled) -> Meaning:
     command = c.Hand(f.one("thing"), f.maybe("bearer"))
+    bearer = None if command.bearer is None else f.state.things[command.bearer]
+    if bearer and (f.has("carries") or bearer.is_entry) and bearer.kind != "artefact":
+        return c.Relate("carries", (Party("thing", bearer.id),), (Party("thing", command.artefact),))
     swapped = command.bearer is not None and f.state.things[command.bearer].kind == "artefact"
     return replace(command, artefact=command.bearer, bearer=command.artefact) if swapped else command
 
@@ -142,6 +146,8 @@ def cancel_fight(f: Filled) -> Meaning:
 @meaning
 def fate(f: Filled) -> Meaning:
     met = f"turned to {f.text('turned')}" if f.has("turned") else f.text("fate") or "destroyed"
+    if f.has("dies") and not f.has("by") and all(f.state.things[id].is_entry for id in f.ints("thing")):
+        met = "died"
     return c.DecideFate(f.ints("thing"), met, not f.has("stands"), f.maybe("by"))
 
 

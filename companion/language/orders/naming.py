@@ -2,8 +2,11 @@
 
 import re
 
+from rapidfuzz import fuzz
+
 from companion.language.letters import spelt_out
 from companion.language.orders.filled import Filled, unmeant
+from companion.language.sounds import sound_key
 
 _ODD_PRICE = re.compile(r"(?i)\bfor ((minus|negative) \w+|\d+\.\d+|\w+ and a half)( points?)?$")
 
@@ -18,6 +21,11 @@ def respelt(name: str, spoken: str) -> str:
     if len(letters) == 1 < len(name):
         unmeant("That was one letter. Spell the whole name again, with short pauses.")
     return f"the {letters}" if name.lower().startswith("the ") and not letters.startswith("The ") else letters
+
+
+def is_mishearing(old: str, new: str) -> bool:
+    """Whether a new name sounds so like the old that it corrects it, and is no renaming."""
+    return fuzz.ratio(sound_key(old), sound_key(new)) >= 75 and not {*old.lower().split()} < {*new.lower().split()}
 
 
 def new_name(filled: Filled, label: str = "name") -> str:

@@ -5,8 +5,9 @@ from typing import cast
 
 from companion.language import requests as r
 from companion.language.orders.filled import Answer, Chosen, Filled, Meaning, Several, Trail, meaning, unmeant
-from companion.language.orders.naming import new_name, respelt, tidy
+from companion.language.orders.naming import is_mishearing, new_name, respelt, tidy
 from companion.language.orders.shadows import side_of
+from companion.language.statements import noted
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.pieces import Passage
@@ -27,6 +28,8 @@ def tell_myth(f: Filled) -> Meaning:
 def tell(f: Filled) -> Meaning:
     kind = cast(c.PassageKind, f.text("kind"))
     text = f"{f.text('subject')}: {'out of' if f.has('not') else 'in'} bounds" if f.has("subject") else f.text("text")
+    if kind == "note" and text and not _named(f):
+        return noted(f.state, text)
     return _then_dictate(f, c.Tell(kind, f.maybe("god"), f.maybe("thing"), f.maybe("meddler"), text))
 
 
@@ -91,7 +94,7 @@ def _last_named(f: Filled) -> tuple[c.Named, int]:
     for step in (f.snapshot.steps[i] for i in reversed(range(len(f.snapshot.steps)))):
         for event in reversed(step.events):
             match event:
-                case e.ThingMade(thing):
+                case e.ThingMade(thing) | e.EntryMade(thing):
                     return "thing", thing.id
                 case e.Renamed():
                     return event.what, event.id
@@ -108,7 +111,8 @@ def _last_named(f: Filled) -> tuple[c.Named, int]:
 def rename(f: Filled) -> Meaning:
     what, id = _named(f) or _last_named(f)
     old = f.state.piece(what, id).name
-    return c.Rename(what, id, new_name(f) if f.has("name") else respelt(old, f.text("letters")))
+    name = new_name(f) if f.has("name") else respelt(old, f.text("letters"))
+    return c.Rename(what, id, name, misheard=f.has("letters") or is_mishearing(old, name))
 
 
 @meaning
@@ -159,7 +163,7 @@ def reword_goal(f: Filled) -> Meaning:
 
 @meaning
 def describe(f: Filled) -> Meaning:
-    return c.Describe(f.god, cast(c.Trait, f.text("trait")), f.text("text"))
+    return c.Describe(f.god, cast(c.Trait, f.text("trait")), f.text("text"), f.text("title"))
 
 
 @meaning

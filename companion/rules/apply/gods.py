@@ -38,6 +38,8 @@ def _described(event: e.Described, state: State) -> State:
 @effect.register
 def _renamed(event: e.Renamed, state: State) -> State:
     old = state.piece(event.what, event.id)
+    if getattr(old, "withdrawn", False):  # an entry whose making was forgotten
+        return state
     meant = getattr(old, "named", True) and not event.misheard
     former = (*old.former_names, old.name) if meant else old.former_names
     if event.what == "god":

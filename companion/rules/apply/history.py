@@ -6,15 +6,16 @@ from msgspec.structs import replace
 from pyrsistent import pvector
 
 from companion.rules import events as e
-from companion.rules.apply.edits import edit_thing, effect
+from companion.rules.apply.edits import edit_passage, edit_thing, effect
 from companion.rules.commands import Maker
-from companion.rules.history import BEARINGS, HOMES, LASTING, WITHIN, Party, Relation, RelationKind, Span
+from companion.rules.fields import FORGOTTEN
+from companion.rules.history import BEARINGS, HOMES, LASTING, WITHIN, Date, Party, Relation, RelationKind, Span
 from companion.rules.pieces import Thing
 from companion.rules.state import State
 from companion.rules.wording import name_key
 
 _ONE_AT_A_TIME = ("rules", "capital of", "carries")  # for each object
-_ENDS: dict[RelationKind, tuple[RelationKind, ...]] = {
+_ENDS: dict[RelationKind | None, tuple[RelationKind, ...]] = {
     "at war with": ("allied with",),
     "allied with": ("at war with", "hates"),
 }
@@ -53,15 +54,21 @@ def _displaced(state: State, event: e.Related) -> list[Relation]:
 
 def relate(state: State, event: e.Related, *, implied: bool = False) -> State:
     """Begins a relation, and ends those that it displaces. One that holds already only gains the reason."""
+    if event.kind is None:  # forgotten
+        return state
     same = [r for r in state.ties(event.subject) if r.kind == event.kind and r.joins(event.subject, event.object)]
     id = same[0].id if same else len(state.relations)
     state = _edit(state, (r for r in _displaced(state, event) if r.id != id), until=state.date, ended_by=id)
     if same:
         return _edit(state, same, why=event.why or same[0].why)
-    ids = state.relation_ids
-    for party in (event.subject, event.object):
-        ids = ids.set(party, ids.get(party, pvector()).append(id))
     relation = Relation(id, event.kind, event.subject, event.object, state.date, why=event.why, implied=implied)
+    return _with_relation(state, relation)
+
+
+def _with_relation(state: State, relation: Relation) -> State:
+    ids = state.relation_ids
+    for party in (relation.subject, relation.object):
+        ids = ids.set(party, ids.get(party, pvector()).append(relation.id))
     return replace(state, relations=state.relations.append(relation), relation_ids=ids)
 
 
@@ -84,6 +91,8 @@ def strike(state: State, relations: Iterable[Relation]) -> State:
 
 @effect.register
 def _entered(event: e.EntryMade, state: State) -> State:
+    if event.thing.name == FORGOTTEN:  # it keeps its place, so that later ids stay as they are
+        return replace(state, things=state.things.append(replace(event.thing, withdrawn=True, standing=False)))
     return with_thing(state, event.thing)
 
 
@@ -125,3 +134,19 @@ def _unrelated(event: e.Unrelated, state: State) -> State:
 @effect.register
 def _years_passed(event: e.YearsPassed, state: State) -> State:
     return replace(state, spans=(*state.spans, Span(state.date, event.years)))
+
+
+@effect.register
+def _names_dismissed(event: e.NamesDismissed, state: State) -> State:
+    return edit_passage(state, event.passage, offers_names=not event.dismissed)
+
+
+@effect.register
+def _inherited(event: e.RelationInherited, state: State) -> State:
+    """It takes the place of the home that an old thing's ``place`` implies."""
+    since, until = Date(0, 0, event.since), None if event.until is None else Date(0, 0, event.until)
+    relation = Relation(len(state.relations), event.kind, event.subject, event.object, since, until, event.why)
+    for old in state.ties(event.subject):
+        if old.implied and old.joins(event.subject, event.object) and event.kind in HOMES:
+            return replace(state, relations=state.relations.set(old.id, replace(relation, id=old.id)))
+    return _with_relation(state, relation)

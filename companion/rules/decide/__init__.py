@@ -33,7 +33,7 @@ _SHADOWS_ONLY = (
 )  # fmt: skip
 _AFTER_THE_END = (
     c.Tell, c.Dictate, c.Done, c.Reword, c.Rename, c.Describe, c.DismissSuggestions, c.WithdrawMyth, c.DescribeThing,
-    c.Pin, c.Enter, c.Relate, c.Unrelate, c.PassYears, c.Record,
+    c.Pin, c.Enter, c.Relate, c.Unrelate, c.PassYears, c.DismissNames, c.Record,
 )  # fmt: skip
 
 

@@ -82,7 +82,7 @@ def _check(state: State, kind: RelationKind, subject: Party, object: Party) -> N
         refuse("B8", f"{other} is in {one}, so {one} cannot be in {other}. Say where {other} is first.")
 
 
-def _is_handed(state: State, artefact: Party, bearer: Party) -> bool:
+def is_handed(state: State, artefact: Party, bearer: Party) -> bool:
     """Whether the carrying bears on a fight (C25)."""
     kinds = [state.things[ref.id].kind if ref.what == "thing" else None for ref in (artefact, bearer)]
     return state.setup.has_points and kinds[0] == "artefact" and kinds[1] in CREATURES
@@ -106,7 +106,7 @@ def _relate(command: c.Relate, draft: Draft) -> None:
     for s, subject in enumerate(subjects):
         for o, object in enumerate(objects):
             _check(draft.state, kind, subject, object)
-            if kind == "carries" and _is_handed(draft.state, object, subject):
+            if kind == "carries" and is_handed(draft.state, object, subject):
                 draft.add(e.Handed(object.id, subject.id))
                 continue
             if kind == "carries":
@@ -141,6 +141,14 @@ def _pass_years(command: c.PassYears, draft: Draft) -> None:
     if not 1 <= command.years <= MOST_YEARS:
         refuse("limit", f"1 to {MOST_YEARS:,} years pass at once. Say a number in that range.")
     draft.add(e.YearsPassed(command.years))
+
+
+@rule_on.register
+def _dismiss_names(command: c.DismissNames, draft: Draft) -> None:
+    if not command.passages:
+        refuse("B8", "no new names are on offer. They come from myths and tellings.")
+    for id in command.passages:
+        draft.add(e.NamesDismissed(look_up(draft.state.passages, id, "passage").id))
 
 
 @rule_on.register

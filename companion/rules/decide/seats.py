@@ -1,14 +1,18 @@
 """The start of a game, and gods who come, go and change (C1, C2, C34, C35, S2, S5)."""
 
+from typing import NoReturn
+
 from companion.rules import events as e
 from companion.rules.book import Book
 from companion.rules.commands import Describe, Join, Maker, SetPresence, Tell
 from companion.rules.decide.draft import Draft, refuse, rule_on, sentence
-from companion.rules.decide.names import stand_in, unused
+from companion.rules.decide.history import is_handed
+from companion.rules.decide.names import owner, stand_in, unused
 from companion.rules.decide.rolls import next_era_roll
+from companion.rules.history import Party
 from companion.rules.limits import LONGEST_NAME, MEDDLERS_EACH, MOST_GODS, MOST_POINTS
 from companion.rules.pieces import Thing
-from companion.rules.setup import Seat, Setup
+from companion.rules.setup import OldDetails, Seat, Setup
 from companion.rules.state import State
 from companion.rules.wording import a, listed, name_key
 
@@ -52,15 +56,22 @@ def open_game(draft: Draft) -> None:
 
 
 def _old_world(draft: Draft) -> None:
-    olds = draft.state.setup.things
+    setup = draft.state.setup
+    details, places = (
+        {each.name: each for each in setup.history.details},
+        {old.name: at for at, old in enumerate(setup.things)},
+    )
+    order = {name: at for at, name in enumerate(details)}  # as they were made, which the map goes by
+    olds = sorted((*setup.things, *setup.history.entries), key=lambda old: order.get(old.name, len(order)))
     ids = {name_key(old.name): id for id, old in enumerate(olds)}
     for id, old in enumerate(olds):
         kind = draft.state.book.kinds.get(old.kind or "")
+        more, is_entry = details.get(old.name, OldDetails("")), old.name not in places
         thing = Thing(
             id=id,
             name=unused(draft.state, old.name, "thing"),
             kind=old.kind,
-            maker=Maker("past", id),
+            maker=Maker("history") if is_entry else Maker("past", places[old.name]),
             cost=old.cost if old.cost is not None else kind.least if kind else 0,
             era=0,
             turn=0,
@@ -71,8 +82,24 @@ def _old_world(draft: Draft) -> None:
             text=old.lore,
             standing=old.standing,
             twisted=old.twisted,
+            entry=more.entry,
+            noun=more.noun,
+            description=more.description,
+            flaw=more.flaw,
+            pin=more.pin,
         )
-        draft.add(e.ThingMade(thing))
+        draft.add(e.EntryMade(thing) if is_entry else e.ThingMade(thing))
+    for tie in setup.history.relations:
+        subject, object = (
+            Party(*owner(draft.state, name, "thing") or _unknown(name)) for name in (tie.subject, tie.object)
+        )
+        draft.add(e.RelationInherited(tie.kind, subject, object, tie.why, tie.since, tie.until))
+        if tie.kind == "carries" and tie.until is None and is_handed(draft.state, object, subject):
+            draft.add(e.Handed(object.id, subject.id))
+
+
+def _unknown(name: str) -> NoReturn:
+    refuse("table", f"the old world's history tells of {name}, which it does not hold. Export it again.")
 
 
 def _seat(draft: Draft, seat: Seat, points: int) -> None:

@@ -59,3 +59,8 @@ def _pinned(event: e.Pinned, r: Reversal) -> None:
 @reverse.register
 def _years_passed(event: e.YearsPassed, r: Reversal) -> None:
     r.draft.add(e.YearsWithdrawn(len(r.was.spans)))
+
+
+@reverse.register
+def _names_dismissed(event: e.NamesDismissed, r: Reversal) -> None:
+    r.draft.add(e.NamesDismissed(event.passage, dismissed=not event.dismissed))

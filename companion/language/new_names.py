@@ -1,0 +1,89 @@
+"""Names that a myth or telling brings up and the world does not know. They are offered, and never added unasked."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from companion.language.parties import known, new_entry, short_name
+from companion.language.terms import nouns
+from companion.language.tokens import sentences
+from companion.rules.history import NewEntry
+from companion.rules.state import State
+from companion.rules.wording import name_key
+from companion.shipped import shipped
+
+_RECENT_PASSAGES = 12  # older offers lapse
+_MOST_IN_A_PASSAGE = 12
+_WORD = r"[^\W\d_a-z][^\W\d_]+(?:-[^\W\d_]+)*"
+_NAME = re.compile(rf"(?<![\w'’-])(?:[Tt]he )?{_WORD}(?:(?: of the | of | the | ){_WORD})*")
+_LEADS_TO = r"(?:[,:]| called| named| of)? (?:(?:the )?[^\W\d_a-z]\w*(?:, | and |, and | ))*$"
+
+
+class Offer(NamedTuple):
+    passage: int
+    entry: NewEntry
+    sentence: str
+
+
+@cache
+def _everyday() -> frozenset[str]:
+    return frozenset(shipped("data", "everyday_words.txt").read_text("utf-8").split())
+
+
+def _guessed(name: str, before: str, after: str) -> NewEntry:
+    """Its kind goes by the noun that introduces it, or else by the words around it."""
+    noun = re.search(rf"\b([a-z]+){_LEADS_TO}", before)
+    if noun and noun[1] in nouns():
+        return new_entry(name, "settlement", nouns()[noun[1]][0])
+    if re.search(r"(?i)\bcall(?:s|ed)? (?:it|that|the place) $", before):
+        return new_entry(name, "region")
+    placed = re.search(r"(?i)\b(?:in|into|at|under|near|beneath|across|towards?|capital is) $", before)
+    return new_entry(name, "settlement" if placed and not after.startswith(("'s", "’s")) else "being")
+
+
+@lru_cache(maxsize=256)
+def _names_in(text: str) -> list[tuple[NewEntry, str]]:
+    """A sentence's first word has a capital anyway, so it counts only with a second, or where it recurs."""
+    found = []
+    for sentence in sentences(text):
+        for name in _NAME.finditer(sentence):
+            start, (first, _, rest) = name.start(), name[0].partition(" ")
+            if not re.search(r"[\w,] $", sentence[:start]) and first.lower() != "the":
+                if not rest or rest.startswith("of "):
+                    continue
+                if first.lower() not in nouns() and (first.lower() in _everyday() or rest.startswith("the ")):
+                    start += len(first) + 1
+            said = sentence[start : name.end()]
+            if (not said.isupper() and not said[0].islower()) or said.startswith("the "):
+                found.append((_guessed(said, sentence[:start], sentence[name.end() :]), sentence.strip()))
+    return found
+
+
+def _is_known(state: State, name: str) -> bool:
+    others = (*(meddler.name for meddler in state.meddlers), *(god.shadow for god in state.gods))
+    ours = (*others, state.setup.world, state.setup.wake_word, "god", "gods", "shadow", "GM")
+    last = short_name(name)
+    return name_key(name) in map(name_key, ours) or bool(known(state, name) or known(state, last, loosely=False))
+
+
+def _offers(state: State) -> Iterator[Offer]:
+    for id in range(max(0, len(state.passages) - _RECENT_PASSAGES), len(state.passages)):
+        passage = state.passages[id]
+        if passage.offers_names and not passage.open and passage.kind not in ("bounds", "disputes"):
+            new = [
+                each
+                for each in _names_in(passage.text)[: 10 * _MOST_IN_A_PASSAGE]
+                if not _is_known(state, each[0].name)
+            ]
+            yield from (Offer(id, *each) for each in new[:_MOST_IN_A_PASSAGE])
+
+
+def offered_names(state: State) -> list[Offer]:
+    """From the latest passages, oldest first, each name once."""
+    offers: dict[str, Offer] = {}
+    for offer in _offers(state):
+        key = name_key(offer.entry.name)
+        if not any(key in map(name_key, (other.entry.name, *other.entry.name.split())) for other in offers.values()):
+            offers[key] = offer
+    return list(offers.values())

@@ -1,0 +1,151 @@
+"""Who or what the words of a statement name: something known, or an entry to be made."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import cast
+
+from rapidfuzz import fuzz
+
+from companion.language.cast import HEARD_BY_SOUND
+from companion.language.sounds import bare, sound_key
+from companion.language.terms import nouns
+from companion.rules.history import EntryKind, Mention, NewEntry, Party
+from companion.rules.pieces import Thing
+from companion.rules.state import State
+from companion.rules.wording import is_plural, name_key
+
+_LONGEST_NAME = 6  # words
+_JOINERS = r"of|the|de|du|von|van|al|el|ibn|upon|under"
+_NO_NAME = re.compile(
+    r"(?i)(?:i|we|you|he|she|it|they|them|him|her|his|its|their|my|our|your|me|us|this|that|these|those|there|here|who"
+    r"|what|which|where|when|why|how|if|maybe|perhaps|no|not|nobody|nothing|none|every\w*|some\w*|any\w*|all|both|each"
+    r"|an?|and|or|but|is|are|was|do|does|did|can|could|should|would|will|let|to|in|on|at|for|with|gm)\b"
+)
+_INTRODUCED = re.compile(
+    r"(?i)(?:(?:an?|the|some|their|its|his|her|two|three|four|five|six|\d+) )?(?P<qualities>(?:[\w-]+ ){0,3}?)"
+    r"(?P<noun>[\w-]+)(?:,? (?:(?:that|which|who) (?:is|are) )?(?:called|named|known as)|,? (?:that |which )?"
+    r"(?:they|we|i) (?:call|name)| by the name of| of|[,:]|(?-i:(?= (?:the )?[A-Z]))) (?P<names>.+)"
+)
+
+
+def _recent(state: State) -> Iterator[Thing]:
+    things = (state.things[id] for id in reversed(range(len(state.things))))
+    return islice((thing for thing in things if not thing.withdrawn), HEARD_BY_SOUND)
+
+
+def short_name(name: str) -> str:
+    """The word by which a name goes for short: "League" of the Tellers' League, "Hilda" of Queen Hilda the Unburnt."""
+    return re.split(r"(?i),| (?:the|of) ", bare(name))[0].rpartition(" ")[2]
+
+
+def _short_names(thing: Thing) -> set[str]:
+    first = bare(thing.name).partition(" ")[0] if thing.entry == "person" or thing.kind == "hero" else ""
+    return set(map(name_key, (*thing.former_names, short_name(thing.name), first))) if thing.named else set()
+
+
+def known(state: State, said: str, *, loosely: bool = True) -> Party | None:
+    """By its name or, ``loosely``, by a part of it, its sound, a pronoun, or what it is: "the curse"."""
+    key = name_key(said)
+    if thing := state.thing_named(said):
+        return Party("thing", thing.id)
+    for god in state.gods:
+        if key in map(name_key, (god.name, god.player or god.name, *god.former_names, *god.sounds_like)):
+            return Party("god", god.id)
+    for deity in state.deities:
+        if key == name_key(deity.name) and not deity.withdrawn:
+            return Party("deity", deity.id)
+    if not (loosely and key):
+        return None
+    recent, sound = list(_recent(state)), sound_key(said)
+    close = [t for t in recent if key in _short_names(t)] or [
+        t
+        for t in recent
+        if fuzz.ratio(key, name_key(t.name)) >= 75 and sound_key(t.name).rstrip("s") == sound.rstrip("s")
+    ]
+    if len(close) == 1:
+        return Party("thing", close[0].id)
+    return next((Party("thing", thing.id) for thing in _last_spoken_of(state, recent) if _is_meant(thing, said)), None)
+
+
+def _last_spoken_of(state: State, recent: list[Thing]) -> list[Thing]:
+    last = state.relations[-1] if state.relations else None
+    just_now = (last.subject, last.object) if last and last.since.moment == state.moment else ()
+    return [state.things[party.id] for party in just_now if party.what == "thing"] + recent
+
+
+def _is_meant(thing: Thing, said: str) -> bool:
+    person = thing.entry == "person" or thing.kind in ("hero", "monster")
+    match said.lower().split():
+        case ["they" | "them"]:
+            return thing.is_living and not person
+        case ["he" | "she" | "him" | "her"]:
+            return person
+        case ["it"]:
+            return not is_plural(thing.name, thing.kind) and thing.entry != "person"
+        case ["there"]:
+            return thing.is_place
+        case ["the" | "that" | "this", noun]:
+            return noun in (thing.noun, thing.kind, thing.entry) or (noun, thing.kind) == ("gift", "empowerment")
+    return False
+
+
+def _is_a_name(said: str, careless: bool) -> bool:
+    """``careless`` is for a line with no capitals to go by."""
+    parts = bare(said).split()
+    if not parts or _NO_NAME.match(bare(said)) or re.search(r"[,;:?!]", said):
+        return False
+    if careless:
+        return len(parts) <= 2 and not any(map(_NO_NAME.fullmatch, parts)) and parts[-1] not in nouns()
+    named = [not part[0].islower() for part in parts if not re.fullmatch(_JOINERS, part)]
+    return len(parts) <= _LONGEST_NAME and bool(named) and all(named) and not parts[-1][0].islower()
+
+
+def new_entry(name: str, usual: str, noun: str = "") -> NewEntry:
+    """Its kind is that of its noun or of a telling word in its name, or else the ``usual`` one for its part."""
+    name = re.sub(r"^[Tt]he ", "the ", name.title() if name.islower() else name)
+    parts = bare(name).lower().partition(" of ")[0].split() or [name]
+    titled, last = (nouns().get(word) for word in (parts[0], parts[-1]))
+    head = nouns().get(noun) if noun else None
+    if not noun and len(parts) > 1 and titled and titled[1] == "person":
+        head = titled
+    elif not noun and last and name.lower() != parts[-1] and (usual != "being" or last[1] == "group"):
+        head = last
+    many = is_plural(name) and name != bare(name)
+    if head:
+        return NewEntry(name, "group" if head[1] == "person" and many else head[1], head[0])
+    kind = "group" if many and usual in ("being", "settlement") else "person" if usual == "being" else usual
+    return NewEntry(name, cast(EntryKind, kind), noun)
+
+
+def _one(state: State, said: str, usual: str, careless: bool, noun: str = "") -> Mention | None:
+    said = said.strip('"“” ')
+    if party := known(state, said, loosely=not noun):
+        return party
+    title, _, rest = said.partition(" ")
+    if title.lower() in nouns() and (party := known(state, rest)):
+        return party
+    named = _is_a_name(said, careless) or (noun and said.islower() and _is_a_name(said, careless=True))
+    return new_entry(said, usual, noun) if usual and named else None
+
+
+def mentions(state: State, said: str, usual: str, *, careless: bool = False, noun: str = "") -> list[Mention]:
+    """All that the words name, or nothing if any of them names nothing. With no ``usual`` kind, none may be new."""
+    said = re.sub(r"(?i)^(?:both|all of|all|the whole of|the people of) ", "", said.strip(" ,"))
+    if party := known(state, said, loosely=not noun):
+        return [party]
+    introduced = _INTRODUCED.fullmatch(said)
+    if introduced and (called := re.search(r"(?i) (?:called|named) ", said) or introduced["noun"].islower()):
+        word = introduced["noun"].lower()
+        if word in nouns() or isinstance(called, re.Match):
+            noun = noun or (nouns()[word][0] if word in nouns() else word)
+            return mentions(state, introduced["names"], usual, careless=careless, noun=noun)
+    name, comma, apposition = said.partition(", ")
+    if (
+        comma
+        and (what := re.fullmatch(r"(?:an?|the|their|its) (?:[a-z-]+ ){0,2}([a-z-]+)", apposition))
+        and what[1] in nouns()
+    ):
+        return mentions(state, name, usual, careless=careless, noun=what[1])
+    found = [_one(state, part, usual, careless, noun) for part in re.split(r",? and |, | & ", said)]
+    return [each for each in found if each] if all(found) else []

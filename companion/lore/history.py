@@ -1,0 +1,146 @@
+"""Answers to one question of history at a time: who rules it, where they live, what became of it."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from companion.language.requests import Aspect
+from companion.language.tokens import sentences
+from companion.lore.codex import Codex, keys
+from companion.lore.events import source
+from companion.lore.lines import Key, Line, joined, plain, quoted
+from companion.lore.pages import effect, flaw, laid_on, with_effect, with_state
+from companion.lore.peoples import ENMITY, GIFTS, homes, household, story, ties_of
+from companion.lore.relations import statements
+from companion.rules.history import BEARINGS, HOMES
+from companion.store import lore_records as r
+
+_MOST_LINES = 12
+
+
+class _Asked(NamedTuple):
+    lacking: str  # "The lore knows of {lacking}"
+    kinds: tuple[str, ...] = ()
+    side: int | None = None  # which side of the relation the name is on
+    cue: str = ""  # words of a note or telling that may answer it
+    wide: bool = False  # a people's realms and towns count too
+
+
+_ASKED: dict[Aspect, _Asked] = {
+    "ruler": _Asked("no ruler of {}", ("rules",), 1, r"rul(e|es|ed|er|ing)|reign\w*|king|queen|emp(eror|ress)", True),
+    "realm": _Asked("nothing ruled by {}", ("rules",), 0, r"rul(e|es|ed|er|ing)|reign\w*"),
+    "capital": _Asked("no capital of {}", ("capital of",), 1, "capital", True),
+    "founder": _Asked("no founder of {}", ("founded", "split from"), None, r"found\w+|built"),
+    "founded": _Asked("nothing founded by {}", ("founded",), 0, r"found\w+|built"),
+    "gods": _Asked("no god of {}", ("worships",), 0, r"worship\w*|pray\w*", True),
+    "worshippers": _Asked("no worshipper of {}", ("worships",), 1, r"worship\w*|pray\w*"),
+    "wars": _Asked("no war of {}", ("at war with",), None, r"wars?|warring|feud\w*", True),
+    "enemies": _Asked("no enemy of {}", ENMITY, None, r"wars?|hat(e|es|ed|red)|enem\w+|feud\w*", True),
+    "allies": _Asked("no ally of {}", ("allied with",), None, r"all(y|ies|ied|iance)|friends?", True),
+    "bearer": _Asked("no bearer of {}", ("carries",), 1, r"carr\w+|wears?|wore|wield\w*"),
+    "carried": _Asked("nothing carried by {}", ("carries",), 0),
+    "whole": _Asked("nothing that includes {}", ("part of", "capital of"), 0),
+    "parts": _Asked("no part of {}", ("part of", "capital of"), 1),
+    "origin": _Asked("no origin of {}", ("came from", "split from"), 0),
+    "dwellers": _Asked("nobody who lives in {}", cue=r"liv(e|es|ed)|dwell\w*"),
+    "neighbours": _Asked("no neighbour of {}", BEARINGS, None, r"north|south|east|west|beside|borders?"),
+    "home": _Asked("no home or place of {}", cue=r"liv(e|es|ed)|dwell\w*|lies"),
+    "contents": _Asked("nothing in {}"),
+    "curses": _Asked("no curse on {}"),
+    "gifts": _Asked("no gift to {}"),
+    "flaw": _Asked("no flaw in {}"),
+    "effect": _Asked("no description of {}"),
+    "past": _Asked("nothing that befell {}"),
+}
+
+
+def _within(codex: Codex, key: Key) -> list[Key]:
+    found = {key: None}
+    waiting = [key]
+    for outer in waiting:
+        inner = [tie.subject.key for tie in ties_of(codex, [outer], *HOMES, side=1) if tie.subject.key not in found]
+        found |= dict.fromkeys(inner)
+        waiting += inner
+    return waiting
+
+
+def _contents(codex: Codex, key: Key) -> list[Line]:
+    by_land = keys("thing", *(id for id, land in codex.lands.items() if ("thing", land) == key))
+    things = [codex.things[id] for what, id in dict.fromkeys(_within(codex, key)[1:] + by_land) if what == "thing"]
+    placed = [x for x in things if x.id != key[1] and x.kind not in ("curse", *GIFTS) and x.entry != "event"]
+    return [["in ", codex.link(*key), ": ", *joined(map(with_state, placed[:60]))]] if placed else []
+
+
+def _home(codex: Codex, key: Key) -> list[Line]:
+    ties = homes(codex, key) + ties_of(codex, [key], *BEARINGS, side=0) + ties_of(codex, [key], "carries", side=1)
+    around = ties_of(codex, [tie.object.key for tie in ties if tie.kind in HOMES], *HOMES, side=0)
+    land = codex.lands.get(key[1]) if key[0] == "thing" else None
+    if not ties and land not in (None, key[1]):
+        return [[codex.link(*key), " belongs to ", codex.link("thing", land or 0)]]
+    return statements(codex, ties + around)
+
+
+def _laid(*kinds: str) -> Callable[[Codex, Key], list[Line]]:
+    def lines(codex: Codex, key: Key) -> list[Line]:
+        thing = codex.things.get(key[1]) if key[0] == "thing" else None
+        ids = [] if not thing else [thing.id] if thing.target_id is None else [thing.id, thing.target_id]
+        return [with_effect(codex, laid) for id in ids for laid in laid_on(codex, id, *kinds)]
+
+    return lines
+
+
+def _said(words: Callable[[Codex, r.Thing], str], lead: str) -> Callable[[Codex, Key], list[Line]]:
+    def lines(codex: Codex, key: Key) -> list[Line]:
+        said = words(codex, codex.things[key[1]]) if key[0] == "thing" else ""
+        return [[lead, codex.link(*key), f": {said}"]] if said else []
+
+    return lines
+
+
+_OWN_WAYS: dict[Aspect, Callable[[Codex, Key], list[Line]]] = {
+    "home": _home,
+    "contents": _contents,
+    "dwellers": lambda codex, key: statements(codex, ties_of(codex, _within(codex, key), "lives in", side=1)),
+    "curses": _laid("curse"),
+    "gifts": _laid(*GIFTS),
+    "flaw": _said(flaw, "the flaw of "),
+    "effect": _said(effect, ""),
+    "past": lambda codex, key: [happening.line for happening in story(codex, key)][-_MOST_LINES:],
+}
+
+
+def _hearsay(codex: Codex, key: Key | None, cue: str) -> list[Line]:
+    """What the notes and tellings say on the matter, where no relation was recorded."""
+    found: list[Line] = []
+    for passage in codex.passages if cue else ():
+        for sentence in sentences(passage.text) if passage.kind in ("note", "telling") else ():
+            if re.search(rf"(?i)\b(?:{cue})\b", sentence):
+                named = [link.key for link in codex.names.named_in(sentence, any_case=True)]
+                if not key or key in named + keys("thing", *passage.thing_ids):
+                    found.append([f"{plain(source(codex, passage))} says: {quoted(sentence.strip())}"])
+    return found[-3:]
+
+
+def history_lines(codex: Codex, aspect: Aspect, key: Key | None) -> list[Line]:
+    """The answer, a sentence to a line. With no ``key``, it is for the whole world."""
+    if aspect == "year":
+        return [[f"it is year {codex.world.year:,}, in era {codex.world.era}"]]
+    asked = _ASKED[aspect]
+    if key and aspect in _OWN_WAYS:
+        lines, over = _OWN_WAYS[aspect](codex, key), []
+    else:
+        members = [] if not key else household(codex, key) if asked.wide else [key]
+        related = [x for each in members for x in codex.related.get(each, ())] if key else codex.tables.relations
+        fitting = [
+            x
+            for x in dict.fromkeys(related)
+            if x.kind in asked.kinds
+            and (asked.side is None or not key or (x.subject, x.object)[asked.side].key in members)
+        ]
+        lines = statements(codex, (x for x in fitting if x.until_order is None))
+        over = statements(codex, (x for x in fitting if x.until_order is not None))[-3:]
+    if len(lines) > _MOST_LINES:
+        return [*lines[:_MOST_LINES], [f"and {len(lines) - _MOST_LINES} more, which the book lists"]]
+    lacking = asked.lacking.format(codex.link(*key).name if key else "anyone").removesuffix(" of anyone")
+    none: Line = [f"the lore knows of {lacking}{' today' if over else ''}"]
+    return lines or [none, *(over or _hearsay(codex, key, asked.cue))]
