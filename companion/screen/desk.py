@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from companion.language.requests import Order
 from companion.moment import Reply
-from companion.rules.state import State
-from companion.store.snapshot import Step
 
 
 class Desk(Protocol):
@@ -18,8 +16,8 @@ class Desk(Protocol):
     def type(self, text: str) -> Future[list[Reply]]:
         """Plays a typed line."""
 
-    def order(self, order: Order) -> Future[Reply]:
-        """Plays what a button stands for."""
+    def order(self, order: Order, against: str | None = None) -> Future[Reply | None]:
+        """Plays what a button stands for. Made ``against`` a position that the game has left, it gives None."""
 
     def sound(self, samples: NDArray[np.float32], rate: int) -> None:
         """Takes mono sound from a browser, in place of the computer's own microphone."""
@@ -29,12 +27,6 @@ class Desk(Protocol):
 
     def level(self) -> float:
         """How loud the room is, from 0 to 1."""
-
-    def narrate(self, step: Step) -> str:
-        """One line of history."""
-
-    def motion(self, state: State) -> str:
-        """The open vote in words."""
 
     def notify(self, text: str) -> None:
         """Tells the table that the screen has failed."""

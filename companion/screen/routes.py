@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from aiohttp import web
@@ -14,9 +14,11 @@ from companion.errors import CompanionError
 from companion.files import printable
 from companion.language.requests import Order
 from companion.lore.browse import browse
+from companion.rules.commands import Side
 from companion.screen.desk import Desk
 from companion.screen.door import add_headers, admit, door
-from companion.screen.gm_view import find
+from companion.screen.editing import find, item
+from companion.screen.history import History
 from companion.screen.keys import Keys
 from companion.screen.live import Live
 from companion.screen.sound import Microphone
@@ -39,6 +41,20 @@ class _Line(msgspec.Struct):
     text: str
 
 
+class _Tap(msgspec.Struct):
+    against: str | None = None
+
+
+class _Item(msgspec.Struct):
+    what: str
+    id: Annotated[int, msgspec.Meta(ge=0)]
+    side: Side = "god"
+
+
+class _Rows(msgspec.Struct):
+    rows: Annotated[int, msgspec.Meta(ge=1)] = 40
+
+
 class Routes:
     def __init__(self, desk: Desk, keys: Keys, lan: bool) -> None:
         self._desk = desk
@@ -50,7 +66,8 @@ class Routes:
         # Pictures and searches grow with the world, so they are kept off the loop that sends the news.
         self.worker = ThreadPoolExecutor(1, "screen-worker")
         self._world = World(self.worker)
-        self.views = Views(desk, self._world)
+        self.views = Views(self._world)
+        self._history = History()
         self.live = Live(desk, self.views, self.failed)
 
     def application(self) -> web.Application:
@@ -60,6 +77,7 @@ class Routes:
             web.get("/", self._table), web.get("/gm", self._gm), web.get("/static/{name}", self._static),
             web.get("/live", self._live), web.get("/sound", self._sound), *self._world.routes(),
             web.get("/lore", self._lore), web.get("/find", self._find),
+            web.get("/item", self._item), web.get("/history", self._rows),
             web.post("/type", self._type), web.post("/order", self._order),
         ])  # fmt: skip
         return app
@@ -120,6 +138,16 @@ class Routes:
         admit(request, self._keys, "gm")
         return await self._search(request, find)
 
+    async def _item(self, request: web.Request) -> web.Response:
+        admit(request, self._keys, "gm")
+        asked = _asked(request, _Item)
+        return await self._search(request, lambda snapshot, _: item(snapshot, asked.what, asked.id, asked.side))
+
+    async def _rows(self, request: web.Request) -> web.Response:
+        admit(request, self._keys, "gm")
+        count = _asked(request, _Rows).rows
+        return await self._search(request, lambda snapshot, _: self._history.rows(snapshot, count))
+
     async def _type(self, request: web.Request) -> web.Response:
         admit(request, self._keys, "gm")
         line: _Line = await _posted(request, _Line)
@@ -127,11 +155,21 @@ class Routes:
 
     async def _order(self, request: web.Request) -> web.Response:
         admit(request, self._keys, "gm")
-        return _json({"replies": [await _outcome(self._desk.order(await _posted(request, Order)))]})
+        order, tap = await _posted(request, Order), await _posted(request, _Tap)
+        if not (reply := await _outcome(self._desk.order(order, tap.against))):
+            raise web.HTTPConflict(text="The game had just moved on, so that tap did nothing. Look, then tap again.")
+        return _json({"replies": [reply]})
 
 
 def _json(content: object) -> web.Response:
     return web.Response(body=msgspec.json.encode(content), content_type="application/json")
+
+
+def _asked(request: web.Request, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(dict(request.query), shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise web.HTTPBadRequest(text=f"That query is wrong: {error}") from None
 
 
 def _cleaned(value: object) -> object:

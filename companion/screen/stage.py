@@ -1,60 +1,88 @@
-"""What takes the middle of the table's screen in place of the world: a passage, a roll, a fight or a chronicle."""
+"""What takes the middle of the table's screen in place of the world: a passage, a roll, a fight, a long text."""
 
 from typing import Any, TypeAlias
 
 from companion.moment import Moment
 from companion.rules import events as e
+from companion.rules.commands import Side
 from companion.rules.pieces import MODIFIER_CAP, SIDES, Fight, Fighter, Passage, ShadowRoll
 from companion.rules.state import State
 from companion.rules.wording import capital, listed
-from companion.store.advice import standing_chronicles
+from companion.store.advice import is_stale, standing_chronicles
 from companion.store.entries import Chronicle
 
 View: TypeAlias = dict[str, Any]
 
 _OPENING = 60  # characters by which a reply is known to be a chronicle read out
+_LONG_ANSWER = 200  # characters: more than the line for replies holds
 
 
 def stage_view(moment: Moment, new_chronicle: Chronicle | None) -> View | None:
-    """``passing`` marks what has just ended: the page shows it for a while and then goes back to the world."""
+    """``passing`` marks what has just ended: the page shows it for a while and then goes back to the world.
+
+    ``reply`` is the number of the reply that the scene stands for, which the page then need not repeat.
+    """
     snapshot, state = moment.snapshot, moment.snapshot.state
     if state.open_passage:
-        return passage_view(state, state.open_passage) | {"paused": snapshot.margins.paused}
-    if chronicle := _chronicle_asked_for(moment):
-        return _chronicle_view(chronicle) | {"asked": moment.reply_count}
+        view = passage_view(state, state.open_passage) | {"paused": snapshot.margins.paused}
+        return view | {"outcomes": _era_outcomes(state)} if state.open_passage.kind == "telling" else view
+    if asked := _asked_for(moment):
+        return asked
     if state.open_roll:
         return roll_view(state, state.open_roll)
     if state.open_fight:
         return _fight_view(state, state.open_fight)
+    if outcomes := _era_outcomes(state):
+        return {"what": "outcomes", "id": state.era, "outcomes": outcomes}
     latest = {type(event) for event in snapshot.steps[-1].events} if snapshot.steps else set()
     standing = standing_chronicles(snapshot)
     if new_chronicle and new_chronicle in standing:
-        return _chronicle_view(new_chronicle)
+        return _chronicle_view(state, new_chronicle)
     if standing and latest & {e.EraBegan, e.GameEnded} and standing[-1].era == state.closed_eras[-1]:
-        return _chronicle_view(standing[-1])
+        return _chronicle_view(state, standing[-1])
     if e.FightDecided in latest:
         return _fight_view(state, state.fights[-1]) | {"passing": True}
     if e.ThingMade in latest or snapshot.undone:
         return None
-    if e.RollSettled in latest:
-        return roll_view(state, state.rolls[-1]) | {"passing": True}
     if e.PassageClosed in latest and state.passages and state.passages[-1].text:
         told = e.PassageOpened in latest and state.passages[-1].id >= len(snapshot.steps[-1].before.passages)
         return passage_view(state, state.passages[-1]) | {"passing": True} if told else None
     return None
 
 
-def _chronicle_asked_for(moment: Moment) -> Chronicle | None:
-    if not moment.replies or moment.replies[-1].tone != "answer" or moment.replies[-1].gm_only:
+def settled_view(state: State) -> View | None:
+    """The last roll to be settled. The page keeps it up for a while, though the same step has opened the next."""
+    return next((roll_view(state, roll) for roll in reversed(state.rolls[-2:]) if roll.settled), None)
+
+
+def _asked_for(moment: Moment) -> View | None:
+    """A chronicle that has just been read out, or another long answer while no roll or fight needs the stage."""
+    state = moment.snapshot.state
+    if not moment.replies or (reply := moment.replies[-1]).tone != "answer" or reply.gm_only:
         return None
-    answer, standing = moment.replies[-1].text, standing_chronicles(moment.snapshot)
-    whole = (c for c in standing if c.text and " ".join(c.text.split()) in answer)
-    begun = (c for c in standing if len(c.text) > _OPENING and " ".join(c.text.split())[:_OPENING] in answer)
-    return next(whole, None) or next(begun, None)
+    standing = standing_chronicles(moment.snapshot)
+    whole = (c for c in standing if c.text and " ".join(c.text.split()) in reply.text)
+    begun = (c for c in standing if len(c.text) > _OPENING and " ".join(c.text.split())[:_OPENING] in reply.text)
+    if chronicle := next(whole, None) or next(begun, None):
+        return _chronicle_view(state, chronicle) | {"reply": moment.reply_count}
+    if len(reply.text) <= _LONG_ANSWER or state.open_roll or state.open_fight:
+        return None
+    return {"what": "answer", "title": capital(reply.heard), "text": reply.text, "reply": moment.reply_count}
 
 
-def _chronicle_view(chronicle: Chronicle) -> View:
-    return {"what": "chronicle", "id": chronicle.era, "title": chronicle.title, "text": chronicle.text}
+def _chronicle_view(state: State, chronicle: Chronicle) -> View:
+    view = {"what": "chronicle", "id": chronicle.era, "title": chronicle.title, "text": chronicle.text}
+    return view | {"stale": is_stale(state, chronicle)}
+
+
+def _outcome(state: State, roll: ShadowRoll) -> View:
+    name = state.gods[roll.god].name if roll.winner == "god" else capital(state.shadow_name(roll.god))
+    return {"god": roll.god, "side": roll.winner, "name": name, "goal": roll.winning_goal}
+
+
+def _era_outcomes(state: State) -> list[View]:
+    """S24: the results that the GM's telling must hold."""
+    return [_outcome(state, roll) for roll in state.era_rolls()] if state.phase == "era telling" else []
 
 
 def passage_title(state: State, passage: Passage) -> str:
@@ -96,6 +124,7 @@ def roll_title(state: State, roll: ShadowRoll) -> str:
 def roll_view(state: State, roll: ShadowRoll) -> View:
     names = {"god": state.gods[roll.god].name, "shadow": capital(state.shadow_name(roll.god))}
     uncapped = sum(helper.weight if helper.side == "god" else -helper.weight for helper in roll.helpers)
+    earlier = state.era_rolls()[-2:-1] if roll.ends_era and not roll.settled else []
     return {
         "what": "roll",
         "id": roll.id,
@@ -113,11 +142,7 @@ def roll_view(state: State, roll: ShadowRoll) -> View:
                     for helper in roll.helpers
                     if helper.side == side
                 ],
-                "meddlings": [
-                    {"god": state.gods[m.god].name, "meddler": state.meddlers[m.meddler].name, "was": m.old_die}
-                    for m in roll.meddlings
-                    if m.side == side
-                ],
+                "meddlings": _meddlings(state, roll, side),
             }
             for side in SIDES
         ],
@@ -126,12 +151,23 @@ def roll_view(state: State, roll: ShadowRoll) -> View:
         "fallen": roll.fallen,
         "winner": roll.winner,
         "settled": roll.settled,
+        "earlier": _outcome(state, earlier[0]) if earlier else None,
         "can_meddle": [
-            {"god": god.id, "name": god.name, "meddlers": len(god.meddlers)}
+            {"god": god.id, "name": god.name, "meddlers": [state.meddlers[id].name for id in god.meddlers]}
             for god in state.present
             if god.id != roll.god and god.meddlers and not roll.settled
         ],
     }
+
+
+def _meddlings(state: State, roll: ShadowRoll, side: Side) -> list[View]:
+    """Each with the face that it threw away, and the one that fell instead."""
+    meddlings = [meddling for meddling in roll.meddlings if meddling.side == side]
+    faces = [*(meddling.old_die for meddling in meddlings[1:]), roll.die(side)]
+    return [
+        {"god": state.gods[m.god].name, "meddler": state.meddlers[m.meddler].name, "was": m.old_die, "became": face}
+        for m, face in zip(meddlings, faces, strict=False)
+    ]
 
 
 def _fight_view(state: State, fight: Fight) -> View:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 from companion.moment import Moment
-from companion.screen.desk import Desk
-from companion.screen.gm_view import History, gm_view
+from companion.screen.gm_view import gm_view
 from companion.screen.stage import View
 from companion.screen.table_view import table_view
 from companion.screen.world import World
@@ -23,10 +22,8 @@ class _Shown(NamedTuple):
 class Views:
     """``follow`` runs on the game's thread, and ``parts`` on the screen's."""
 
-    def __init__(self, desk: Desk, world: World) -> None:
-        self._desk = desk
+    def __init__(self, world: World) -> None:
         self._world = world
-        self._history = History(desk)
         self._shown: _Shown | None = None
         self._parts: dict[bool, tuple[_Shown, Parts]] = {}
 
@@ -50,9 +47,9 @@ class Views:
         if not (shown := self._shown):
             return {}
         if gm not in self._parts or self._parts[gm][0] is not shown:
-            view: View = table_view(shown.moment, self._desk, shown.new_chronicle)
+            view: View = table_view(shown.moment, shown.new_chronicle)
             view["world"] = self._world.part()
             if gm:
-                view |= gm_view(shown.moment, self._history)
+                view |= gm_view(shown.moment)
             self._parts[gm] = shown, {name: msgspec.json.encode(part) for name, part in view.items()}
         return self._parts[gm][1]

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING
 
 from companion.language.requests import Order
 from companion.moment import Reply
-from companion.replies.narration import describe, narrate
-from companion.rules.state import State
 from companion.session.evening import Evening
-from companion.store.snapshot import Step
+from companion.store.snapshot import position
 
 if TYPE_CHECKING:
     from companion.audio.sound import Samples
@@ -35,8 +33,11 @@ class TableDesk:
     def type(self, text: str) -> Future[list[Reply]]:
         return self.evening.submit(partial(self.evening.table.type, text))
 
-    def order(self, order: Order) -> Future[Reply]:
-        return self.evening.submit(partial(self.evening.table.order, order))
+    def order(self, order: Order, against: str | None = None) -> Future[Reply | None]:
+        def play() -> Reply | None:
+            return self.evening.table.order(order) if against in (None, position(self.evening.game.snapshot)) else None
+
+        return self.evening.submit(play)
 
     def sound(self, samples: "Samples", rate: int) -> None:
         self.ear().from_browser(samples, rate)
@@ -55,12 +56,6 @@ class TableDesk:
         """Blocks until the words already heard are written down."""
         if self._ear:
             self._ear.finish()
-
-    def narrate(self, step: Step) -> str:
-        return narrate(step.before, step.events)
-
-    def motion(self, state: State) -> str:
-        return describe(state, state.vote.motion) if state.vote else ""
 
     def notify(self, text: str) -> None:
         self.evening.notify(text)

@@ -8,13 +8,14 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from companion.config.settings import Settings
-from companion.replies.narration import describe, narrate
 from companion.screen import Screen
+from companion.session.desk import TableDesk
 from companion.session.evening import Evening
 from companion.store.game import SavedGame, create_game
 from companion.store.status import status_of
 from tests.games import setup
 
+PHONE = (390, 844)
 MYTH = "I cut off my own left hand and threw it into the dark, and from it the land was born."
 
 
@@ -27,11 +28,15 @@ def until(condition, seconds=20):
     return result
 
 
-class Sitting:
-    def __init__(self, folder, lan=False, **changes):
+def press(page, name, within="body"):
+    page.locator(within).get_by_role("button", name=name, exact=True).click()
+
+
+class Sitting(TableDesk):
+    def __init__(self, folder, lan=False, settings=None, **changes):
         create_game(folder, setup(**{"world": "Verdance", **changes}))
         self.sounds, self.deafened, self.failures, self.loudness = [], [], [], 0.0
-        self.evening = Evening(SavedGame(folder), Settings())
+        super().__init__(Evening(SavedGame(folder), settings or Settings()))
         self.screen = Screen(self, port=0, lan=lan, folder=folder)
         self.screen.start()
         self.port = urlsplit(self.screen.table_url).port
@@ -41,12 +46,6 @@ class Sitting:
         self._loop.start()
         self.evening.wait_for_advice()
 
-    def type(self, text):
-        return self.evening.submit(partial(self.evening.table.type, text))
-
-    def order(self, order):
-        return self.evening.submit(partial(self.evening.table.order, order))
-
     def sound(self, samples, rate):
         self.sounds.append((samples, rate))
 
@@ -55,12 +54,6 @@ class Sitting:
 
     def level(self):
         return self.loudness
-
-    def narrate(self, step):
-        return narrate(step.before, step.events)
-
-    def motion(self, state):
-        return describe(state, state.vote.motion)
 
     def notify(self, text):
         self.failures.append(text)

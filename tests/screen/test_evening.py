@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.running import new_game, run, start, status
-from tests.screen.sitting import MYTH
+from tests.screen.sitting import MYTH, press
 from tests.voices import clip, save, silence
 
 
@@ -91,16 +91,18 @@ def test_an_evening_is_followed_on_screen(tmp_path, play, visit):
     see("#when", "Era 1 · Turn 2")
     see('[data-god="0"] .points', "185")
     see('[data-god="0"] .standing', "must rest")
-    expect(page.locator("#scene")).to_be_hidden()
+    see(".side.shadow", "it is so")  # a settled roll stays to be read
     see('#world [data-name="the Ember"]', "twisted")
 
     table.say("Scribe, end the era.")
     for _ in range(3):
         table.say("My god wants rain.", "My shadow wants drought.", "God five, shadow two.", "Scribe, settle the roll.")
-    see("#aside", "How era 1 ends")
+    see("#scene", "Vael wins")
+    press(page, "Go on")
+    see("#scene", "How era 1 ends")
     expect(gm.locator("#untouched")).to_contain_text("Verdant Reach and the Ember")
     table.say("Scribe, begin the next era.")
-    see(".chronicle", "Verdant Reach")
+    see(".prose", "Verdant Reach")
     see("#when", "Era 2")
 
     assert received and not re.search("crisps|want tea", "".join(received))
@@ -122,7 +124,8 @@ def test_both_pages_reconnect_after_a_crash_and_restart(tmp_path, play, visit):
     second.say("my shadow wants drought")
     expect(page.locator(".side.shadow")).to_contain_text("drought")
     expect(page.locator("#lost")).to_be_hidden()
-    gm.get_by_role("button", name="Cancel the roll").click()
+    expect(gm.locator("#roll")).to_contain_text("drought")
+    press(gm, "Cancel the roll")
     expect(page.locator("#world")).to_be_visible()
     assert status(game)["rolls"] == []
 
@@ -148,6 +151,7 @@ def test_a_spoken_command_comes_through_the_browsers_microphone(tmp_path, play, 
     with chromium(f"--use-file-for-fake-audio-capture={speech}%noloop") as browser:
         page = browser.new_page(reduced_motion="reduce")
         page.goto(table.host_url)
+        page.get_by_text("Set up").click()
         page.get_by_role("button", name="Browser microphone").click()
         expect(page.locator("#ear-word")).to_have_text("Listening", timeout=600_000)  # it may have models to fetch
         expect(page.locator('[data-god="0"] .points')).to_have_text("170", timeout=60_000)

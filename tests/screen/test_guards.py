@@ -68,7 +68,8 @@ def test_it_listens_on_loopback_unless_told_otherwise(monkeypatch):
 def test_changing_anything_or_reading_gm_data_needs_the_gms_key(sit, lan, lan_on_loopback):
     table = sit(lan=lan)
     for key in ("", "wrong", "%C3%A9", table.host_key, table.gm_key[:-1]):
-        for path, body in (("/order", REST), ("/type", {"text": "Okami rests"}), ("/gm", None), ("/find", None)):
+        reading = [(path, None) for path in ("/gm", "/find", "/item", "/history")]
+        for path, body in (("/order", REST), ("/type", {"text": "Okami rests"}), *reading):
             assert table.ask(f"{path}?key={key}", body)[0] == 403
     assert refusal(table, "/live?key=wrong") == 403
     assert table.evening.game.snapshot.entry == 0
@@ -106,6 +107,9 @@ def test_bodies_are_bounded_and_bad_ones_change_nothing(table):
         assert table.ask(order, body)[0] == 400
     assert json.loads(table.ask(order, {"type": "Rest", "god": 99})[1])["replies"][0]["tone"] == "refused"
     assert table.ask("/world.svg?width=wide")[0] == 400
+    for query in ("/history?rows=all", "/item?what=goal&id=-1", "/item?what=goal&id=0&side=left"):
+        assert table.ask(f"{query}&key={table.gm_key}")[0] == 400
+    assert table.ask(f"/item?what=goal&id=9&key={table.gm_key}")[1] == "null"
     assert table.ask("/static/..%2Fkeys.py")[0] == 404
     assert table.evening.game.snapshot.entry == 0
 
@@ -135,6 +139,31 @@ def test_the_table_is_not_sent_suggestions_until_the_gm_shows_them(table):
 def test_dismissing_a_hidden_suggestion_does_not_give_it_away(table):
     table.play(LAND, Tell("myth", 0, text=MYTH), Dismiss("sacrifice"), Undo())
     assert "sacrifice" not in view(table)
+
+
+def test_a_refused_accept_does_not_give_a_hidden_suggestion_away(table):
+    table.play(LAND, Tell("myth", 0, text=MYTH))
+    for line in ("accept the sacrifice for 99", "accept the suggestions for 4"):
+        assert [reply.tone for reply in table.type(line).result()] == ["refused"]
+    assert "sacrifice" in json.loads(view(table, table.gm_key))["talk"]["replies"][-1]["text"]
+    assert "sacrifice" not in view(table)
+    assert json.loads(view(table))["talk"]["replies"][-1]["tone"] == "refused"
+
+
+def test_an_order_made_against_an_earlier_position_does_nothing(table):
+    def tap(kind, against):
+        return table.ask(f"/order?key={table.gm_key}", {"type": kind, "against": against})[0]
+
+    def shown():
+        return json.loads(view(table, table.gm_key))["history"]["position"]
+
+    for kind, turn in (("EndTurn", 2), ("EndTurn", 3), ("Undo", 2), ("Redo", 3)):
+        position = shown()
+        assert [tap(kind, position), tap(kind, position), table.status()["turn"]] == [200, 409, turn]
+    table.hear("Scribe, Okami tells a myth.")
+    position = shown()
+    table.hear(MYTH)  # words that are being written down overtake no tap
+    assert [tap("EndTurn", position), tap("EndTurn", position), tap("EndTurn", 7)] == [200, 409, 400]
 
 
 def test_with_no_gm_the_table_sees_suggestions(sit):

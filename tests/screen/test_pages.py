@@ -8,16 +8,17 @@ from companion.language.requests import Ask, EditChronicle, Forget, Listen, Show
 from companion.rules import commands as c
 from companion.rules.setup import OldThing, Seat
 from tests.picture.worlds import GODS, invented
-from tests.screen.sitting import MYTH, until
+from tests.screen.sitting import MYTH, PHONE, press, until
 
-PHONE = (390, 844)
 LAND = c.Create(c.Maker("god", 0), "land", ("Verdant Reach",))
 EMBER = c.Create(c.Maker("god", 1), "heavenly body", ("the Ember",))
 GOALS = c.StateGoals("the Ember to warm every shore", "it to scorch the south to glass")
 
 
-def press(page, name, within="body"):
-    page.locator(within).get_by_role("button", name=name, exact=True).click()
+def choose(page, name):
+    page.get_by_text("Set up").click()
+    press(page, name)
+    page.keyboard.press("Escape")
 
 
 def old_world(count, gods):
@@ -143,7 +144,7 @@ def test_the_lore_browser_searches_and_has_a_timeline(sit, visit):
     press(screen, "Close")
     table.play(c.Rest(0))
     table.play(Ask("chronicle"))
-    expect(screen.locator(".chronicle")).to_contain_text("Verdant Reach")
+    expect(screen.locator(".prose")).to_contain_text("Verdant Reach")
 
 
 def test_forgotten_words_leave_every_page(table, visit):
@@ -187,7 +188,7 @@ def test_markup_stays_text(sit, visit):
 def test_the_ear_is_shown_with_its_level(table, visit):
     screen, gm = visit(table.screen.table_url), visit(table.screen.gm_url, PHONE)
     expect(screen.locator("#ear-word")).to_have_text("No microphone")
-    expect(screen.locator("#microphone")).to_be_hidden()
+    expect(screen.locator("#microphone")).to_have_attribute("hidden", "")
     table.evening.set_ear("open")
     table.loudness = 0.6
     expect(screen.locator("#ear-word")).to_have_text("Listening")
@@ -211,7 +212,7 @@ def test_done_refused_and_a_question_each_have_a_chime(table, visit):
         expect(screen.locator(f'.reply[data-tone="{tone}"]')).to_contain_text(reply.text)
         tunes.add(tuple(screen.evaluate("notes.splice(0)")))
     assert len(tunes) == 3 and all(tunes)
-    press(screen, "Chimes")
+    choose(screen, "Chimes")
     table.play(c.EndTurn())
     expect(screen.locator("#when")).to_contain_text("Turn 2")
     assert screen.evaluate("notes") == []
@@ -225,7 +226,7 @@ VOICES = """window.spoken = []; window.SpeechSynthesisUtterance = class { constr
 
 def test_replies_are_spoken_only_while_the_ear_is_shut(table, visit):
     screen = visit(table.screen.host_url, script=VOICES)
-    press(screen, "Speak replies")
+    choose(screen, "Speak replies")
     table.play(LAND)
     expect(screen.locator("#ear-word")).to_have_text("Speaking")
     assert table.deafened and min(table.deafened) > 0.5
@@ -240,30 +241,35 @@ def test_replies_are_spoken_only_while_the_ear_is_shut(table, visit):
 def test_the_browser_streams_its_microphone_and_hides_its_key(table, visit):
     screen = visit(table.screen.host_url)
     assert screen.url == table.screen.table_url
-    press(screen, "Browser microphone")
+    choose(screen, "Browser microphone")
     until(lambda: any(samples.any() for samples, _ in table.sounds))
     screen.reload()
     expect(screen.locator("#microphone")).to_have_attribute("aria-pressed", "true")
     second = visit(table.screen.host_url)
-    press(second, "Browser microphone")
+    choose(second, "Browser microphone")
     expect(screen.locator("#trouble")).to_have_text("Another page is the microphone now.")
 
 
 def test_a_refused_microphone_says_how_to_mend_it(table, visit):
     deny = "navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'))"
     screen = visit(table.screen.host_url, script=deny)
-    press(screen, "Browser microphone")
+    choose(screen, "Browser microphone")
     expect(screen.locator("#trouble")).to_contain_text("Allow it from the address bar")
 
 
-SPILLS = """() => [...document.querySelectorAll("html, .card, .name, .side, .between, #replies, #hints")]
+SPILLS = """() => [...document.querySelectorAll("html, #gods, .card, .side, .between, #replies, #hints")]
     .filter((b) => b.scrollWidth > b.clientWidth + 1 || (b.scrollHeight > b.clientHeight + 1 && innerWidth > 760))
     .map((box) => box.className || box.id || box.tagName)"""
-OVERLAPS = """() => {
-    const boxes = [...document.querySelectorAll("#world [data-thing] text:first-of-type")].map((t) => t.getBBox());
-    const over = (a, b) => a.x < b.x + b.width && a.y < b.y + b.height - 1;
-    const meet = (a, b) => over(a, b) && over(b, a);
-    return boxes.filter((a, n) => boxes.slice(0, n).some((b) => meet(a, b))).length;
+OVERLAPS = """async () => {
+    await document.fonts.ready;
+    const names = [...document.querySelectorAll("#world [data-thing] text:first-of-type")];
+    const box = (text) => {  // its height is by the type's own ascent and descent, which getBBox rounds
+        const [y, size] = ["y", "font-size"].map((name) => Number(text.getAttribute(name)));
+        return new DOMRect(text.getBBox().x, y - 1.016 * size, text.getBBox().width, 1.361 * size);
+    };
+    const over = (a, b) => a.left < b.right && a.top < b.bottom - 0.2;  // the map rounds to tenths
+    const meet = (a, b) => over(box(a), box(b)) && over(box(b), box(a));
+    return names.flatMap((a, n) => names.slice(0, n).filter((b) => meet(a, b)).map((b) => a.outerHTML + b.outerHTML));
 }"""
 
 
@@ -274,10 +280,10 @@ def test_nothing_spills_at_any_size_with_two_hundred_things(sit, visit, gods):
     screens = [visit(table.screen.table_url, size) for size in ((1920, 1080), (1280, 720), PHONE)]
     for screen in screens:
         expect(screen.locator('#world [data-thing="199"]')).to_have_count(1)
-        assert (screen.evaluate(SPILLS), screen.evaluate(OVERLAPS)) == ([], 0)
+        assert (screen.evaluate(SPILLS), screen.evaluate(OVERLAPS)) == ([], [])
     picture = screens[1].locator("#world svg")
     small = picture.get_attribute("data-scale")
-    press(screens[1], "Large world")
+    choose(screens[1], "Large world")
     until(lambda: float(picture.get_attribute("data-scale")) > float(small))
     standing = tuple(thing.id for thing in table.evening.game.snapshot.state.world() if thing.standing)
     goals = c.StateGoals("the sea to rise over every shore, " * 6, "it to boil")
@@ -304,7 +310,11 @@ def test_the_accessibility_check_finds_nothing_serious(table, visit):
         press(gm, tab, "nav")
         expect(gm.locator(sign).first).to_be_visible()
         check(gm)
-    for orders, sign in (([c.Throw(3, 4)], ".won"), ([c.Tell("myth", 1)], ".told"), ([c.EndGame()], ".chronicle")):
+    for orders, sign in (
+        ([c.Throw(3, 4)], ".won"),
+        ([c.Tell("myth", 1)], ".told"),
+        ([c.CancelRoll(), c.EndGame()], ".prose"),
+    ):
         table.play(*orders)
         expect(screen.locator(sign)).to_be_visible()
         check(screen)

@@ -31,7 +31,7 @@ export const listed = (names) =>
 
 export const paragraphs = (text) => text.split(/\n+/).map((line) => line.trim() && el("p", line));
 
-export const TONES = {
+const TONES = {
   done: ["✓", "Done"],
   refused: ["✕", "Refused"],
   question: ["?", "Question"],
@@ -39,7 +39,7 @@ export const TONES = {
   notice: ["i", "Notice"],
 };
 
-export function toneSign(tone) {
+function toneSign(tone) {
   const [sign, word] = TONES[tone];
   return el(`span.sign.${tone}`, { role: "img", "aria-label": word }, sign);
 }
@@ -49,15 +49,24 @@ export function whenLine(game) {
   return [`Era ${game.era}`, turn, game.age && `${capital(game.age)} Age`].filter(Boolean).join(" · ");
 }
 
-/** Shrinks a box's `--fit` until its text is all in view, but not below `least`. */
-export function fit(box, least) {
-  const spills = () => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
-  box.style.removeProperty("--fit");
-  for (let scale = 1; scale > least && spills();) {
-    scale = Math.max(least, scale * 0.9);
-    box.style.setProperty("--fit", scale);
-  }
-  box.classList.toggle("cut", spills());
+export const replyLine = ({ tone, text }) => el("p.reply", { "data-tone": tone }, toneSign(tone), el("span", text));
+
+/** In milliseconds, at the pace of reading aloud. */
+export const readingTime = (text) => 1000 * Math.max(4, text.length / 13);
+
+/** What a god has coming, and what weighs on it. */
+export function godNotes(god) {
+  const gains = [
+    god.coming > 0 && `+${god.coming} coming`,
+    god.rest_point > 0 && `+${god.rest_point} for the rest`,
+    god.reward > 0 && counted(god.reward, "reward"),
+    god.deities.map(({ name, budget, now }) => `${name} has ${budget} ${now ? "to spend" : "next turn"}`),
+  ];
+  const burdens = [
+    god.rests_owed > 0 && `${counted(god.rests_owed, "rest")} owed`,
+    god.penalty > 0 && `penalty ${god.penalty}`,
+  ];
+  return { gains: present(gains), burdens: present(burdens) };
 }
 
 /** Runs `work` now, or once more when the run in hand has ended. A failed run waits for the next call. */

@@ -39,10 +39,11 @@ export function watchEar(live) {
     $("ear").dataset.ear = voice.speaking ? "speaking" : ear;
     $("ear-word").textContent = voice.speaking ? "Speaking" : (EARS[ear] ?? "Reconnecting…");
     $("chimes").textContent = chiming && chimes.blocked ? "Click for chimes" : "Chimes";
+    $("chimes").classList.toggle("wanted", chiming && chimes.blocked);
     $("chimes").ariaPressed = chiming && !chimes.blocked;
     $("speech").ariaPressed = speaking;
     $("microphone").ariaPressed = microphone.on;
-    $("microphone").classList.toggle("wanted", ear === "none");
+    $("microphone").classList.toggle("wanted", ear === "none" && Boolean(live.key));
     $("speech").hidden = $("microphone").hidden = !live.key;
   }
 

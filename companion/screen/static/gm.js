@@ -1,40 +1,19 @@
 // The GM's page. Every button posts the same order that speech would make.
 
 import { watchCorrections } from "./corrections.js";
-import { $, capital, counted, el, fill, listed, toneSign, whenLine } from "./dom.js";
+import { $, capital, counted, el, fill, godNotes, listed, whenLine } from "./dom.js";
+import { watchEditor } from "./editor.js";
+import { watchHistory } from "./history.js";
 import { Live } from "./live.js";
 import { watchLore } from "./lore.js";
+import { orders } from "./orders.js";
+import { watchReplies, watchStatus } from "./replies.js";
 import { watchSuggestions } from "./suggestions.js";
 import { watchTicking } from "./ticking.js";
+import { watchWorld } from "./world.js";
 
 const live = new Live(new URLSearchParams(location.search).get("key") ?? "");
-const unanswered = new Set();
-
-const replyLine = ({ tone, text }) => el("p.reply", { "data-tone": tone }, toneSign(tone), el("span", text));
-
-/** Gives the replies, or nothing if it did not get through. A second tap before the answer is not sent. */
-async function post(path, content) {
-  const body = JSON.stringify(content);
-  if (unanswered.has(body)) return null;
-  unanswered.add(body);
-  try {
-    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body };
-    const signal = AbortSignal.timeout(35_000);
-    const response = await fetch(`${path}?${new URLSearchParams({ key: live.key })}`, { ...request, signal });
-    if (response.ok) return (await response.json()).replies;
-    fill($("replies"), replyLine({ tone: "refused", text: await response.text() }));
-  } catch {
-    fill(
-      $("replies"),
-      replyLine({ tone: "refused", text: "No answer from the game. See the history, then try again." }),
-    );
-  } finally {
-    unanswered.delete(body);
-  }
-  return null;
-}
-
-const order = async (type, fields = {}) => (await post("/order", { type, ...fields }))?.[0];
+const { order, type } = orders(live, watchReplies(live));
 const button = (label, type, fields) => el("button", { onclick: () => order(type, fields) }, label);
 
 function drawGame({ game, ear }) {
@@ -42,7 +21,7 @@ function drawGame({ game, ear }) {
   $("when").textContent = whenLine(game) + (game.over ? " · The game is over" : "");
   $("listen").hidden = ear !== "open" && ear !== "stopped";
   $("listen").textContent = ear === "open" ? "Stop listening" : "Start listening";
-  $("advice").hidden = !game.has_points;
+  $("advice").hidden = document.querySelector('[data-tab="prices"]').hidden = !game.has_points;
   const playing = !game.over && game.phase === "play";
   fill(
     $("moves"),
@@ -53,44 +32,42 @@ function drawGame({ game, ear }) {
 
 function drawGods({ gods, game }) {
   const row = (god) => {
-    const notes = [
-      god.standing,
-      god.rests_owed > 0 && `${counted(god.rests_owed, "rest")} owed`,
-      god.penalty > 0 && `penalty ${god.penalty}`,
-      game.has_shadows && counted(god.meddlers.length, "Meddler"),
-    ];
+    const { gains, burdens } = godNotes(god);
+    const notes = [god.standing, ...gains, ...burdens, game.has_shadows && counted(god.meddlers.length, "Meddler")];
     return el(
       "li.row",
       { "--god": god.colour },
       el("span.medal", { "aria-hidden": "true" }, god.mark),
       el("span.words", el("b", god.name), el("small", notes.filter(Boolean).join(" · "))),
-      game.has_points && el("span.amount", god.coming > 0 && el("small", `+${god.coming} coming `), String(god.points)),
+      game.has_points && el("span.amount", String(god.points)),
     );
   };
   fill($("gods"), gods.map(row));
 }
 
-function drawTalk({ talk }) {
-  const last = talk.replies.at(-1);
-  const asked = talk.question && !last?.text.includes(talk.question) && { tone: "question", text: talk.question };
-  fill($("replies"), [last, asked].filter(Boolean).map(replyLine));
-}
-
+/** Every voter keeps its row, so that none moves under the finger. */
 function drawVote({ vote, gods }) {
   $("vote").hidden = !vote;
   if (!vote) return fill($("vote"));
-  const voter = ({ id, name }) =>
-    el(
-      "li.row",
-      el("span.words", name),
-      el("div.buttons", button("Yes", "CastVotes", { ayes: [id] }), button("No", "CastVotes", { noes: [id] })),
-    );
+  const voter = ({ id, name }) => {
+    const choice = (word, side) => {
+      const cast = vote[side].includes(name);
+      const onclick = () => cast || order("CastVotes", { [side]: [id] });
+      return el(
+        "button",
+        { "aria-label": `${name} votes ${word}`, "aria-pressed": String(cast), onclick },
+        capital(word),
+      );
+    };
+    return el("li.row", el("span.words", name), el("div.buttons", choice("yes", "ayes"), choice("no", "noes")));
+  };
+  const voters = gods.filter(({ name }) => [vote.ayes, vote.noes, vote.waiting].flat().includes(name));
   fill(
     $("vote"),
     el("div.top", el("h2", "A vote"), button("Close the vote", "CloseVote")),
-    el("p", vote.motion),
+    el("p.wish", vote.motion),
+    el("ul", voters.map(voter)),
     el("p.note", `Yes: ${listed(vote.ayes) || "nobody"}. No: ${listed(vote.noes) || "nobody"}.`),
-    el("ul", gods.filter((god) => vote.waiting.includes(god.name)).map(voter)),
   );
 }
 
@@ -102,20 +79,6 @@ function drawUntouched({ untouched: { names, count } }) {
     el("h2", "Untouched by the era’s rolls"),
     el("p.note", "Your telling may destroy any of these."),
     el("p", listed([...names, ...more])),
-  );
-}
-
-function drawHistory({ history, game }) {
-  $("undo").disabled = !history.lines.length;
-  $("redo").disabled = !history.can_redo;
-  const line = ({ text, era, turn }, n) => {
-    const when = `Era ${era}${game.has_points ? `, turn ${turn}` : ""}`;
-    return el("li.row", el("span.words", text, el("small", n ? when : `${when} · Undo takes this back`)));
-  };
-  fill(
-    $("history"),
-    history.lines.length ? history.lines.map(line) : el("li.none", "Nothing has been played yet."),
-    history.earlier > 0 && el("li.note", `and ${counted(history.earlier, "earlier step")}`),
   );
 }
 
@@ -134,18 +97,29 @@ function drawPrices({ prices }) {
   );
 }
 
+function openTab(name, query) {
+  for (const tab of document.querySelectorAll("[data-tab]")) {
+    tab.ariaCurrent = tab.dataset.tab === name ? "page" : null;
+    $(`tab-${tab.dataset.tab}`).hidden = !tab.ariaCurrent;
+  }
+  document.querySelector("main").scrollTop = 0;
+  refresh[name]?.(query);
+}
+
+const edit = watchEditor(live, order);
 const refresh = {
   now: watchTicking(live, order),
-  correct: watchCorrections(live, order),
+  history: watchHistory(live, order, edit),
+  correct: watchCorrections(live, order, edit),
   lore: watchLore(live, $("tab-lore")),
 };
+watchWorld(live, (name) => openTab("lore", name), order);
 watchSuggestions(live, order);
+watchStatus(live, order);
 live.on("game ear", drawGame);
 live.on("gods", drawGods);
-live.on("talk", drawTalk);
 live.on("vote", drawVote);
 live.on("untouched", drawUntouched);
-live.on("history", drawHistory);
 live.on("prices", drawPrices);
 live.on("connection", () => {
   if (live.connected || !$("lost").textContent) {
@@ -154,23 +128,12 @@ live.on("connection", () => {
 });
 live.on("refusal", () => ($("lost").textContent = "This key is not this game’s. Open the address that it printed."));
 
-for (const tab of document.querySelectorAll("[data-tab]")) {
-  tab.onclick = () => {
-    for (const other of document.querySelectorAll("[data-tab]")) {
-      other.ariaCurrent = other === tab ? "page" : null;
-      $(`tab-${other.dataset.tab}`).hidden = other !== tab;
-    }
-    document.querySelector("main").scrollTop = 0;
-    refresh[tab.dataset.tab]?.();
-  };
-}
-$("undo").onclick = () => order("Undo");
-$("redo").onclick = () => order("Redo");
+for (const tab of document.querySelectorAll("[data-tab]")) tab.onclick = () => openTab(tab.dataset.tab);
 $("listen").onclick = () => order("Listen", { on: live.view.ear !== "open" });
 $("command").onsubmit = async (event) => {
   event.preventDefault();
   const text = $("line").value;
-  const replies = text.trim() && (await post("/type", { text }));
+  const replies = text.trim() && (await type(text));
   // A refused line stays, to be mended.
   if (replies && replies.at(-1)?.tone !== "refused" && $("line").value === text) $("line").value = "";
 };

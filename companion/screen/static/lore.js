@@ -40,7 +40,7 @@ export function watchLore(live, host) {
   const column = (name, list) => el("section", { tabindex: 0, "aria-label": name }, el("h3", name), list);
   fill(
     host,
-    el("label.search", "Search the lore", search),
+    el("label.search", "Search the lore, or ask “who rules …”", search),
     el(
       "div.lore-columns",
       column("What is known", el("div", { id: "lore-results" })),

@@ -11,6 +11,8 @@ function die(name, face, sides, fresh) {
   return el(`div.die.${classes}`, { role: "img", "aria-label": label }, pips || el("b", String(face ?? "?")));
 }
 
+export const meddled = ({ god, meddler, was, became }) => `${god} sent ${meddler}: ${was}\u00a0→\u00a0${became ?? "?"}`;
+
 function side({ side, name, goal, helpers, meddlings }, roll) {
   const won = roll.winner === side;
   const sign = side === "god" ? "+" : "−";
@@ -23,7 +25,7 @@ function side({ side, name, goal, helpers, meddlings }, roll) {
     el(
       "ul.chips",
       helpers.map(({ name, weight }) => el("li", el("b", `${sign}${weight}`), ` ${name}`)),
-      meddlings.map(({ god, meddler, was }) => el("li.meddling", el("b", "↻"), ` ${god}’s ${meddler}: was ${was}`)),
+      meddlings.map((meddling) => el("li.meddling", el("b", "↻"), ` ${meddled(meddling)}`)),
     ),
   );
 }
@@ -43,14 +45,25 @@ export function verdict(roll) {
   return god.goal && shadow.goal ? "Throw the dice" : "State the goals";
 }
 
+/** With many gods it is shorter to say who cannot. */
+function whoCanMeddle(roll, gods) {
+  if (!roll.can_meddle.length) return "Nobody can meddle";
+  const can = roll.can_meddle.map(({ name, meddlers }) => `${name}\u00a0(${meddlers.length})`);
+  const others = gods.filter(({ id, standing }) => id !== roll.god && standing !== "left");
+  const cannot = others.filter(({ id }) => !roll.can_meddle.some(({ god }) => god === id)).map((god) => god.name);
+  const most = `every other god${cannot.length ? ` but ${listed(cannot)}` : ""}`;
+  return `Can ${roll.winner ? "still " : ""}meddle: ${can.length > 3 && can.length > cannot.length ? most : listed(can)}`;
+}
+
 /** `before` is the roll as it was last shown, so that only a die that has just fallen tumbles. */
-export function rollScene(roll, before) {
-  const who = roll.can_meddle.map(({ name, meddlers }) => `${name}\u00a0(${meddlers})`);
-  const meddling = who.length ? `Can ${roll.winner ? "still " : ""}meddle: ${listed(who)}` : "Nobody can meddle";
+export function rollScene(roll, before, gods) {
+  const { earlier } = roll;
   const dice = roll.sides.map(({ side, face }, n) =>
     el(`div.${side}`, die(side, face, roll.die, before && before.sides[n].face !== face), el("small", side)),
   );
   return [
+    earlier &&
+      el("p.earlier", { "data-fit": 0.6 }, el("b", `${earlier.name} won the last roll: `), el("q", earlier.goal)),
     el("h2", roll.title),
     el(
       "div.facing",
@@ -64,7 +77,7 @@ export function rollScene(roll, before) {
       ),
       side(roll.sides[1], roll),
     ),
-    el("p.meddle", roll.settled ? "Settled" : meddling),
+    el("p.meddle", roll.settled ? "Settled" : whoCanMeddle(roll, gods)),
   ];
 }
 

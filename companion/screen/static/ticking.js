@@ -1,7 +1,7 @@
 // The open roll on the GM's page, with the Created to tick for either side.
 
-import { $, el, fill, get, oneAtATime } from "./dom.js";
-import { sum, verdict } from "./roll.js";
+import { $, el, fill, get, listed, oneAtATime } from "./dom.js";
+import { meddled, sum, verdict } from "./roll.js";
 
 /** Returns a function that refreshes the list. */
 export function watchTicking(live, order) {
@@ -43,19 +43,34 @@ export function watchTicking(live, order) {
       fill($("roll-top"));
       return drawList();
     }
-    const goal = ({ name, goal }) => el("p.wish", el("b", `${name} wants `), goal ?? el("span.none", "… not said yet"));
+    const party = ({ side, name, goal, face, meddlings }) =>
+      el(
+        "div.row",
+        el(
+          "div.words",
+          el("p.wish", el("strong", `${name} wants `), goal ?? el("span.none", "… not said yet")),
+          meddlings.map((meddling) => el("small.meddling", `↻ ${meddled(meddling)}`)),
+        ),
+        el(
+          `span.face.${roll.winner === side ? "won" : ""}`,
+          { role: "img", "aria-label": `${side} die: ${face ?? "not thrown"}` },
+          String(face ?? "?"),
+        ),
+      );
+    const hands = roll.can_meddle.map(({ name, meddlers }) => `${name} (${meddlers.join(", ")})`);
     const stated = roll.sides.every((side) => side.goal);
     $("ticking").hidden = roll.fallen;
     fill(
       $("roll-top"),
       el("h2", roll.title),
-      roll.sides.map(goal),
+      roll.sides.map(party),
       el("p.result", `${sum(roll)}${roll.capped ? " (capped)" : ""}. ${verdict(roll)}.`),
       el(
         "div.buttons",
         act("Cancel the roll", "CancelRoll"),
         roll.winner ? act("Settle", "SettleRoll", "main") : stated && act("Roll", "Throw", "main"),
       ),
+      roll.fallen && el("p.note.meddle", hands.length ? `Can still meddle: ${listed(hands)}.` : "Nobody can meddle."),
     );
     drawList();
   });
