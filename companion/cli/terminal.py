@@ -107,7 +107,7 @@ class Terminal:
         if buffer.text.strip().lower() in ("quit", "exit"):
             self._app.exit()
         else:
-            self._desk.type(buffer.text)
+            self._desk.key_in(buffer.text)
         return False
 
     def _failed(self, _: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

@@ -14,8 +14,8 @@ from companion.files import read_text, write_atomically
 class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     llm_model: str = ""
     llm_url: str = ""
-    speech_model: str = "base"
-    careful_model: str = "small"  # for myths, goals and doubtful commands; "none" turns it off
+    speech_model: str = "base.en"
+    careful_model: str = "small.en"  # for myths, goals and new names; "none" turns it off
     microphone: str = ""
     last_game: str = ""
 

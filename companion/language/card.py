@@ -8,7 +8,6 @@ from companion.language.grammar import grammar
 from companion.rules.state import State
 
 _LIKE_ENOUGH = 95  # of 200
-_VERY_LIKE = 125
 _EXAMPLE_DEITY = "Ren "
 _EXAMPLE_GODS = ("Okami", "Xochi", "Vael")
 _PREAMBLE = """\
@@ -37,8 +36,9 @@ def nearest_phrase(text: str, state: State) -> str:
     return phrase if likeness >= _LIKE_ENOUGH else "help"
 
 
-def is_like_a_phrase(text: str, state: State) -> bool:
-    return _nearest(text, state)[1] >= _VERY_LIKE
+def likeness_to_a_phrase(text: str, state: State) -> float:
+    """From nought to one."""
+    return _nearest(text, state)[1] / 200
 
 
 def phrase_card() -> str:

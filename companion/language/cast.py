@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from companion.language.numbers import ORDINALS, in_words
 from companion.language.sounds import bare, code, name_codes, sound_key
@@ -40,6 +40,18 @@ class Names:
 
     def spelt(self, key: str) -> list[Name]:
         return self._by_key.get(key, [])
+
+
+class Lexicon(Protocol):
+    """What a grammar's slots can hold."""
+
+    def names(self, slot: str) -> Names: ...
+
+    def spelt(self, slot: str, key: str) -> list[Name]:
+        """Those whose ``name_key`` this is."""
+
+    def twins(self, slot: str, name: Name) -> list[Name]:
+        """The others in this slot that sound just like it."""
 
 
 @cache
@@ -163,7 +175,6 @@ class Cast:
         return found
 
     def twins(self, slot: str, name: Name) -> list[Name]:
-        """The others in this slot that sound just like it."""
         key = sound_key(name.form)
         if slot == "thing":
             others = [Name(thing.id, thing.name, thing.name) for thing in self._things(self._by_sound.get(key))]

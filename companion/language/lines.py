@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from companion.language.cast import Cast, Name, sounds_of
+from companion.language.cast import Lexicon, Name, sounds_of
 from companion.language.grammar import grammar
 from companion.language.numbers import is_number, read_number
 from companion.language.sounds import code, codes
@@ -50,7 +50,7 @@ class Fill(NamedTuple):
 
 
 class Line(ABC):
-    def __init__(self, text: str, cast: Cast, *, typed: bool = False) -> None:
+    def __init__(self, text: str, cast: Lexicon, *, typed: bool = False) -> None:
         self.text, self.cast, self.typed = text, cast, typed
         self.tokens: list[Token] = tokenize(text)
         self.words = [token.word for token in self.tokens]
@@ -204,7 +204,7 @@ class Spelt(Line):
 class Sounded(Line):
     """``looseness`` is the share of a word or name that may be misheard."""
 
-    def __init__(self, text: str, cast: Cast, looseness: float, *, typed: bool = False) -> None:
+    def __init__(self, text: str, cast: Lexicon, looseness: float, *, typed: bool = False) -> None:
         super().__init__(text, cast, typed=typed)
         self._looseness = looseness
         self._sounds = [sound for word in self.words for sound in codes(word) or ("?",)]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from operator import itemgetter
 from typing import NamedTuple
 
 from companion.language.cast import Cast, fixed_names
@@ -44,44 +43,10 @@ class Reading(NamedTuple):
     @property
     def said(self) -> str:
         """The line as it would be written had it been heard right."""
-        text = " ".join(taken.fill.said + "," * taken.fill.comma for taken in self.taken).rstrip(",")
+        text = " ".join(taken.fill.said + ("," if taken.fill.comma else "") for taken in self.taken).rstrip(",")
         for clitic in ("s", "d", "ll", "m", "t", "ve"):
             text = f"{text} ".replace(f" {clitic} ", f"'{clitic} ").strip()
         return text
-
-    @property
-    def doubt(self) -> float:
-        return self.error / max(self.size, 1)
-
-    @property
-    def gist(self) -> object:
-        """The same for two readings that differ only in where their free text ends."""
-        return self.phrase.does, tuple((t.label, t.fill.free is None and t.fill.value) for t in self.taken if t.label)
-
-    def does_as(self, other: "Reading") -> bool:
-        """Whether they do the same, whatever their wording, new names and dictated words."""
-        return self.meaning == other.meaning or self._sense() == other._sense()
-
-    def _sense(self) -> object:
-        free = {taken.label: taken.slot for taken in self.taken if taken.fill.free}
-        named = {label for label, slot in free.items() if slot in ("name", "proper")}
-        kept = ((label, "" if label in free else value) for label, value in self.values if label not in named)
-        return self.phrase.does, tuple(sorted(kept, key=itemgetter(0)))
-
-    @property
-    def leaves_out_a_god(self) -> bool:
-        """An award to the last teller, in which a god's name may have been lost among misheard words."""
-        return self.phrase.does == "award" and self.error > 1 and all(taken.slot != "god" for taken in self.taken)
-
-    @property
-    def cue(self) -> str:
-        """The words before a command's free text, if they are all that sets it apart from any other sentence."""
-        slots = [at for at, taken in enumerate(self.taken) if taken.slot]
-        if not slots:
-            return self.said if self.phrase.does == "tell" else ""  # whatever is said next is written down
-        if self.phrase.does in ("goals", "ask") or not all(self.taken[at].fill.free for at in slots):
-            return ""
-        return self._replace(taken=self.taken[: slots[0]]).said
 
     @property
     def letters(self) -> str:
@@ -123,8 +88,8 @@ def phrases_for(manner: Manner) -> Iterator[Phrase]:
             yield phrase
 
 
-def _read(line: Line, manner: Manner) -> list[Reading]:
-    start, state = [Path()], line.cast.state
+def _read(line: Line, cast: Cast, manner: Manner) -> list[Reading]:
+    start, state = [Path()], cast.state
     for word in words_of(manner.wake):
         start = walk(word, line, start)
     start = [path._replace(taken=()) for path in start]
@@ -136,7 +101,7 @@ def _read(line: Line, manner: Manner) -> list[Reading]:
             paths = walk(tree(pattern), line, start)
             closed = [path for path in paths if path.taken and path.taken[-1].slot != "text"]
             for path in finish(line, paths + (closed and walk(tree(grammar().after), line, closed))):
-                if meaning := mean(phrase.does, Filled(path.values, line.cast.snapshot)):
+                if meaning := mean(phrase.does, Filled(path.values, cast.snapshot)):
                     cost = path.cost + _OUT_OF_PLACE * (path.error > 0 and not belongs(phrase, state))
                     kindless = _lacks_kind(meaning, state)
                     cost += _KINDLESS * (kindless or 0.1 * (phrase.does == "create_freely"))
@@ -252,7 +217,7 @@ def _without_slip(text: str) -> str:
 
 
 def _as_spelt(text: str, cast: Cast, manner: Manner) -> list[Reading]:
-    return _ranked(_read(Spelt(text, cast, typed=manner.typed), manner))
+    return _ranked(_read(Spelt(text, cast, typed=manner.typed), cast, manner))
 
 
 def read(text: str, cast: Cast, manner: Manner, *, by_sound: bool = True) -> list[Reading]:
@@ -272,5 +237,5 @@ def _read_anew(text: str, cast: Cast, manner: Manner, by_sound: bool) -> list[Re
         return readings
     if readings and not _may_hide_grammar(readings[0]):
         return readings
-    heard = _read(Sounded(text, cast, manner.looseness, typed=manner.typed), manner)
+    heard = _read(Sounded(text, cast, manner.looseness, typed=manner.typed), cast, manner)
     return _ranked(readings + [reading for reading in heard if not _is_bent(reading, text)])

@@ -1,14 +1,32 @@
 """Puts the game's own spelling on names that Whisper wrote by ear in dictated words."""
 
+from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from companion.language.cast import Cast
 from companion.language.sounds import bare, code, name_codes, sound_key
 from companion.language.tokens import tokenize
+from companion.rules.state import State
 
 _SHORTEST = 5  # units of sound
 _MOST_SLACK = 4
 _MOST_WORDS = 3
+_ALIKE, _MOST_ALIKE = 0.4, 12  # the share of a name's sound that may differ, and how many names are wanted
+
+
+def names_like(text: str, state: State) -> list[str]:
+    """The world's names that sound most like some words of the text, likest first, however old they are."""
+    tokens, names = tokenize(text), [thing.name for thing in state.things if thing.named and not thing.withdrawn]
+    sounds, nearest = [code(bare(name)) for name in names], dict[str, float]()
+    for at, first in enumerate(tokens):
+        for last in tokens[at : at + _MOST_WORDS]:
+            written = text[first.start : last.end]
+            near = process.extract(code(written), sounds, scorer=Levenshtein.normalized_distance, score_cutoff=_ALIKE)
+            # A speech model gives a capital to what it takes for a name.
+            titled = written[0].isupper() and at and not tokens[at - 1].ends_sentence
+            for _, distance, index in near:
+                nearest[names[index]] = min(nearest.get(names[index], 1), distance + (0 if titled else _ALIKE / 2))
+    return sorted(nearest, key=nearest.__getitem__)[:_MOST_ALIKE]
 
 
 def respell(text: str, cast: Cast) -> str:

@@ -26,6 +26,8 @@ class Waking(NamedTuple):
 
 
 def waking(sentence: str, wake_word: str) -> Waking | None:
+    if not wake_word:
+        return None
     tokens, wake = tokenize(sentence[: _REACH + 2 * len(wake_word)]), words_of(wake_word)
     wanted = code(wake_word)
     for first, token in enumerate(tokens[:5]):
@@ -50,3 +52,10 @@ def waking(sentence: str, wake_word: str) -> Waking | None:
 def calls_by_name(text: str, wake_word: str) -> bool:
     woken = waking(first_sentence(text), wake_word)
     return woken is not None and woken.how == "named"
+
+
+def unlikeness(text: str, wake_word: str) -> float:
+    """The share of the wake word's sound by which the text's first word or so differs from it, up to one."""
+    words, wanted = words_of(text[:_REACH]), code(wake_word)
+    heads = (code(" ".join(words[:count])) for count in range(1, len(wake_word.split()) + 2))
+    return min(1, *(Levenshtein.distance(head, wanted) / max(1, len(wanted)) for head in heads))

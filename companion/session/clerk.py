@@ -26,7 +26,7 @@ from companion.session.taking_back import take_back
 from companion.store import entries as j
 from companion.store.game import Game
 from companion.store.journal import SaveError
-from companion.store.snapshot import applied
+from companion.store.snapshot import applied, to_undo
 
 _LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle")
 _LEAVES_A_PASSAGE_OPEN = r.Undo | r.TakeBack | r.GoOn | r.Listen | r.Forget  # or closes it in its own time
@@ -56,9 +56,9 @@ class Clerk:
     def listening(self) -> bool:
         return self.game.snapshot.margins.listening and not self._deaf_unsaved
 
-    def carry_out(self, orders: Sequence[r.Order], *, amends: bool = False) -> Outcome:
-        """Several commands are saved as one entry, or not at all."""
-        outcome = self._carry_out(orders, amends)
+    def carry_out(self, orders: Sequence[r.Order], *, amends: bool = False, beside: bool = False) -> Outcome:
+        """Several commands are saved as one entry, or not at all. ``beside`` leaves an open passage open."""
+        outcome = self._carry_out(orders, amends, beside)
         if outcome.reply.tone in ("refused", "question") and outcome.reply.forgets is None:
             self.missed()
         return outcome._replace(reply=replace(outcome.reply, entry=self.game.snapshot.entry))
@@ -67,16 +67,16 @@ class Clerk:
         """Notes that the table said something which the game did not take: "forget that" may well mean it."""
         self._missed_at = self.game.snapshot.entry
 
-    def _carry_out(self, orders: Sequence[r.Order], amends: bool) -> Outcome:
+    def _carry_out(self, orders: Sequence[r.Order], amends: bool, beside: bool) -> Outcome:
         try:
             commands = tuple(order for order in orders if isinstance(order, c.Command))
             if commands:
-                return self._play(commands, amends)
+                return self._play(commands, beside, amends=amends)
             request = orders[0]
             assert isinstance(request, r.Request)
-            if self.game.snapshot.state.open_passage and not isinstance(request, _LEAVES_A_PASSAGE_OPEN):
+            if self.game.snapshot.state.open_passage and not (beside or isinstance(request, _LEAVES_A_PASSAGE_OPEN)):
                 self.write(j.Played((e.PassageClosed(),)))
-            return self._grant(request)
+            return self._grant(request, beside)
         except CompanionError as error:
             return refusal(str(error))
 
@@ -89,14 +89,16 @@ class Clerk:
             self._advice.catch_up()
         self.cast.follow(self.game.snapshot)
 
-    def _play(self, commands: tuple[c.Command, ...], amends: bool = False, *, remind: bool = False) -> Outcome:
+    def _play(
+        self, commands: tuple[c.Command, ...], beside: bool, *, amends: bool = False, remind: bool = False
+    ) -> Outcome:
         snapshot = self.game.snapshot
         before = state = snapshot.steps[-1].before if amends else snapshot.state
         events: list[e.Event] = []
         for command in commands:
-            decided = decide(state, command)
+            decided = decide(state, command, beside=beside)
             if not isinstance(decided, tuple):
-                if before.open_passage and not amends and not isinstance(command, c.Dictate):
+                if before.open_passage and not (amends or beside or isinstance(command, c.Dictate)):
                     self.write(j.Played((e.PassageClosed(),)))
                 return self._halted(decided, commands)
             events += decided
@@ -121,16 +123,15 @@ class Clerk:
         twins = ((name, self.cast.sounds_like(name)) for name in names)
         return [f"Careful: {name} sounds like {twin}, so I will ask which is meant." for name, twin in twins if twin]
 
-    def _grant(self, request: r.Request) -> Outcome:
+    def _grant(self, request: r.Request, beside: bool) -> Outcome:
         snapshot = self.game.snapshot
         match request:
             case r.Undo():
                 if not snapshot.steps:
                     return refusal("There is nothing to undo.")
-                self.write(j.Undone())
-                return Outcome(
-                    Reply(narrate_undo(snapshot.steps[-1].before, snapshot.steps[-1].events, snapshot.state))
-                )
+                self.write(j.Undone(beside and bool(snapshot.state.open_passage)))
+                step = to_undo(snapshot, beside)
+                return Outcome(Reply(narrate_undo(step.before, step.events, snapshot.state)))
             case r.Redo():
                 if not snapshot.undone:
                     return refusal("There is nothing to redo. It works straight after an undo.")
@@ -144,10 +145,12 @@ class Clerk:
             case r.Override():
                 command = self._last_refusal.overridden()
                 text = "There is no refusal to override. The GM can override only what a purchase needs (C15)."
-                return self._play((command,)) if command else refusal(text)
+                return self._play((command,), beside) if command else refusal(text)
             case r.Accept() | r.Dismiss():
                 resolved = advising.resolve(snapshot, request)
-                outcome = Outcome(resolved) if isinstance(resolved, Reply) else self._play((resolved,), remind=True)
+                outcome = (
+                    Outcome(resolved) if isinstance(resolved, Reply) else self._play((resolved,), beside, remind=True)
+                )
                 # A refusal names what was suggested, which the table may not have been shown.
                 return outcome._replace(reply=replace(outcome.reply, gm_only=outcome.reply.tone == "refused"))
             case r.RewriteChronicle(restore=True) if self._advice:

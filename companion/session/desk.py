@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from companion.language.requests import Order
 from companion.moment import Reply
 from companion.session.evening import Evening
+from companion.session.table import PAGE
 from companion.store.snapshot import position
 
 if TYPE_CHECKING:
@@ -31,11 +32,17 @@ class TableDesk:
             return self._ear
 
     def type(self, text: str) -> Future[list[Reply]]:
+        """A line from the GM's page."""
+        return self.evening.submit(partial(self.evening.table.take, PAGE._replace(content=text)))
+
+    def key_in(self, text: str) -> Future[list[Reply]]:
+        """A line from the terminal."""
         return self.evening.submit(partial(self.evening.table.type, text))
 
     def order(self, order: Order, against: str | None = None) -> Future[Reply | None]:
         def play() -> Reply | None:
-            return self.evening.table.order(order) if against in (None, position(self.evening.game.snapshot)) else None
+            is_current = against in (None, position(self.evening.game.snapshot))
+            return self.evening.table.order(order, PAGE) if is_current else None
 
         return self.evening.submit(play)
 

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from queue import Empty, Full, Queue
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,11 +14,12 @@ from companion.audio.microphone import Microphone
 from companion.audio.sound import Funnel, Samples, loudness
 from companion.errors import CompanionError
 from companion.session.evening import Evening
+from companion.session.improving import Improver
+from companion.speech.recognizer import Recognizer
 from companion.speech.whisper.models import Models, get_models
 
 if TYPE_CHECKING:
-    from companion.session.listening import Listening
-    from companion.speech.utterances import Utterances
+    from companion.session.listener import Listener
 
 _MOST_BLOCKS = 4_000  # about two minutes; sound beyond that is dropped, and the table is told
 _BROWSER_HOLDS = 2.0  # seconds for which a browser's sound keeps the microphone out
@@ -39,7 +40,7 @@ class Ear:
         self._blocks: Queue[Block] = Queue(_MOST_BLOCKS)
         self._microphone: Microphone | None = None
         self._models: Models | None = None
-        self._listening: Listening | None = None
+        self._improver: Improver | None = None
         self._hearing: threading.Thread | None = None
         self._starting = threading.Lock()
         self._finishing = threading.Event()
@@ -52,19 +53,19 @@ class Ear:
 
         blocks = open_recording(path)
         self._models = get_models(self._evening.settings, _to_stderr)
-        return partial(self._play, blocks, self._utterances(self._evening.table.clock()))
+        return partial(self._play, blocks, self._listener(self._evening.table.clock()))
 
-    def _play(self, blocks: Iterator[Samples], utterances: "Utterances") -> None:
+    def _play(self, blocks: Iterator[Samples], listener: "Listener") -> None:
         self._hearing = threading.current_thread()
-        self._evening.submit(partial(self._evening.table.keep_time_by, lambda: utterances.now))
+        self._evening.submit(partial(self._evening.table.keep_time_by, lambda: listener.segmenter.now))
         try:
             for block in blocks:
                 if self._finishing.is_set():
                     break
                 self.level = loudness(block)
-                utterances.feed(block)
+                listener.feed(block)
         finally:
-            utterances.flush()
+            listener.flush()
             self._finish_improving()
             self._evening.wait_for_advice()
 
@@ -134,14 +135,12 @@ class Ear:
                 self._evening.submit(self._evening.table.pause)  # a forgotten "done" must not record the new evening
                 self._hearing.start()
 
-    def _utterances(self, now: float) -> "Utterances":
-        from companion.session.listening import Listening
-        from companion.speech.speech import Recogniser
-        from companion.speech.utterances import Utterances
+    def _listener(self, now: float) -> "Listener":
+        models = self._models = self._models or get_models(self._evening.settings, self._tell_of_fetching)
+        from companion.session.listener import Listener  # only now, when its libraries are known to load
 
-        self._models = self._models or get_models(self._evening.settings, self._tell_of_fetching)
-        self._listening = self._listening or Listening(self._evening, Recogniser(self._models))
-        return Utterances(self._listening.recogniser, self._listening, now)
+        self._improver = self._improver or Improver(self._evening, models.careful and partial(_loaded, models.careful))
+        return Listener(self._evening, _loaded(models.quick), self._improver, now)
 
     def _tell_of_fetching(self, text: str) -> None:
         self._fetching = True
@@ -149,52 +148,58 @@ class Ear:
 
     def _hear(self) -> None:
         try:
-            utterances = self._utterances(time.monotonic())
+            listener = self._listener(time.monotonic())
         except Exception as error:
             self._closed = True
             self._evening.notify(f"Hearing did not start: {error} Play goes on by keyboard.")
             return
-        assert self._listening
-        health = self._listening.health = Health()
-        self._listening.recogniser.careful()
+        health = Health()
         self._evening.set_ear("open")
         self._evening.notify(f'Listening. Begin with "{self._evening.game.snapshot.state.setup.wake_word}".')
         failed = False
         while True:
             try:
-                self._follow(utterances, health)
+                self._follow(listener, health)
                 break
             except Exception as error:
                 if not failed:
                     self._evening.notify(
                         f"Hearing failed ({type(error).__name__}) and has started again. Typing works too."
                     )
-                failed, utterances = True, self._utterances(time.monotonic())
+                failed, listener = True, self._listener(time.monotonic())
         self._finish_improving()
 
-    def _follow(self, utterances: "Utterances", health: Health) -> None:
+    def _follow(self, listener: "Listener", health: Health) -> None:
         funnel: Funnel | None = None
+        listener.health, segmenter = health, listener.segmenter
         while not (self._finishing.is_set() and self._blocks.empty()):
             try:
                 block = self._blocks.get(timeout=_STREAM_ENDS)
             except Empty:
                 self.level, funnel = 0.0, None
-                utterances.flush()
+                listener.flush()
                 continue
-            if not funnel or funnel.rate != block.rate or abs(block.at - utterances.now) > _STREAM_ENDS * 2:
-                utterances.flush()
-                funnel, utterances.now = Funnel(block.rate), block.at
+            if not funnel or funnel.rate != block.rate or abs(block.at - segmenter.now) > _STREAM_ENDS * 2:
+                listener.flush()
+                funnel, segmenter.now = Funnel(block.rate), block.at
             dropped, self._dropped = self._dropped, False
             for fault in health.check(block.samples, block.rate, block.overflow or dropped):
                 self._evening.notify(fault)
                 if fault == DEAD and self._microphone:
                     threading.Thread(target=self._microphone.reopen, daemon=True).start()
-            utterances.feed(funnel.pour(block.samples))
-        utterances.flush()
+            listener.feed(funnel.pour(block.samples))
+        listener.flush()
 
     def _finish_improving(self) -> None:
-        if self._listening:
-            self._listening.improver.finish()
+        if self._improver:
+            self._improver.finish()
+
+
+@cache
+def _loaded(model: Path) -> Recognizer:
+    from companion.speech.whisper.recognizer import WhisperRecognizer
+
+    return WhisperRecognizer(model)
 
 
 def _to_stderr(line: str) -> None:

@@ -10,16 +10,16 @@ from companion.language.sounds import sound_key
 from companion.language.tokens import words_of
 from companion.rules.setup import Seat, Setup
 from companion.speech.checkup import record
-from companion.speech.cleaning import without_inventions
-from companion.speech.whisper.model import Whisper
+from companion.speech.recognizer import Recognizer
 from companion.speech.whisper.models import get_models
+from companion.speech.whisper.recognizer import WhisperRecognizer
 
 _SECONDS = 3.5
 _LEAD_IN = ("my", "name", "is")  # a name alone is too short for Whisper to write steadily
 
 
 def introduce(setup: Setup, settings: Settings, tell: Callable[[str], None]) -> Setup:
-    model, seats = Whisper(get_models(settings, tell).quick), list(setup.gods)
+    model, seats = WhisperRecognizer(get_models(settings, tell).quick), list(setup.gods)
     for index, seat in enumerate(seats):
         tell(f'Say now: "My name is {seat.name}."')
         seats[index] = learn(model, record(settings.microphone, _SECONDS)[1], seat, seats)
@@ -28,8 +28,8 @@ def introduce(setup: Setup, settings: Settings, tell: Callable[[str], None]) -> 
     return replace(setup, gods=tuple(seats))
 
 
-def learn(model: Whisper, samples: Samples, seat: Seat, everyone: list[Seat]) -> Seat:
-    words = words_of(without_inventions(model.decode(model.encode(samples), ""), ""))
+def learn(model: Recognizer, samples: Samples, seat: Seat, everyone: list[Seat]) -> Seat:
+    words = words_of(model.hear(samples).transcribe())
     if words[: len(_LEAD_IN)] != _LEAD_IN or not 0 < len(words) - len(_LEAD_IN) <= len(seat.name.split()) + 2:
         return seat
     sound = " ".join(words[len(_LEAD_IN) :])

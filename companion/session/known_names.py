@@ -8,14 +8,13 @@ from rapidfuzz.distance import Levenshtein
 
 from companion.language.sounds import bare, code, name_codes
 from companion.language.tokens import Token, tokenize, words_of
-from companion.session.voice import Dictation
+from companion.speech.recognizer import Recognition
 
 _MOST_WORDS = 3  # that one word of a name may be written as
 _FOLLOWING = 3  # words, weighed with it
 _ARTICLES = ("the", "a", "an")
-_FAR = 0.6  # the share of a name's sound that may be misheard
+_NEAR, _FAR = 0.35, 0.6  # the share of a name's sound that may be misheard: as plain words, and as another name
 # In log probability.
-_UNTHOUGHT_OF = -13.0
 _STRANGER, _EXPECTED = 8.0, 3.0  # how much worse a known name may fit than an unknown one that sounds the same
 _SOUND_LOST = 0.7  # for each unit, as Whisper favours a shorter text
 
@@ -51,21 +50,20 @@ def _spans(text: str, tokens: Sequence[Token], known: set[str], most: int) -> It
                     break
 
 
-def _places(dictation: Dictation, full_name: str, known: set[str], draft: str, earlier: str) -> Iterator[_Place]:
-    text, tokens, name = dictation.text, tokenize(dictation.text), bare(full_name)
-    drafted = draft.count(name) > text.count(name)
-    expected = drafted or name in f"{earlier} {text}"
+def _places(
+    heard: Recognition, text: str, full_name: str, known: set[str], draft: str, earlier: str
+) -> Iterator[_Place]:
+    tokens, name = tokenize(text), bare(full_name)
+    expected = draft.count(name) > text.count(name) or name in f"{earlier} {text}"
     for first, last in _spans(text, tokens, known, _MOST_WORDS + name.count(" ")):
         start, end = tokens[first].start, tokens[last - 1].end
         said, _, quote = text[:start].rpartition(" ")
         unlike, stranger = _unlike(text[start:end], name), _is_stranger(text, tokens, first, last, full_name)
-        if (unlike > _FAR and not drafted) or words_of(text[start:end]) == words_of(name):
-            continue
-        if not quote and dictation.opens(said, name) < (_UNTHOUGHT_OF if unlike <= _FAR else _UNTHOUGHT_OF / 2):
+        if unlike > (_FAR if stranger or expected else _NEAR) or words_of(text[start:end]) == words_of(name):
             continue
         whole = last + _FOLLOWING >= len(tokens)
         tail = text[end : len(text) if whole else tokens[last + _FOLLOWING - 1].end]
-        written, named = dictation.weigh(said, [quote + text[start:end] + tail, quote + name + tail], whole=whole)
+        written, named = heard.score([quote + text[start:end] + tail, quote + name + tail], said, whole=whole)
         # Plain words stay unless the name fits outright better: "a veil of mist", with Vael at the table.
         lost = _SOUND_LOST * max(0, len(code(text[start:end])) - len(code(name)))
         allowed = _STRANGER * max(0, 1 - unlike / _FAR) + _EXPECTED * expected if stranger else -lost
@@ -73,11 +71,11 @@ def _places(dictation: Dictation, full_name: str, known: set[str], draft: str, e
             yield _Place(lead, start, end, name)
 
 
-def with_known_names(dictation: Dictation, names: Sequence[str], draft: str, earlier: str) -> str:
+def with_known_names(heard: Recognition, text: str, names: Sequence[str], draft: str, earlier: str) -> str:
     """``draft`` is another model's text for the same speech, and ``earlier`` was told just before it."""
-    text, known = dictation.text, {word for name in names for word in bare(name).split() if word != word.lower()}
+    known = {word for name in names for word in bare(name).split() if word != word.lower()}
     proper = (name for name in names if bare(name)[:1].isupper())
-    places = [place for name in proper for place in _places(dictation, name, known, draft, earlier)]
+    places = [place for name in proper for place in _places(heard, text, name, known, draft, earlier)]
     chosen: list[_Place] = []
     for place in sorted(places, reverse=True):
         if all(place.end <= other.start or other.end <= place.start for other in chosen):

@@ -7,18 +7,15 @@ from msgspec.structs import replace
 from companion.language.orders.filled import Answer, Chosen, Meaning, Problem, Several
 from companion.language.readings import Reading
 from companion.language.requests import Order
-from companion.language.verdict import Verdict
 from companion.rules import commands as c
 from companion.rules.decide import Question
-from companion.rules.wording import listed
+from companion.rules.wording import capital, listed
 
-PATIENCE = 15.0  # seconds
-_READ_WITHIN = 1.0
 DROPPED = Problem("Dropped: nothing has changed.")
 
 
 class Asked(NamedTuple):
-    """Either the engine's question about ``commands``, or one between ``readings``."""
+    """The engine's question about ``commands``, one between ``readings``, or one that asks to ``confirm``."""
 
     text: str
     at: float
@@ -30,16 +27,12 @@ class Asked(NamedTuple):
 
     @property
     def awaited(self) -> frozenset[str]:
-        if not self.question:
-            return frozenset({"choice"})
-        return frozenset({self.question.wants, *["choice"] * (self.question.wants == "name")})
-
-    def is_overtaken(self, verdict: Verdict, spoken_at: float) -> bool:
-        """By another move, spoken before the question could be read. It might end the turn that the first is for."""
-        if not (self.readings and verdict.options) or spoken_at > self.at + _READ_WITHIN:
-            return False
-        later = verdict.options[0]
-        return isinstance(later.meaning, c.Command) and later.phrase.does != self.readings[0].phrase.does
+        """An answer that was unclear can be given again."""
+        if self.question:
+            return frozenset({self.question.wants, *(["choice"] if self.question.wants == "name" else [])})
+        numbered = len(self.readings) > 1 and not _are_brief(self.readings)
+        own = frozenset({"choice", "option"} if numbered else {"choice"})
+        return own | self.about.awaited if self.about else own
 
     def reading_chosen(self, choice: Chosen) -> Reading | None:
         option = 1 if choice.option < 0 and len(self.readings) == 1 else choice.option
@@ -50,18 +43,31 @@ class Asked(NamedTuple):
             return self.confirm if answer == Chosen(-1) else DROPPED
         if not self.question:
             reading = self.reading_chosen(answer) if isinstance(answer, Chosen) else None
-            return reading.meaning if reading else DROPPED
+            meant = answer if isinstance(answer, Answer) else reading.meaning if reading else DROPPED
+            return self.about.answered(meant) if self.about and isinstance(meant, Answer | Chosen) else meant
         command, wants = self.commands[0], self.question.wants
         if isinstance(answer, Chosen):
-            return Several((replace(command, same_name=True), *self.commands[1:])) if answer.option < 0 else DROPPED
+            agreed = answer.option < 0 and wants == "name"
+            return Several((replace(command, same_name=True), *self.commands[1:])) if agreed else DROPPED
         if wants == "name" and isinstance(command, c.Create):
             names = tuple(str(answer.value) if name.lower() in self.text.lower() else name for name in command.names)
             return Several((replace(command, names=names), *self.commands[1:]))
         return Several((replace(command, **{str(wants): answer.value}), *self.commands[1:]))
 
 
+def _are_brief(readings: tuple[Reading, ...]) -> bool:
+    """Such a reply is quicker said again than picked by its number, which could be taken for it."""
+    return all(isinstance(reading.meaning, Answer | Chosen | c.Throw) and reading.phrase.reply for reading in readings)
+
+
 def between_readings(readings: tuple[Reading, ...], at: float, about: Asked | None) -> Asked:
-    if len(readings) == 1:
-        return Asked(f'Did you mean "{readings[0].said}"? Say "yes" or "no".', at, readings=readings, about=about)
-    options = (f'{ordinal}, "{r.said}"' for ordinal, r in zip(("first", "second", "third"), readings, strict=False))
-    return Asked(f"Which did you mean: {listed(options, 'or')}?", at, readings=readings, about=about)
+    """``about`` is the question that is open, which stays so if these may be answers to it."""
+    if _are_brief(readings):
+        text = f"{capital(listed((reading.said for reading in readings), 'or'))}?"
+    elif len(readings) == 1:
+        text = f'Did you mean "{readings[0].said}"? Say "yes" or "no".'
+    else:
+        options = (f'{nth}, "{r.said}"' for nth, r in zip(("first", "second", "third"), readings, strict=False))
+        text = f"Which did you mean: {listed(options, 'or')}?"
+    answering = any(isinstance(reading.meaning, Answer | Chosen) for reading in readings)
+    return Asked(text, at, readings=readings, about=(about.about or about) if about and answering else None)

@@ -1,6 +1,7 @@
-"""The table: words in, replies out. It decides what is a command, a reply, a myth or just talk."""
+"""The table: inputs in, replies out. It keeps each actor's dialogue, and follows what understanding decides."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -9,45 +10,50 @@ from companion.advisor.scheduler import Advice
 from companion.errors import CompanionError
 from companion.files import printable
 from companion.language import requests as r
-from companion.language.card import is_like_a_phrase, nearest_phrase
+from companion.language.candidates import Candidate
+from companion.language.card import nearest_phrase
+from companion.language.continuing import Lead
+from companion.language.mood import Mood, awaited_replies
+from companion.language.moves import Moves
 from companion.language.orders.filled import Answer, Chosen, Meaning, Problem, Several, Trail
-from companion.language.readings import Manner, Reading, read
+from companion.language.readings import Reading
 from companion.language.respelling import respell
-from companion.language.tokens import first_sentence
-from companion.language.verdict import Verdict
 from companion.language.wake import waking
-from companion.moment import Moment, Reply
+from companion.moment import LlmStatus, Moment, Reply
 from companion.replies.hints import hints
 from companion.rules import commands as c
-from companion.session.addressing import Found, Mood, address, awaited_replies, find, keeps_names
 from companion.session.clerk import Clerk, Outcome, refusal
-from companion.session.questions import DROPPED, PATIENCE, Asked, between_readings
+from companion.session.dialogue import Dialogue
+from companion.session.questions import DROPPED, Asked, between_readings
 from companion.session.said import Said
-from companion.session.second_look import command_alone, second_look
-from companion.session.splitting import punctuated
-from companion.session.trailing import Lead, starts_afresh, stops_at_wants, trailing
-from companion.session.voice import Voice
 from companion.store import entries as j
 from companion.store.game import Game
+from companion.understand.decisions import Act, Ask, Decision, Dictate, Ignore, Input, Wait
+from companion.understand.trace import trace
+from companion.understand.utterance import Understood, Utterance, Written, understand
 
+PAGE = Input("", "page", "the GM's page")
 LONGEST_UTTERANCE = 20_000
-MOST_IN_A_LINE = 100  # commands, and sentences among which a reply is looked for
-_FEW_WORDS = 7
+MOST_IN_A_LINE = 100  # commands
 SILENCE_THAT_PAUSES = 20.0
+_LONGEST_REPLY = 4_000  # characters of a line in which a reply is looked for
+_READ_WITHIN = 1.0  # seconds before a question can have been read
 _TOO_LONG = Reply(f"That line is over {LONGEST_UTTERANCE:,} characters, and was left out. Split it up.", "refused")
 _TOO_MANY = Reply(f"That line holds over {MOST_IN_A_LINE} commands. The rest were left out: say them again.", "refused")
 _OUT_OF_TURN = Reply("Answer that first, and then say the next command again.", "notice")
 
 
 class Table:
+    """Every method is for the writer's thread, and none runs a speech model."""
+
     def __init__(self, game: Game, advice: Advice | None = None, clock: Callable[[], float] = time.monotonic) -> None:
         self.game, self.clock, self._advice = game, clock, advice
         self.clerk = Clerk(game, advice)
+        self.tracer: Callable[[str], None] | None = None
+        self.dialogues: defaultdict[str, Dialogue] = defaultdict(Dialogue)
         self._said = Said()
-        self._asked: Asked | None = None
-        self._woken_at: float | None = None  # by a lone wake word
-        self._lead: Lead | None = None
         self._at_once = True  # nobody has spoken since the last command
+        self._page_tells = False  # the open passage was opened from the page, so its prose belongs there
         self._now = self._last_words = clock()
 
     def keep_time_by(self, clock: Callable[[], float]) -> None:
@@ -56,91 +62,71 @@ class Table:
         self._now = self._last_words = clock()
 
     def moment(self) -> Moment:
-        snapshot, question = self.game.snapshot, self._asked.text if self._asked else ""
-        tokens = self._advice.tokens if self._advice else 0
-        return Moment(snapshot, tuple(self._said.replies), self._said.count, question, hints(snapshot), tokens=tokens)
+        snapshot, asked = self.game.snapshot, self._asking("").asked
+        tokens, llm = (self._advice.tokens, self._advice.llm) if self._advice else (0, LlmStatus())
+        replies, question = tuple(self._said.replies), asked.text if asked else ""
+        return Moment(snapshot, replies, self._said.count, question, hints(snapshot), tokens=tokens, llm=llm)
 
     def tell(self, reply: Reply) -> Reply:
         return self._said.add(reply)
 
-    def awaited(self) -> frozenset[str]:
-        return awaited_replies(self.game.snapshot.state) | (self._asked.awaited if self._asked else frozenset())
+    def awaited(self, actor: str = "") -> frozenset[str]:
+        asked = self._asking(actor).asked
+        return awaited_replies(self.game.snapshot.state) | (asked.awaited if asked else frozenset())
 
     @property
     def dictating(self) -> bool:
         snapshot = self.game.snapshot
         return bool(snapshot.state.open_passage) and not snapshot.margins.paused and self.clerk.listening
 
-    @property
-    def idle(self) -> bool:
-        """Nothing that is said can matter without the wake word."""
-        return not (self.awaited() or self.dictating or self._lead or self._woken_at is not None)
-
-    def order(self, order: r.Order) -> Reply:
-        self._now = self.clock()
-        self._said.next_line()
-        return self._act(order, "")
+    def hear(self, text: str) -> list[Reply]:
+        """An utterance at the table, as text. Talk gives no reply and leaves no trace."""
+        return self.take(Input(text))
 
     def type(self, text: str) -> list[Reply]:
         """A typed line. It needs no wake word, except while a passage is being dictated."""
-        text = printable(text).strip()
-        self._begin(self.clock(), typed=True)
-        if not text or len(text) > LONGEST_UTTERANCE:
-            return [self.tell(_TOO_LONG)] if text else []
-        replies: list[Reply] = []
-        while text and not self._is_typed_passage(text):
-            if len(replies) == MOST_IN_A_LINE:
-                return [*replies, self.tell(_TOO_MANY)]
-            reply, text = self._typed_command(text)
-            replies += [reply] if reply else []
-        return replies + self._take(text, None, typed=True)
+        return self.take(Input(text, "keyboard"))
 
-    def _is_typed_passage(self, text: str) -> bool:
-        woken = waking(first_sentence(text), self._wake_word)
-        if not self.game.snapshot.state.open_passage:
-            return False
-        if woken and woken.how == "named":
-            return not self._is_called_out(first_sentence(text)) and not read(woken.command, self.clerk.cast, Manner())
-        plain = read(text, self.clerk.cast, Manner(typed=True), by_sound=False) if len(text) < 40 else []
-        return not (plain and isinstance(plain[0].meaning, c.Done | r.Undo | r.Forget | r.Listen | r.GoOn))
+    def order(self, order: r.Order, given: Input = Input("", "post")) -> Reply:  # noqa: B008
+        """Carries out what needs no understanding. From ``PAGE``, it acts beside any open passage or question."""
+        self.begin(given)
+        return self._act(given, order, "")
 
-    def _typed_command(self, text: str) -> tuple[Reply | None, str]:
-        """Acts on the first command of a typed line, and gives back the rest of the line."""
-        woken = waking(first_sentence(text), self._wake_word)
-        if woken and woken.how == "named":
-            text = (woken.command + text[len(first_sentence(text)) :]).lstrip()
-        call = f"{self._wake_word}, "
-        if not (text := punctuated(call + text, self.clerk.cast, dictating=False).removeprefix(call)):
-            return None, ""
-        found = find(text, self.clerk.cast, Manner(awaited=self.awaited(), typed=True))
-        reply = self._follow(found, found.heard)
-        return reply, found.rest.strip() if found.verdict.sure else ""
-
-    def hear(self, text: str, voice: Voice | None = None) -> list[Reply]:
-        """An utterance at the table. Talk gives no reply and leaves no trace."""
-        text = printable(text).strip()
-        paused = self._begin(voice.start if voice else self.clock())
-        self._now = voice.end if voice else self._now
+    def take(self, given: Input) -> list[Reply]:
+        """An input of text, all that it holds."""
+        assert isinstance(given.content, str)
+        text, replies = printable(given.content).strip(), self.begin(given)
         if len(text) > LONGEST_UTTERANCE:
-            return [self.tell(_TOO_LONG)] if self.dictating or waking(text[:200], self._wake_word) else []
-        try:
-            return paused + self._take(text, voice)
-        finally:
-            self.clerk.cast.forget()
+            heeded = given.source != "voice" or self.dictating or waking(text[:200], self._wake_word)
+            return [self.tell(_TOO_LONG)] if heeded else []
+        rest: Utterance | None = Written(text) if text else None
+        while rest:
+            if len(replies) >= MOST_IN_A_LINE:
+                return [*replies, self.tell(_TOO_MANY)]
+            understood = understand(rest, Moves(self.clerk.cast, self.mood(given)), self.game.snapshot.entry)
+            replies += self.follow(given, understood)
+            rest = None if given.source != "voice" and isinstance(understood.decision, Ask) else understood.rest
+        self.clerk.cast.forget()
+        return replies
 
-    def mull(self, text: str, voice: Voice) -> None:
-        """Has the slow part of hearing done while the speaker may yet go on. It changes nothing."""
-        cast, mood = self.clerk.cast, self._mood(self.awaited(), spoken=True)
-        if self.clerk.listening and waking(first_sentence(text), self._wake_word):
-            second_look(address(text, cast, mood), text, "", voice, cast, mood)
+    def begin(self, given: Input) -> list[Reply]:
+        """Once for each input, before it is followed: what has waited too long lapses."""
+        spoken = None if isinstance(given.content, str) else given.content
+        replies = self.quiet_until(spoken.start if spoken else self.clock(), pausing=given.source == "voice")
+        self._now = spoken.end if spoken else self._now
+        return replies
 
-    def _mood(self, awaited: frozenset[str], *, spoken: bool) -> Mood:
-        manner = Manner(awaited=awaited, at_once=self._at_once)
-        return Mood(manner, self._woken_at is not None, self.dictating, spoken)
-
-    def quiet_until(self, now: float) -> list[Reply]:
+    def quiet_until(self, now: float, *, pausing: bool = True) -> list[Reply]:
         """Nobody has spoken up to this time, so questions lapse and a passage may pause."""
-        return self._begin(now)
+        self._now = now
+        self._said.next_line()
+        self.clerk.cast.follow(self.game.snapshot)
+        for dialogue in self.dialogues.values():
+            dialogue.lapse(now)
+        if not pausing or now - self._last_words <= SILENCE_THAT_PAUSES:
+            return []
+        self._last_words = now
+        return self.pause()
 
     def pause(self) -> list[Reply]:
         if not self.dictating:
@@ -152,154 +138,126 @@ class Table:
         text = f'Paused. Say "{self._wake_word}, go on" to tell more, or "{self._wake_word}, done".'
         return [self.tell(Reply(text, "notice"))]
 
+    def mood(self, given: Input) -> Mood:
+        """What this input may be, as things stand."""
+        dialogue, snapshot, listening = self.dialogues[given.actor], self.game.snapshot, self.clerk.listening
+        if given.source != "voice":
+            telling = bool(snapshot.state.open_passage) and given.source != "page"
+            return Mood(self.awaited(given.actor), dictating=telling, typed=True)
+        spoken = None if isinstance(given.content, str) else given.content
+        replying = listening and (spoken or len(given.content) <= _LONGEST_REPLY)
+        awaited = self.awaited(given.actor) if replying else frozenset()
+        lead = dialogue.open_lead(snapshot, spoken.start if spoken else None) if listening else None
+        return Mood(awaited, self._at_once, dialogue.held, self.dictating, listening, spoken=bool(spoken), lead=lead)
+
+    def follow(self, given: Input, understood: Understood) -> list[Reply]:
+        """Carries out a decision that was made against the game as it stands."""
+        dialogue, decision = self.dialogues[given.actor], understood.decision
+        for line in trace(understood) if self.tracer else ():
+            self.tracer(line)  # type: ignore[misc]
+        dialogue.held = decision.candidate.holds and isinstance(decision, Act | Wait)
+        if isinstance(decision, Dictate | Ignore):
+            self._at_once, dialogue.lead = False, None
+            return self._dictate(given, decision.candidate.text) if isinstance(decision, Dictate) else []
+        if isinstance(decision, Wait):
+            begun = decision.candidate.text
+            dialogue.lead, dialogue.step = Lead(begun, None, woken=False) if begun else None, ()
+            dialogue.at = self._now
+            return []
+        if given.source == "page" and self._page_tells and isinstance(decision, Ask):
+            return self._dictate(given, decision.candidate.head + decision.candidate.rest)
+        return [self.tell(_OUT_OF_TURN) if self._overtakes(given, decision) else self._answer(given, decision)]
+
     @property
     def _wake_word(self) -> str:
         return self.game.snapshot.state.setup.wake_word
 
-    def _begin(self, now: float, *, typed: bool = False) -> list[Reply]:
-        self._now = now
-        self._said.next_line()
-        self.clerk.cast.follow(self.game.snapshot)
-        if self._asked and now - self._asked.at > PATIENCE:
-            self._asked = None
-        if self._lead and now - self._lead.at > PATIENCE:
-            self._lead = None
-        if self._woken_at is not None and now - self._woken_at > PATIENCE:
-            self._woken_at = None
-        if typed or now - self._last_words <= SILENCE_THAT_PAUSES:
-            return []
-        self._last_words = now
-        return self.pause()
+    def _asking(self, actor: str) -> Dialogue:
+        """The dialogue whose question this actor would answer: its own, or else the latest of anyone's."""
+        own = self.dialogues[actor]
+        return own if own.asked else max(self.dialogues.values(), key=lambda x: (bool(x.asked), x.at))
 
-    def _take(self, text: str, voice: Voice | None, *, typed: bool = False) -> list[Reply]:
-        replies: list[Reply] = []
-        told = ""  # dictated words, gathered so that an utterance is saved at once
-        passed = 0  # sentences
-        said: str | None = ""  # their words; None once the text is no longer as Whisper wrote it
-        while first_sentence(text):
-            if len(replies) >= MOST_IN_A_LINE:
-                return [*replies, self.tell(_TOO_MANY)]
-            dictating = self.dictating or bool(typed and self.game.snapshot.state.open_passage)
-            # Having taken one word for the wake word, Whisper goes on to write it in sentence after sentence.
-            garbled = replies and self._lead and not (self._lead.reading or self._asked or dictating)
-            if voice and garbled and not voice.surely_woken(""):
-                break
-            if (mended := punctuated(text, self.clerk.cast, dictating=dictating)) != text:
-                text, said = mended, None
-            sentence = first_sentence(text)
-            found = self._addressed(text, sentence, voice, passed, said)
-            passed += 1
-            if said is not None:
-                said += (found.transcript or text).removesuffix(found.rest) if found else sentence
-            if found is None:
-                told += sentence * dictating
-                self._at_once, self._lead, text = False, self._lead_from(sentence, voice), text[len(sentence) :]
-                continue
-            replies += self._dictate(told, voice is not None)
-            told, text = "", found.rest
-            if voice and self._asked and self._asked.is_overtaken(found.verdict, voice.start):
-                replies.append(self.tell(_OUT_OF_TURN))
-            elif found.heard:
-                replies.append(self._follow(found, found.heard))
-        return replies + self._dictate(told, voice is not None)
+    def _overtakes(self, given: Input, decision: Decision) -> bool:
+        """Another move, spoken before a question could be read. It might end the turn that the first is for."""
+        asked, move = self.dialogues[given.actor].asked, decision.candidate.meaning
+        if isinstance(given.content, str) or not (asked and asked.readings and move):
+            return False
+        other = (
+            isinstance(move.reading.meaning, c.Command) and move.reading.phrase.does != asked.readings[0].phrase.does
+        )
+        return other and given.content.start <= asked.at + _READ_WITHIN
 
-    def _lead_from(self, sentence: str, voice: Voice | None) -> Lead | None:
-        thinking = voice and "goal" in self.awaited() and stops_at_wants(sentence)
-        return Lead(sentence, self._now, None, None, woken=False) if thinking else None
-
-    def _dictate(self, text: str, spoken: bool) -> list[Reply]:
+    def _dictate(self, given: Input, text: str) -> list[Reply]:
         if not text.strip():
             return []
         self._last_words = self._now
-        reply = self.clerk.carry_out([c.Dictate(respell(text, self.clerk.cast) if spoken else text)]).reply
+        words = text if isinstance(given.content, str) else respell(text, self.clerk.cast)
+        reply = self.clerk.carry_out([c.Dictate(words)]).reply
         return [self.tell(reply)] if reply.tone == "refused" else []
 
-    def _addressed(self, text: str, sentence: str, voice: Voice | None, passed: int, said: str | None) -> Found | None:
-        """What the head of the text says to the companion, if anything. A lone wake word gives nothing heard."""
-        cast, listening = self.clerk.cast, self.clerk.listening
-        awaited = self.awaited() if listening and passed < MOST_IN_A_LINE else frozenset()
-        mood = self._mood(awaited, spoken=voice is not None)
-        woken, self._woken_at = waking(sentence, self._wake_word), None
-        if woken and woken.is_alone and not (voice and text != sentence):
-            self._woken_at = self._now
-            return Found(Verdict(), [], "", text[len(sentence) :])
-        may_trail = self._lead and listening and not (woken or mood.held or mood.dictating)
-        found = trailing(self._lead, text, cast, mood.manner, voice) if may_trail and self._lead else None
-        misheard = not found or found.verdict.options[0].error >= 1
-        if may_trail and misheard and voice and self._lead and not passed and starts_afresh(self._lead, voice):
-            found = command_alone(text, voice, cast, mood) or found
-        if found and self._lead and (voice or keeps_names(self._lead.reading, found)):
-            return found
-        found = address(text, cast, mood)
-        if voice and (not passed or woken or (found and found.readings)):
-            found = second_look(found, text, said, voice, cast, mood)
-        if not listening:
-            return (
-                found if found and found.verdict.sure and found.verdict.options[0].meaning == r.Listen(True) else None
-            )
-        if not found or found.verdict.options:
-            return found
-        if voice and len(found.heard.split()) > _FEW_WORDS and not is_like_a_phrase(found.heard, cast.state):
-            return None  # talk that began with a word like the wake word is not to be shown to the table
-        return found if found.named and (not mood.dictating or self._is_called_out(sentence)) else None
-
-    def _is_called_out(self, sentence: str) -> bool:
-        """In a myth the wake word may be a word of the myth, unless what follows it looks like a command."""
-        woken = waking(sentence, self._wake_word)
-        if not woken or sentence[0] in '"“' or "," not in sentence[: len(sentence) - len(woken.command)]:
-            return False
-        return len(woken.command.split()) <= 2 or is_like_a_phrase(woken.command, self.game.snapshot.state)
-
-    def _follow(self, found: Found, command: str) -> Reply:
-        verdict, steps = found.verdict, self.game.snapshot.steps
-        heard, amends = found.heard[:300], found.amends
-        if verdict.sure:
-            reply = self._act(verdict.options[0].meaning, heard, amends)
-        elif verdict.options:
-            self._asked, self._at_once = between_readings(verdict.options, self._now, self._asked), True
-            reply = self.tell(Reply(self._asked.text, "question", heard))
+    def _answer(self, given: Input, decision: Act | Ask) -> Reply:
+        dialogue, candidate, steps = self.dialogues[given.actor], decision.candidate, self.game.snapshot.steps
+        heard, reading = candidate.text[:300], None
+        if isinstance(decision, Act):
+            reading = candidate.meaning.reading
+            reply = self._act(given, reading.meaning, heard, candidate.meaning.amends)
         else:
-            nearest = nearest_phrase(command, self.game.snapshot.state)
-            text = f'Not understood: "{heard.rstrip(".")}". The nearest phrase is "{nearest}".'
-            reply = self.tell(Reply(text, "refused", heard))
+            reply = self._ask(given, decision.options, candidate)
         if reply.entry is None:
             self.clerk.missed()
         after = self.game.snapshot.steps
-        made = after[-1].entries if after and after is not steps and reply.tone == "done" else None
-        understood = verdict.sure and not (reply.tone == "refused" and len(command.split()) == 1)
-        self._lead = Lead(command, self._now, verdict.options[0] if understood else None, made)
+        dialogue.step = after[-1].entries if after and after is not steps and reply.tone == "done" else ()
+        if reply.tone == "refused" and len(heard.split()) == 1:
+            reading = None  # a hesitation after the wake word is written as some word
+        dialogue.lead, dialogue.at = Lead(candidate.text, reading, played=bool(dialogue.step)), self._now
         return reply
 
-    def _act(self, meaning: Meaning, heard: str, amends: bool = False) -> Reply:
-        with self._said.notices_last():
-            return self._conclude(self._outcome(meaning, amends), heard)
+    def _ask(self, given: Input, options: tuple[Candidate, ...], heard: Candidate) -> Reply:
+        words = heard.text[:300]
+        if not options:
+            nearest = nearest_phrase(words, self.game.snapshot.state)
+            text = f'Not understood: "{words.rstrip(".")}". The nearest phrase is "{nearest}".'
+            return self.tell(Reply(text, "refused", words))
+        readings, asking = tuple(option.meaning.reading for option in options), self._asking(given.actor)
+        asked = between_readings(readings, self._now, asking.asked)
+        (asking if asked.about else self.dialogues[given.actor]).asked = asked
+        self._at_once = True
+        return self.tell(Reply(asked.text, "question", words))
 
-    def _outcome(self, meaning: Meaning, amends: bool) -> Outcome:
-        asked, self._asked, self._lead = self._asked, None, None
-        chosen = None
+    def _act(self, given: Input, meaning: Meaning, heard: str, amends: bool = False) -> Reply:
+        with self._said.notices_last():
+            passage, outcome = self.game.snapshot.state.open_passage, self._outcome(given, meaning, amends)
+            if outcome.question or outcome.confirm:
+                asked = Asked(
+                    outcome.reply.text, self._now, outcome.question, outcome.commands, confirm=outcome.confirm
+                )
+                self.dialogues[given.actor].asked, self.dialogues[given.actor].at = asked, self._now
+            now_open = self.game.snapshot.state.open_passage
+            if not (passage and now_open and passage.id == now_open.id):
+                self._page_tells, self._last_words = bool(now_open) and given.source == "page", self._now
+            if given.source != "page":
+                self._at_once, self._last_words = True, self._now
+            return self.tell(replace(outcome.reply, heard=heard))
+
+    def _outcome(self, given: Input, meaning: Meaning, amends: bool) -> Outcome:
+        answering = isinstance(meaning, Answer | Chosen)
+        dialogue = self._asking(given.actor) if answering else self.dialogues[given.actor]
+        asked, dialogue.asked, dialogue.lead = dialogue.asked, None, None
+        chosen = asked.reading_chosen(meaning) if asked and isinstance(meaning, Chosen) else None
         if isinstance(meaning, Answer | Chosen):
-            chosen = asked.reading_chosen(meaning) if asked and isinstance(meaning, Chosen) else None
             meaning = asked.answered(meaning) if asked else DROPPED
-            asked = asked and asked.about
-            if isinstance(meaning, Answer | Chosen) and asked:
-                meaning = asked.answered(meaning)
+        if answering or amends:
+            meaning = dialogue.respelt(meaning)
         if isinstance(meaning, Problem | Answer | Chosen | Trail):
-            outcome = refusal(meaning.text if isinstance(meaning, Problem) else "No question is waiting.")
-        else:
-            outcome = self.clerk.carry_out(meaning.orders if isinstance(meaning, Several) else [meaning], amends=amends)
+            return refusal(meaning.text if isinstance(meaning, Problem) else "No question is waiting.")
+        orders = meaning.orders if isinstance(meaning, Several) else [meaning]
+        outcome = self.clerk.carry_out(orders, amends=amends, beside=given.source == "page")
         if chosen:
             self._learn(chosen)
         return outcome
-
-    def _conclude(self, outcome: Outcome, heard: str) -> Reply:
-        if outcome.question or outcome.confirm:
-            text = outcome.reply.text
-            self._asked = Asked(text, self._now, outcome.question, outcome.commands, confirm=outcome.confirm)
-        self._at_once, self._last_words = True, self._now
-        return self.tell(replace(outcome.reply, heard=heard))
 
     def _learn(self, confirmed: Reading) -> None:
         """Once the table has confirmed what a misheard name was, it is known by that sound."""
         for taken in confirmed.taken:
             if taken.slot in ("god", "thing", "meddler", "deity") and taken.fill.heard and taken.fill.error >= 1:
-                self.clerk.carry_out([r.LearnSound(taken.fill.said, taken.fill.heard)])
+                self.clerk.carry_out([r.LearnSound(taken.fill.said, taken.fill.heard)], beside=True)

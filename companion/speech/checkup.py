@@ -38,15 +38,15 @@ def check_microphone(name: str) -> tuple[bool, str]:
 
 
 def _time(folder: Path) -> tuple[float, str]:
-    from companion.speech.whisper.clip import Clip
-    from companion.speech.whisper.model import Whisper
+    from companion.speech.whisper.recognizer import WhisperRecognizer
 
-    model, clip, times = Whisper(folder), np.random.default_rng(0).normal(0, 0.05, RATE).astype(np.float32), []
+    recognizer, times = WhisperRecognizer(folder), []
+    noise = np.random.default_rng(0).normal(0, 0.05, RATE).astype(np.float32)
     for _ in range(3):
         began = time.perf_counter()
-        Clip(model, model.encode(clip), "Scribe, end the turn.").weigh([model.tokens("Scribe, Okami rests.")])
+        recognizer.hear(noise).prompted("End the turn.").score(["Okami creates a land."])
         times.append(time.perf_counter() - began)
-    return min(times), model.device
+    return min(times), recognizer.model.device
 
 
 def check_models(settings: Settings) -> tuple[bool, str]:

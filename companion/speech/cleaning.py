@@ -1,23 +1,26 @@
-"""Takes out what Whisper writes when it hears nothing much: loops, stock phrases and its own prompt."""
+"""Takes out what a speech model writes when it hears nothing much: loops, stock phrases and its own prompt."""
 
 import re
 from itertools import takewhile
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:  # typed play imports this, and must load no speech library
-    from companion.speech.whisper.model import Decoded
 
 _LOOP = re.compile(r"(?i)\b(\w.{0,120}?)(?:[\s,.!?-]+\1\b){3,}")
 _STOCK = re.compile(
-    r"(?i)[\[(*♪][^\])*♪]*[\])*♪]|♪+"
+    r"(?i)[\[(*♪][^\])*♪]*[\])*♪]|♪+|>>"
     r"|\b(thanks?( you)?( so much| very much)? for (watching|listening)|subtitles? by|please subscribe"
     r"|see you in the next (video|one))\b[^.!?]*[.!?]*"
 )
-_MURMURS = re.compile(r"(?i)\W*(you|thank you|thanks|bye|okay|so|the end|oh|hmm+|mm+)?\W*")
-_RECITED_WORDS = 12  # in a row; no one phrase of the prompt is as long
-_RECITED_NAMES = 4
+_RECITED_WORDS, _RECITED_NAMES = 12, 4  # in a row; no one phrase of a prompt is as long
 _REPEATED_WORDS = 5
-_BRISK, _LETTERS_A_SECOND = 21, 28  # letters a second: fast talk, and more than anyone says
+_BRISK = 21  # letters a second
+
+
+def cleaned(text: str, prompt: str, seconds: float) -> str:
+    """A myth may have a refrain, so words that come again are taken out only if there was no time to say them."""
+    if _recites(text, prompt):
+        return ""
+    text = _STOCK.sub("", _LOOP.sub(r"\1", text)).strip()
+    text = _said_once(text) if len(text) > _BRISK * seconds else text
+    return text if _words(text) else ""
 
 
 def _words(text: str) -> list[str]:
@@ -31,22 +34,13 @@ def _recites(text: str, prompt: str) -> bool:
     return listed or any(f" {run} " in source for run in runs)
 
 
-def runs_away(text: str, seconds: float) -> bool:
-    """Says a sentence twice, or more than fits the time: the signs of a loop too short to be cut out."""
-    said = [" ".join(_words(sentence)[-3:]) for sentence in re.split(r"[.?!]", text) if len(_words(sentence)) > 1]
-    return len(set(said)) < len(said) or len(text) > _LETTERS_A_SECOND * (seconds + 0.5)
-
-
-def without_repeats(text: str, seconds: float) -> str:
-    """A myth may have a refrain, so words that come again are taken out only if there was no time to say them."""
-    if len(text) <= _BRISK * seconds:
-        return text
+def _said_once(text: str) -> str:
     written = text.split()
     words = ["".join(_words(word)) for word in written]
     kept, at = [], 0
     while at < len(words):
         again = max((_alike(words[start:at], words[at:]) for start in range(at)), default=0)
-        if again >= _REPEATED_WORDS:
+        if again >= _REPEATED_WORDS or again == at > 0:
             at += again + (at + again == len(words) - 1)  # a loop is cut off in the middle of a word
         else:
             kept.append(written[at])
@@ -56,16 +50,3 @@ def without_repeats(text: str, seconds: float) -> str:
 
 def _alike(first: list[str], second: list[str]) -> int:
     return sum(1 for _ in takewhile(bool, map(str.__eq__, first, second)))
-
-
-def without_loops(text: str) -> str:
-    return _LOOP.sub(r"\1", text)
-
-
-def without_inventions(decoded: "Decoded", prompt: str) -> str:
-    unheard = decoded.silence > 0.6 and decoded.confidence < -0.8
-    if unheard or decoded.confidence < -1.8 or _recites(decoded.text, prompt):
-        return ""
-    text = _STOCK.sub("", without_loops(decoded.text)).strip()
-    doubtful = decoded.silence > 0.3 or decoded.confidence < -0.8
-    return "" if not _words(text) or (doubtful and _MURMURS.fullmatch(text)) else text

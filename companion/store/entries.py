@@ -39,10 +39,11 @@ class Redone(_Body, frozen=True):
 
 
 class Improved(_Body, frozen=True):
-    """A better transcription: one text for each goal or dictated part in that entry."""
+    """A better transcription: one text for each goal or dictated part in that entry, and a name for each new thing."""
 
     entry: int
     texts: tuple[str, ...]
+    names: tuple[str, ...] = ()
 
 
 class Suggestion(Struct, frozen=True, omit_defaults=True):

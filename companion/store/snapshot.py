@@ -160,15 +160,17 @@ def _play(now: Snapshot, numbered: Numbered) -> Snapshot:
 
 
 def _improve(now: Snapshot, better: j.Improved) -> Snapshot:
-    texts = list(better.texts)
+    texts, names = list(better.texts), list(better.names)
+
+    def reworded(event: e.Event) -> e.Event:
+        if texts and isinstance(event, e.WordsAdded | e.GoalStated):
+            return replace(event, text=texts.pop(0))
+        if names and isinstance(event, e.ThingMade):
+            return replace(event, thing=replace(event.thing, name=names.pop(0)))
+        return event
 
     def improved(numbered: Numbered) -> Numbered:
-        return tuple(
-            (n, replace(event, text=texts.pop(0)))
-            if n == better.entry and texts and isinstance(event, e.WordsAdded | e.GoalStated)
-            else (n, event)
-            for n, event in numbered
-        )
+        return tuple((n, reworded(event) if n == better.entry else event) for n, event in numbered)
 
     later: list[Numbered] = []
     while any(step.numbered[-1][0] >= better.entry for step in now.steps[-2:]):  # a passage may top a later step
@@ -176,4 +178,4 @@ def _improve(now: Snapshot, better: j.Improved) -> Snapshot:
         now = _pop(now)
     for numbered in reversed(later):
         now = _push(now, improved(numbered))
-    return replace(now, undone=Stack(map(improved, now.undone))) if texts else now
+    return replace(now, undone=Stack(map(improved, now.undone))) if texts or names else now

@@ -6,12 +6,15 @@ from companion.language.card import nearest_phrase
 from companion.language.grammar import Chain, Choice, Repeat, Slot, grammar, tree
 from companion.language.lines import Spelt
 from companion.language.matching import Path, finish, walk
+from companion.language.mood import Mood
+from companion.language.moves import Moves
 from companion.language.numbers import in_words, read_number
 from companion.language.orders.filled import MEANINGS
 from companion.language.readings import Manner, read
 from companion.language.tokens import each_sentence, sentences, words_of
-from companion.language.verdict import judge
 from companion.session.table import Table
+from companion.understand.decisions import Act
+from companion.understand.utterance import Written, understand
 from tests.games import new_game
 
 WORLD = """Okami creates a land called Verdant Reach; Xochi creates a race called the Reedfolk
@@ -58,8 +61,8 @@ def test_every_phrase_has_a_meaning_and_every_meaning_a_phrase():
 )
 def test_every_example_reads_as_its_own_phrase(cast, does, line):
     for written in (line, " ".join(line.lower().replace(",", "").split())):
-        verdict = judge(read(written, cast, Manner(awaited=frozenset({"dice", "goal"}))))
-        assert (verdict.sure, verdict.options[0].phrase.does, verdict.options[0].error) == (True, does, 0)
+        decision = understand(Written(written), Moves(cast, Mood(frozenset({"dice", "goal"}), typed=True))).decision
+        assert (type(decision), decision.candidate.intent, decision.candidate.features["exact"]) == (Act, does, True)
 
 
 def test_sampled_sentences_parse_and_mean_something_or_nothing(cast):

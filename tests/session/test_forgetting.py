@@ -101,7 +101,9 @@ def test_a_reason_goes_from_its_motion_and_from_what_the_vote_carried(table):
     assert (table.holds("zebra"), table.evening.game.snapshot.state.gods[1].points) == (False, 9)
 
 
-@pytest.mark.parametrize("line", ["Scribe, Okami creates a hero called the zebra for 5 points.", "Scribe, how is my zebra?"])
+@pytest.mark.parametrize(
+    "line", ["Scribe, Okami creates a hero called the zebra for 5 points.", "Scribe, how is my zebra?"]
+)
 def test_words_that_the_game_never_took_leave_the_replies_and_the_kept_refusal(table, line):
     table.say(line)
     assert table.holds("zebra")

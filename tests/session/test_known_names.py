@@ -7,16 +7,13 @@ from companion.session.known_names import with_known_names
 NAMES = ["Okami", "Vael", "Maren", "the Pale Sister"]
 
 
-class Dictation:
+class Heard:
     """A known name fits the sound worse than the written words by ``loss``, or far worse unless it is ``heard``."""
 
     def __init__(self, text, loss, heard=""):
         self.text, self.loss, self.heard = text, loss, heard
 
-    def opens(self, said, word):
-        return -5
-
-    def weigh(self, said, texts, whole):
+    def score(self, texts, said, whole):
         return [
             -1 if text in self.text else -1 - self.loss - 30 * (self.heard not in f"{said} {text}") for text in texts
         ]
@@ -32,7 +29,7 @@ class Dictation:
     ],
 )
 def test_a_name_that_sounds_alike_and_fits_is_put_in(written, loss, heard, kept):
-    assert with_known_names(Dictation(written, loss, heard), NAMES, "", "") == kept
+    assert with_known_names(Heard(written, loss, heard), written, NAMES, "", "") == kept
 
 
 @pytest.mark.parametrize(
@@ -47,11 +44,11 @@ def test_a_name_that_sounds_alike_and_fits_is_put_in(written, loss, heard, kept)
     ],
 )
 def test_plain_words_new_names_and_other_known_names_stay(written, loss):
-    assert with_known_names(Dictation(written, loss), NAMES, "", "") == written
+    assert with_known_names(Heard(written, loss), written, NAMES, "", "") == written
 
 
 @pytest.mark.parametrize(
     ("draft", "earlier", "name"), [("", "", "Baren"), ("So Maren left.", "", "Maren"), ("", "Maren came.", "Maren")]
 )
 def test_a_name_in_the_draft_or_told_earlier_is_expected(draft, earlier, name):
-    assert with_known_names(Dictation("So Baren left.", 6), NAMES, draft, earlier) == f"So {name} left."
+    assert with_known_names(Heard("So Baren left.", 6), "So Baren left.", NAMES, draft, earlier) == f"So {name} left."

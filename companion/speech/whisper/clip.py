@@ -2,23 +2,22 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from companion.speech.whisper.decoder import ROOT, Next, Tree
-from companion.speech.whisper.model import LONG_CLIP, Decoded, Encoded, Whisper
-from companion.speech.whisper.network import Floats
+from companion.speech.whisper.model import Encoded, Whisper
 
 Tokens = tuple[int, ...]
 
 _BATCH = 40  # tokens; each takes 0.2 MB, several times over while it is worked out
-_MOST_WEIGHED = 48  # tokens; a command is over by then, and what follows it is only talk or a myth
+_MOST_SCORED = 48  # tokens; a command is over by then, and what follows it is only talk or a myth
 _TURNS = 4  # of a loop; people do say a thing three times
+_TOKENS_A_SECOND = 8  # nobody speaks faster, so more is a loop
 _GUESSED, _FEW = 4, 4  # tokens, and texts; nine tokens read together take as long as two read apart
 
 
-def _loops(text: Tokens) -> bool:
+def loops(text: Tokens) -> bool:
     return any(text[-_TURNS * size :] == text[-size:] * _TURNS for size in range(2, len(text) // _TURNS + 1))
 
 
@@ -33,23 +32,19 @@ def _guess(text: Tokens, drafts: Iterable[Tokens], prompt: Tokens) -> Tokens:
 class Clip:
     """What has been worked out is kept, so texts that begin alike share their work."""
 
-    def __init__(
-        self, model: Whisper, encoded: Encoded, prompt: str = "", draft: str = "", sound: list[Floats] | None = None
-    ) -> None:
+    def __init__(self, model: Whisper, encoded: Encoded, prompt: str = "", draft: str = "", timed: bool = False):
         """``draft`` is what the words may well be. It changes nothing but the time that they take."""
-        self.model, self.encoded, self.prompt = model, encoded, prompt
-        self._sound = sound or model.network.remember(encoded.output)
-        self._tree = Tree(model.network, self._sound, model.barred)
-        self._prompt = model.tokens(prompt)
-        self.expect(draft)
+        self.model, self.encoded, self.prompt, self.draft, self.timed = model, encoded, prompt, draft, timed
+        self.most_tokens = 12 + int(_TOKENS_A_SECOND * encoded.seconds)
+        self._tree = Tree(model.network, encoded.memory, model.barred)
+        self._prompt, self._drafts = model.tokens(prompt), [model.tokens(draft)]
         self._known: dict[Tokens, tuple[int, Next]] = {}
         self._silence = 0.0
 
-    def prompted(self, prompt: str, draft: str = "") -> "Clip":
-        return Clip(self.model, self.encoded, prompt, draft, self._sound)
-
-    def expect(self, draft: str) -> None:
-        self._drafts = [self.model.tokens(draft)]
+    @property
+    def silence(self) -> float:
+        self.learn([])
+        return self._silence
 
     def knows(self, tokens: Tokens) -> bool:
         return tokens in self._known
@@ -63,7 +58,7 @@ class Clip:
             self._read(new[first : first + _BATCH])
 
     def _read(self, texts: list[Tokens]) -> None:
-        opening = [] if self._known else self.model.opening(self.prompt)
+        opening = [] if self._known else self.model.opening(self.prompt, timed=self.timed)
         branches = [(ROOT + index, token) for index, token in enumerate(opening)]
         nodes: dict[Tokens, int] = {(): len(opening) - 1} if opening else {}
         for text in texts:
@@ -86,9 +81,9 @@ class Clip:
             self.learn_ahead([tokens])
         return self._known[tokens][1]
 
-    def weigh(self, texts: Sequence[Tokens], said: Tokens = (), *, whole: bool = True) -> list[float]:
+    def score(self, texts: Sequence[Tokens], said: Tokens = (), *, whole: bool = True) -> list[float]:
         """The log probability of each text to follow what was ``said``; if ``whole``, with nothing after it."""
-        ended = [said + (*text, *[self.model.end] * whole)[:_MOST_WEIGHED] for text in texts]
+        ended = [said + (*text, *([self.model.end] if whole else []))[:_MOST_SCORED] for text in texts]
         self.learn(text[:-1] for text in ended)
         return [sum(self._odds(text[:at], text[at]) for at in range(len(said), len(text))) for text in ended]
 
@@ -98,17 +93,9 @@ class Clip:
     def likeliest(self, said: Tokens = ()) -> Tokens:
         """What follows, taking the best token each time."""
         text = said
-        while len(text) < self.model.most_tokens(self.encoded) and not _loops(text):
+        while len(text) < self.most_tokens and not loops(text):
             if (token := self.after(text).likeliest[0]) == self.model.end:
                 break
             text += (token,)
         self._drafts = [text, *self._drafts[-1:]]
         return text[len(said) :]
-
-    @cached_property
-    def decoded(self) -> Decoded:
-        if self.encoded.seconds >= LONG_CLIP:
-            return self.model.decode(self.encoded, self.prompt)
-        tokens = self.likeliest()
-        confidence = self.weigh([tokens])[0] / min(len(tokens) + 1, _MOST_WEIGHED)
-        return Decoded(self.model.text(tokens), confidence, self._silence)

@@ -42,10 +42,10 @@ def find_model(name: str) -> Path | None:
 def get_models(settings: Settings, tell: Callable[[str], None], *, insist: bool = False) -> Models:
     """The default careful model comes with the first download or on request, so that a later start needs no network."""
     load_libraries()
-    quick, name = find_model(settings.speech_model), settings.careful_model
+    quick, name = _at_hand(settings.speech_model, insist), settings.careful_model
     if name.lower() in ("none", "", settings.speech_model):
         return Models(quick or fetch_model(settings.speech_model, tell), None)
-    careful = find_model(name)
+    careful = _at_hand(name, insist)
     if not careful and (insist or not quick or name != Settings().careful_model):
         try:
             careful = fetch_model(name, tell)  # first, so that an interrupted download is taken up again
@@ -64,6 +64,12 @@ def load_libraries() -> None:
             importlib.import_module(name)
     except (ImportError, OSError) as error:
         raise library_fault(error) from None
+
+
+def _at_hand(name: str, insist: bool) -> Path | None:
+    """A default's multilingual twin will do until the default is asked for, so that an upgrade needs no network."""
+    is_default = name in (Settings().speech_model, Settings().careful_model)
+    return find_model(name) or (find_model(name.removesuffix(".en")) if is_default and not insist else None)
 
 
 def fetch_model(size: str, tell: Callable[[str], None]) -> Path:

@@ -5,47 +5,29 @@ written "such arrests".
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from companion.speech.recognizer import Place
 from companion.speech.whisper.clip import Clip, Tokens
 from companion.speech.whisper.model import Whisper
 
 _BEAM = 6  # texts of one length that are followed
 _MOST_READINGS = 6  # of the same tokens; free words can be cut up in endless ways
-_MOST_FOUND = 8
-_MOST_WORK = 180  # tokens read
+_MOST_FOUND = 6
+_MOST_WORK = 140  # tokens read
 # In log probability.
-_WIDTH = 11.0  # behind the best text of the same length
-_MARGIN = 9.0  # behind the best whole text
+_WIDTH = 10.0  # behind the best text of the same length
+_MARGIN = 7.0  # behind the best whole text
 _GAP, _RIVAL_GAP, _GAP_TOKEN = 0.5, 3.0, 0.5  # what free words cost, so that the grammar gets what it can explain
 _TOKENS_CHARGED = 5
 _LEFT_OUT = 0.35  # for each letter by which a text falls short
 _FORGIVEN = 0.35  # the share of a name's improbability that is only its strangeness
 _LONGEST_NAME = 10  # tokens
 _PAUSES, _STOPS = (",", "..."), (".", "?", "!")
-
-
-class Place(Hashable, Protocol):
-    """Where some words have led in a grammar. A "way" is the grammar's own mark for going on."""
-
-    may_end: bool
-
-    @property
-    def words(self) -> Sequence[tuple[str, str, Any, bool]]:
-        """What may come next: its spelling, its meaning, its way, and whether it is an invented name."""
-
-    @property
-    def gaps(self) -> Sequence[tuple[bool, Any]]:
-        """Free words that may come next: whether they are a name, and their way."""
-
-    @property
-    def has_names(self) -> bool: ...
-
-    def after(self, way: Any) -> "Place": ...
 
 
 class _Spellings:
@@ -102,7 +84,7 @@ class _Search:
         self._by_gist: dict[object, float] = {}
         self._readings: Counter[Tokens] = Counter()
         self._best = -np.inf
-        self._longest = self._model.most_tokens(clip.encoded) - len(said)
+        self._longest = clip.most_tokens - len(said)
         self.whole: dict[tuple[str, ...], Text] = {}
 
     def run(self, starts: Sequence[Place]) -> None:
@@ -199,9 +181,9 @@ class _Search:
             self._best = max(self._best, text.score)
 
 
-def steer(clip: Clip, starts: Sequence[Place], said: Tokens, floor: float, letters: float) -> list[Tokens]:
+def search(clip: Clip, starts: Sequence[Place], said: Tokens, floor: float, letters: float) -> list[Tokens]:
     """The best whole texts that may follow what was ``said``, none with a log probability under ``floor``."""
-    search = _Search(clip, said, floor, letters)
-    search.run(starts)
-    ranked = sorted(search.whole.values(), key=lambda text: -text.score)
+    found = _Search(clip, said, floor, letters)
+    found.run(starts)
+    ranked = sorted(found.whole.values(), key=lambda text: -text.score)
     return list(dict.fromkeys(text.tokens for text in ranked if text.score >= ranked[0].score - _MARGIN))[:_MOST_FOUND]

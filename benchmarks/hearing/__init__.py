@@ -1,0 +1,1 @@
+"""How well and how fast speech is heard, and the corpus that its scorer is fitted on."""

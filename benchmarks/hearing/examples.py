@@ -1,0 +1,126 @@
+"""Lists of candidates with the right ones marked, from text and from what ``record`` has kept."""
+
+import json
+import tomllib
+from collections.abc import Hashable, Iterator
+from itertools import cycle
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from benchmarks.hearing.corpus import Corpus, waiting
+from benchmarks.hearing.record import recorded
+from benchmarks.hearing.scenes import Scene, plainly, scene
+from benchmarks.hearing.scripts import GAMES, fitting_scripts, lines_of
+from benchmarks.hearing.voices import Material
+from benchmarks.orders import Orders, is_right
+from companion.language.candidates import TALK, UNKNOWN, Candidate
+from companion.language.grammar import grammar
+from companion.language.moves import Moves
+from companion.language.tokens import words_of
+from companion.understand.decisions import Ask
+from companion.understand.features import candidates
+from companion.understand.utterance import Written, understand
+
+_OF_A_ROW = 6  # the weight of a line in lines.toml, which stands for a whole kind
+_OF_TALK = 3  # a table talks far more than the corpus does
+
+
+class Example(NamedTuple):
+    group: str
+    name: str
+    line: str  # as it was said
+    candidates: list[Candidate]
+    right: list[bool]  # for each candidate; none is if the line was not recovered
+    weight: float = 1
+    dictating: bool = False
+
+    @property
+    def closest(self) -> list[bool]:
+        """The right ones whose words are most like those that were said."""
+        said = " ".join(words_of(self.line))
+        likeness = [fuzz.ratio(said, " ".join(words_of(each.head))) for each in self.candidates]
+        best = max(like for like, right in zip(likeness, self.right, strict=True) if right)
+        return [right and like == best for like, right in zip(likeness, self.right, strict=True)]
+
+
+def _example(group: str, name: str, line: str, found: list[Candidate], meant: Hashable, moves: Moves) -> Example:
+    """A line whose meaning is not among the candidates should at least be known for a call."""
+    senses = [each.sense for each in found]
+    wanted = meant if meant in senses else UNKNOWN
+    weight = _OF_TALK if meant == TALK else 1
+    group = group if meant in senses else f"{group}, not recovered"
+    return Example(group, name, line, found, [each == wanted for each in senses], weight, moves.dictating)
+
+
+def _written(group: str, said: str, means: str, at: Scene, *, typed: bool = True) -> Iterator[Example]:
+    """The line as it is heard and, if it has the wake word, as it is typed without."""
+    moves = at.grammar()
+    meant = {"talk": TALK, "unknown": UNKNOWN}.get(means) or plainly(means, moves).sense
+    yield _example(group, said, said, moves.parse(said), meant, moves)
+    if typed and said.startswith(f"{moves.wake_word}, ") and meant != TALK and not moves.dictating:
+        moves, said = at.grammar(typed=True), said.removeprefix(f"{moves.wake_word}, ")
+        yield _example(f"{group}, typed", said, said, moves.parse(said), meant, moves)
+
+
+def of_text(material: Material, model: str) -> Iterator[Example]:
+    """``model``'s recorded transcripts show how words are misheard."""
+    data = tomllib.loads((GAMES / "lines.toml").read_text("utf-8"))
+    for part in data["scenes"]:
+        at = scene(data["table"], *data["world"], *part.get("before", ()))
+        for said, means in part["rows"]:
+            examples = _written("rows", said, means, at, typed=part.get("typed", True))
+            yield from (example._replace(weight=_OF_A_ROW) for example in examples)
+    scripts = fitting_scripts(seed=2)[:4]
+    for script in scripts:
+        for at, line in enumerate(script.lines):
+            here = scene(script.table, *script.lines[:at])
+            said = " ".join(words_of(line)) if at % 4 == 0 and "'" not in line else line
+            yield from _written("scripts", said, line, here)
+    card = scene({"gods": ["Okami", "Xochi", "Vael"]}, "Scribe, Okami creates a race called the Reedfolk.")
+    for line in (f"Scribe, {line}" for phrase in grammar().phrases for line in (*phrase.card, *phrase.examples)):
+        if plainly(line, card.grammar()).meaning:
+            yield from _written("phrase card", line, line, card)
+    scenes = list(waiting(scripts[0]).values())
+    for line, at in zip(Corpus(material).table_talk(), cycle(scenes)):
+        yield from _written("table talk", line, "talk", at)
+    for line in lines_of("talk"):
+        yield from (example for at in scenes for example in _written("near misses", line, "talk", at))
+    folder = material.folder / "natural"
+    table = tomllib.loads((folder / "table.toml").read_text("utf-8"))
+    for row in map(json.loads, (folder / "lines.jsonl").read_text("utf-8").splitlines()):
+        if len(row["means"]) == 1 and row["topic"] not in ("ask", "lore"):
+            yield from _written("free", row["said"], row["means"][0], scene(table, *row["before"]))
+    heard = recorded(model)
+    for sample in Corpus(material):
+        row = heard.get(sample.name)
+        if sample.scene and sample.group.startswith("crowd") and row and row.meant and row.meant.prompted != row.line:
+            yield from _written("transcripts", row.meant.prompted, row.line, sample.scene, typed=False)
+
+
+def of_speech(material: Material, model: str) -> Iterator[Example]:
+    """A spoken line should do what it does as text."""
+    heard, orders = recorded(model), Orders(material.data / "people" / "orders" / "grammar.yaml")
+    for sample in Corpus(material):
+        if not (row := heard.get(sample.name)) or row.line != sample.line:
+            continue
+        if not sample.scene:
+            found = candidates(row.meant, orders) if row.meant else []
+            right = [each.intent != TALK and is_right(each, sample.line) for each in found]
+            yield Example(sample.group, sample.name, "", found, right)
+            continue
+        moves = sample.scene.grammar(spoken=True)
+        for talk in row.talk:
+            group = f"{sample.group}, the rest" if sample.line else sample.group
+            yield _example(group, sample.name, "", candidates(talk, moves), TALK, moves)
+        if row.meant:
+            meant = _as_text(sample.line, moves)
+            yield _example(sample.group, sample.name, sample.line, candidates(row.meant, moves), meant, moves)
+
+
+def _as_text(line: str, moves: Moves) -> Hashable:
+    exact = plainly(line, moves)
+    if exact.meaning or exact.intent not in (TALK, UNKNOWN):
+        return exact.sense
+    decision = understand(Written(line), moves).decision
+    return UNKNOWN if isinstance(decision, Ask) and not decision.options else decision.candidate.sense

@@ -1,0 +1,142 @@
+"""Real people's coffee orders, through the same ``understand`` as the games, with a grammar of their own.
+
+    python -m benchmarks.orders FOLDER --noise FILE --snr 12
+
+FOLDER holds grammar.yaml, labels.tsv and the recordings, as in Picovoice's speech-to-intent benchmark, whose way of
+mixing and of counting this follows: an order is right when every labelled slot is.
+"""
+
+import argparse
+import json
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from benchmarks.hearing.voices import labelled, read, segments
+from companion.audio.sound import RATE, Samples
+from companion.config.settings import Settings
+from companion.language import doubts
+from companion.language.alternatives import alternatives
+from companion.language.candidates import TALK, Candidate
+from companion.language.cast import Name, Names
+from companion.language.grammar import tree
+from companion.language.lattice import Lattice, Place
+from companion.language.lines import Spelt
+from companion.language.matching import Path as Way
+from companion.language.matching import finish, walk
+from companion.language.numbers import read_number
+from companion.speech.whisper.models import fetch_model, find_model
+from companion.speech.whisper.recognizer import WhisperRecognizer
+from companion.understand.decisions import Act
+from companion.understand.utterance import Sound, Spoken, understand
+
+_FRAME = 2048  # samples; the loudest of the speech and of the noise are compared
+
+
+def _forms(value: str) -> list[str]:
+    """A speech model writes a number in digits too."""
+    first, _, rest = value.partition(" ")
+    number = read_number([first], 0)
+    return [value, f"{number[1]} {rest}", f"{number[1]}-{rest}"] if number and rest else [value]
+
+
+def _pattern(expression: str) -> str:
+    """Rhino's notation in ours."""
+    expression = re.sub(r"\[(.*?)\]|\((.*?)\)", lambda m: ("(%s)" if m[1] else "[%s]") % (m[1] or m[2]), expression)
+    return re.sub(r"\$(\w+):(\w+)", r"{\1:\2}", expression.replace(", ", "|"))
+
+
+class Orders:
+    """A ``Grammar`` and its lexicon. Every line is meant for it, so it has no wake word."""
+
+    wake_word, dictating = "", False
+
+    def __init__(self, path: Path) -> None:
+        context = yaml.safe_load(path.read_text("utf-8"))["context"]
+        self._patterns = tuple(_pattern(each) for intent in context["expressions"].values() for each in intent)
+        slots: dict[str, list[str]] = context["slots"]
+        self._names = {slot: Names(Name(v, f, f) for v in values for f in _forms(v)) for slot, values in slots.items()}
+        self._lattice = Lattice(self)
+        words = dict.fromkeys(value for values in slots.values() for value in values if len(value.split()) <= 2)
+        self.prompt = ", ".join(words) + "."
+
+    def names(self, slot: str) -> Names:
+        return self._names[slot]
+
+    def spelt(self, slot: str, key: str) -> list[Name]:
+        return self._names[slot].spelt(key)
+
+    def twins(self, slot: str, name: Name) -> list[Name]:
+        return []
+
+    def starts(self, *, called: bool) -> list[Place]:
+        return [self._lattice.start(self._patterns)]
+
+    def parse(self, text: str, *, by_sound: bool = True) -> list[Candidate]:
+        line, found = Spelt(text, self), [Candidate(TALK, text, text)]
+        ways = (way for pattern in self._patterns for way in finish(line, walk(tree(pattern), line, [Way()])))
+        for slots, way in {tuple(sorted(way.values)): way for way in ways}.items():
+            signs = doubts.of_match(way.taken) | doubts.of_line(text, "", None) | {"held": 1, "at_once": 1}
+            found.append(Candidate("order", text, text, "", slots, signs, way))
+        return found
+
+    def alternatives(self, candidate: Candidate) -> Iterator[str]:
+        return alternatives(candidate.head, candidate.meaning.taken, self)
+
+
+def _loudest(sound: Samples) -> float:
+    return float(np.square(sound[: len(sound) // _FRAME * _FRAME].reshape(-1, _FRAME)).sum(axis=1).max())
+
+
+def mixed(path: Path, noise: Samples, snr: float) -> Samples:
+    speech = np.pad(read(path), (0, RATE))
+    stretch = np.resize(np.roll(noise, zlib.crc32(path.name.encode()) % len(noise)), len(speech))
+    both = speech + stretch * np.sqrt(_loudest(speech) / _loudest(stretch) / 10 ** (snr / 10))
+    return np.asarray(both / (2 * np.abs(both).max()), np.float32)
+
+
+def is_held_out(name: str) -> bool:
+    """A third of real speakers, or of recordings where the speaker is unknown, is never fitted on."""
+    return zlib.crc32(name.encode()) % 3 == 0
+
+
+def is_right(order: Candidate, labels: str) -> bool:
+    assert isinstance(order.slots, tuple)
+    return bool(json.loads(labels).items() <= dict(order.slots).items())
+
+
+def tally(folder: Path, noise: Path, snr: float, model: str, *, held_out: bool) -> Counter[str]:
+    recognizer = WhisperRecognizer(find_model(model) or fetch_model(model, print))
+    grammar, din, counts = Orders(folder / "grammar.yaml"), read(noise), Counter[str]()
+    for path, row in labelled(folder):
+        if held_out and not is_held_out(path.name):
+            continue
+        spoken = (Spoken(Sound(recognizer, segment)) for segment in segments(mixed(path, din, snr)))
+        decisions = [understand(each, grammar).decision for each in spoken]
+        order = next((each.candidate for each in decisions if isinstance(each, Act)), None)
+        outcome = "missed" if not order else "right" if is_right(order, row["slots"]) else "wrong"
+        counts[outcome] += 1
+        if outcome != "right":
+            print(f"{outcome}: {path.name} {row['slots']}: {[each.candidate.text for each in decisions]}")
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--noise", type=Path, required=True)
+    parser.add_argument("--snr", type=float, default=12, help="decibels by which the speech is louder")
+    parser.add_argument("--model", default=Settings().speech_model)
+    parser.add_argument("--held-out", action="store_true", help="only the third that the scorer is never fitted on")
+    options = parser.parse_args()
+    counts = tally(options.folder, options.noise, options.snr, options.model, held_out=options.held_out)
+    print(f"{counts['right']} of {counts.total()} right, {counts['wrong']} wrong")
+
+
+if __name__ == "__main__":
+    main()

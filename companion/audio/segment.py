@@ -1,0 +1,19 @@
+"""A stretch of speech. It is apart from the segmenter so that typed play, which names it, loads no sound library."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from companion.audio.sound import Samples
+
+
+class Segment(NamedTuple):
+    """``start`` and ``end`` are those of the speech, in seconds. The samples hold a little room on either side."""
+
+    samples: "Samples"
+    start: float
+    end: float
+    speaker: str = ""  # empty if unknown
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start

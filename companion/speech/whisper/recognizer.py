@@ -1,0 +1,68 @@
+"""Whisper as a ``Recognizer``."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from companion.audio.sound import Samples
+from companion.speech.cleaning import cleaned
+from companion.speech.recognizer import Place
+from companion.speech.whisper.beam import beam_search
+from companion.speech.whisper.clip import Clip
+from companion.speech.whisper.model import Whisper
+from companion.speech.whisper.search import search
+
+_LONG = 7.0  # seconds, from which Whisper passes over whole sentences unless it writes their times
+_BEAMS = 4
+_NEUTRAL = "Well, all right."  # with no prompt at all, Whisper often writes no stops or capitals
+_ROOM = 0.3  # seconds of a clip, at least, in which nothing is said
+_REACH = 20.0  # log probability below the transcript, within which a grammar's texts are sought
+
+
+class WhisperRecognizer:
+    def __init__(self, folder: Path) -> None:
+        """Raises ``CompanionError`` if the model does not load."""
+        self.name, self.model = folder.name, Whisper(folder)
+
+    def hear(self, samples: Samples) -> "WhisperRecognition":
+        return WhisperRecognition(Clip(self.model, self.model.encode(samples), _NEUTRAL))
+
+
+class WhisperRecognition:
+    def __init__(self, clip: Clip) -> None:
+        self._clip, self._model = clip, clip.model
+
+    @property
+    def silence(self) -> float:
+        return self._clip.silence
+
+    def prompted(self, prompt: str, draft: str = "") -> "WhisperRecognition":
+        return WhisperRecognition(Clip(self._model, self._clip.encoded, prompt, draft))
+
+    def transcribe(self, said: str = "") -> str:
+        if self._clip.encoded.seconds >= _LONG and self._timed.startswith(said):
+            return self._timed[len(said) :].strip()
+        return self._cleaned(self._clip.likeliest(self._model.tokens(said)))
+
+    def dictate(self) -> str:
+        return self._beam_search(_BEAMS)
+
+    def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
+        return self._clip.score([self._model.tokens(text) for text in texts], self._model.tokens(said), whole=whole)
+
+    def search(self, starts: Sequence[Place], said: str, letters: float) -> list[str]:
+        floor = self.score([self.transcribe(said)], said)[0] - _REACH
+        found = search(self._clip, starts, self._model.tokens(said), floor, letters)
+        return [text for text in map(self._cleaned, found) if text]
+
+    @cached_property
+    def _timed(self) -> str:
+        return self._beam_search(1)
+
+    def _beam_search(self, beams: int) -> str:
+        encoded = self._clip.encoded
+        clip = Clip(self._model, encoded, self._clip.prompt, self._clip.draft, timed=encoded.seconds >= _LONG)
+        return self._cleaned(beam_search(clip, beams))
+
+    def _cleaned(self, tokens: Sequence[int]) -> str:
+        return cleaned(self._model.text(tokens), self._clip.prompt, self._clip.encoded.seconds - _ROOM)

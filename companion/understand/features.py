@@ -1,0 +1,91 @@
+"""The candidates of an N-best list, with what the sound says for and against each."""
+
+import math
+
+from rapidfuzz.distance import Levenshtein
+
+from companion.language.candidates import TALK, Candidate
+from companion.language.sounds import code
+from companion.language.tokens import first_sentence, tokenize, words_of
+from companion.language.wake import calls_by_name, unlikeness
+from companion.understand.grammar import Grammar
+from companion.understand.hypotheses import Hypothesis, NBest
+
+_USUAL_PACE = 15  # units of sound a second
+_SHORTEST = 0.3  # seconds that voice detection adds to any speech
+
+
+def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
+    """Talk comes first, and once."""
+    found = [_talk(heard, grammar)]
+    for hypothesis in heard.hypotheses:
+        is_transcript = hypothesis.text in (heard.prompted, heard.unprompted)
+        parsed = grammar.parse(hypothesis.text, by_sound=hypothesis is heard.hypotheses[0])
+        if kept := [each for each in parsed if each.meaning is not None or (is_transcript and each.intent != TALK)]:
+            signs = _of_text(hypothesis, heard) | _of_call(hypothesis, heard, grammar.wake_word)
+            found += (each._replace(features={**each.features, **signs}) for each in kept)
+    return found
+
+
+def _talk(heard: NBest, grammar: Grammar) -> Candidate:
+    """Words that are written down come from the transcript that knows the names, unless it made up a call."""
+    texts = [text for text in (heard.prompted, heard.unprompted) if text] or [""]
+    texts = [text for text in texts if not calls_by_name(text, grammar.wake_word)] or texts
+    if grammar.dictating:
+        return grammar.parse(texts[0], by_sound=False)[0]
+    sentence, text = min((len(first_sentence(text)), text) for text in texts)
+    return Candidate(TALK, text[:sentence], text[:sentence], text[sentence:])
+
+
+def _squashed(loss: float) -> float:
+    """A log probability has a long tail, and the first few units say the most."""
+    return math.copysign(math.log1p(abs(loss)), loss)
+
+
+def _of_text(hypothesis: Hypothesis, heard: NBest) -> dict[str, float]:
+    sound, everyone = code(hypothesis.text), heard.hypotheses
+    size = len(sound) + 4
+    behind_prompted = max(each.prompted for each in everyone) - hypothesis.prompted
+    best_unprompted = max(everyone, key=lambda each: each.unprompted)
+    behind_unprompted = best_unprompted.unprompted - hypothesis.unprompted
+    pace = math.log((len(code(heard.said)) + size) / (_USUAL_PACE * max(_SHORTEST, heard.seconds)))
+    unlike = [Levenshtein.distance(sound, code(text)) for text in (heard.prompted, heard.unprompted)]
+    return {
+        "behind_prompted": _squashed(behind_prompted),
+        "far_behind_prompted": min(3, behind_prompted / 10),
+        "behind_unprompted": _squashed(behind_unprompted),
+        "far_behind_unprompted": min(6, behind_unprompted / 10),
+        "behind_by_sound": min(2, behind_unprompted / size),
+        "doubt_prompted": _squashed(-hypothesis.prompted),
+        "doubt_unprompted": _squashed(-hypothesis.unprompted),
+        "doubt_of_talk": min(1.5, -best_unprompted.unprompted / (len(code(best_unprompted.text)) + 4)),
+        "is_prompted": words_of(hypothesis.text) == words_of(heard.prompted),
+        "is_unprompted": words_of(hypothesis.text) == words_of(heard.unprompted),
+        "unlike_prompted": min(1.5, unlike[0] / size),
+        "unlike_unprompted": min(1.5, unlike[1] / size),
+        "unlike_both": math.log1p(min(unlike)),
+        "too_short": max(0, -pace),
+        "too_long": max(0, pace),
+        "brief": 1 / (1 + heard.seconds),
+        "later": bool(heard.said),
+        "silence": heard.silence,
+    }
+
+
+def _of_call(hypothesis: Hypothesis, heard: NBest, wake_word: str) -> dict[str, float]:
+    """The same signs serve any wake word: its odds, and how the unprompted transcript opens."""
+    if not hypothesis.call_unprompted:
+        return {}
+    opening = tokenize(heard.unprompted[:80])[:3]
+    first = "".join(code(token.word) for token in opening[:1])
+    return {
+        "call_doubt_unprompted": _squashed(-hypothesis.call_unprompted),
+        "call_far_unprompted": min(3, -hypothesis.call_unprompted / 10),
+        "call_doubt_prompted": _squashed(-hypothesis.call_prompted),
+        "call_written_unprompted": calls_by_name(heard.unprompted, wake_word),
+        "call_written_prompted": calls_by_name(heard.prompted, wake_word),
+        "call_unlike": unlikeness(heard.unprompted, wake_word),
+        "call_inside": code(wake_word) in "".join(code(token.word) for token in opening[:2])[1:],
+        "call_first_word": Levenshtein.normalized_distance(first, code(wake_word)),
+        "call_set_off": any(token.ends_clause for token in opening[:2]),
+    }

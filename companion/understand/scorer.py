@@ -1,0 +1,55 @@
+"""The one fitted model: from candidates' features to their probabilities.
+
+A candidate's log odds against talk are a weighted sum of its features plus a few hidden units. The weights are in
+data/scorers/, a file for text and one for each speech model; ``python -m benchmarks.hearing.fit`` writes them.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import msgspec
+
+from companion.language.candidates import TALK, Candidate, Features
+from companion.shipped import shipped
+
+TEXT = "text"
+_USUAL_MODEL = "base.en"  # its weights serve a speech model that has none of its own
+
+
+class Weights(msgspec.Struct, frozen=True):
+    """Each list has a number for the direct sum, and then one for each hidden unit."""
+
+    bias: list[float]
+    features: dict[str, list[float]]
+    hidden: list[float]  # what each unit adds to the log odds
+
+    def log_odds(self, features: Features) -> float:
+        sums = self.bias
+        for name, value in features.items():
+            if value and name in self.features:
+                sums = [total + value * weight for total, weight in zip(sums, self.features[name], strict=True)]
+        return sums[0] + sum(weight * math.tanh(total) for weight, total in zip(self.hidden, sums[1:], strict=True))
+
+
+class Ranked(NamedTuple):
+    probability: float  # of all the candidates that do the same
+    candidate: Candidate  # the likeliest of them
+
+
+@cache
+def weights_for(name: str) -> Weights:
+    path = shipped("data", "scorers", f"{name}.json")
+    return msgspec.json.decode(path.read_bytes(), type=Weights) if path.is_file() else weights_for(_USUAL_MODEL)
+
+
+def rank(candidates: Sequence[Candidate], weights: Weights) -> list[Ranked]:
+    """The different things that the line may do, likeliest first. The probabilities add up to one."""
+    scores = [0.0 if each.intent == TALK else weights.log_odds(each.features) for each in candidates]
+    odds = [math.exp(score - max(scores)) for score in scores]
+    pooled: dict[object, Ranked] = {}
+    for share, candidate in sorted(zip(odds, candidates, strict=True), key=lambda pair: -pair[0]):
+        so_far, first = pooled.get(candidate.sense, Ranked(0, candidate))
+        pooled[candidate.sense] = Ranked(so_far + share / sum(odds), first)
+    return sorted(pooled.values(), key=lambda each: -each.probability)

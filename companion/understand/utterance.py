@@ -1,0 +1,96 @@
+"""One input, understood from its head on. It may hold talk, several commands and words to be written down."""
+
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from companion.audio.segment import Segment
+from companion.language.candidates import Candidate
+from companion.language.tokens import first_sentence
+from companion.speech.recognizer import Recognition, Recognizer
+from companion.understand.decisions import Decision, Dictate, Ignore
+from companion.understand.features import candidates
+from companion.understand.grammar import Grammar
+from companion.understand.hypotheses import NBest, n_best
+from companion.understand.policy import choose
+from companion.understand.scorer import TEXT, Ranked, rank, weights_for
+
+
+class Utterance(Protocol):
+    """What is left of an input."""
+
+    def ranking(self, grammar: Grammar) -> list[Ranked]: ...
+
+    def after(self, candidate: Candidate) -> "Utterance": ...
+
+
+class Written(NamedTuple):
+    text: str
+
+    def ranking(self, grammar: Grammar) -> list[Ranked]:
+        return rank(grammar.parse(self.text), weights_for(TEXT))
+
+    def after(self, candidate: Candidate) -> "Written":
+        return Written(candidate.rest.lstrip())
+
+
+class Sound:
+    """A segment before one model. What has been worked out is kept, so deciding again costs little."""
+
+    def __init__(self, recognizer: Recognizer, segment: Segment, draft: str = "") -> None:
+        """``draft`` is what it may well begin with, and changes only the time taken."""
+        self.segment, self.draft, self._weights = segment, draft, weights_for(recognizer.name)
+        self._plain = recognizer.hear(segment.samples)
+        self._primed: dict[str, Recognition] = {}
+        self._rankings: dict[tuple[Grammar, str], list[Ranked]] = {}
+
+    def n_best(self, grammar: Grammar, said: str) -> NBest:
+        if grammar.prompt not in self._primed:
+            self._primed[grammar.prompt] = self._plain.prompted(grammar.prompt, self.draft or self._plain.transcribe())
+        heard = n_best(self._plain, self._primed[grammar.prompt], grammar, said, self.segment.seconds)
+        self.draft = self.draft if said else heard.prompted
+        return heard
+
+    def ranking(self, grammar: Grammar, said: str) -> list[Ranked]:
+        if (grammar, said) not in self._rankings:
+            self._rankings[grammar, said] = rank(candidates(self.n_best(grammar, said), grammar), self._weights)
+        return self._rankings[grammar, said]
+
+
+class Spoken(NamedTuple):
+    sound: Sound
+    said: str = ""
+
+    def ranking(self, grammar: Grammar) -> list[Ranked]:
+        return self.sound.ranking(grammar, self.said)
+
+    def after(self, candidate: Candidate) -> "Spoken":
+        return Spoken(self.sound, f"{self.said} {candidate.head}".strip())
+
+
+class Understood(NamedTuple):
+    decision: Decision
+    rest: Utterance | None
+    rankings: list[list[Ranked]]  # of each sentence that it covers
+
+
+def understand(utterance: Utterance, grammar: Grammar, entry: int = 0) -> Understood:
+    """The decision on its head. A run of talk is one decision, so that dictated words are saved together."""
+    found = _head(utterance, grammar, entry)
+    told = [found.decision.candidate.text.strip()]
+    while isinstance(found.decision, Dictate | Ignore) and found.rest:
+        more = _head(found.rest, grammar, entry)
+        if not isinstance(more.decision, Dictate | Ignore):
+            break
+        told.append(more.decision.candidate.text.strip())
+        found.rankings.extend(more.rankings)
+        found = found._replace(rest=more.rest)
+    candidate = found.decision.candidate._replace(text=" ".join(told))
+    return found._replace(decision=replace(found.decision, candidate=candidate))
+
+
+def _head(utterance: Utterance, grammar: Grammar, entry: int) -> Understood:
+    ranking = utterance.ranking(grammar)
+    decision = choose(ranking, dictating=grammar.dictating, entry=entry)
+    goes_on = decision.candidate.head and first_sentence(decision.candidate.rest)
+    return Understood(decision, utterance.after(decision.candidate) if goes_on else None, [ranking])
