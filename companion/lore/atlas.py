@@ -1,6 +1,9 @@
 """The lore as the plain description that the map is drawn from, for the screen and for every export."""
 
+import math
 from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from companion.lore.codex import Codex, grouped
 from companion.lore.likeness import covers_of, form_of, kind_of
@@ -31,6 +34,19 @@ def describe(codex: Codex, era: int | None = None) -> World:
     return _Description(codex, codex.world.era if era is None else era).world()
 
 
+def _sequence(dated: tuple[int, Step]) -> tuple[int, float]:
+    """An inherited world has no order of events, so what was said of each thing is taken to have come with it."""
+    order, step = dated
+    match step:
+        case Thing():
+            return order, step.id
+        case Bearing():
+            return order, max(step.subject, *step.others)
+        case Move():
+            return order, max(step.subject, step.to)
+    return order, math.inf
+
+
 class _Description:
     def __init__(self, codex: Codex, era: int) -> None:
         self._codex, self._era = codex, era
@@ -47,21 +63,29 @@ class _Description:
 
     def world(self) -> World:
         tables, era = self._codex.tables, self._era
-        steps: list[tuple[int, Step]] = [(thing.order, self._thing(thing)) for thing in self._things.values()]
+        steps: list[tuple[int, Step]] = [step for thing in self._things.values() for step in self._makings(thing)]
         steps += self._placings()
         steps += [(x.order, Pin(x.thing_id, x.point)) for x in tables.pins if x.era <= era]
         year = max((span.year for span in tables.spans if span.era <= era), default=0)
-        title = self._codex.title
         return World(
-            title,
-            tuple(step for _, step in sorted(steps, key=lambda pair: pair[0])),
+            self._codex.title,
+            tuple(step for _, step in sorted(steps, key=_sequence)),
             (f"Era {era}" if era else "The Past") + (f", the year {year:,}" if year else ""),
             tuple((x.subject.id, x.object.id) for x in self._holding if x.kind == "at war with"),
             tuple(dict.fromkeys(self._holdings())),
         )
 
-    def _thing(self, thing: r.Thing) -> Thing:
-        codex, form, within = self._codex, self._forms[thing.id], thing.place_id
+    def _makings(self, thing: r.Thing) -> Iterator[tuple[int, Step]]:
+        """A thing that is described later is first what its name says, so that what came between stays in place."""
+        order, form = thing.order, self._forms[thing.id]
+        later = thing.description_order or 0
+        if later > order + 1 and (first := form_of(replace(thing, description=""))) != form:
+            yield order, self._thing(thing, first)
+            order = later
+        yield order, self._thing(thing, form)
+
+    def _thing(self, thing: r.Thing, form: str) -> Thing:
+        codex, within = self._codex, thing.place_id
         if form == "land" and within is not None and self._forms.get(within) in LANDS:
             form = "region"
         if form == "serpent" and within is not None and self._forms.get(within) != "sea":

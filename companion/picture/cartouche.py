@@ -10,6 +10,8 @@ from companion.picture.palette import FAINT, GOLD, INK, PAPER, RED
 from companion.picture.symbols import symbol
 from companion.picture.world import Thing, World
 
+_EXAMPLES = {"twist": Thing(0, "", "", twisted=True), "fall": Thing(0, "", "", fallen=True)}
+
 
 class _Item(NamedTuple):
     text: str
@@ -84,7 +86,7 @@ class Cartouche:
             for n, item in enumerate(row):
                 size = item.style.size
                 middle = complex(left + item.width - width(item.text, item.style) / 2, y - size * LINE / 2)
-                text = letter(item.text, middle, item.style, item.thing)
+                text = letter(item.text, middle, item.style, item.thing or _EXAMPLES.get(item.sign))
                 svg += group(item.thing, text) if item.thing else text
                 if item.sign:
                     svg += symbol(item.sign, complex(left + size * 0.7, middle.imag), size * 1.15)

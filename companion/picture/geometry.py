@@ -40,7 +40,7 @@ def vertices(shape: BaseGeometry) -> Points:
 
 
 def pairs(points: Points) -> Values:
-    return np.column_stack([points.real, points.imag])
+    return np.array(points, complex).view(float).reshape(-1, 2)
 
 
 def shifted(shape: BaseGeometry, by: complex) -> BaseGeometry:
@@ -49,7 +49,7 @@ def shifted(shape: BaseGeometry, by: complex) -> BaseGeometry:
 
 def blob(seed: int, centre: complex, radius: float, roughness: float = 0.4, stretch: complex = 1) -> BaseGeometry:
     """A rough disc, drawn out along ``stretch`` by its length."""
-    circle = np.exp(np.linspace(0, 2j * np.pi, 56, endpoint=False))
+    circle = np.exp(np.linspace(0, 2j * np.pi, int(np.clip(radius, 24, 72)), endpoint=False))
     ring = circle * radius * (1 + roughness * noise(seed, circle, 1.7, 4, 0.55))
     return shapely.Polygon(pairs(centre + (ring.real + 1j * ring.imag / abs(stretch) ** 2) * stretch))
 

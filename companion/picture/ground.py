@@ -7,8 +7,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from companion.picture.geometry import blob, noise, pairs, path, shifted, tag, vertices
+from companion.picture.layout import Spot
 from companion.picture.palette import FAINT, INK, SOIL, TINCTURES, WASHES
-from companion.picture.survey import Spot, Survey
+from companion.picture.survey import Survey
 from companion.picture.terrain import Terrain
 from companion.picture.world import AREAS, World
 
@@ -92,7 +93,7 @@ def paint_ground(world: World, survey: Survey, terrains: dict[Spot, Terrain], pe
 def _paints(grain: float) -> Iterator[str]:
     for cover, tint in WASHES.items():
         stops = (
-            tag("stop", offset=at, stop_color=tint, stop_opacity=strength) for at, strength in ((0.4, 0.75), (1, 0))
+            tag("stop", offset=at, stop_color=tint, stop_opacity=strength) for at, strength in ((0.4, 0.66), (1, 0))
         )
         yield tag("radialGradient", *stops, id=f"wash-{cover}")
     thorn = tag("path", d="M0 4q2.25-3 4.5 0t4.5 0", fill="none", stroke="#5b3a78", stroke_width=0.5)

@@ -72,7 +72,7 @@ class Mark(NamedTuple):
     data: str  # attributes for the page's script
 
 
-def boxes_about(centres: Points, size: complex) -> Values:
+def boxes_about(centres: Points, size: complex | Points) -> Values:
     """A row of left, top, right and bottom for each."""
     return np.hstack([pairs(centres - size / 2), pairs(centres + size / 2)])
 
@@ -88,13 +88,15 @@ def _rank(thing: Thing) -> int:
 
 
 class Labels:
-    """``taken`` ends as the room of every icon and name."""
+    """``taken`` ends as the room of every icon and name. What is ``shunned`` is covered only for want of room."""
 
-    def __init__(self, marks: list[Mark], room: Box, taken: list[Box], em: float, favoured: int | None) -> None:
+    def __init__(
+        self, marks: list[Mark], room: Box, taken: list[Box], shunned: list[Box], em: float, favoured: int | None
+    ) -> None:
         self.taken = np.array(taken)
         self._room, self._em = room, em
         self._icons = {mark.thing.id: box for mark in marks if (box := self._icon_box(mark))}
-        self._wanted = np.array(list(self._icons.values())).reshape(-1, 4)
+        self._wanted = np.array([*self._icons.values(), *shunned]).reshape(-1, 4)
 
         def rank(mark: Mark) -> float:
             return min(0.5, _rank(mark.thing)) if mark.thing.id == favoured else _rank(mark.thing)
@@ -173,7 +175,7 @@ class Labels:
         return np.asarray(mark.at + _SPREAD * max(mark.radius * 0.6, self._em * 1.8))
 
     def _claim(self, boxes: Values, shy: bool = True) -> Box | None:
-        """Takes the first free box or, if ``shy``, a later one that hides fewer of the icons still to come."""
+        """Takes the first free box or, if ``shy``, a later one that hides fewer icons and arrows."""
         inside = (boxes[:, :2] > self._room[:2]) & (boxes[:, 2:] < self._room[2:])
         free = boxes[inside.all(axis=1) & (overlaps(boxes, self.taken) == 0)]
         if not len(free):

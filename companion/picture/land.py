@@ -49,13 +49,13 @@ def raise_land(seed: int, form: str, neighbours: tuple[Neighbour, ...]) -> Land:
     radius = RADII[form]
     cells = int(radius * _REACH / CELL)
     axis = np.arange(-cells, cells + 1) * float(CELL)
-    grid = axis[None, :] + 1j * axis[:, None]
+    grid = (axis[None, :] + 1j * axis[:, None]).astype(np.complex64)
     rough = noise(seed, grid, 55 + radius * 0.5, 5, 0.58)
     bulk = _archipelago(seed, grid / radius) if form == "archipelago" else _mainland(seed, grid / radius)
     for offset in (neighbour.offset for neighbour in neighbours if neighbour.joined):
-        along = np.clip((grid * offset.conjugate()).real / abs(offset) ** 2, 0, 1)
-        bulk = np.maximum(bulk, 0.55 - abs(grid - along * offset) / radius)
-    core = radius * (bulk + rough * (0.36 if form == "archipelago" else 0.55))
+        along = np.clip((grid * offset.conjugate()).real / abs(offset) ** 2, 0, 0.6)
+        bulk = np.maximum(bulk, 0.5 - abs(grid - along * offset) / radius)
+    core = radius * (bulk + rough * (0.45 if form == "archipelago" else 0.55))
     shoals = noise(seed + 1, grid, 36) + np.minimum(0.1, noise(seed + 4, grid, 260) - 0.35)
     skerries = 50 * (shoals - 0.53 + rough / 3) - abs(core + radius * 0.16) * 0.5
     limit = radius * (_REACH - 0.16 + 0.13 * rough) - abs(grid)
@@ -64,22 +64,25 @@ def raise_land(seed: int, form: str, neighbours: tuple[Neighbour, ...]) -> Land:
     core = np.maximum(np.minimum(core, limit), np.where(abs(grid) < 20, 14 - abs(grid), -np.inf))  # never quite drowned
     height = np.maximum(core, np.minimum(skerries, limit))
 
-    inland = _inland(core > 1)
     sparse = np.s_[cells % 2 :: 2, cells % 2 :: 2]
-    dry = inland[sparse] > 0
-    sites, depths = grid[sparse][dry], inland[sparse][dry]
+    dry = core[sparse] > 3
+    sites, depths = grid[sparse][dry].astype(complex), (_steps_inland(dry)[dry] - 0.5) * 1.7 * CELL
     middle = complex(np.average(sites, weights=depths))
     return Land(height, core, _coast(axis, height), sites, depths, middle)
+
+
+def _bent(seed: int, grid: Points, by: float, wavelength: float) -> Points:
+    return np.asarray(grid + by * (noise(seed + 2, grid, wavelength) + 1j * noise(seed + 3, grid, wavelength)))
 
 
 def _mainland(seed: int, grid: Points) -> Values:
     """A body with limbs, bent by slow noise."""
     chance = np.random.RandomState(seed)
-    bent = grid + 0.2 * (noise(seed + 2, grid, 1.5) + 1j * noise(seed + 3, grid, 1.5))
+    bent = _bent(seed, grid, 0.2, 1.5)
     bulk = 0.72 - abs(bent)
     turn = chance.rand()
     for limb in range(4):
-        at = np.exp(2j * np.pi * (turn + limb / 4 + chance.uniform(-0.1, 0.1))) * chance.uniform(0.45, 0.85)
+        at = 1j ** (4 * turn + limb + chance.uniform(-0.4, 0.4)) * chance.uniform(0.45, 0.85)
         bulk = np.maximum(bulk, chance.uniform(0.25, 0.52) - abs(bent - at))
     return np.asarray(bulk * 0.9)
 
@@ -88,12 +91,12 @@ def _archipelago(seed: int, grid: Points) -> Values:
     """Islands that dwindle outwards along a spiral, with a channel between any two."""
     chance = np.random.RandomState(seed)
     islands, turn = [], chance.rand()
-    bent = grid + 0.09 * (noise(seed + 2, grid, 0.5) + 1j * noise(seed + 3, grid, 0.5))
+    bent = _bent(seed, grid, 0.11, 0.45)
     for n in range(11):
-        at = np.exp(2j * np.pi * (turn + n * 0.382 + chance.uniform(-0.04, 0.04))) * 0.37 * (n + (n > 0)) ** 0.48
+        at = 1j ** (4 * (turn + n * 0.382 + chance.uniform(-0.04, 0.04))) * 0.37 * (n + (n > 0)) ** 0.48
         islands.append((0.3 - 0.018 * n) * chance.uniform(0.75, 1.1) - abs(bent - at))
     second, first = np.sort(islands, axis=0)[-2:]
-    return np.asarray(np.minimum(first * 1.8, (first - second) * 3.5 - 0.28))
+    return np.asarray(np.minimum(first * 1.8, (first - second) * 3 - 0.34))
 
 
 def _older_heights(neighbours: Iterable[Neighbour], cells: int) -> Iterable[Values]:
@@ -106,15 +109,15 @@ def _older_heights(neighbours: Iterable[Neighbour], cells: int) -> Iterable[Valu
         yield nearest - beyond.clip(0) * CELL
 
 
-def _inland(dry: NDArray[np.bool_]) -> Values:
-    """Distance from the sea, by eroding the land a cell at a time."""
+def _steps_inland(dry: NDArray[np.bool_]) -> Values:
+    """Steps from the sea along rows and columns, by eroding the land a cell at a time."""
     distance = np.zeros(dry.shape)
     while dry.any():
-        distance += dry * CELL
+        distance += dry
         inner = dry[1:-1, 1:-1] & dry[2:, 1:-1] & dry[:-2, 1:-1] & dry[1:-1, 2:] & dry[1:-1, :-2]
         dry = np.zeros_like(dry)
         dry[1:-1, 1:-1] = inner
-    return distance * 0.85  # steps along rows and columns overstate it
+    return distance
 
 
 def _coast(axis: Values, height: Values) -> BaseGeometry:

@@ -1,5 +1,6 @@
 """What stands round the world: the sky above it, the underworlds below, and the planes at its side."""
 
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -25,9 +26,8 @@ class Margin(NamedTuple):
     left_out: list[Thing]
 
 
-def _figure(thing: Thing, at: complex, size: float) -> str:
-    tint = f' color="{TINCTURES[thing.id % len(TINCTURES)]}"'
-    svg = symbol(thing.form, at, size, tint + (' opacity=".45"' if thing.fallen else ""))
+def _figure(thing: Thing, at: complex, size: float, tint: str = INK) -> str:
+    svg = symbol(thing.form, at, size, f' color="{tint}"' + (' opacity=".45"' if thing.fallen else ""))
     svg += symbol("fall", at, size * 0.5) if thing.fallen else ""
     return svg + (symbol("twist", at + size * (0.33 - 0.33j), size * 0.3) if thing.twisted else "")
 
@@ -132,12 +132,12 @@ def roundels(realms: list[Realm], room: Box, em: float) -> Margin:
         return Margin("", [], [])
     depth, figure = em * 8, min(em * 5, max(em * 2.6, room.size.imag / len(realms) - em * 3))
     top, svg, left_out = complex(room.right - depth / 2, room.top + em * 0.7), "", []
-    for realm in realms:
+    for realm, tint in zip(realms, cycle(TINCTURES[1:])):
         caption = _Caption(realm, Style(em * 0.9, halo=SEA), depth - em * 0.6)
         if top.imag + figure + caption.size.imag > room.bottom:
             left_out += [realm.thing, *realm.guests]
             continue
-        picture = _figure(realm.thing, top + 0.5j * figure, figure)
+        picture = _figure(realm.thing, top + 0.5j * figure, figure, tint)
         svg += caption.drawn(top + 1j * (figure + caption.size.imag / 2), picture)
         top += 1j * (figure + caption.size.imag + em * 0.5)
         left_out += caption.left_out

@@ -11,8 +11,8 @@ PAPER, SOIL, SEA, LAKE, RIVER, SEA_INK = "#f6edd3", "#efe3c0", "#a3c2bd", "#b9d3
 NIGHT, ROCK, STARLIGHT = "#222d48", "#3d2e26", "#f7ebc8"
 TINCTURES = ("#97252b", "#24507f", "#5f3379", "#1f5f45", "#8a4a12", "#7d2757", "#155c66", "#4d5416")
 WASHES = {
-    "forest": "#a9bb78", "pines": "#a3b896", "jungle": "#7fae73", "desert": "#edc274", "marsh": "#9db596",
-    "ice": "#fbfeff", "plain": "#d9d595", "waste": "#b5a590", "volcanoes": "#b89c86", "hills": "#d5cb92",
+    "forest": "#b0c27c", "pines": "#a3b896", "jungle": "#7fae73", "desert": "#edc274", "marsh": "#9db596",
+    "ice": "#fbfeff", "plain": "#d9d595", "waste": "#b5a590", "volcanoes": "#c6a88f", "hills": "#d5cb92",
     "mountains": "#cdbf9f",
 }  # fmt: skip
 

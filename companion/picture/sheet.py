@@ -8,16 +8,17 @@ from itertools import compress
 import numpy as np
 import shapely
 
-from companion.picture.arrows import migration, war
+from companion.picture.arrows import Arrow, migration, war
 from companion.picture.cartouche import Cartouche
 from companion.picture.furniture import foxing, frame, open_water
 from companion.picture.geometry import Points, pairs, vertices
 from companion.picture.ground import nation_colours, paint_ground
 from companion.picture.labels import Box, Labels, Mark, boxes_about, overlaps
+from companion.picture.layout import Spot
 from companion.picture.lettering import FAMILY, Style, font_faces, letter, plain
 from companion.picture.margins import Realm, band, roundels
 from companion.picture.palette import FAINT, SEA, SEA_INK
-from companion.picture.survey import Spot, Survey
+from companion.picture.survey import Survey
 from companion.picture.symbols import definitions, symbol
 from companion.picture.terrain import Terrain
 from companion.picture.world import ALOFT, REALMS, Thing, World
@@ -62,8 +63,8 @@ class _Sheet:
     def __init__(self, world: World, width: int, height: int) -> None:
         self.world, self.things, self.survey = world, world.things, Survey(world)
         self.size = complex(width, height)
-        crowding = min(1, len(self.things) / 160) ** 0.6
-        self.em = em = min(math.sqrt(width * height) / (48 + 30 * crowding), width / 30, height / 24)
+        self.crowding = crowding = min(1, len(self.things) / 160) ** 0.6
+        self.em = em = min(max(11, math.sqrt(width * height) / (48 + 30 * crowding)), width / 30, height / 24)
         self.inner = inner = Box.about(self.size / 2, self.size - em * (1.7 + 1.7j))
         self.borne: defaultdict[int, list[Thing]] = defaultdict(list)
         realms, placeless = self._sort()
@@ -76,7 +77,8 @@ class _Sheet:
         beside = room if wide else room._replace(bottom=room.top + room.size.imag * 0.6)
         planes = roundels([x for x in realms if x.thing.form == "plane"], beside, em)
         placeless += sky.left_out + below.left_out + planes.left_out
-        most = complex(em * (13.5 if len(placeless) < 25 else 17), room.size.imag - em * 2)
+        ems = min(width / height * 11, 11 + len(placeless) / 4)
+        most = complex(em * max(13.5, ems), room.size.imag - em * 2)
         if not wide:
             most = complex(min(room.size.real - em * 2, em * (18 + len(placeless))), room.size.imag * 0.33)
         cartouche = Cartouche(world, sorted(placeless, key=lambda thing: thing.id), self._key(), most, em)
@@ -164,9 +166,10 @@ class _Sheet:
 
     def drawn(self, zoom: float, favoured: int | None) -> str:
         world, survey, inner = self.world, self.survey, self.inner
-        em = min(self.em, max(self.em * 0.6, _SMALLEST_EM, self.scale * 15)) / zoom**0.8
+        em = min(self.em, max(self.em * (1 - 0.4 * self.crowding), _SMALLEST_EM, self.scale * 15)) / zoom**0.8
         # The grain goes by steps, so that the scenery is the same from one new thing to the next.
-        grain = 1.3 ** max(-2, round(math.log(em / 15 / self.scale, 1.3)))
+        finest = max(0.6, math.sqrt(sum(land.radius**2 for land in survey.lands)) / 750)  # or they are too many
+        grain = 1.3 ** round(math.log(max(finest, em / 15 / self.scale), 1.3))
         spots = list(survey.spots.values())
         terrains = {land: Terrain(land, spots, grain) for land in survey.lands if not land.thing.fallen}
         ground = paint_ground(world, survey, terrains, em / 19 / self.scale, grain)
@@ -175,12 +178,14 @@ class _Sheet:
         marks = [
             self._mark(x, tints.get(id, FAINT)) for id, x in survey.spots.items() if id >= 0 and x.thing.bearer is None
         ]
-        arrows, swords = self._arrows(em)
-        labels = Labels(marks, inner, self.taken + swords, em, favoured)
+        arrows = self._arrows(em)
+        shunned = [Box.about(at, 0j) for arrow in arrows for at in arrow.course]
+        labels = Labels(marks, inner, self.taken + [box for x in arrows for box in x.sign], shunned, em, favoured)
 
         sprigs = sorted((x for terrain in terrains.values() for x in terrain.sprigs()), key=lambda x: x.at.imag)
-        middles = self.origin + np.array([x.at - 3j * x.scale for x in sprigs], complex) * self.scale
-        shown = compress(sprigs, overlaps(boxes_about(middles, 0j), labels.taken) == 0)
+        feet = self.origin + np.array([x.at for x in sprigs], complex) * self.scale
+        tall = np.array([x.height for x in sprigs]) * self.scale
+        shown = compress(sprigs, overlaps(boxes_about(feet - 0.4j * tall, tall * (0.5 + 0.3j)), labels.taken) == 0)
         scenery = "".join(symbol(x.symbol, x.at, 24 * x.scale) for x in shown)
 
         void = "" if self.things else letter("Nothing has been made yet.", self.origin, Style(em * 1.6, True, SEA_INK))
@@ -189,17 +194,17 @@ class _Sheet:
             f'<path d="{inner.ring()}" fill="{SEA}"/>{rhumbs}'
             f'<g transform="translate({self.origin.real:.2f} {self.origin.imag:.2f})scale({self.scale:.5f})">'
             f"{ground}{scenery}</g>"
-            f"{foxing(inner)}{rose}{arrows}{labels.svg}{void}{self.margins}{frame(inner, self.em)}"
+            f"{foxing(inner)}{rose}{''.join(x.svg for x in arrows)}"
+            f"{labels.svg}{void}{self.margins}{frame(inner, self.em)}"
         )
 
-    def _arrows(self, em: float) -> tuple[str, list[Box]]:
+    def _arrows(self, em: float) -> list[Arrow]:
         """Each migration leads to where the next began, or to where its people are."""
-        spots, svg = self.survey.spots, ""
+        spots, arrows = self.survey.spots, []
         ends = {spot: self._place(spot) for spot in spots.values()}
         for trail in (trail for trail in reversed(self.survey.trails) if trail.who in ends):
             start = self._place(trail.land) + trail.offset * self.scale
-            svg += migration(start, ends[trail.who], em)
+            arrows.append(migration(start, ends[trail.who], em))
             ends[trail.who] = start
         fronts = [(spots[a], spots[b]) for a, b in self.world.wars if a in spots and b in spots]
-        wars = [war(self._place(one), self._place(other), em) for one, other in fronts]
-        return svg + "".join(line for line, _ in wars), [box for _, box in wars]
+        return arrows + [war(self._place(one), self._place(other), em) for one, other in fronts]

@@ -10,8 +10,8 @@ from shapely.geometry.base import BaseGeometry
 
 from companion.picture.geometry import Points, Values, blob, noise, pairs, path, polyline
 from companion.picture.land import CELL
+from companion.picture.layout import Spot
 from companion.picture.palette import INK, LAKE, RIVER, WASHES
-from companion.picture.survey import Spot
 from companion.picture.world import COVERS
 
 _BARE = -1
@@ -31,6 +31,10 @@ class Sprig(NamedTuple):
     at: complex
     symbol: str
     scale: float
+
+    @property
+    def height(self) -> float:
+        return self.scale * (13 if self.symbol.startswith("mount") else 6)
 
 
 class Terrain:
@@ -107,7 +111,7 @@ class Terrain:
         """Call after ``waters``, which they keep out of."""
         wet = shapely.STRtree(self._wet)
         for coarse, pitch in ((True, 14.5 * self._grain), (False, 7.2 * self._grain)):
-            count = int(self._ground.radius * 1.5 / pitch)
+            count = int(self._ground.radius * 1.35 / pitch)
             columns, rows = np.meshgrid(np.arange(-count, count + 1), np.arange(-count * 4 // 3, count * 4 // 3 + 1))
             luck = np.random.RandomState(self._ground.seed + coarse).rand(4, columns.size)
             local = ((columns + rows % 2 / 2).ravel() + luck[0] * 0.6 + 0.72j * (rows.ravel() + luck[1] * 0.6)) * pitch

@@ -65,7 +65,10 @@ Step = Thing | Bearing | Move | Pin
 
 
 class World(Struct, frozen=True):
-    """``story`` is in order of happening: no step depends on a later one, which is why the map keeps still."""
+    """``story`` is in order of happening: no step depends on a later one, which is why the map keeps still.
+
+    A thing comes in it a second time if it has since been said to be of another form.
+    """
 
     title: str
     story: tuple[Step, ...] = ()

@@ -80,7 +80,7 @@ class World:
 
         era = self._shown[1].state.era
         size = number("width", 200, 1600, 4000), number("height", 200, 1000, 4000)
-        asked = _Asked(*size, number("era", 0, era, era), number("zoom", 1, 1, 4), number("fonts", 0, 1, 1))
+        asked = _Asked(*size, number("era", 0, era, era), number("zoom", 1, 1, 8), number("fonts", 0, 1, 1))
         svg = await asyncio.wrap_future(self._worker.submit(self._map, *self._shown, asked))
         return web.Response(text=svg, content_type="image/svg+xml", headers={"Content-Security-Policy": _POLICY})
 

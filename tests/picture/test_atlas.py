@@ -4,18 +4,24 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+import shapely
 
 from benchmarks.atlases import Telling, first_morning, two_eras
 from companion.errors import CompanionError
 from companion.export.atlas import write_map
 from companion.export.book import book
+from companion.export.data import write_data
 from companion.export.vault import write_vault
 from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
+from companion.lore.worlds import inherit
 from companion.picture.survey import Survey
 from companion.picture.world import FORMS
 from companion.rules import commands as c
+from companion.rules.setup import Seat, Setup
 from companion.shipped import load_book
+from companion.store.game import header_for
+from companion.store.snapshot import opening
 
 
 def last_made(told):
@@ -76,6 +82,27 @@ def test_an_earlier_era_has_nothing_of_a_later_one():
     assert first.story == second.story[: len(first.story)]
     told.roll("Ashfall", 1, 6)
     assert [describe(codex_of(told.game.snapshot), era).things[told.id("Ashfall")].twisted for era in (1, 2)] == [0, 1]
+
+
+def test_a_late_description_reshapes_that_land_alone():
+    told = Telling("Verdance")
+    for name in ("Farshore", "Ashfall", "Rime"):
+        told.make("land", name)
+    told.make("race", "the Moths", at="Ashfall")
+    before = Survey(describe(codex_of(told.game.snapshot))).spots
+    told.play(c.DescribeThing(1, "a tiny island"))
+    after = Survey(describe(codex_of(told.game.snapshot))).spots
+    assert after[1].shape.area < before[1].shape.area / 2
+    assert after[1].shape.contains(shapely.Point(after[3].at.real, after[3].at.imag))
+    assert all(after[id].shape.equals(before[id].shape) for id in (0, 2))
+
+
+def test_a_sequel_has_the_same_coasts(tmp_path):
+    codex = codex_of(two_eras().game.snapshot)
+    write_data(codex, tmp_path / "world.json")
+    sequel = opening(header_for(inherit(Setup((Seat("Ixa"),)), tmp_path / "world.json")))
+    old, new = (Survey(describe(x)).lands for x in (codex, codex_of(sequel)))
+    assert [one.shape.equals(other.shape) for one, other in zip(old, new, strict=True)] == [True] * 5
 
 
 def test_the_gms_drag_is_on_the_map():

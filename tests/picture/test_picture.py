@@ -77,13 +77,11 @@ def test_an_evenings_world_has_every_name_and_no_other(name):
 
 def test_in_a_crowd_the_important_names_win_and_a_closer_look_shows_the_rest():
     world = told("crowded")
-    far, near = (lettered(draw_world(world, 1400, 800, zoom=zoom)) for zoom in (1, 4))
-    assert {x.name for x in world.things.values() if x.form in LANDS} <= far
-    lesser = {
-        x.name: x.id for x in world.things.values() if x.form in ("hero", "animal", "plant") and x.name not in far
-    }
-    assert len(lesser.keys() & near) > len(lesser) * 0.8 > 0
-    name = min(lesser.keys() & near)
+    far, near = (draw_world(world, 1400, 800, zoom=zoom) for zoom in (1, 8))
+    assert {x.name for x in world.things.values() if x.form in LANDS} <= lettered(far)
+    lesser = {name: int(g.get("data-thing")) for name, g in groups(far).items() if g.get("data-at")}
+    assert lesser.keys() <= lettered(near)
+    name = min(lesser.keys() - lettered(far), key=lambda name: (world.things[lesser[name]].form != "hero", name))
     assert name in lettered(draw_world(world, 1400, 800, favoured=lesser[name]))
 
 

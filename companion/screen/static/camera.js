@@ -1,6 +1,6 @@
 // Zooms and pans a sheet within its box, by wheel, fingers and keys. It only transforms, so nothing is laid out again.
 
-const CLOSEST = 8;
+const CLOSEST = 12;
 const A_CLICK = 5; // pixels that a pointer may stray and still be clicking
 const KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
