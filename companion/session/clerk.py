@@ -162,7 +162,7 @@ class Clerk:
             case r.Forget():
                 return self._forget(request)
             case r.Listen():
-                return Outcome(Reply(self._listen() if request.on else self._stop_listening()))
+                return Outcome(Reply(self._listen() if request.on else self._stop_listening(beside)))
         return self._mark(request)
 
     def _answer(self, ask: r.Ask) -> Reply:
@@ -201,14 +201,14 @@ class Clerk:
         self._deaf_unsaved = False
         return "Listening."
 
-    def _stop_listening(self) -> str:
-        """It works even on a full disk."""
+    def _stop_listening(self, beside: bool) -> str:
+        """It works even on a full disk. Beside an open passage, it pauses that."""
         state, self._deaf_unsaved = self.game.snapshot.state, True
         text = f'Not listening, until "{state.setup.wake_word}, start listening".'
         try:
-            if state.open_passage:
+            if state.open_passage and not beside:
                 self.write(j.Played((e.PassageClosed(),)))
-            self.write(j.Marked(listening=False))
+            self.write(j.Marked(listening=False, paused=True if state.open_passage and beside else None))
         except CompanionError as error:
             return f"{text} That holds only until a restart: {str(error).partition('. ')[0]}."
         return text

@@ -53,7 +53,7 @@ class Table:
         self.dialogues: defaultdict[str, Dialogue] = defaultdict(Dialogue)
         self._said = Said()
         self._at_once = True  # nobody has spoken since the last command
-        self._page_tells = False  # the open passage was opened from the page, so its prose belongs there
+        self._page_tells = False  # the page opened the passage and alone has told it, so its prose belongs there
         self._now = self._last_words = clock()
 
     def keep_time_by(self, clock: Callable[[], float]) -> None:
@@ -164,7 +164,7 @@ class Table:
             dialogue.lead, dialogue.step = Lead(begun, None, woken=False) if begun else None, ()
             dialogue.at = self._now
             return []
-        if given.source == "page" and self._page_tells and isinstance(decision, Ask):
+        if given.source == "page" and self._page_tells and isinstance(decision, Ask) and not decision.options:
             return self._dictate(given, decision.candidate.head + decision.candidate.rest)
         return [self.tell(_OUT_OF_TURN) if self._overtakes(given, decision) else self._answer(given, decision)]
 
@@ -190,7 +190,7 @@ class Table:
     def _dictate(self, given: Input, text: str) -> list[Reply]:
         if not text.strip():
             return []
-        self._last_words = self._now
+        self._last_words, self._page_tells = self._now, given.source == "page"
         words = text if isinstance(given.content, str) else respell(text, self.clerk.cast)
         reply = self.clerk.carry_out([c.Dictate(words)]).reply
         return [self.tell(reply)] if reply.tone == "refused" else []
