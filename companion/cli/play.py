@@ -20,6 +20,9 @@ def play(
     browser: Annotated[bool, typer.Option(help="Open the table's screen in a browser.")] = True,
     model: Annotated[str | None, typer.Option(help="The speech model: a size, such as small, or a folder.")] = None,
     microphone: Annotated[str | None, typer.Option(help="A number or name from `companion microphones`.")] = None,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Show why each line was taken as it was. This shows table talk too.")
+    ] = False,
 ) -> None:
     """Play: listen, and take typed lines too."""
     if sum(map(bool, (audio, transcript, typed))) > 1:
@@ -39,7 +42,7 @@ def play(
             raise CompanionError("Name the game's folder. To set one up, run `companion new GAME`.")
         game = Path(settings.last_game)
     folder = game if game and (audio or transcript) else choose_game(game, aloud=not typed)
-    sit(folder, settings, Plan(audio, transcript, typed, port, lan, browser))
+    sit(folder, settings, Plan(audio, transcript, typed, port, lan, browser, trace))
 
 
 def demo(

@@ -22,6 +22,7 @@ from companion.session.transcripts import is_about_advice, transcript_lines
 from companion.store.game import SavedGame
 
 _SHORT_PIPE = 0.5  # seconds; a pipe that has ended by then needs no screen
+_TRACING = "The trace shows all that is said, table talk too. It goes to standard error, and to no file."
 
 
 class Plan(NamedTuple):
@@ -31,6 +32,7 @@ class Plan(NamedTuple):
     port: int | None
     lan: bool
     browser: bool
+    trace: bool = False
 
     @property
     def live(self) -> bool:
@@ -55,7 +57,10 @@ def sit(folder: Path, settings: Settings, plan: Plan) -> None:
         evening = Evening(game, settings)
         stack.callback(evening.close)
         desk = TableDesk(evening)
-        at_terminal = plan.live and sys.stdin.isatty() and sys.stdout.isatty()
+        if plan.trace:
+            evening.table.tracer = partial(print, file=sys.stderr, flush=True)
+            evening.table.tracer(_TRACING)
+        at_terminal = plan.live and not plan.trace and sys.stdin.isatty() and sys.stdout.isatty()
         feed = _prepare(desk, plan)
         invitation = _serve(stack, desk, plan, at_terminal)
         if plan.live:

@@ -87,7 +87,7 @@ def _in_a_command(command: str, cast: Cast) -> Cut | None:
         if any(_stands_alone(_plainly(command[start:end], cast)) for end in (None, *ends[:3])):
             return Cut(start, chained=True)
         talk = any(token.word in _TALK and command[token.start].islower() for token in tokens[at:])
-        if whole and talk and tokens[at - 1].ends_clause:
+        if whole and talk and not first.letters and tokens[at - 1].ends_clause:
             return Cut(start)
     return None
 

@@ -153,8 +153,8 @@ class Table:
     def follow(self, given: Input, understood: Understood) -> list[Reply]:
         """Carries out a decision that was made against the game as it stands."""
         dialogue, decision = self.dialogues[given.actor], understood.decision
-        for line in trace(understood) if self.tracer else ():
-            self.tracer(line)  # type: ignore[misc]
+        if self.tracer:
+            self.tracer(printable("\n".join(trace(understood))))
         dialogue.held = decision.candidate.holds and isinstance(decision, Act | Wait)
         if isinstance(decision, Dictate | Ignore):
             self._at_once, dialogue.lead = False, None
