@@ -110,7 +110,7 @@ def is_right(order: Candidate, labels: str) -> bool:
     return bool(json.loads(labels).items() <= dict(order.slots).items())
 
 
-def tally(folder: Path, noise: Path, snr: float, model: str, *, held_out: bool) -> Counter[str]:
+def tally(folder: Path, noise: Path, snr: float, model: str, *, held_out: bool, misses: bool) -> Counter[str]:
     recognizer = WhisperRecognizer(find_model(model) or fetch_model(model, print))
     grammar, din, counts = Orders(folder / "grammar.yaml"), read(noise), Counter[str]()
     for path, row in labelled(folder):
@@ -121,7 +121,7 @@ def tally(folder: Path, noise: Path, snr: float, model: str, *, held_out: bool) 
         order = next((each.candidate for each in decisions if isinstance(each, Act)), None)
         outcome = "missed" if not order else "right" if is_right(order, row["slots"]) else "wrong"
         counts[outcome] += 1
-        if outcome != "right":
+        if misses and outcome != "right":
             print(f"{outcome}: {path.name} {row['slots']}: {[each.candidate.text for each in decisions]}")
     return counts
 
@@ -133,8 +133,11 @@ def main() -> None:
     parser.add_argument("--snr", type=float, default=12, help="decibels by which the speech is louder")
     parser.add_argument("--model", default=Settings().speech_model)
     parser.add_argument("--held-out", action="store_true", help="only the third that the scorer is never fitted on")
+    parser.add_argument("--misses", action="store_true", help="print each order that does not come out right")
     options = parser.parse_args()
-    counts = tally(options.folder, options.noise, options.snr, options.model, held_out=options.held_out)
+    counts = tally(
+        options.folder, options.noise, options.snr, options.model, held_out=options.held_out, misses=options.misses
+    )
     print(f"{counts['right']} of {counts.total()} right, {counts['wrong']} wrong")
 
 

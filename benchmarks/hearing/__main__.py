@@ -1,90 +1,106 @@
-"""Prints hearing's table of figures beside their targets, and exits non-zero if one is missed."""
+"""Prints hearing's table of figures beside their targets, and exits non-zero if one is missed.
+
+It uses the speech models of the settings, so COMPANION_SPEECH_MODEL picks another.
+"""
 
 import argparse
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
+
+from companion.cli import spare_the_cores
+
+spare_the_cores()  # before numpy is imported, as the command does
+
+from benchmarks import orders  # noqa: E402
+from benchmarks.hearing import accuracy, chatter, myths, speed  # noqa: E402
+from benchmarks.hearing.voices import Material  # noqa: E402
+from companion.config.settings import load_settings  # noqa: E402
 
 Row = tuple[str, str, str, bool]  # measure, figure, target, whether it is met
 
 
-def _commands(options: argparse.Namespace) -> Iterator[Row]:
-    from benchmarks.hearing_accuracy import commands
-    from benchmarks.room import HELD_OUT_VOICES
-
-    for noise, least in ((20, 0.97), (10, 0.9)):
-        tallies = {voice: commands(voice, noise) for voice in HELD_OUT_VOICES}
-        for voice, tally in tallies.items():
-            right, total = tally["right"], tally.total()
-            met = right >= least * total
-            yield f"right, {voice}, noise {noise} dB down", f"{right} of {total}", f"{least:.0%}", met
-        wrong, total = sum(each["wrong"] for each in tallies.values()), sum(each.total() for each in tallies.values())
-        yield f"wrong, noise {noise} dB down", f"{wrong} of {total}", "0.5%", wrong <= 0.005 * total
+def _shares(measure: str, counts: Counter[str], right: float, wrong: float = 1) -> Row:
+    figure = f"{counts['right']} of {counts.total()} right, {counts['asked']} asked, {counts['wrong']} wrong"
+    target = f"{right:.0%}" + (f", {wrong:.1%} wrong at most" if wrong < 1 else "")
+    return measure, figure, target, counts["right"] >= right * counts.total() >= counts["wrong"] * right / wrong
 
 
-def _chatter(options: argparse.Namespace) -> Iterator[Row]:
-    from benchmarks.hearing_accuracy import chatter
-
-    changes = chatter(options.material)
-    yield "changes from chatter", str(changes), "none", not changes
+def _replies(material: Material, options: argparse.Namespace) -> Iterator[Row]:
+    counts = accuracy.tally(accuracy.real_replies(material), misses=options.misses)
+    yield _shares("Real people's dice and one-word prices", counts, 0.9, 0.025)
 
 
-def _wait(options: argparse.Namespace) -> Iterator[Row]:
-    from benchmarks.hearing_speed import waits
-
-    ours, defaults, peer = waits(options.peer)
-    ratios = [wait / default for wait, default in zip(ours, defaults, strict=True)]
-    middle, high = median(ratios), quantiles(ratios, n=20, method="inclusive")[-1]
-    figure = f"{middle:.2f} ({median(ours):.2f} s against {median(defaults):.2f} s, {len(ours)} commands)"
-    yield "wait over the defaults' time, median", figure, "0.6, or 0.7 s", middle <= 0.6 or median(ours) <= 0.7
-    yield "the same, 95th percentile", f"{high:.2f}", "1.0", high <= 1
-    if peer:
-        share = median(ours) / median(peer)
-        yield "wait over RealtimeSTT's", f"{share:.2f} (its median is {median(peer):.2f} s)", "0.5", share <= 0.5
-    else:
-        print("  RealtimeSTT was not measured: name its Python with --peer.")
+def _wake_words(material: Material, options: argparse.Namespace) -> Iterator[Row]:
+    counts = accuracy.tally(accuracy.real_wake_words(material), misses=options.misses)
+    yield _shares("Real people's wake words before a command", counts, 0.97)
 
 
-def _myths(options: argparse.Namespace) -> Iterator[Row]:
-    from benchmarks.hearing_myths import myths
+def _orders(material: Material, options: argparse.Namespace) -> Iterator[Row]:
+    folder, noise = material.data / "people" / "orders", material.data / "noise" / "kitchen.flac"
+    counts = orders.tally(folder, noise, 12, load_settings().speech_model, held_out=True, misses=options.misses)
+    yield _shares("Real coffee orders, kitchen noise at 12 dB", counts, 0.95, 0.02)
 
-    for title, ours, small, said, right, unsaid in myths(options.material):
-        yield f"word errors, {title}", f"{ours:.1%}", f"small's {small:.1%}", ours <= small
+
+def _commands(material: Material, options: argparse.Namespace) -> Iterator[Row]:
+    for noise_db, least in ((15, 0.97), (6, 0.9)):
+        counts = accuracy.tally(accuracy.commands(material, noise_db), misses=options.misses)
+        yield _shares(f"Synthetic commands, noise {noise_db} dB down", counts, least, 0.015)
+
+
+def _chatter(material: Material, _: argparse.Namespace) -> Iterator[Row]:
+    changes, replies = chatter.chatter(material)
+    yield "Changes from chatter", f"{changes}, and {replies} replies", "none", not changes
+
+
+def _wait(material: Material, _: argparse.Namespace) -> Iterator[Row]:
+    waits = list(speed.waits(material))
+    for title, has_new_name, most in (("with a new name", True, 0.45), ("without", False, 0.45)):
+        chosen = [wait for wait in waits if wait.has_new_name == has_new_name]
+        ratio = median(wait.ours / wait.defaults for wait in chosen)
+        ours, defaults = median(wait.ours for wait in chosen), median(wait.defaults for wait in chosen)
+        figure = f"{ratio:.2f} ({ours:.2f} s against {defaults:.2f} s, {len(chosen)} commands)"
+        yield f"Wait over faster-whisper's defaults, median, {title}", figure, str(most), ratio <= most
+
+
+def _myths(material: Material, _: argparse.Namespace) -> Iterator[Row]:
+    for title, ours, small, said, right, unsaid in myths.myths(material):
+        yield f"Word errors, {title}", f"{ours:.1%}", f"small's {small:.1%}", ours <= small
         if said:
             figure = f"{right} of {said}, and {unsaid} written unsaid"
-            yield f"known names spelt right, {title}", figure, "95%", right >= 0.95 * said
+            yield f"Known names spelt right, {title}", figure, "95%", right >= 0.95 * said
 
 
-def _long(options: argparse.Namespace) -> Iterator[Row]:
-    from benchmarks.hearing_accuracy import spoken_talk
-    from benchmarks.hearing_speed import long_evening
-
-    share, (early, late), entries = long_evening(spoken_talk(options.material), options.hours)
+def _long(material: Material, options: argparse.Namespace) -> Iterator[Row]:
+    share, (early, late), entries = chatter.long_evening(material, options.hours)
     yield f"{options.hours:g} h of talk, share of real time", f"{share:.2f}", "0.25", share < 0.25
     flat = late < 1.1 * early and max(early, late) < 1000
-    yield "its memory, by halves", f"{early:.0f} MB, {late:.0f} MB", "flat, under 1 GB", flat
-    yield "its changes to the game", str(entries), "none", not entries
+    yield "Its peak memory, by halves", f"{early:.0f} MB, {late:.0f} MB", "flat, under 1 GB", flat
+    yield "Its changes to the game", str(entries), "none", not entries
 
 
-PARTS = {"commands": _commands, "chatter": _chatter, "wait": _wait, "myths": _myths, "long": _long}
+PARTS = {
+    part.__name__[1:].replace("_", "-"): part
+    for part in (_replies, _wake_words, _orders, _commands, _chatter, _wait, _myths, _long)
+}
 
 
 def main() -> None:
-    from companion.cli import spare_the_cores
-
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("material", type=Path, help="the folder of recordings and texts: see docs/benchmarks.md")
+    parser.add_argument("material", type=Path, help="the folder of recordings and tools: see docs/benchmarks.md")
     parser.add_argument("--only", action="append", choices=PARTS)
-    parser.add_argument("--peer", help="a Python that has RealtimeSTT")
     parser.add_argument("--hours", type=float, default=4)
+    parser.add_argument("--misses", action="store_true", help="print them; mend nothing from these, which are the test")
     options = parser.parse_args()
-    spare_the_cores()  # before numpy is imported, as the command does
-    rows = [row for part in options.only or PARTS for row in PARTS[part](options)]
-    print("\n| measure | figure | target | |\n|---|---|---|---|")
-    for measure, figure, target, met in rows:
-        print(f"| {measure} | {figure} | {target} | {'met' if met else 'MISSED'} |")
-    sys.exit(not all(met for *_, met in rows))
+    material, all_met = Material(options.material), True
+    print("| measure | figure | target | |\n|---|---|---|---|")
+    for part in options.only or PARTS:
+        for measure, figure, target, met in PARTS[part](material, options):
+            print(f"| {measure} | {figure} | {target} | {'met' if met else 'MISSED'} |", flush=True)
+            all_met &= met
+    sys.exit(not all_met)
 
 
 if __name__ == "__main__":

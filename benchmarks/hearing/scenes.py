@@ -30,6 +30,10 @@ def scene(table: dict[str, Any], *before: str, soon: bool = True) -> Scene:
     return Scene(json.dumps(table), before, soon)
 
 
+def played(table: dict[str, Any], *lines: str) -> Snapshot:
+    return _played(json.dumps(table), lines)
+
+
 @cache
 def _played(table: str, lines: tuple[str, ...]) -> Snapshot:
     if not lines:

@@ -43,6 +43,11 @@ def silence(seconds: float) -> Samples:
     return np.zeros(int(seconds * RATE), np.float32)
 
 
+def end_of_speech(dry: Samples) -> float:
+    """In seconds."""
+    return float(np.flatnonzero(np.abs(dry) >= 0.02 * np.abs(dry).max())[-1] / RATE)
+
+
 def joined(first: Samples, gap: float, second: Samples) -> Samples:
     """Two recordings as if one speaker had paused between them: equally loud."""
     return np.concatenate([first / np.abs(first).max(), silence(gap), second / np.abs(second).max()])

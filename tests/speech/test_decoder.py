@@ -4,19 +4,18 @@ import numpy as np
 import onnxruntime
 import pytest
 from ctranslate2.specs import common_spec, model_spec
+from faster_whisper import WhisperModel
 
 from companion.errors import CompanionError
 from companion.language.cast import Cast
-from companion.language.onward import Ways
-from companion.language.readings import Manner
+from companion.language.mood import Mood
+from companion.language.moves import Moves
 from companion.rules.commands import Create, Maker
-from companion.speech.skimming import may_hold
 from companion.speech.whisper import graphs
 from companion.speech.whisper import model as whisper
-from companion.speech.whisper.clip import Clip
-from companion.speech.whisper.denoising import hushed
+from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.speech.whisper.weights import Weights
-from companion.speech.witness import Witness
+from companion.understand.hypotheses import n_best
 from tests.games import new_game, play
 from tests.voices import clip, silence
 
@@ -25,48 +24,41 @@ LINE = "The river ran down to the sea."
 
 @pytest.fixture(scope="module")
 def model(models):
-    return whisper.Whisper(models.quick)
+    return WhisperRecognizer(models.quick)
 
 
-def heard(model, line, prompt=""):
-    return Clip(model, model.encode(np.concatenate([silence(0.3), clip(line)])), prompt)
+def heard(model, *lines):
+    return model.hear(np.concatenate([silence(0.3), *map(clip, lines)]))
 
 
-def test_it_writes_what_ctranslate2_writes_and_is_as_sure(model):
-    ours = heard(model, LINE, "A myth.")
-    theirs = model.decode(ours.encoded, "A myth.")
-    assert ours.decoded.text == theirs.text == LINE
-    assert ours.decoded.confidence == pytest.approx(theirs.confidence, abs=0.1)
+def test_it_writes_what_faster_whisper_writes_and_is_as_sure(model, models):
+    [theirs], _ = WhisperModel(str(models.quick)).transcribe(clip(LINE), "en", without_timestamps=True)
+    ours = heard(model, LINE)
+    assert ours.transcribe() == ours.dictate() == theirs.text.strip() == LINE
+    assert ours.score([LINE])[0] / (len(theirs.tokens) + 1) == pytest.approx(theirs.avg_logprob, abs=0.2)
 
 
 def test_texts_read_together_do_not_see_each_other(model):
-    texts = [model.tokens(text) for text in (LINE, "The liver ran down to the sea.", "The river ran.", "No.")]
-    together = heard(model, LINE).weigh(texts)
-    assert together == pytest.approx([heard(model, LINE).weigh([text])[0] for text in texts], abs=0.5)
+    texts = LINE, "The liver ran down to the sea.", "The river ran.", "No."
+    together = heard(model, LINE).score(texts)
+    assert together == pytest.approx([heard(model, LINE).score([text])[0] for text in texts], abs=0.5)
     assert together[0] > max(together[1:]) + 3
 
 
-def test_steering_finds_the_nearest_line_of_the_grammar(model):
-    witness = Witness(heard(model, "Scribe, Okami protects the turnip.", "Okami, Vael. Scribe, Okami rests."))
+def test_the_search_finds_the_nearest_line_of_the_grammar(model):
+    sound = heard(model, "Scribe, Okami protects the turnip.").prompted("Okami, Vael. Scribe, Okami rests.")
     game = new_game()
     play(game, Create(Maker("god", 0), "race", ("the Turnups",)))
-    texts = witness.steered([Ways(Cast(game.snapshot)).opening(Manner(), "Scribe")], 30, 40)
-    assert "turnups" not in witness.text.lower()
+    texts = sound.search(Moves(Cast(game.snapshot), Mood(spoken=True)).starts(called=True), "", 30)
+    assert "turnups" not in sound.transcribe().lower()
     assert "okami protects the turnups" in texts[0].lower()
 
 
-def test_a_skim_passes_over_talk_but_not_a_wake_word_after_it(model):
-    talk = np.concatenate([silence(0.3), clip("I never liked that film anyway.", "john")])
-    assert not may_hold("Scribe", Clip(model, model.encode(talk)))
-    assert may_hold("Scribe", Clip(model, model.encode(np.concatenate([talk, clip("Scribe, end the turn.")]))))
-
-
-def test_hushing_lowers_steady_noise_by_no_more_than_six_decibels_and_leaves_speech():
-    mel = np.zeros((80, 200), np.float32)
-    mel[:, 100:150] = 1
-    quieter = hushed(mel)
-    assert 40 * quieter[:, :90] == pytest.approx(-6, abs=0.1)
-    assert quieter[:, 105:145] == pytest.approx(1, abs=0.001)
+def test_plain_talk_is_not_searched_but_a_call_is(model):
+    grammar = Moves(Cast(new_game().snapshot), Mood(spoken=True))
+    talk, call = heard(model, "I never liked that film anyway."), heard(model, "Scribe, end the turn.")
+    assert not n_best(talk, talk.prompted(grammar.prompt), grammar, "", 2).hypotheses
+    assert n_best(call, call.prompted(grammar.prompt), grammar, "", 2).hypotheses
 
 
 class Tied(model_spec.ModelSpec):

@@ -7,35 +7,33 @@ import pytest
 
 from companion.audio import health
 from companion.language.cast import Cast
+from companion.language.mood import Mood
+from companion.language.prompts import prompt_for
 from companion.language.respelling import respell
 from companion.rules.commands import Create, Maker
 from companion.rules.setup import Seat
 from companion.session.table import Table
-from companion.session.vocabulary import vocabulary
-from companion.speech.cleaning import runs_away, without_inventions, without_repeats
-from companion.speech.whisper.model import Decoded
+from companion.speech.cleaning import cleaned
 from tests.games import new_game, play
 
 PROMPT = "Pip, Ash, Okami, Xochi, Vael. Scribe, Okami creates a thing called Home. Scribe, end the turn. Scribe, undo."
 
 
 @pytest.mark.parametrize(
-    ("decoded", "kept"),
+    ("written", "kept"),
     [
-        (Decoded("Thank you for watching!", -0.2, 0.1), ""),
-        (Decoded("The sea rose. Thanks for watching.", -0.2, 0.1), "The sea rose."),
-        (Decoded("[Music]", -0.2, 0.1), ""),
-        (Decoded("you", -0.9, 0.4), ""),
-        (Decoded("The sun rose.", -1.0, 0.9), ""),
-        (Decoded("Pip, Ash, Okami, Xochi, Vael.", -0.1, 0.1), ""),
-        (Decoded(PROMPT[30:], -0.1, 0.1), ""),
-        (Decoded("It fell and it fell and it fell and it fell and it fell and", -0.1, 0.1), "It fell and"),
-        (Decoded("Scribe, undo.", -0.1, 0.1), "Scribe, undo."),
-        (Decoded("It grew, and grew, and grew.", -0.3, 0.1), "It grew, and grew, and grew."),
+        ("Thank you for watching!", ""),
+        ("The sea rose. Thanks for watching.", "The sea rose."),
+        ("[Music]", ""),
+        ("Pip, Ash, Okami, Xochi, Vael.", ""),
+        (PROMPT[30:], ""),
+        ("It fell and it fell and it fell and it fell and it fell and", "It fell and"),
+        ("Scribe, undo.", "Scribe, undo."),
+        ("It grew, and grew, and grew.", "It grew, and grew, and grew."),
     ],
 )
-def test_inventions_are_taken_out_and_speech_is_left(decoded, kept):
-    assert without_inventions(decoded, PROMPT) == kept
+def test_inventions_are_taken_out_and_speech_is_left(written, kept):
+    assert cleaned(written, PROMPT, 5) == kept
 
 
 @pytest.mark.parametrize(
@@ -52,12 +50,6 @@ def test_a_microphone_fault_is_told_once(block, overflow, told):
     assert [fault for _ in range(200) for fault in watch.check(block, 16_000, overflow)] == told
 
 
-def test_a_short_loop_is_noticed():
-    assert runs_away("Scribe, Okami creates it. Okami creates it.", 3)
-    assert runs_away("Scribe, Okami creates a land called the Far and Distant Shore.", 1)
-    assert not runs_away("Scribe, Okami rests. Scribe, end the turn.", 3)
-
-
 def test_faint_speech_is_told():
     assert health.Health().check_speech(np.full(100, 0.005)) == [health.FAINT]
     assert health.Health().check_speech(np.full(100, 0.2)) == []
@@ -68,12 +60,10 @@ def test_with_500_things_the_vocabulary_is_chosen_and_not_overflowed(models):
 
     names = tuple(f"Qzar{a}{b}yx" for a in "abcdefghijklmnopqrstuvwxy" for b in "abcdefghijklmnopqrst")
     state = play(new_game(points=1000), Create(Maker("god", 0), "plant", names, len(names)))
-    words, model = vocabulary(state, dictating=False, listening=True), Whisper(models.quick)
-    assert all(name in words.names for name in ("Okami", "Xochi", "Vael", names[-1]))
-    assert names[0] not in words.names
-    assert all(
-        len(model.tokens(prompt[prompt.index(words.names) :])) <= PROMPT_TOKENS for prompt in (words.full, words.plain)
-    )
+    prompt = prompt_for(state, Mood())
+    assert all(name in prompt for name in ("Okami", "Xochi", "Vael", names[-1]))
+    assert names[0] not in prompt
+    assert len(Whisper(models.quick).tokens(prompt[prompt.index("Qzar") :])) <= PROMPT_TOKENS
 
 
 @pytest.mark.parametrize(("count", "shown"), [(2, True), (7, True), (12, False)])
@@ -82,7 +72,7 @@ def test_the_prompt_calls_every_maker_or_none_and_holds_no_purchase(count, shown
     gods = [*gods, "Ysolde"][:count]
     table = Table(new_game(gods=tuple(map(Seat, gods)), start="interloper"))
     table.type("Okami creates a land. Award Okami three for a new deity called Tobb. End the turn.")
-    prompt = vocabulary(table.game.snapshot.state, dictating=False, listening=True).full
+    prompt = prompt_for(table.game.snapshot.state, Mood())
     assert {f"Scribe, {name}." in prompt for name in (*gods, "Tobb")} == {shown}
     for phrase in re.findall(r"Scribe, [^.]+\.", prompt):
         table.hear(phrase)
@@ -101,6 +91,6 @@ def test_names_are_respelt_and_plain_words_are_not():
 
 def test_a_sentence_written_again_is_dropped_unless_there_was_time_for_a_refrain():
     line = "The river ran down to the sea again."
-    assert without_repeats(f"{line} {line} The river ran down to the s", 3) == line
-    assert without_repeats(f"{line} {line} Then it froze.", 4) == f"{line} Then it froze."
-    assert without_repeats(f"{line} {line}", 6) == f"{line} {line}"
+    assert cleaned(f"{line} {line} The river ran down to the s", "", 3) == line
+    assert cleaned(f"{line} {line} Then it froze.", "", 4) == f"{line} Then it froze."
+    assert cleaned(f"{line} {line}", "", 6) == f"{line} {line}"

@@ -39,6 +39,13 @@ def test_the_ready_made_model_is_preferred_and_then_no_network_is_used(hub, mode
     assert not any("Fetching" in line for line in told)
 
 
+def test_the_multilingual_model_of_an_earlier_release_serves_with_no_network(hub, models):
+    hub["Systran/faster-whisper-base"] = models.quick
+    earlier = fetch_model("base", print)
+    hub.clear()
+    assert get_models(Settings(), print).quick == earlier
+
+
 def test_with_no_hub_the_error_names_the_remedies(hub):
     with pytest.raises(CompanionError, match=r"Connect to the internet once.*--typed"):
         get_models(Settings(), print)
@@ -76,9 +83,9 @@ def test_a_gpu_that_does_not_work_gives_way_to_the_cpu(models, monkeypatch):
 def test_a_gpu_that_works_encodes_as_the_cpu_does(models, monkeypatch):
     """CTranslate2 on the CPU stands in for it, so this also holds our encoder to theirs."""
     real, sound = whisper.ctranslate2.models.Whisper, clip("The river ran down to the sea.")
-    ours = whisper.Whisper(models.quick).encode(sound).output
+    ours = whisper.Whisper(models.quick).encode(sound).memory[0]
     monkeypatch.setattr(whisper.ctranslate2, "get_cuda_device_count", lambda: 1)
     monkeypatch.setattr(whisper.ctranslate2.models, "Whisper", lambda folder, _, **more: real(folder, "cpu", **more))
     model = whisper.Whisper(models.quick)
     assert model.device == "cuda"
-    assert np.corrcoef(ours.ravel(), model.encode(sound).output.ravel())[0, 1] > 0.99
+    assert np.corrcoef(ours.ravel(), model.encode(sound).memory[0].ravel())[0, 1] > 0.99

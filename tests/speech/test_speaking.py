@@ -11,18 +11,23 @@ from companion.config.settings import Settings
 from companion.rules.setup import Seat
 from companion.session.ear import Ear
 from companion.session.evening import Evening
+from companion.session.improving import Improver
 from companion.session.introductions import learn
-from companion.session.listening import Listening
-from companion.speech.speech import Recogniser
-from companion.speech.utterances import Utterances
+from companion.session.listener import Listener
+from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.store.game import SavedGame, create_game
 from tests.games import SEATS, setup
 from tests.voices import RATE, clip, silence
 
 
 @pytest.fixture(scope="module")
-def recogniser(models):
-    return Recogniser(models)
+def quick(models):
+    return WhisperRecognizer(models.quick)
+
+
+@pytest.fixture(scope="module")
+def careful(models):
+    return WhisperRecognizer(models.careful)
 
 
 @pytest.fixture
@@ -55,14 +60,14 @@ def sound_of(*parts):
 
 
 @pytest.fixture
-def speak(evening, recogniser):
-    utterances = Utterances(recogniser, Listening(evening, recogniser))
-    evening.table.keep_time_by(lambda: utterances.now)
+def speak(evening, quick, careful):
+    listener = Listener(evening, quick, Improver(evening, lambda: careful))
+    evening.table.keep_time_by(lambda: listener.segmenter.now)
 
     def speak(*parts, typed=(), tail=1.5):
         for line in typed:
             evening.submit(lambda line=line: evening.table.type(line)).result()
-        utterances.feed(sound_of(*parts, tail))
+        listener.feed(sound_of(*parts, tail))
         return evening.game.snapshot.state
 
     return speak
@@ -178,6 +183,21 @@ def test_a_goal_goes_on_after_a_pause_but_only_in_the_same_voice(speak):
     assert "kitchen" not in roll.shadow_goal
 
 
+def test_the_end_of_a_command_is_not_lost_to_a_short_pause(speak):
+    assert speak("Scribe, Okami creates a land called Greenland,", 0.5, "and here is how.").open_passage
+
+
+def test_a_price_of_one_word_is_taken_with_no_wake_word(speak):
+    [monster] = speak("Eight.", typed=["Okami creates a monster called the Heron"]).things
+    assert monster.cost == 8
+
+
+def test_a_murmur_in_a_pause_adds_no_sentence(speak):
+    murmur = 0.03 * np.convolve(clip("and then we all went home", "john")[::-1], np.hanning(40) / 20)
+    state = speak("The moon was a pearl.", 2, murmur.astype("f4"), 2, "It fell.", typed=["Okami tells a myth"])
+    assert errors("The moon was a pearl. It fell.", state.passages[0].text) <= 0.15
+
+
 def test_a_self_correction_counts(speak):
     assert speak("Scribe, award Okami three, no, four points for god story.").awards[0].points == 4
 
@@ -200,16 +220,16 @@ def test_stop_listening_acts_on_nothing_but_start_listening(speak):
     assert state.turn == 2
 
 
-def test_set_up_learns_how_a_name_comes_out(recogniser):
-    seat = learn(recogniser.quick, sound_of("My name is Sasha.", 1), Seat("Xaxa"), list(SEATS))
+def test_set_up_learns_how_a_name_comes_out(quick):
+    seat = learn(quick, sound_of("My name is Sasha.", 1), Seat("Xaxa"), list(SEATS))
     [sound] = seat.sounds_like
     assert sound.startswith("sash")
-    assert learn(recogniser.quick, sound_of(2), Seat("Xaxa"), list(SEATS)).sounds_like == ()
+    assert learn(quick, sound_of(2), Seat("Xaxa"), list(SEATS)).sounds_like == ()
 
 
 @pytest.mark.usefixtures("models")
 def test_a_failure_of_recognition_is_told_and_hearing_goes_on(evening, monkeypatch):
-    feed, failed = Utterances.feed, []
+    feed, failed = Listener.feed, []
 
     def failing_once(self, samples):
         if not failed:
@@ -217,7 +237,7 @@ def test_a_failure_of_recognition_is_told_and_hearing_goes_on(evening, monkeypat
             raise RuntimeError("out of order")
         feed(self, samples)
 
-    monkeypatch.setattr(Utterances, "feed", failing_once)
+    monkeypatch.setattr(Listener, "feed", failing_once)
     ear = Ear(evening)
     for samples in (silence(0.1), sound_of("Scribe, end the turn.", 1)):
         ear.from_browser(samples, RATE)

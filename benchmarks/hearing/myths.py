@@ -1,29 +1,30 @@
 """How well myths are written down, beside ``small`` on faster-whisper's defaults."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from itertools import cycle
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jiwer
 import numpy as np
 from faster_whisper import WhisperModel
 
-from benchmarks.hearing_accuracy import meeting
-from benchmarks.room import TUNING_VOICES, VOICES, run_together, say
-from benchmarks.seating import read_script, seated
+from benchmarks.hearing.accuracy import GAME, voice_of
+from benchmarks.hearing.scripts import read_script
+from benchmarks.hearing.seating import seated
+from benchmarks.hearing.voices import PIPER, Material, read, silence
 from companion.audio.sound import Samples
 from companion.speech.whisper.models import fetch_model
 
 _FOLK_NAMES = ("Lumawig", "Mayinit", "Bontoc", "Samoki", "Melu")
 _SILENCES = (2, 17, 6, 12, 9)  # seconds; a myth pauses at twenty
+_QUIET = 20  # decibels by which the noise lies below the speech
+_TELLERS = 6
 
 
 class Telling(NamedTuple):
     title: str
-    table: str
+    table: dict[str, Any]
     sound: Samples
     truth: str
 
@@ -37,30 +38,33 @@ class Written(NamedTuple):
     names_unsaid: int  # known names written where something else was said
 
 
-def _tellings(material: Path) -> Iterator[Telling]:
-    lands = "".join(f'\n[[things]]\nname = "{name}"\nkind = "land"' for name in _FOLK_NAMES)
-    table = f'start = "interloper"\n{read_script("held-out").table}{lands}'
-    text = " ".join(line for line in (material / "myths.txt").read_text("utf-8").splitlines() if line[:1] != "#")
+def _tellings(material: Material) -> Iterator[Telling]:
+    table = GAME.table | {"start": "interloper", "things": [{"name": name, "kind": "land"} for name in _FOLK_NAMES]}
+    lines = (material.data / "myths.txt").read_text("utf-8").splitlines()
+    text = " ".join(line for line in lines if not line.startswith("#"))
     sentences = [sentence for sentence in re.findall(r"[^.?]+[.?]+\"?", text) if sentence.strip()]
-    third = len(sentences) // len(TUNING_VOICES) + 1
-    parts = [run_together(sentences[i * third :][:third], [voice], 0.9) for i, voice in enumerate(TUNING_VOICES)]
-    yield Telling("folk tales", table, np.concatenate(parts), text)
+    voices = [list(PIPER)[len(PIPER) * at // len(sentences)] for at in range(len(sentences))]
+    dry = [part for each in zip(sentences, voices, strict=True) for part in (material.say(*each), silence(0.7))]
+    yield Telling("folk tales", table, material.in_a_room(np.concatenate(dry), 0, _QUIET), text)
     myth = read_script("myth")
-    clips = [say(line, voice, pause=pause) for line, voice, pause in zip(myth.lines, cycle(VOICES), cycle(_SILENCES))]
-    yield Telling("slow myth", myth.table, np.concatenate([clip.samples for clip in clips]), " ".join(myth.lines))
-    yield Telling("meeting", table, meeting(material), (material / "meeting.txt").read_text("utf-8"))
+    clips = [
+        material.in_a_room(material.say(line, voice_of(at % _TELLERS)), at, _QUIET, pause)
+        for (at, line), pause in zip(enumerate(myth.lines), cycle(_SILENCES))
+    ]
+    yield Telling("slow myth", myth.table, np.concatenate(clips), " ".join(myth.lines))
+    truth = (material.data / "meeting.txt").read_text("utf-8")
+    yield Telling("meeting", table, read(material.data / "meeting.flac"), truth)
 
 
 def _plain(text: str) -> str:
     return " ".join(re.findall(r"[a-z0-9']+", text.lower().replace("’", "'")))
 
 
-def myths(material: Path) -> Iterator[Written]:
+def myths(material: Material) -> Iterator[Written]:
     small = WhisperModel(str(fetch_model("small", print)))
-    for title, table_file, sound, truth in _tellings(material):
-        setup = tomllib.loads(table_file)
+    for title, setup, sound, truth in _tellings(material):
         names = [named["name"] for named in (*setup["gods"], *setup["things"])]
-        with seated(table_file, [f"Scribe, {names[0]} tells a myth."]) as table:
+        with seated(setup, [f"Scribe, {names[0]} tells a myth."], careful=True) as table:
             table.play(sound)
             written = table.snapshot.state.passages[-1].text
         default = " ".join(segment.text for segment in small.transcribe(sound)[0])

@@ -3,56 +3,43 @@
 import tempfile
 import threading
 import time
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from companion.audio.health import Health
 from companion.audio.sound import RATE, Samples
-from companion.config.settings import Settings
+from companion.config.settings import Settings, load_settings
 from companion.config.table_file import setup_from
 from companion.moment import Moment, Reply
 from companion.session.evening import Evening
-from companion.session.listening import Listening
-from companion.speech.speech import Recogniser
-from companion.speech.utterances import Utterances
-from companion.speech.whisper.models import get_models
+from companion.session.improving import Improver
+from companion.session.listener import Listener
+from companion.speech.whisper.models import fetch_model, find_model
+from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.store.game import SavedGame, create_game
 from companion.store.snapshot import Snapshot
 
-GAMES = Path(__file__).parent / "games"
 _BLOCK = 512
 
 
-class Script(NamedTuple):
-    table: str
-    lines: list[str]
-
-
-def read_script(name: str) -> Script:
-    table, lines = (GAMES / f"{name}.txt").read_text("utf-8").split("\n---\n")
-    return Script(table, lines.splitlines())
-
-
 @cache
-def recogniser() -> Recogniser:
-    loaded = Recogniser(get_models(Settings(), print, insist=True))
-    loaded.careful()
-    return loaded
+def recognizer(model: str) -> WhisperRecognizer:
+    return WhisperRecognizer(find_model(model) or fetch_model(model, print))
 
 
 class Seated:
-    def __init__(self, evening: Evening) -> None:
+    def __init__(self, evening: Evening, *, careful: bool) -> None:
         self.evening = evening
         self.written_at: list[float] = []
         self.replies: list[Reply] = []
         self._steps, self._passage = len(self.snapshot.steps), self.snapshot.state.open_passage
-        self._listening = Listening(evening, recogniser())
-        self._utterances = Utterances(recogniser(), self._listening)
-        evening.table.keep_time_by(lambda: self._utterances.now)
+        settings = load_settings()
+        self.improver = Improver(evening, partial(recognizer, settings.careful_model) if careful else None)
+        self._listener = Listener(evening, recognizer(settings.speech_model), self.improver)
+        evening.table.keep_time_by(lambda: self._listener.segmenter.now)
         evening.watchers.append(self._note)
 
     @property
@@ -65,30 +52,30 @@ class Seated:
             self._steps, self._passage = len(moment.snapshot.steps), moment.snapshot.state.open_passage
             self.written_at.append(time.perf_counter())
 
-    def hear(self, lines: list[str]) -> None:
+    def hear(self, lines: Iterable[str]) -> None:
         for line in lines:
             self.evening.submit(partial(self.evening.table.hear, line)).result()
 
     def play(self, samples: Samples, *, live: bool = False) -> float:
         """Returns when the sound began. Live, no block is fed before its time."""
-        self._listening.health = Health() if live else None
+        self._listener.health = Health() if live else None
         began, size = time.perf_counter(), _BLOCK if live else RATE // 4
         for at in range(0, len(samples), size):
             if live:
                 time.sleep(max(0, began + (at + size) / RATE - time.perf_counter()))
-            self._utterances.feed(samples[at : at + size])
-        self._utterances.flush()
+            self._listener.feed(samples[at : at + size])
+        self._listener.flush()
         return began
-
-    def finish(self) -> None:
-        self._listening.improver.finish()
 
 
 @contextmanager
-def seated(table: str, said: list[str]) -> Iterator[Seated]:
-    """A game in which ``said`` has been said as text, and which has then been stopped and started again."""
+def seated(table: dict[str, Any], said: Iterable[str], *, careful: bool = False) -> Iterator[Seated]:
+    """A game in which ``said`` has been said as text, and which has then been stopped and started again.
+
+    The careful model changes only spelling, so it is left out unless it is asked for.
+    """
     with tempfile.TemporaryDirectory() as name:
-        create_game(Path(name), setup_from({"seed": 3} | tomllib.loads(table)))
+        create_game(Path(name), setup_from(table))
         with SavedGame(Path(name)) as game:
             earlier = Evening(game, Settings())
             for line in said:
@@ -98,7 +85,7 @@ def seated(table: str, said: list[str]) -> Iterator[Seated]:
             loop = threading.Thread(target=evening.run)
             loop.start()
             try:
-                yield Seated(evening)
+                yield Seated(evening, careful=careful)
             finally:
                 evening.end()
                 loop.join()

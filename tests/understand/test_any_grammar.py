@@ -1,0 +1,83 @@
+"""Understanding with a recognizer that only knows how well a few texts fit."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+from companion.audio.segment import Segment
+from companion.language.cast import Cast
+from companion.language.mood import Mood
+from companion.language.moves import Moves
+from companion.understand.decisions import Act, Ignore
+from companion.understand.trace import trace
+from companion.understand.utterance import Sound, Spoken, understand
+from tests.games import new_game
+
+
+@dataclass(frozen=True)
+class Scripted:
+    plain: dict
+    primed: dict
+    name = "scripted"
+    silence = 0.01
+
+    def hear(self, samples):
+        return self
+
+    def prompted(self, prompt, draft=""):
+        return replace(self, plain=self.primed)
+
+    def transcribe(self, said=""):
+        return max(self.plain, key=self.plain.get)
+
+    def score(self, texts, said="", *, whole=True):
+        def odds(text):
+            fitting = (v for k, v in self.plain.items() if k == text or (not whole and k.startswith(text)))
+            return max(fitting, default=-40.0) if text else 0.0
+
+        return list(map(odds, texts))
+
+    def search(self, starts, said, letters):
+        return list(self.plain)
+
+
+def heard(plain, primed, seconds, wake_word="Scribe", **mood):
+    grammar = Moves(Cast(new_game(wake_word=wake_word).snapshot), Mood(spoken=True, **mood))
+    sound = Sound(Scripted(plain, primed), Segment(np.zeros(1, np.float32), 0, seconds))
+    return understand(Spoken(sound), grammar)
+
+
+@pytest.mark.parametrize("wake_word", ["Scribe", "Oracle", "Old Owl"])
+def test_a_command_that_is_heard_with_the_prompt_and_without_acts(wake_word):
+    line = f"{wake_word}, end the turn."
+    decision = heard({line: -5.0}, {line: -1.0}, 1.5, wake_word).decision
+    assert isinstance(decision, Act)
+    assert decision.candidate.intent == "end_turn"
+
+
+def test_a_phrase_that_only_the_prompt_gives_is_talk():
+    talk, copied = "I'll scry on him in the morning, then.", "Scribe, end the turn."
+    understood = heard({talk: -5.0, copied: -38.0}, {copied: -5.0, talk: -9.0}, 2.5)
+    assert isinstance(understood.decision, Ignore)
+
+
+def test_a_short_reply_is_weighed_against_the_sound():
+    odds = {"Bye.": -2.0, "Five.": -3.5}
+    decision = heard(odds, {"Five.": -1.0, "Bye.": -4.0}, 0.5, awaited=frozenset({"price"})).decision
+    assert decision.is_addressed
+    assert decision.candidate.text.startswith("Five")
+
+
+def test_a_new_name_is_never_an_obscenity():
+    rude, meant = (f"Scribe, Okami creates a race called the {name}." for name in ("Reed Fuck", "Reedfolk"))
+    odds = {rude: -6.0, meant: -9.0}
+    assert "Fuck" not in str(heard(odds, odds, 3).decision.candidate.meaning)
+
+
+def test_the_trace_gives_the_decision_the_rivals_and_the_signs():
+    line = "Scribe, end the turn."
+    shown = "\n".join(trace(heard({line: -5.0}, {line: -1.0}, 1.5)))
+    assert shown.startswith("Act")
+    assert f"end_turn: {line}" in shown
+    assert "call_doubt_unprompted" in shown
