@@ -1,4 +1,4 @@
-"""The JSON export, which ``lore.worlds`` reads back. Its schema ships as data/world.schema.json."""
+"""The JSON export, which ``lore.world_file`` reads back. Its schema ships as data/world.schema.json."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,7 @@ import msgspec
 
 from companion.export.single import checksum, write_single
 from companion.lore.codex import Codex
-from companion.lore.worlds import MARK, VERSION, WorldFile
+from companion.lore.world_file import MARK, VERSION, WorldFile
 
 
 def schema() -> dict[str, Any]:

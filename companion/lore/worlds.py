@@ -3,63 +3,25 @@
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
-from typing import Literal
 
-import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.files import printable, read_text
+from companion.files import printable
 from companion.lore.cards import text_card
 from companion.lore.codex import Codex
 from companion.lore.events import fight_line
 from companion.lore.lines import Key, plain, stopped
 from companion.lore.pages import Fact, effect, flaw, page
-from companion.rules.limits import LONGEST_NAME, MOST_POINTS
+from companion.lore.world_file import read_world
+from companion.rules.limits import LONGEST_NAME
 from companion.rules.setup import Legend, OldDetails, OldHistory, OldRelation, OldThing, Setup
 from companion.rules.wording import capital, name_key
-from companion.shipped import load_book
 from companion.store import lore_records as r
 from companion.store.journal import JOURNAL
 from companion.store.lore import LORE, Lore, read_lore
 
-MARK = "table-companion-world"
-VERSION = 1
-LARGEST_WORLD = 500_000_000
 _KEPT_FACTS = ("In its own words", "Fate", "Twisted", "Came to pass", "Foretold of it", "Prophet", "Once called")
-
-
-class Stamp(msgspec.Struct, frozen=True, kw_only=True):
-    format: Literal["table-companion-world"]
-    version: int
-
-
-class WorldFile(r.Tables, frozen=True, kw_only=True):
-    """A world exported by Table Companion. `order` sorts what happened across the lists; ids are unique within one."""
-
-    format: Literal["table-companion-world"]
-    version: Literal[1]
-    checksum: str = ""
-
-
-def read_world(path: Path) -> r.Tables:
-    """The lore in a JSON export."""
-    text = read_text(path, "world", LARGEST_WORLD)
-    again = "Make one with `companion export GAME --format json`, or name the game's folder."
-    try:
-        stamp = msgspec.json.decode(text, type=Stamp)
-    except (msgspec.DecodeError, RecursionError):
-        raise CompanionError(f"{path} is not a whole JSON export of a world. {again}") from None
-    if stamp.version > VERSION:
-        raise CompanionError(
-            f"{path} is a world of version {stamp.version}, and this release reads up to {VERSION}. "
-            "Upgrade Table Companion."
-        )
-    try:
-        fields = asdict(msgspec.json.decode(text, type=WorldFile))
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise CompanionError(f"The world in {path} is damaged: {printable(str(error))}. {again}") from None
-    return r.Tables(**{name: fields[name] for name in r.Tables.__struct_fields__})
 
 
 def inherit(setup: Setup, source: Path) -> Setup:
@@ -67,7 +29,6 @@ def inherit(setup: Setup, source: Path) -> Setup:
     if source.name in (LORE, JOURNAL) and (source.parent / JOURNAL).is_file():
         source = source.parent
     codex = Codex(read_lore(source) if source.is_dir() else Lore.of(read_world(source)))
-    _check(codex, source)
     try:
         names = _names(codex, setup)
         things, past = tuple(_old_things(codex, codex.tables.things, names)), tuple(_past(codex))
@@ -84,17 +45,6 @@ def inherit(setup: Setup, source: Path) -> Setup:
         past=(*(Legend(printable(x.title), printable(x.text)) for x in past), *setup.past),
         history=history,
     )
-
-
-def _check(codex: Codex, source: Path) -> None:
-    """An export may have been edited."""
-    book, things = load_book(), codex.tables.things
-    unknown = [f"kind {x.kind!r}" for x in things if x.kind not in (None, "decree") and x.kind not in book.kinds]
-    unknown += [f"cost {x.cost}" for x in things if not 0 <= x.cost <= MOST_POINTS]
-    unknown += [f"age {codex.world.age!r}"] if codex.world.age not in (None, *book.ages) else []
-    unknown += [f"scale {codex.world.scale!r}"] if codex.world.scale not in (None, *book.scales) else []
-    if unknown:
-        raise CompanionError(f"The world in {source} has the {unknown[0]}, which the rules lack. Export it again.")
 
 
 def _names(codex: Codex, setup: Setup) -> dict[int, str]:

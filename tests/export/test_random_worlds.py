@@ -10,7 +10,8 @@ from companion.export.vault import write_vault
 from companion.lore.answers import about, recap
 from companion.lore.cards import era_cards, search
 from companion.lore.codex import codex_of
-from companion.lore.worlds import inherit, read_world
+from companion.lore.world_file import read_world
+from companion.lore.worlds import inherit
 from companion.rules.setup import Seat, Setup
 from companion.store.game import Game, header_for
 from companion.store.snapshot import opening

@@ -9,7 +9,8 @@ from companion.export.data import schema
 from companion.language.requests import Ask
 from companion.lore.answers import answer
 from companion.lore.browse import browse
-from companion.lore.worlds import inherit, read_world
+from companion.lore.world_file import read_world
+from companion.lore.worlds import inherit
 from companion.rules.setup import OldThing, Seat, Setup
 from companion.shipped import shipped
 from companion.store.game import create_game, read_game
@@ -98,6 +99,10 @@ def test_a_name_that_the_new_table_takes_becomes_old(old, tmp_path):
         (lambda text: text.replace('"cost": 30', '"cost": "30"'), r"things\[0\].cost"),
         (lambda text: text.replace('"kind": "land"', '"kind": "lamp"'), "kind 'lamp'"),
         (lambda text: text.replace('"place_id": 0', '"place_id": 99'), "an id"),
+        (lambda text: text.replace('"cost": 30,', '"cost": 30', 1), r'line \d+ \("cost": 30\) has a comma'),
+        (lambda text: text.replace('"cost": 30', '"cost": thirty', 1), r'line \d+ \("cost": thirty,\)'),
+        (lambda text: text.replace('"cost": 30', '"cots": 30', 1), r"`cost` - at `\$.things\[0\]`"),
+        (lambda text: text.replace('"name": "Farshore"', '"name": " "'), r"things\[\d+\].name"),
     ],
 )
 def test_a_bad_export_is_refused_with_its_cause(old, tmp_path, change, cause):

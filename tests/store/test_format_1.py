@@ -6,12 +6,16 @@ import shutil
 from pathlib import Path
 from typing import get_args
 
+import msgspec
 import pytest
 
+from companion.lore.world_file import read_world
+from companion.lore.worlds import inherit
 from companion.rules.events import Event
+from companion.rules.setup import Seat, Setup
 from companion.store import entries as j
 from companion.store import journal
-from companion.store.game import SavedGame, read_game
+from companion.store.game import SavedGame, create_game, read_game
 from companion.store.status import status_of
 from tests.rules.invariants import check_books, check_meddlers, check_pieces
 
@@ -63,6 +67,18 @@ def test_it_can_be_played_on_and_undone_to_its_start(name, tmp_path):
             game.write(j.Undone())
     assert read_game(tmp_path / name).state.turn == 1
     assert len({god.points for god in game.snapshot.state.gods}) == 1
+
+
+def test_the_first_releases_json_export_opens_whole_and_starts_a_sequel(tmp_path):
+    path = SAVED / "verdance.json"
+    stored = {k: v for k, v in json.loads(path.read_bytes()).items() if k not in ("format", "version", "checksum")}
+    assert within(json.loads(msgspec.json.encode(read_world(path))), stored) == stored
+    create_game(tmp_path, inherit(Setup((Seat("Newcomer"),)), path))
+    state = read_game(tmp_path).state
+    assert [thing.name for thing in state.things] == [thing["name"] for thing in stored["things"]]
+    past = " ".join(legend.text for legend in state.setup.past)
+    assert stored["myths"]
+    assert all(told["text"] in past for told in (*stored["myths"], *stored["chronicles"]))
 
 
 @pytest.mark.parametrize("game", [WITH_HISTORY, SEQUEL])
