@@ -1,9 +1,9 @@
 """10,000 typed commands against 1,000, through the real table and journal, and the opening of both games.
 
-Ten times the commands may take twelve times as long at most, and opening may grow no faster than the journal,
-with the same fifth to spare.
+One game is played as tables play, and the other is purchases in a single turn. Ten times the commands may take
+twelve times as long at most. Opening may grow no faster than the journal in time and memory, with a fifth to spare.
 
-python -m benchmarks.long_game [--commands N] [--rounds N]
+python -m benchmarks.long_game [--commands N] [--rounds N] [--game NAME] [--cpu]
 """
 
 import argparse
@@ -11,7 +11,8 @@ import gc
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+import tracemalloc
+from collections.abc import Callable, Iterator
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -26,7 +27,7 @@ SPARE = 1.2
 TURNS_IN_AN_ERA = 10
 OPENINGS = 5
 GODS = ("Okami", "Xochi", "Vael", "Tamsin")
-SETUP = Setup(tuple(map(Seat, GODS)), points=1_000_000, seed=7)
+SETUP = Setup(tuple(map(Seat, GODS)), points=1_000_000, turn_cap=1_000_000, seed=7)
 KINDS = ("land", "race", "plant", "animal", "technology", "organisation", "concept", "plane")
 ONSETS = ("b", "d", "dr", "f", "g", "gr", "k", "l", "m", "n", "p", "r", "s", "sh", "st", "t", "v", "z")
 
@@ -62,7 +63,7 @@ def go(rng: Random, god: str, name: str) -> Iterator[str]:
         yield f"award {god} {rng.randint(3, 9)} points for sacrifice"
 
 
-def lines(game: Game) -> Iterator[str]:
+def whole_game(game: Game) -> Iterator[str]:
     """The same game at any length. A roll calls on a thing of any age, as tables do."""
     rng = Random(7)
     names = new_names(rng)
@@ -85,47 +86,83 @@ def lines(game: Game) -> Iterator[str]:
             yield "begin the next era"
 
 
-def play(folder: Path, commands: int) -> float:
+def one_turn(game: Game) -> Iterator[str]:
+    """One god's purchases: named, nameless, and all in one place."""
+    yield "Xochi creates a land called Farshore"
+    for name in new_names(Random(7)):
+        yield f"Okami creates a plant called {name}"
+        yield "Okami creates a plant"
+        yield "Okami creates a plant in Farshore"
+
+
+GAMES = {"whole": whole_game, "one-turn": one_turn}
+Clock = Callable[[], float]
+
+
+def play(folder: Path, name: str, commands: int, clock: Clock) -> float:
     create_game(folder, SETUP)
     gc.collect()
     with SavedGame(folder) as game:
-        table, began = Table(game), time.perf_counter()
-        for line in islice(lines(game), commands):
+        table, began = Table(game), clock()
+        for line in islice(GAMES[name](game), commands):
             for reply in table.type(line):
                 if reply.tone in ("refused", "question"):
                     raise SystemExit(f"{line!r} did not go through: {reply.text}")
-        return time.perf_counter() - began
+        return clock() - began
 
 
-def reopen(folder: Path) -> float:
+def reopen(folder: Path, clock: Clock) -> float:
     gc.collect()
-    began = time.perf_counter()
+    began = clock()
     with SavedGame(folder) as game:
         Table(game)
-        return time.perf_counter() - began
+        return clock() - began
+
+
+def memory(folder: Path) -> float:
+    """The most bytes that Python holds while the game opens."""
+    tracemalloc.start()
+    try:
+        return reopen(folder, lambda: tracemalloc.get_traced_memory()[1])
+    finally:
+        tracemalloc.stop()
+
+
+def compare(name: str, commands: int, rounds: int, clock: Clock) -> bool:
+    """Prints the ratios, and says whether all are within their limits."""
+    sizes = (commands, commands * SCALE)
+    with tempfile.TemporaryDirectory() as scratch:
+        play(Path(scratch, "warm-up"), name, min(200, commands), clock)
+        games = {size: [Path(scratch, f"{size}-{round}") for round in range(rounds)] for size in sizes}
+        playing = [min(play(folder, name, size, clock) for folder in games[size]) * 1000 for size in sizes]
+        opening = [min(reopen(games[size][0], clock) for _ in range(OPENINGS)) * 1000 for size in sizes]
+        held = [memory(games[size][0]) / 1e6 for size in sizes]
+        journals = [(games[size][0] / JOURNAL).stat().st_size / 1000 for size in sizes]
+    growth = journals[1] / journals[0]
+    print(f"{name:10}{sizes[0]:>7,} commands{sizes[1]:>8,} commands   ratio")
+    print(f"{'journal':10}{journals[0]:13.0f} kB{journals[1]:14.0f} kB{growth:8.1f}")
+    rows = (
+        ("playing", "ms", playing, SCALE * SPARE),
+        ("opening", "ms", opening, growth * SPARE),
+        ("memory", "MB", held, growth * SPARE),
+    )
+    for job, unit, (short, long), most in rows:
+        verdict = f"(at most {most:.1f}){'  MISS' if long / short > most else ''}"
+        print(f"{job:10}{short:13.1f} {unit}{long:14.1f} {unit}{long / short:8.1f}  {verdict}")
+    return all(long / short <= most for _, _, (short, long), most in rows)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--commands", type=int, default=1_000, help="in the shorter game")
     parser.add_argument("--rounds", type=int, default=2, help="the fastest counts")
+    parser.add_argument("--game", choices=GAMES, help="only this one")
+    parser.add_argument("--cpu", action="store_true", help="time the processor and not the wall, on a busy machine")
     options = parser.parse_args()
-    sizes = (options.commands, options.commands * SCALE)
-    with tempfile.TemporaryDirectory() as scratch:
-        play(Path(scratch, "warm-up"), min(200, options.commands))
-        games = [[Path(scratch, f"{size}-{round}") for round in range(options.rounds)] for size in sizes]
-        playing = [min(play(folder, size) for folder in folders) for size, folders in zip(sizes, games, strict=True)]
-        opening = [min(reopen(folders[0]) for _ in range(OPENINGS)) for folders in games]
-        journals = [(folders[0] / JOURNAL).stat().st_size for folders in games]
-    growth = journals[1] / journals[0]
-    print(f"{'':10}{sizes[0]:>7,} commands{sizes[1]:>8,} commands   ratio")
-    print(f"{'journal':10}{journals[0] / 1000:13.0f} kB{journals[1] / 1000:14.0f} kB{growth:8.1f}")
-    missed = False
-    for job, (short, long), most in (("playing", playing, SCALE * SPARE), ("opening", opening, growth * SPARE)):
-        verdict = f"(at most {most:.1f}){'  MISS' * (long / short > most)}"
-        print(f"{job:10}{short * 1000:13.0f} ms{long * 1000:14.0f} ms{long / short:8.1f}  {verdict}")
-        missed |= long / short > most
-    return int(missed)
+    clock = time.process_time if options.cpu else time.perf_counter
+    names = [options.game] if options.game else GAMES
+    within = [compare(name, options.commands, options.rounds, clock) for name in names]
+    return int(not all(within))
 
 
 if __name__ == "__main__":
