@@ -4,10 +4,10 @@ import signal
 import sys
 import threading
 import webbrowser
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +15,11 @@ from companion.config.settings import Settings, save_settings
 from companion.errors import CompanionError
 from companion.language.requests import Ask
 from companion.lore.answers import answer
-from companion.moment import Moment, Reply
+from companion.moment import Moment
 from companion.session.desk import TableDesk
 from companion.session.evening import Evening
-from companion.session.transcripts import is_about_advice, transcript_lines
+from companion.session.standard_input import batches
+from companion.session.transcripts import open_transcript
 from companion.store.game import SavedGame
 
 _SHORT_PIPE = 0.5  # seconds; a pipe that has ended by then needs no screen
@@ -83,24 +84,17 @@ def _prepare(desk: TableDesk, plan: Plan) -> Callable[[], None]:
     if plan.audio:
         return desk.ear().play_recording(plan.audio)
     if plan.transcript:
-        return partial(_feed, evening, transcript_lines(plan.transcript), evening.table.hear, patient=True)
+        return open_transcript(evening, plan.transcript)
     hearing = not plan.typed and desk.ear().open_microphone()
 
     def from_a_pipe() -> None:
-        _feed(evening, transcript_lines(Path("-")), evening.table.type)
+        for line in chain.from_iterable(batches()):
+            desk.key_in(line).exception()
+        evening.wait_for_advice()
         if hearing:  # the keyboard has ended, and the microphone has not
             threading.Event().wait()
 
     return from_a_pipe
-
-
-def _feed(evening: Evening, lines: Iterable[str], take: Callable[[str], list[Reply]], patient: bool = False) -> None:
-    """A file runs faster than a table, so a line about the suggestions or the chronicle waits until they are there."""
-    for line in lines:
-        if patient and is_about_advice(line):
-            evening.wait_for_advice()
-        evening.submit(partial(take, line)).exception()
-    evening.wait_for_advice()
 
 
 def _serve(stack: ExitStack, desk: TableDesk, plan: Plan, at_terminal: bool) -> str:

@@ -111,9 +111,9 @@ class Table:
 
     def begin(self, given: Input) -> list[Reply]:
         """Once for each input, before it is followed: what has waited too long lapses."""
-        spoken = None if isinstance(given.content, str) else given.content
-        replies = self.quiet_until(spoken.start if spoken else self.clock(), pausing=given.source == "voice")
-        self._now = spoken.end if spoken else self._now
+        span = given.span if isinstance(given.content, str) else (given.content.start, given.content.end)
+        replies = self.quiet_until(span[0] if span else self.clock(), pausing=given.source == "voice")
+        self._now = span[1] if span else self._now
         return replies
 
     def quiet_until(self, now: float, *, pausing: bool = True) -> list[Reply]:

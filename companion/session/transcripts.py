@@ -1,18 +1,141 @@
-"""Lines of text from a file or from standard input."""
+"""A transcript as utterances: whole sentences, each with its speaker and its times where the file has them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from companion.files import read_text
+from companion.files import printable, read_text
+from companion.rules.state import State
+from companion.rules.wording import name_key
+from companion.session.authors import author_of, owner_of
+from companion.session.captions import Captions, Cue
+from companion.session.evening import Evening
 from companion.session.standard_input import batches
+from companion.store.snapshot import Snapshot
+from companion.understand.decisions import Input
+
+_LABEL = re.compile(r"(?:From )?(?P<name>[^:!?\"“]{1,80}?)(?: to Everyone)? ?:\s+(?P<words>\S.*)")
+_NEW_VOICE = re.compile(r"(?:>>+|[-–] )\s*")
+_ENDED = re.compile(r"""[.!?]["”’')]*$""")
+_ABOUT_ADVICE = re.compile("suggest|accept|dismiss|chronicle", re.I)
+_BREATH = 1.5  # seconds between two cues of one sentence
+_WORDS_A_SECOND = 2.5
+_LONGEST_SENTENCE = 2_000
 
 
-def transcript_lines(path: Path) -> Iterable[str]:
-    """A file is read, and so checked, at once. Standard input gives each line as it arrives."""
-    return chain.from_iterable(batches()) if str(path) == "-" else read_text(path, "transcript").split("\n")
+class Line(NamedTuple):
+    words: str
+    speaker: str = ""  # a god's name, "GM", or a stranger's name as the transcript has it
+    span: tuple[float, float] | None = None
 
 
-def is_about_advice(line: str) -> bool:
-    return bool(re.search(r"(?i)suggest|accept|dismiss|chronicle", line))
+def open_transcript(evening: Evening, path: Path) -> Callable[[], None]:
+    """Reads a file, and so checks it, now. Returns what plays it. Standard input is played as it arrives."""
+    piped = str(path) == "-"
+    parts = batches() if piped else [read_text(path, "transcript").split("\n")]
+
+    def play() -> None:
+        entry = evening.game.snapshot.entry
+        answered = _play(evening, Transcript(lambda: evening.game.snapshot.state).lines(parts))
+        if not (piped or answered or entry != evening.game.snapshot.entry):
+            evening.notify(_unheeded(path, evening.game.snapshot))
+        evening.wait_for_advice()
+
+    return play
+
+
+def _unheeded(path: Path, snapshot: Snapshot) -> str:
+    wake_word = snapshot.state.setup.wake_word
+    if not snapshot.margins.listening:
+        return f'Nothing in {path} was played: the companion is not listening, until "{wake_word}, start listening".'
+    return f'Nothing in {path} was for the companion, so nothing has changed. A command begins with "{wake_word}".'
+
+
+def _play(evening: Evening, lines: Iterable[Line]) -> bool:
+    """Whether any line got a reply. The table keeps the transcript's time, where it has any."""
+    table, began, answered = evening.table, evening.table.clock(), False
+    for words, speaker, times in lines:
+        if _ABOUT_ADVICE.search(words):
+            evening.wait_for_advice()  # a file runs faster than a table
+        if span := times and (began + times[0], began + times[1]):
+            evening.submit(partial(setattr, table, "clock", partial(float, span[1])))
+        taken = evening.submit(partial(table.take, Input(words, "voice", speaker, span)))
+        answered |= bool(taken.exception() or taken.result())
+    return answered
+
+
+class Transcript:
+    def __init__(self, state: Callable[[], State]) -> None:
+        self._state, self._captions = state, Captions()
+        self._labelled = False  # it names its speakers
+        self._punctuated = False  # so a cue without a full stop ends within a sentence
+        self._speaker = ""
+        self._start = self._end = self._shift = 0.0
+
+    def lines(self, parts: Iterable[list[str]]) -> Iterator[Line]:
+        """Nothing that has arrived whole is held back for a later part."""
+        for part in chain(parts, [[""]]):
+            held: Line | None = None
+            cues = list(self._captions.read([printable(line) for line in part]))
+            self._punctuated |= any(cue.start is not None and _ENDED.search(cue.lines[-1]) for cue in cues)
+            for line, tie in chain.from_iterable(map(self._pieces, cues)):
+                if held and held.span and line.span and self._goes_on(held, line, tie):
+                    held = Line(f"{held.words} {line.words}", held.speaker, (held.span[0], line.span[1]))
+                else:
+                    yield from [held] if held else ()
+                    held = line
+            yield from [held] if held else ()
+
+    def _pieces(self, cue: Cue) -> Iterator[tuple[Line, bool | None]]:
+        """Each line, and whether its layout ties it to the one before, parts it from that, or does not say."""
+        span = self._span(cue)
+        for at, words in enumerate(cue.lines):
+            tie = True if at or cue.goes_on else None
+            if span and (dash := _NEW_VOICE.match(words)):
+                words, tie, self._speaker = words[dash.end() :], False, ""
+            label = _LABEL.fullmatch(words)
+            if label and (speaker := self._named(label, heads_a_cue=bool(span) and not tie)):
+                words, self._speaker, self._labelled = label["words"], speaker, True
+            elif not span:
+                self._speaker = ""
+            yield Line(words, self._speaker, span), tie
+
+    def _span(self, cue: Cue) -> tuple[float, float] | None:
+        """Time never runs back, as it does at midnight and where two files were joined."""
+        if cue.start is None:
+            return None
+        if cue.start + self._shift < self._start - 60:
+            self._shift = self._end - cue.start
+        lasts = len(" ".join(cue.lines).split()) / _WORDS_A_SECOND if cue.end is None else cue.end - cue.start
+        self._start = max(self._start, cue.start + self._shift)
+        self._end = self._start + max(lasts, 0)
+        return self._start, self._end
+
+    def _named(self, label: re.Match[str], *, heads_a_cue: bool) -> str | None:
+        """Words before a colon are a speaker only in a transcript that has them: a myth may say "Xochi: rise"."""
+        state, name = self._state(), label["name"]
+        called = self._is_called(label["words"])
+        words = name.partition("(")[0].split()
+        like_a_name = 0 < len(words) <= 4 and not any(word.islower() and len(word) > 3 for word in words[1:])
+        if self._is_called(name) or not like_a_name or not (heads_a_cue or called or self._labelled):
+            return None
+        author = owner_of(state, name) if heads_a_cue or name.istitle() else author_of(state, name)
+        if author is not None:
+            return "GM" if author == "gm" else state.gods[author].name
+        return name if (heads_a_cue and called) or self._labelled else None
+
+    def _is_called(self, words: str) -> bool:
+        wake = name_key(self._state().setup.wake_word).split()
+        return name_key(" ".join(re.findall(r"\w+", words[:200])[: len(wake)])).split() == wake
+
+    def _goes_on(self, held: Line, line: Line, tie: bool | None) -> bool:
+        assert held.span and line.span
+        if tie is False or held.speaker != line.speaker or len(held.words) > _LONGEST_SENTENCE:
+            return False
+        if self._is_called(line.words) and not (self._punctuated and line.words[0].islower()):
+            return bool(re.search(r"\b(?:the|a|my|our|his|her|their)$", held.words))
+        unended = self._punctuated and not _ENDED.search(held.words)
+        return bool(tie) or (unended and line.span[0] - held.span[1] <= _BREATH)

@@ -12,6 +12,7 @@ class Input(NamedTuple):
     content: str | Segment  # text from the source "voice" is a transcript
     source: Literal["voice", "keyboard", "page", "post"] = "voice"
     actor: str = ""  # whose dialogue it belongs to; empty for anyone at the table
+    span: tuple[float, float] | None = None  # when a transcript says that its text began and ended
 
 
 class _Decision(Struct, frozen=True):
