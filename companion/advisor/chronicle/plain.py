@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 
 from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Prose, Record, Struggle, Tale, Tie
-from companion.advisor.chronicle.english import every, ordinal
 from companion.advisor.chronicle.excerpts import excerpts, is_chatty
 from companion.advisor.chronicle.facts import BESTOWED, catalogue, outcome, setting, shown, statement
 from companion.advisor.chronicle.threads import Weaver, fallen, periods, weights
 from companion.advisor.chronicle.wording import Line, Wording
 from companion.advisor.sentences import word_count
 from companion.advisor.tones import Voice
+from companion.language.english import every, ordinal
 from companion.rules.wording import capital
 
 MOST_WORDS = 440  # under three minutes at 150 words a minute

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from companion.advisor.chronicle.english import among, event_kinds, implied_kinds, is_small, past_of, stems, words_of
 from companion.advisor.chronicle.mentions import Mentions
 from companion.advisor.sentences import sentences
+from companion.language.english import among, event_kinds, implied_kinds, is_small, past_of, stems, words_of
 
 _CLAUSE_END = re.compile(r"[,;:—–“”\"()]|\b(?:but|while|until|yet|when|before|after|because|though|who|which|where)\b")
 _DENIALS = frozenset({"not", "never", "t", "neither", "nor", "failed", "refused", "ceased"})

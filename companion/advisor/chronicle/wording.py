@@ -7,11 +7,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Record, Struggle, Tale, Tie, Years
-from companion.advisor.chronicle.english import every, some, spelt
 from companion.advisor.chronicle.excerpts import is_first_person, quoted
 from companion.advisor.chronicle.facts import BESTOWED, catalogue, outcome, relation, with_reason
-from companion.advisor.chronicle.tense import Context, retold
 from companion.advisor.tones import Voice
+from companion.language.english import every, some, spelt
+from companion.language.tense import Context, retold
 from companion.rules.wording import capital
 
 _LONGEST_RUN = 3
@@ -235,7 +235,7 @@ class Wording:
         if fate.fate in ("destroyed", ""):
             return say("ended" if fate.falls else "endured", thing=thing)
         pronoun = "them" if self._record.subjects[fate.things[0]].plural else "it"
-        wish = f"to be {fate.fate}" if _PARTICIPLE.match(fate.fate) else fate.fate
+        wish = "to die" if fate.fate == "died" else f"to be {fate.fate}" if _PARTICIPLE.match(fate.fate) else fate.fate
         if wish.startswith("to ") and (told := retold(f"{pronoun} {wish}", "past", Context(referent=thing))):
             return f"{capital(told)}."
         return say("fate_told", thing=thing, words=quoted(fate.fate))

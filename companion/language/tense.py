@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from companion.advisor.chronicle.english import (
+from companion.language.english import (
     among,
     is_base_verb,
     is_plural,
