@@ -2,6 +2,18 @@ import pytest
 
 import companion  # noqa: F401 - turns telemetry off before Piper loads
 
+SLOW_FIXTURES = {"browser", "chromium", "models", "pulse"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A worker takes a whole file, for its fixtures. One takes all that hear, as each of those wants every core."""
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
+        hears = "speech" in item.nodeid.split("/") and item.get_closest_marker("slow")
+        item.add_marker(pytest.mark.xdist_group("speech" if hears else item.nodeid.partition("::")[0]))
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):

@@ -55,6 +55,7 @@ def files_in(folder):
 
 
 @pytest.mark.parametrize("pack", [wheel, git_url])
+@pytest.mark.slow
 def test_it_plays_the_same_evening_when_installed(pack, source, tmp_path):
     site, flags = tmp_path / "site", ("--no-deps", "--no-index", "--no-build-isolation", "--no-compile")
     call(sys.executable, "-m", "pip", "install", *flags, "--target", site, pack(source))

@@ -38,6 +38,7 @@ def test_the_card_is_current():
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
+@pytest.mark.slow
 def test_the_card_prints_on_one_page(paper, tmp_path):
     pdfinfo = need("pdfinfo")
     with sync_playwright() as playwright, launch(playwright) as browser:

@@ -21,6 +21,8 @@ from tests.advisor.tables import AN_ERA, LAND, MYTH, Sitting, myth
 
 WIRE_FAULTS = ("reached", "in time", "had a fault", "not a chat reply", "advisor failed", "will not serve", "too long")
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def llama_url(tmp_path_factory):

@@ -74,6 +74,7 @@ def test_the_demo_plays_to_a_chronicle(tmp_path):
 
 
 @POSIX
+@pytest.mark.slow
 def test_the_terminal_shows_the_game_and_is_given_back(game, tmp_path):
     tmux = [need("tmux"), "-L", f"companion-test-{os.getpid()}"]
 

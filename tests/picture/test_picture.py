@@ -42,6 +42,7 @@ def lettered(svg):
     return {name for name, g in groups(svg).items() if g.find(f"{SVG}text") is not None}
 
 
+@pytest.mark.slow
 def test_labels_do_not_collide_or_leave_the_sheet_in_a_browser():
     long = [Thing(n, f"{name} of the Everlasting Twilight", form) for n, (name, form) in enumerate(ODD_NAMES)]
     worlds = [*map(told, WORLDS), World("The Most Serene and Altogether Unending World", tuple(long))]
