@@ -38,6 +38,7 @@ class Moment(Struct, frozen=True):
     ear: Literal["open", "stopped", "closed", "none"] = "none"  # stopped by phrase, closed by key, no microphone
     tokens: int = 0
     llm: LlmStatus = LlmStatus()
+    left_out: int = 0  # how often another's words have been left out of the latest passage
 
     def replies_since(self, count: int) -> tuple[Reply, ...]:
         """Those after the first ``count``, as far as they are still kept."""

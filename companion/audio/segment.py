@@ -13,6 +13,7 @@ class Segment(NamedTuple):
     start: float
     end: float
     speaker: str = ""  # empty if unknown
+    ruled_out: frozenset[str] = frozenset()  # those who it surely is not
 
     @property
     def seconds(self) -> float:

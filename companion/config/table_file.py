@@ -66,6 +66,7 @@ def setup_from(mapping: Mapping[str, Any]) -> Setup:
         start=table.choice("start", starts, "void"),
         turns=None if table.is_off("turns") else table.number("turns", 1, limits.MOST_TURNS),
         gm=table.flag("gm", True),
+        gm_voice=table.flag("gm_voice", False),
         die=table.number("die", 2, limits.MOST_SIDES, 6),
         seed=table.number("seed", -_SEEDS, _SEEDS, secrets.randbits(48)),
         wake_word=table.name("wake_word") if "wake_word" in table.given else "Scribe",

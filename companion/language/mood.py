@@ -16,10 +16,12 @@ class Mood(NamedTuple):
     typed: bool = False
     spoken: bool = False  # the words are a speech model's
     lead: Lead | None = None
+    speaker: int | None = None  # the god that "I" means, if the speaker is known
+    not_the_roller: bool = False  # surely
 
     @property
     def manner(self) -> Manner:
-        return Manner(awaited=self.awaited, at_once=self.at_once, typed=self.typed)
+        return Manner(awaited=self.awaited, at_once=self.at_once, typed=self.typed, speaker=self.speaker)
 
 
 def awaited_replies(state: State) -> frozenset[str]:

@@ -96,6 +96,11 @@ class Moves:
         mood = self.mood
         return {"held": mood.held, "dictating": mood.dictating, "typed": mood.typed, "at_once": mood.at_once}
 
+    @cached_property
+    def _of_the_speaker(self) -> dict[str, float]:
+        roll = self.state.open_roll
+        return {"by_the_roller": bool(roll and roll.god == self.mood.speaker), "by_another": self.mood.not_the_roller}
+
     def _is_heeded(self, candidate: Candidate) -> bool:
         reading = candidate.meaning.reading if isinstance(candidate.meaning, Move) else None
         if not self.mood.listening and not self.mood.typed:
@@ -154,6 +159,7 @@ class Moves:
                 distinct.setdefault(sense(reading, self.state), reading)
         for slots, reading in distinct.items():
             features = doubts.of_match(reading.taken) | of_reading(reading, stretch.readings[0], self.state)
+            features |= self._of_the_speaker if reading.phrase.does == "goals" else {}
             move = Move(reading, amends)
             yield Candidate(reading.phrase.does, stretch.text, "", stretch.rest, slots, features | (signs or {}), move)
 

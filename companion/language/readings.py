@@ -66,6 +66,7 @@ class Manner(NamedTuple):
     wake: str = ""  # a wake word that is still at the head of the line
     typed: bool = False
     looseness: float = 0.4
+    speaker: int | None = None  # the god that "I" means, whoever's go it is
 
 
 def belongs(phrase: Phrase, state: State) -> bool:
@@ -101,7 +102,7 @@ def _read(line: Line, cast: Cast, manner: Manner) -> list[Reading]:
             paths = walk(tree(pattern), line, start)
             closed = [path for path in paths if path.taken and path.taken[-1].slot != "text"]
             for path in finish(line, paths + (closed and walk(tree(grammar().after), line, closed))):
-                if meaning := mean(phrase.does, Filled(path.values, cast.snapshot)):
+                if meaning := mean(phrase.does, Filled(path.values, cast.snapshot, manner.speaker)):
                     cost = path.cost + _OUT_OF_PLACE * (path.error > 0 and not belongs(phrase, state))
                     kindless = _lacks_kind(meaning, state)
                     cost += _KINDLESS * (kindless or 0.1 * (phrase.does == "create_freely"))

@@ -55,6 +55,24 @@ class GoOn(_Request, frozen=True):
     pass
 
 
+class EveryoneTells(_Request, frozen=True):
+    """All voices are written into the open passage, or the next."""
+
+    on: bool = True
+
+
+class GmVoice(_Request, frozen=True):
+    """Only the GM's voice gives awards and ends turns."""
+
+    on: bool
+
+
+class ForgetVoice(_Request, frozen=True):
+    """That of a god's player, of the GM, of whoever says this, or of all."""
+
+    whose: int | Literal["gm", "mine", "all"]
+
+
 class TakeGo(_Request, frozen=True):
     god: int
 
@@ -117,5 +135,6 @@ class SetTone(_Request, frozen=True):
 Request: TypeAlias = (
     Undo | Redo | TakeBack | Override | Forget | Listen | GoOn | TakeGo | LearnSound | Ask
     | Accept | Dismiss | ShowSuggestions | RewriteChronicle | EditChronicle | SetTone
+    | EveryoneTells | GmVoice | ForgetVoice
 )  # fmt: skip
 Order: TypeAlias = Command | Request

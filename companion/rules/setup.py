@@ -98,6 +98,7 @@ class Setup(Struct, frozen=True):
     history: OldHistory = OldHistory()
     prices: dict[str, tuple[int, int]] = {}  # house rules: the least and the most, by kind
     awards: dict[str, tuple[int, int]] = {}
+    gm_voice: bool = False  # no other voice gives awards or ends turns
 
     @property
     def has_points(self) -> bool:

@@ -29,7 +29,8 @@ from companion.store.journal import SaveError
 from companion.store.snapshot import applied, to_undo
 
 _LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle")
-_LEAVES_A_PASSAGE_OPEN = r.Undo | r.TakeBack | r.GoOn | r.Listen | r.Forget  # or closes it in its own time
+# Or closes it in its own time.
+_LEAVES_A_PASSAGE_OPEN = r.Undo | r.TakeBack | r.GoOn | r.Listen | r.Forget | r.EveryoneTells
 
 
 class Outcome(NamedTuple):
@@ -161,6 +162,8 @@ class Clerk:
                 return Outcome(self._answer(request))
             case r.Forget():
                 return self._forget(request)
+            case r.ForgetVoice():
+                return Outcome(forgetting.forget_voices(self.game, request.whose))
             case r.Listen():
                 return Outcome(Reply(self._listen() if request.on else self._stop_listening(beside)))
         return self._mark(request)
@@ -233,6 +236,14 @@ class Clerk:
                 body, text = j.Marked(tone=request.tone), f"The tone of chronicles: {request.tone}."
                 if not plain_tone(request.tone):
                     text += f" Only an LLM can write so: without one the tones are {listed(tone_names())}."
+            case r.EveryoneTells():
+                body = j.Marked(everyone_tells=request.on, paused=False)
+                text = "Every voice is written down, until this is done." if request.on else "Only the teller's voice."
+            case r.GmVoice(on=True) if not state.setup.gm:
+                return refusal("This table has no GM: the players vote.")
+            case r.GmVoice():
+                body = j.Marked(gm_voice=request.on)
+                text = "{} voice gives awards and ends turns.".format("Only the GM's" if request.on else "Any")
             case r.GoOn():
                 return refusal(f'Nothing is paused. Say "{state.gods[0].name} tells a myth" to begin one.')
             case _:

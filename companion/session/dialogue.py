@@ -1,5 +1,6 @@
 """Where one actor's exchange with the companion stands. Nothing here outlasts a restart."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ _SHORT_PAUSE = 3.0  # seconds within which speech may go on with the last comman
 @dataclass
 class Dialogue:
     asked: Asked | None = None
+    undisturbed: bool = False  # this actor has said nothing since the question
     held: bool = False  # the wake word has been said, and the command is to come
     lead: Lead | None = None
     step: tuple[int, ...] = ()  # the entries of the step that the lead made
@@ -42,3 +44,30 @@ class Dialogue:
             return meaning
         first = replace(first, names=tuple(self.spellings.get(name, name) for name in first.names))
         return Several((first, *others)) if isinstance(meaning, Several) else first  # type: ignore[arg-type]
+
+
+class Dialogues(defaultdict[str, Dialogue]):
+    """By actor. A voice can be known in one breath and unsure in the next, so the nameless one may be anyone's."""
+
+    def __init__(self) -> None:
+        super().__init__(Dialogue)
+        self._voices = {""}
+
+    def asking(self, actor: str) -> Dialogue:
+        """The one whose question this actor would answer: its own, or else the latest of anyone's."""
+        own = self[actor]
+        return own if own.asked else max(self.values(), key=lambda each: (bool(each.asked), each.at))
+
+    def begun(self, actor: str) -> Dialogue:
+        """The one whose lone wake word or last command this voice may be going on with."""
+        others = [self[each] for each in (("",) if actor else self._voices)]
+        open_ones = (each for each in others if each.held or each.lead)
+        return max([self[actor], *open_ones], key=lambda each: (each.at, each.held, bool(each.lead)))
+
+    def take_up(self, actor: str) -> None:
+        """What this voice may be going on with becomes its own."""
+        self._voices.add(actor)
+        own, begun = self[actor], self.begun(actor)
+        if begun is not own:
+            own.held, own.lead, own.step, own.at = begun.held, begun.lead, begun.step, begun.at
+            begun.held, begun.lead = False, None

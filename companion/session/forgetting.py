@@ -1,8 +1,13 @@
-"""What "forget that" says, and when it asks first. No reply quotes the words."""
+"""What "forget that" says, and when it asks first, and the erasing of voices. No reply quotes the words."""
+
+from typing import Literal
 
 from companion.moment import Reply
+from companion.session.speakers import name_of, seats_of
 from companion.store.erasing import Erasure
+from companion.store.game import Game
 from companion.store.scrubbing import LOST
+from companion.store.voices import VOICES, read_voices, write_voices
 
 _SORTS = {
     "origin": "Meddler's story",
@@ -30,3 +35,22 @@ def forgotten(erasure: Erasure) -> Reply:
     if erasure.sort == LOST:
         return Reply("Forgotten: the last words, which the repair left out, are erased.", forgets=erasure.first)
     return Reply(f"Forgotten: the last {_sort(erasure)} is erased.", forgets=erasure.first)
+
+
+def forget_voices(game: Game, whose: int | Literal["gm", "mine", "all"]) -> Reply:
+    """``mine`` is that of a speaker who is not known."""
+    folder, state = game.folder, game.snapshot.state
+    if not folder or not (folder / VOICES).exists():
+        return Reply("No voice has been learnt, so there is none to forget.", "answer")
+    if whose == "all":
+        write_voices(folder, {})
+        return Reply("Forgotten: every voice is erased.")
+    if whose == "mine":
+        return Reply(f'Whose? Say "forget {state.gods[0].name}\'s voice", or "forget our voices".', "refused")
+    name, voices = name_of(state, whose), read_voices(folder)
+    theirs = {str(seat) for seat in (whose, *seats_of(state, name))}
+    name = "the GM" if whose == "gm" else name
+    if theirs.isdisjoint(voices):
+        return Reply(f"No voice has been learnt for {name}.", "answer")
+    write_voices(folder, {seat: voice for seat, voice in voices.items() if seat not in theirs})
+    return Reply(f"Forgotten: the voice of {name} is erased.")

@@ -1,7 +1,6 @@
 """The table: inputs in, replies out. It keeps each actor's dialogue, and follows what understanding decides."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -23,9 +22,10 @@ from companion.moment import LlmStatus, Moment, Reply
 from companion.replies.hints import hints
 from companion.rules import commands as c
 from companion.session.clerk import Clerk, Outcome, refusal
-from companion.session.dialogue import Dialogue
+from companion.session.dialogue import Dialogues
 from companion.session.questions import DROPPED, Asked, between_readings
 from companion.session.said import Said
+from companion.session.speakers import Speakers, god_of, needs_it_closed, seats_of
 from companion.store import entries as j
 from companion.store.game import Game
 from companion.understand.decisions import Act, Ask, Decision, Dictate, Ignore, Input, Wait
@@ -40,6 +40,7 @@ _LONGEST_REPLY = 4_000  # characters of a line in which a reply is looked for
 _READ_WITHIN = 1.0  # seconds before a question can have been read
 _TOO_LONG = Reply(f"That line is over {LONGEST_UTTERANCE:,} characters, and was left out. Split it up.", "refused")
 _TOO_MANY = Reply(f"That line holds over {MOST_IN_A_LINE} commands. The rest were left out: say them again.", "refused")
+_NOT_THE_GM = 'Only the GM gives awards and ends turns here. Type it, or say "anyone may give awards".'
 _OUT_OF_TURN = Reply("Answer that first, and then say the next command again.", "notice")
 
 
@@ -50,7 +51,7 @@ class Table:
         self.game, self.clock, self._advice = game, clock, advice
         self.clerk = Clerk(game, advice)
         self.tracer: Callable[[str], None] | None = None
-        self.dialogues: defaultdict[str, Dialogue] = defaultdict(Dialogue)
+        self.dialogues, self._speakers = Dialogues(), Speakers()
         self._said = Said()
         self._at_once = True  # nobody has spoken since the last command
         self._page_tells = False  # the page opened the passage and alone has told it, so its prose belongs there
@@ -62,16 +63,17 @@ class Table:
         self._now = self._last_words = clock()
 
     def moment(self) -> Moment:
-        snapshot, asked = self.game.snapshot, self._asking("").asked
+        snapshot, asked = self.game.snapshot, self.dialogues.asking("").asked
         tokens, llm = (self._advice.tokens, self._advice.llm) if self._advice else (0, LlmStatus())
         replies, question = tuple(self._said.replies), asked.text if asked else ""
-        return Moment(snapshot, replies, self._said.count, question, hints(snapshot), tokens=tokens, llm=llm)
+        moment = Moment(snapshot, replies, self._said.count, question, hints(snapshot), tokens=tokens, llm=llm)
+        return replace(moment, left_out=self._speakers.left_out)
 
     def tell(self, reply: Reply) -> Reply:
         return self._said.add(reply)
 
     def awaited(self, actor: str = "") -> frozenset[str]:
-        asked = self._asking(actor).asked
+        asked = self.dialogues.asking(actor).asked
         return awaited_replies(self.game.snapshot.state) | (asked.awaited if asked else frozenset())
 
     @property
@@ -114,6 +116,9 @@ class Table:
         span = given.span if isinstance(given.content, str) else (given.content.start, given.content.end)
         replies = self.quiet_until(span[0] if span else self.clock(), pausing=given.source == "voice")
         self._now = span[1] if span else self._now
+        if given.source == "voice":
+            self.dialogues.take_up(given.actor)
+            self._speakers.note(self.game.snapshot.state, given.actor)
         return replies
 
     def quiet_until(self, now: float, *, pausing: bool = True) -> list[Reply]:
@@ -140,15 +145,21 @@ class Table:
 
     def mood(self, given: Input) -> Mood:
         """What this input may be, as things stand."""
-        dialogue, snapshot, listening = self.dialogues[given.actor], self.game.snapshot, self.clerk.listening
+        snapshot, listening = self.game.snapshot, self.clerk.listening
+        state, speaker = snapshot.state, god_of(snapshot.state, given.actor)
         if given.source != "voice":
             telling = bool(snapshot.state.open_passage) and given.source != "page"
-            return Mood(self.awaited(given.actor), dictating=telling, typed=True)
+            return Mood(self.awaited(given.actor), dictating=telling, typed=True, speaker=speaker)
         spoken = None if isinstance(given.content, str) else given.content
         replying = listening and (spoken or len(given.content) <= _LONGEST_REPLY)
         awaited = self.awaited(given.actor) if replying else frozenset()
+        dialogue, own = self.dialogues.begun(given.actor), self.dialogues[given.actor]
         lead = dialogue.open_lead(snapshot, spoken.start if spoken else None) if listening else None
-        return Mood(awaited, self._at_once, dialogue.held, self.dictating, listening, spoken=bool(spoken), lead=lead)
+        at_once = self._at_once or bool(given.actor and own.asked and own.undisturbed)
+        telling = self.dictating and not self._interrupts(given)
+        other = state.open_roll is not None and self._speakers.is_surely_not(state, given, state.open_roll.god)
+        mood = Mood(awaited, at_once, dialogue.held, telling, listening, spoken=bool(spoken), lead=lead)
+        return mood._replace(speaker=speaker, not_the_roller=other)
 
     def follow(self, given: Input, understood: Understood) -> list[Reply]:
         """Carries out a decision that was made against the game as it stands."""
@@ -157,8 +168,10 @@ class Table:
             self.tracer(printable("\n".join(trace(understood))))
         dialogue.held = decision.candidate.holds and isinstance(decision, Act | Wait)
         if isinstance(decision, Dictate | Ignore):
-            self._at_once, dialogue.lead = False, None
-            return self._dictate(given, decision.candidate.text) if isinstance(decision, Dictate) else []
+            self._at_once, dialogue.undisturbed, dialogue.lead = False, False, None
+            if isinstance(decision, Dictate):
+                return self._dictate(given, decision.candidate.text)
+            return self._leave_out() if decision.candidate.text.strip() and self._interrupts(given) else []
         if isinstance(decision, Wait):
             begun = decision.candidate.text
             dialogue.lead, dialogue.step = Lead(begun, None, woken=False) if begun else None, ()
@@ -172,10 +185,13 @@ class Table:
     def _wake_word(self) -> str:
         return self.game.snapshot.state.setup.wake_word
 
-    def _asking(self, actor: str) -> Dialogue:
-        """The dialogue whose question this actor would answer: its own, or else the latest of anyone's."""
-        own = self.dialogues[actor]
-        return own if own.asked else max(self.dialogues.values(), key=lambda x: (bool(x.asked), x.at))
+    def _interrupts(self, given: Input) -> bool:
+        return self.dictating and self._speakers.interrupts(self.game.snapshot, given)
+
+    def _leave_out(self) -> list[Reply]:
+        self._speakers.left_out += 1
+        text = f'Another voice was left out. "{self._wake_word}, everyone tells" takes all voices.'
+        return [self.tell(Reply(text, "notice"))] if self._speakers.left_out == 1 else []
 
     def _overtakes(self, given: Input, decision: Decision) -> bool:
         """Another move, spoken before a question could be read. It might end the turn that the first is for."""
@@ -191,6 +207,7 @@ class Table:
         if not text.strip():
             return []
         self._last_words, self._page_tells = self._now, given.source == "page"
+        self._speakers.told(self.game.snapshot.state, given.actor)
         words = text if isinstance(given.content, str) else respell(text, self.clerk.cast)
         reply = self.clerk.carry_out([c.Dictate(words)]).reply
         return [self.tell(reply)] if reply.tone == "refused" else []
@@ -218,10 +235,10 @@ class Table:
             nearest = nearest_phrase(words, self.game.snapshot.state)
             text = f'Not understood: "{words.rstrip(".")}". The nearest phrase is "{nearest}".'
             return self.tell(Reply(text, "refused", words))
-        readings, asking = tuple(option.meaning.reading for option in options), self._asking(given.actor)
+        readings, asking = tuple(option.meaning.reading for option in options), self.dialogues.asking(given.actor)
         asked = between_readings(readings, self._now, asking.asked)
         (asking if asked.about else self.dialogues[given.actor]).asked = asked
-        self._at_once = True
+        self._at_once = self.dialogues[given.actor].undisturbed = True
         return self.tell(Reply(asked.text, "question", words))
 
     def _act(self, given: Input, meaning: Meaning, heard: str, amends: bool = False) -> Reply:
@@ -235,13 +252,15 @@ class Table:
             now_open = self.game.snapshot.state.open_passage
             if not (passage and now_open and passage.id == now_open.id):
                 self._page_tells, self._last_words = bool(now_open) and given.source == "page", self._now
+                if now_open:
+                    self._speakers.opened(given)
             if given.source != "page":
-                self._at_once, self._last_words = True, self._now
+                self._at_once, self._last_words, self.dialogues[given.actor].undisturbed = True, self._now, True
             return self.tell(replace(outcome.reply, heard=heard))
 
     def _outcome(self, given: Input, meaning: Meaning, amends: bool) -> Outcome:
         answering = isinstance(meaning, Answer | Chosen)
-        dialogue = self._asking(given.actor) if answering else self.dialogues[given.actor]
+        dialogue = self.dialogues.asking(given.actor) if answering else self.dialogues[given.actor]
         asked, dialogue.asked, dialogue.lead = dialogue.asked, None, None
         chosen = asked.reading_chosen(meaning) if asked and isinstance(meaning, Chosen) else None
         if isinstance(meaning, Answer | Chosen):
@@ -251,7 +270,13 @@ class Table:
         if isinstance(meaning, Problem | Answer | Chosen | Trail):
             return refusal(meaning.text if isinstance(meaning, Problem) else "No question is waiting.")
         orders = meaning.orders if isinstance(meaning, Several) else [meaning]
-        outcome = self.clerk.carry_out(orders, amends=amends, beside=given.source == "page")
+        snapshot = self.game.snapshot
+        if self._speakers.usurps(snapshot, given, orders):
+            return refusal(_NOT_THE_GM)
+        if meaning == r.ForgetVoice("mine"):
+            orders = [r.ForgetVoice(next(iter(seats_of(snapshot.state, given.actor)), "mine"))]
+        aside = self._interrupts(given) and not needs_it_closed(snapshot.state, orders[0])
+        outcome = self.clerk.carry_out(orders, amends=amends, beside=aside or given.source == "page")
         if chosen:
             self._learn(chosen)
         return outcome

@@ -84,6 +84,8 @@ class Marked(_Body, frozen=True):
     paused: bool | None = None
     speaker: Annotated[int | None, Ref("god")] = None
     suggestions_shown: bool | None = None
+    everyone_tells: bool | None = None  # until a passage closes
+    gm_voice: bool | None = None
     tone: Annotated[str | None, Words("tone", left=None)] = None
 
 

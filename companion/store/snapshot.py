@@ -41,6 +41,8 @@ class Margins(Struct, frozen=True):
     speaker: int | None = None
     speaker_since: int = 0  # how many steps had been played when it took the go
     suggestions_shown: bool = False
+    everyone_tells: bool = False
+    gm_voice: bool | None = None  # in place of the set-up's choice
     tone: str = ""
     suggested: PMap[str, j.Suggested] = pmap()  # by basis
     chronicles: tuple[j.Chronicle, ...] = ()  # every version, oldest first
@@ -97,7 +99,8 @@ def _follow(now: Snapshot, n: int, body: j.Body) -> Snapshot:
         case j.Played():
             played = _play(_pop(now) if body.amends else now, tuple((n, event) for event in body.events))
             paused = margins.paused and _is_beside(now, body.events)
-            return replace(played, undone=Stack(), margins=replace(margins, paused=paused))
+            everyone = margins.everyone_tells and not any(isinstance(event, e.PassageClosed) for event in body.events)
+            return replace(played, undone=Stack(), margins=replace(margins, paused=paused, everyone_tells=everyone))
         case j.Undone() if now.steps and (step := to_undo(now, body.beside)) is not now.steps[-1]:
             return replace(_push(_pop(_pop(now)), now.steps[-1].numbered), undone=now.undone.pushed(step.numbered))
         case j.Undone():

@@ -47,8 +47,11 @@ def unmeant(text: str = "") -> NoReturn:
 
 
 class Filled:
-    def __init__(self, values: tuple[tuple[str, int | str], ...], snapshot: Snapshot) -> None:
+    def __init__(
+        self, values: tuple[tuple[str, int | str], ...], snapshot: Snapshot, speaker: int | None = None
+    ) -> None:
         self.values, self.snapshot, self.state = values, snapshot, snapshot.state
+        self._speaker = snapshot.margins.speaker if speaker is None else speaker
 
     def has(self, label: str) -> bool:
         return any(given == label for given, _ in self.values)
@@ -70,7 +73,7 @@ class Filled:
 
     @property
     def speaker(self) -> int:
-        gods, speaker = self.state.gods, self.snapshot.margins.speaker
+        gods, speaker = self.state.gods, self._speaker
         if speaker is not None and speaker < len(gods):
             return speaker
         return 0 if len(gods) == 1 else unmeant(f'Who is speaking? Name the god, or say "{gods[0].name}\'s go" first.')

@@ -59,6 +59,21 @@ def override(f: Filled) -> Meaning:
 
 
 @meaning
+def everyone_tells(f: Filled) -> Meaning:
+    return r.EveryoneTells(not f.has("not"))
+
+
+@meaning
+def gm_voice(f: Filled) -> Meaning:
+    return r.GmVoice(not f.has("not"))
+
+
+@meaning
+def forget_voice(f: Filled) -> Meaning:
+    return r.ForgetVoice(f.one("god") if f.has("god") else "gm" if f.has("gm") else "mine" if f.has("me") else "all")
+
+
+@meaning
 def listen(f: Filled) -> Meaning:
     return r.Listen(not f.has("not"))
 
