@@ -23,6 +23,14 @@ NOTICE = re.compile(
     r"|.{1,200} \(file attached\)|(?:This message was deleted|You deleted this message)\.?|null"
     r"|(?:Pinned a message|Joined the server|Started a thread|Missed (?:voice|video) call)\.?"
     r"|Last edited (?:by |: ?).{1,120}|Click to expand\.*"
+    r"|(?:[Ll]ive )?[Ll]ocation(?:: https?://\S+| shared)|Waiting for this message.*|-# .*"
+    rf"|OP|Image|\[{_TIME}(?: ?[AP]M)?\]|(?:— )?(?:(?:Today|Yesterday) at|[\d/.]{{6,10}},?) {_TIME}(?: ?[AP]M)?"
+)
+# WhatsApp on an iPhone puts a direction mark before what it wrote itself. A document's name comes before that.
+_FROM_THE_IPHONE = re.compile(
+    "^(\u200e?\\[[^\\]\n]{1,50}\\] [^:\n]{1,200}:) (?:\u200e.*|.{1,300}\u200edocument omitted)"
+    "|\u200e[\\w ]{1,20} omitted$",
+    re.M,
 )
 
 
@@ -47,7 +55,7 @@ def _as_text(messages: Iterable[tuple[str, str, str]]) -> str:
 
 
 def unpacked(text: str) -> str:
-    """Discord's JSON or CSV as its plain text. Anything else is given back."""
+    """Discord's JSON or CSV as its plain text, and any other text without the iPhone's notices."""
     head = text[:200].lstrip()
     if re.match(r"(?i)<!doctype html|<html|\{\\rtf", head):
         raise CompanionError("it is a web page or rich text. Export or save the posts as plain text.")
@@ -60,4 +68,4 @@ def unpacked(text: str) -> str:
             return _as_text((row["Date"], row["Author"], row["Content"]) for row in rows)
     except (msgspec.DecodeError, RecursionError, csv.Error, KeyError) as error:
         raise CompanionError(f"it is not a whole export of a Discord channel ({error}). Export it again.") from None
-    return text
+    return _FROM_THE_IPHONE.sub(r"\1", text)

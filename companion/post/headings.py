@@ -18,6 +18,7 @@ _FRAMED = re.compile(r"(?P<frame>[-=*_#~\[<@–—]+)[-=*_#~\s]*(?P<name>.*?[^-=
 _SIGNED = re.compile(
     r"(?:from|author|post(?:ed)? by)\s*:\s*(.+)|(?:on .*(?:,|\d|[ap]m) )?(.+?) (?:wrote|posted)\s*:", re.I
 )
+_PHPBB = re.compile(r"(?:(?:Unread )?[Pp]ost ?)?by (?P<name>.{1,60}?) » (?P<stamp>.{1,60})")
 _RUN_IN = re.compile(r"[*_\[<]{0,4}(?P<name>[^:*\]>]{1,120}?)[*_]{0,3}[:\]>][*_:]{0,4}\s+(?P<rest>.+)")
 _NO_NAME = re.compile(r"\b(?:myths?|story|notes?|commands?|goals?|ooc|ps|week|turn|era|posts?)\b|[.!?]$", re.I)
 
@@ -33,10 +34,13 @@ def heading_of(text: str) -> Heading:
     """How this line would read if it were a heading. A chat's own notice has a stamp and no name."""
     if message := MESSAGE.fullmatch(text):
         name, colon, rest = re.sub(r"^<([^>]+)>", r"\1:", message["rest"]).partition(":")
-        named = len(name) <= _LONGEST_HEADING and (colon or message["bracketed"])
+        notice = re.search(r'(?:changed|created) .*["“]', name)  # a group's name may hold a colon
+        named = len(name) <= _LONGEST_HEADING and (colon or message["bracketed"]) and not notice
         return Heading(
             "chat", name.strip("* ") if named else "", message["bracketed"] or message["dashed"], rest.strip()
         )
+    if found := _PHPBB.fullmatch(text):
+        return Heading("phpBB", found["name"], found["stamp"])
     style, stamp = "bare", ""
     if found := _STAMP_FIRST.fullmatch(text):
         style, stamp, text = "stamped", found["stamp"], found["rest"]
@@ -60,7 +64,7 @@ def is_known(state: State, heading: Heading) -> bool:
     name = heading.name
     if len(name) > _LONGEST_HEADING or (heading.style == "bare" and name.endswith((".", "!", "?", ","))):
         return False
-    if heading.style in ("chat", "signed") or (heading.style == "stamped" and looks_like_a_name(name)):
+    if heading.style in ("chat", "signed", "phpBB") or (heading.style == "stamped" and looks_like_a_name(name)):
         return owner_of(state, name) is not None
     return author_of(state, name, near=heading.style != "bare") is not None
 

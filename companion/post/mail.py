@@ -18,7 +18,13 @@ _FIELDS = {
     "to": "to|an|à|para|aan|a|till",
     "other": "cc|bcc|reply-to|importance|attachments|message-id|in-reply-to|references",
 }
-_FIELD = re.compile(rf"\**(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _FIELDS.items())}) ?:\**(?: |$)", re.I)
+_FIELD = re.compile(rf"\**(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _FIELDS.items())}) ?:\**(?:\s|$)", re.I)
+# Copied from Gmail's page or its print view, a header has no field names.
+_GMAILS = re.compile(
+    r"(?P<from>[^<>:\n]{1,80} <[^<>\s]+@[^<>\s]+>)\s+(?P<date>.{0,30}\d:\d\d.{0,30})\n(?P<to>[Tt]o\b.*)"
+)
+# Yahoo's plain text runs it together with the reply, the quotation, or both.
+ATTRIBUTION = re.compile(r"\bOn (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? .{0,40}?\d:\d\d.{0,150}?\swrote:")
 _REPLY = re.compile(r"(?:\[[^\]]*\] *)?(?:re|fwd?|aw|wg|sv|tr|rv) ?:", re.I)
 _LONGEST_LINE = 300
 _WRAPPED_AT = range(72, 79)
@@ -27,6 +33,11 @@ FOOTER = re.compile(
     r"--|Sent (?:from|with|via) (?:my \w|Yahoo|Outlook|Mail for|Gmail|AOL|Proton).{0,80}|Get Outlook for .{1,80}"
     r"|You received this message because .*|(?:CONFIDENTIALITY NOTICE|DISCLAIMER)\b.*"
     r"|This (?:e-?mail|message) (?:and any|is confidential|may contain|has been checked).*"
+    r"|Yahoo Mail: Search, .{1,40}|.{1,90} reacted (?:via Gmail|to your message:)"
+)
+NOTICE = re.compile(
+    r"\[Quoted text hidden\]|You don['’]t often get email from .*"
+    r"|\W*(?i:caution|warning|external(?: email| sender)?)\W+This (?:e-?mail|message) .*"
 )
 SIGN_OFF = re.compile(r"(?:cheers|(?:many )?thanks|(?:(?:all the )?best|kind|warm)?(?: ?regards| wishes)?)[,.!]?", re.I)
 
@@ -57,6 +68,8 @@ class Header(NamedTuple):
 
 
 def header_at(lines: list[str], at: int) -> Header | None:
+    if copied := _GMAILS.match("\n".join(lines[at : at + 3])):
+        return Header(copied.groupdict(), at + copied[0].count("\n") + 1)
     fields: dict[str, str] = {}
     end = at
     for index in range(at, min(at + 30, len(lines))):

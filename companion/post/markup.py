@@ -14,13 +14,15 @@ _TILDES = re.compile(r"^[ \t]*~{3,4}\w*[ \t]*$", re.M)
 _STRUCK = re.compile(
     r"(?<![\w~])(?:~~(?![~\s])(?:[^~\n]|\n(?!\s*\n))++~~|~(?![~\s\d])[^~\n]++(?<=\S)~(?!\w))|(?:[^\n\u0336]\u0336)++"
 )
+# Words in backticks are an example, unless they are a name.
+_CODE = re.compile(r"(?<!called )(?<!named )(?<![`\w])(``?)[^`\s]++ [^`\n]++\1(?!`)")
 # What is left of a block that nothing closes: it runs to the end of its post.
 UNCLOSED = re.compile(r"```|\[(?:quote|code)(?:[= :][^\]]{0,300})?\]|^>>> ", re.I)
 
 _STYLE = "b|i|u|url|email|colou?r|size|font|center|centre|left|right|indent|i?spoiler|list|hr|sub|sup|user|mention|h\\d"
 _DROPPED = re.compile(
-    rf"\[/?(?:{_STYLE}|\*)(?:=[^\]]{{0,300}})?\]|\[/(?:{_ASIDE})\]|\|\|"
-    r"|<(?:@[!&]?|#|a?:\w+:)\d+>|(?<!\S):[a-z][\w+-]{1,40}:(?!\S)|(?<!\S)#[^\W\d]\w+|@(?:everyone|here)\b"
+    rf"\[/?(?:{_STYLE}|\*)(?:[=:][^\]]{{0,300}})?\]|\[/(?:{_ASIDE})\]|\|\|"
+    r"|<t:\d+(?::\w)?>|<(?:@[!&]?|#|a?:\w+:)\d+>|(?<!\S):[a-z][\w+-]{1,40}:(?!\S)|(?<!\S)#[^\W\d]\w+|@(?:everyone|here)\b"
     r"|\[(?:image|cid):[^\]]{0,300}\]|<(?:attached:[^>]{0,300}|this message was edited)>|\((?:edited|pinned)\)\s*$",
     re.I,
 )
@@ -28,14 +30,14 @@ _ADDRESS = re.compile(r"<(?:https?://|mailto:)[^\s<>]++>|\bhttps?://\S++")
 _MENTION = r"@\w[\w.]*+(?:#\d{4})?"
 # Those that only call for attention. In "I challenge @Ben" the name is part of the sentence.
 _CALLS = re.compile(
-    rf"^(?:{_MENTION}[,: ]*+)++(?=I\b|$)|(?<=[.!?,])(?: {_MENTION})++$|(?<=\w) @[GD]M$"
+    rf"^(?:{_MENTION}[,: ]*+)++(?=I\b|$)|(?<=[.!?,])(?: {_MENTION}(?: [A-Z]\w++){{0,2}})++$|(?<=\w) @[GD]M$"
     r"|\b((?:called|named) [^@]{1,200}) @.*"
 )
 
 
 def without_asides(text: str, is_heading: Callable[[str], bool]) -> str:
     """The text without what is quoted in tags, fenced or struck out. Every line keeps its number."""
-    for find in (lambda x: _fences(x, is_heading), _tagged, lambda x: (m.span() for m in _STRUCK.finditer(x))):
+    for find in (lambda x: _fences(x, is_heading), _tagged, _inline):
         kept, at = [], 0
         for start, end in sorted(find(text)):
             if end > at:
@@ -66,6 +68,10 @@ def _tagged(text: str) -> Iterator[tuple[int, int]]:
             starts.append(tag.start())
         elif starts:
             yield starts.pop(), tag.end()
+
+
+def _inline(text: str) -> Iterator[tuple[int, int]]:
+    return (found.span() for pattern in (_STRUCK, _CODE) for found in pattern.finditer(text))
 
 
 @cache

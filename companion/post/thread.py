@@ -1,6 +1,7 @@
 """Reading a file of posts: who wrote which lines, and which of those are the author's own words."""
 
 import re
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from companion.files import LINE_END, printable
@@ -12,8 +13,8 @@ from companion.session.authors import owner_of
 
 _RULE = re.compile(r"[-=*_~#—\s]*")
 _OUTLOOKS_RULE = re.compile(r"_{20,}")
-# WhatsApp on an iPhone puts a direction mark before what it wrote itself.
-_FROM_THE_IPHONE = re.compile("^(\u200e?\\[[^\\]\n]{1,50}\\] [^:\n]{1,200}:) \u200e.*", re.M)
+_CITES = re.compile(r"(?P<name>.*) (?:wrote|said)(?::|: ?↑.{1,40}| on .{0,30}\d.{0,30}:)")
+_QUOTED_LINES = 500
 
 
 class PostLine(NamedTuple):
@@ -36,7 +37,7 @@ class Thread(NamedTuple):
 
 def read_thread(text: str, state: State) -> Thread:
     """A stranger's post is kept apart, so that its lines are never played as the previous author's."""
-    text = _FROM_THE_IPHONE.sub(r"\1", printable(LINE_END.sub("\n", mail.unpacked(chats.unpacked(text)))))
+    text = printable(LINE_END.sub("\n", mail.unpacked(chats.unpacked(text))))
     text = re.sub(r"[^\S\n\t]", " ", re.sub("[\u200e\u200f]", "", text))
     return _Reader(text, state).read()
 
@@ -47,12 +48,9 @@ def _key(line: str) -> str:
 
 class _Reader:
     def __init__(self, text: str, state: State) -> None:
-        def is_heading(line: str) -> bool:
-            return is_known(state, heading_of(line.strip()))
-
         self._state, self._thread = state, Thread([], [])
         self._written = [line.strip() for line in text.split("\n")]
-        self._lines = [line.strip() for line in without_asides(text, is_heading).split("\n")]
+        self._lines = [line.strip() for line in without_asides(text, self._is_heading).split("\n")]
         self._style = ""  # of the first heading
         self._first_mail: mail.Header | None = None
         self._mail: mail.Header | None = None
@@ -66,6 +64,9 @@ class _Reader:
         while at < len(self._lines):
             at = self._after_header(at) or self._after_attribution(at) or self._after_line(at)
         return self._thread
+
+    def _is_heading(self, line: str) -> bool:
+        return is_known(self._state, heading_of(line.strip()))
 
     def _following(self, at: int) -> str:
         return next(filter(None, self._lines[at : at + 4]), "")
@@ -105,30 +106,41 @@ class _Reader:
         if not self._thread.posts:
             return None
         count, line = mail.attribution_at(self._lines, at), self._lines[at]
-        bare = line.endswith((" wrote:", " said:")) and not count
+        run_in = mail.ATTRIBUTION.search(line)
+        if run_in and run_in[0] != line.strip("- ") and not line.startswith(">") and self._style != "signed":
+            if self._rest == "words" and not mail.FOOTER.fullmatch(own := line[: run_in.start()].strip()):
+                self._add(at, own)
+            self._rest = "quoted"
+            return self._quote(at, at + 1)
+        bare = None if count else _CITES.fullmatch(line)
         if (count or bare) and self._following(at + max(count, 1)).startswith(">"):
             self._attributed = True  # the author may answer between the quoted lines
         elif count and (self._style != "signed" or line.startswith("-")):
             self._rest = "quoted"
-        elif bare and self._style != "signed" and self._opens_a_forum_quote(at):
-            return self._quote(
-                at, next((i for i in range(at, len(self._lines)) if not self._lines[i]), len(self._lines))
-            )
+        elif bare and self._style != "signed" and self._opens_a_forum_quote(at, bare["name"]):
+            return self._quote(at, self._end_of_a_forum_quote(at))
         else:
             return None
         return self._quote(at, at + max(count, 1))
 
-    def _opens_a_forum_quote(self, at: int) -> bool:
+    def _opens_a_forum_quote(self, at: int, name: str) -> bool:
         """Copied from a forum's page, a quotation is "Ana wrote:" and a paragraph, at the top of a post or again."""
-        named = owner_of(self._state, self._lines[at].rpartition(" ")[0]) is not None
-        return named and (not self._thread.posts[-1].lines or _key(self._following(at + 1)) in self._said)
+        named = owner_of(self._state, name) is not None
+        opens = not self._thread.posts[-1].lines or "↑" in self._lines[at]
+        return named and (opens or _key(self._following(at + 1)) in self._said)
+
+    def _end_of_a_forum_quote(self, at: int) -> int:
+        """XenForo marks it. Otherwise it is the paragraph's end."""
+        below = list(takewhile(lambda line: not self._is_heading(line), self._lines[at + 1 : at + _QUOTED_LINES]))
+        marked = (i + 1 for i, line in enumerate(below) if line.startswith("Click to expand"))
+        return at + 1 + next(marked, [*below, ""].index(""))
 
     def _begins_a_post(self, at: int, heading: Heading) -> bool:
         alike, posts = heading.style == self._style, self._thread.posts
         apart = at == 0 or bool(_RULE.fullmatch(self._lines[at - 1]))
         if self._rest == "quoted" and self._style and not alike:
             return False
-        if heading.style == "chat":
+        if heading.style in ("chat", "phpBB"):
             return alike or not posts or is_known(self._state, heading)
         if is_known(self._state, heading):
             # A name alone at the foot of a post is a signature, and so makes a post with no lines.
@@ -155,13 +167,13 @@ class _Reader:
             self._rest = "footer"
         if self._rest == "quoted":
             return self._quote(at, at + 1)
-        if self._rest == "words" and not chats.NOTICE.fullmatch(line):
+        if self._rest == "words" and not (chats.NOTICE.fullmatch(line) or mail.NOTICE.fullmatch(line)):
             self._add(at, line)
         return at + 1
 
     def _is_footer(self, at: int) -> bool:
         line, posts = self._lines[at], self._thread.posts
-        if chats.TRAILER.fullmatch(line):
+        if chats.TRAILER.fullmatch(line) or (self._style == "phpBB" and re.fullmatch("Top|Re: .*", line)):
             return True
         if mail.FOOTER.fullmatch(line):
             return line != "--" or self._style in ("mail", "signed")

@@ -8,12 +8,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import msgspec
+
 _CLOCK = r"(?:\d{1,3}:)?\d{1,2}:\d\d(?:[.,:]\d{1,3})?"
 _SPAN = rf"(?P<start>{_CLOCK})\s*(?:[-–—]+\s?>|→|(?<=\.\d{{3}}),)\s*(?P<end>{_CLOCK})"
 # A line that heads a cue, whose words follow.
 _HEADS = (
     re.compile(rf"{_SPAN}(?:\s+\w+:\S+)*"),
     re.compile(rf"\[(?P<name>[^\]]{{1,80}})\] (?P<start>{_CLOCK})"),
+    re.compile(rf"(?P<name>[^\W\d][^:,!?]{{0,60}}?)(?<=\S)  +(?P<start>{_CLOCK})"),
+    re.compile(rf"(?P<start>{_CLOCK})\s+From (?P<name>.{{1,80}}?) to Everyone:"),
 )
 _DAMAGED_HEAD = re.compile(r"\d[\w:.,\s]{0,40}-->.*")
 # A line that is a whole cue.
@@ -21,9 +25,14 @@ _WHOLE = (
     re.compile(rf"\[{_SPAN}\]\s*(?P<words>.*)"),
     re.compile(rf"[\[(](?P<start>{_CLOCK})[\])]\s*(?P<words>.*)"),
     re.compile(r"(?P<start>\d\d:\d\d:\d\d(?:\.\d+)?)\s+(?P<words>.+)"),
-    re.compile(r'(?P<from_ms>\d{1,9})[,\t](?P<to_ms>\d{1,9})(?:,"|\t)(?P<words>.*?)"?'),
+    re.compile(r'(?P<from_ms>\d{1,9})[,\t](?P<to_ms>\d{1,9})(?:,[\d?]?,"|,"|\t)(?P<words>.*?)"?'),
 )
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b")
+# What whisper.cpp writes beside the words.
+_LOGGED = re.compile(
+    r"(?:(?:whisper|ggml|output)_\w+|system_info|main) ?:.*|### Transcription \d.*|start[,\t]end[,\t].*"
+    r"|\[(?:[A-Z_ ]+|Start speaking|by:.*)\]"
+)
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)? +([^>]{1,80})>")
 _UNSPOKEN = re.compile(
     r"</?(?:[biuv]|c|font|lang|ruby|rt)\b[^<>]{0,200}>|<[\d:.]+>|\{\\[^{}]{0,100}\}"
@@ -43,6 +52,28 @@ class Cue:
     goes_on: bool = False  # it has the rest of the last cue's line
 
 
+class _Offsets(msgspec.Struct):
+    start: int = msgspec.field(name="from")
+    end: int = msgspec.field(name="to")
+
+
+class _Segment(msgspec.Struct):
+    offsets: _Offsets
+    text: str
+
+
+class _Whispered(msgspec.Struct):
+    transcription: list[_Segment]
+
+
+def lines_of(text: str) -> list[str]:
+    """A file's lines. whisper.cpp's JSON gives a line for each segment, and other JSON a ``DecodeError``."""
+    if not re.match(r'\s*\{\s*"', text):
+        return text.split("\n")
+    segments = msgspec.json.decode(text, type=_Whispered).transcription
+    return [f"{each.offsets.start}\t{each.offsets.end}\t{each.text}" for each in segments]
+
+
 def _seconds(clock: str) -> float:
     parts = re.split("[:.,]", clock)
     fraction = parts.pop() if len(parts) == 4 or re.search("[.,]", clock) else "0"
@@ -54,7 +85,7 @@ def _matched(patterns: tuple[re.Pattern[str], ...], line: str) -> dict[str, str]
 
 
 def _spoken(line: str) -> str:
-    line = _VOICE.sub(r"\1: ", re.sub(r"^\(speaker (\S+)\)", r"Speaker \1:", line))
+    line = _VOICE.sub(r"\1: ", re.sub(r"^\(speaker (\d+)\)", r"Speaker \1:", line.replace("(speaker ?)", ">>")))
     line = re.sub(
         r"^\[([^\]]{1,80})\]:?(?= \S)", lambda x: "" if x[1].isupper() or x[1].islower() else f"{x[1]}:", line
     )
@@ -113,7 +144,7 @@ class Captions:
     def _whole(self, line: str) -> Iterator[Cue]:
         found = _matched(_WHOLE, line)
         cue = self._cue(found) if found else Cue()
-        if words := _spoken(found["words"]) if found else line:
+        if words := _spoken(found["words"]) if found else "" if _LOGGED.fullmatch(line) else line:
             cue.lines.append(words)
             yield cue
 

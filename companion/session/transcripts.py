@@ -7,11 +7,14 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
+from companion.errors import CompanionError
 from companion.files import printable, read_text
+from companion.language.wake import calls_by_name
 from companion.rules.state import State
-from companion.rules.wording import name_key
 from companion.session.authors import author_of, owner_of
-from companion.session.captions import Captions, Cue
+from companion.session.captions import Captions, Cue, lines_of
 from companion.session.evening import Evening
 from companion.session.standard_input import batches
 from companion.store.snapshot import Snapshot
@@ -35,7 +38,7 @@ class Line(NamedTuple):
 def open_transcript(evening: Evening, path: Path) -> Callable[[], None]:
     """Reads a file, and so checks it, now. Returns what plays it. Standard input is played as it arrives."""
     piped = str(path) == "-"
-    parts = batches() if piped else [read_text(path, "transcript").split("\n")]
+    parts = batches() if piped else [_read(path)]
 
     def play() -> None:
         entry = evening.game.snapshot.entry
@@ -45,6 +48,13 @@ def open_transcript(evening: Evening, path: Path) -> Callable[[], None]:
         evening.wait_for_advice()
 
     return play
+
+
+def _read(path: Path) -> list[str]:
+    try:
+        return lines_of(read_text(path, "transcript"))
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise CompanionError(f"The transcript {path} is not whisper.cpp's JSON ({error}). Save it as SRT.") from None
 
 
 def _unheeded(path: Path, snapshot: Snapshot) -> str:
@@ -71,6 +81,7 @@ class Transcript:
     def __init__(self, state: Callable[[], State]) -> None:
         self._state, self._captions = state, Captions()
         self._labelled = False  # it names its speakers
+        self._all_labelled = False
         self._punctuated = False  # so a cue without a full stop ends within a sentence
         self._speaker = ""
         self._start = self._end = self._shift = 0.0
@@ -81,6 +92,7 @@ class Transcript:
             held: Line | None = None
             cues = list(self._captions.read([printable(line) for line in part]))
             self._punctuated |= any(cue.start is not None and _ENDED.search(cue.lines[-1]) for cue in cues)
+            self._all_labelled = self._all_labelled or self._are_all_labelled(cues)
             for line, tie in chain.from_iterable(map(self._pieces, cues)):
                 if held and held.span and line.span and self._goes_on(held, line, tie):
                     held = Line(f"{held.words} {line.words}", held.speaker, (held.span[0], line.span[1]))
@@ -120,16 +132,23 @@ class Transcript:
         called = self._is_called(label["words"])
         words = name.partition("(")[0].split()
         like_a_name = 0 < len(words) <= 4 and not any(word.islower() and len(word) > 3 for word in words[1:])
-        if self._is_called(name) or not like_a_name or not (heads_a_cue or called or self._labelled):
+        like_a_name |= self._all_labelled and heads_a_cue and len(words) <= 6
+        labelled = self._labelled or self._all_labelled
+        if self._is_called(name) or not like_a_name or not (heads_a_cue or called or labelled):
             return None
         author = owner_of(state, name) if heads_a_cue or name.istitle() else author_of(state, name)
         if author is not None:
             return "GM" if author == "gm" else state.gods[author].name
-        return name if (heads_a_cue and called) or self._labelled else None
+        return name if (heads_a_cue and called) or labelled else None
 
     def _is_called(self, words: str) -> bool:
-        wake = name_key(self._state().setup.wake_word).split()
-        return name_key(" ".join(re.findall(r"\w+", words[:200])[: len(wake)])).split() == wake
+        return calls_by_name(words[:200], self._state().setup.wake_word)
+
+    def _are_all_labelled(self, cues: list[Cue]) -> bool:
+        """Or nearly all, as Zoom writes them. Then even "sam jones" is a name."""
+        labels = filter(None, (_LABEL.fullmatch(cue.lines[0]) for cue in cues))
+        count = sum(not self._is_called(label["name"]) for label in labels)
+        return count >= max(0.8 * len(cues), 2 if any(cue.start is not None for cue in cues) else 4)
 
     def _goes_on(self, held: Line, line: Line, tie: bool | None) -> bool:
         assert held.span and line.span

@@ -36,6 +36,10 @@ def chat(head, *more):
     return "".join(f"{head.format(name)}{words}\n" for name, words in messages)
 
 
+def each(head, foot=""):
+    return "".join(f"{head.format(name, minute)}{words}\n{foot}" for minute, (name, words) in enumerate(THREE, 10))
+
+
 def saved(name, words, encoding):
     mail = EmailMessage()
     mail["From"], mail["Subject"] = f"{name} <someone@example.org>", "Re: wéek 3"
@@ -50,7 +54,11 @@ OUTLOOK = (
 )
 EMBED = "\n{Embed}\nend the turn\n\n{Reactions}\n👍 (2)"
 THREE = (("Ana", ANA), ("Ben", BEN), ("GM", GM))
+YAHOO = "On Sunday, March 1, 2026 at 07:02:11 PM EST, Ana <a@example.org> wrote:"
 WEEKS = {
+    "Outlook, saved as text": each("From:\t{}\nSent:\tWednesday, March 4, 2026 7:{} PM\nSubject:\tRE: w\n\n", "\n"),
+    "Outlook, a warning": mails("", "CAUTION: This email originated from outside of the organization.\n\n"),
+    "Outlook, a reaction": mails(f"[like]\tBen Smith reacted to your message:\n{RULE}\n{OUTLOOK}"),
     "Outlook, classic": mails(f"\n-----Original Message-----\n{OUTLOOK}"),
     "Outlook, web": mails(f"{RULE}\n{OUTLOOK}"),
     "Outlook, with no rule": mails(f"\n{OUTLOOK}"),
@@ -64,6 +72,12 @@ WEEKS = {
     "Gmail, French": mails(f"\nLe dim. 1 mars 2026 à 19:02, Ana <a@example.org> a écrit\u00a0:\n\n{PREFIXED}"),
     "Gmail, answered below": mails("", f"On Sun, Mar 1, 2026 at 7:02 PM Ana <a@example.org> wrote:\n{PREFIXED}\n\n"),
     "Gmail, forwarded": mails(f"\n---------- Forwarded message ---------\nFrom: Ana\nSubject: w\n\n{OLD}"),
+    "Gmail, printed": each("{} <x@example.org>\tWed, Mar 4, 2026 at 7:{} PM\nTo: All\n", "[Quoted text hidden]\n"),
+    "Gmail, copied": each("{} <x@example.org>\nWed, Mar 4, 7:{} PM (2 days ago)\nto me, Ana\n\n", "\n"),
+    "Thunderbird": mails(f"\nAna wrote on 01/03/2026 19:02:\n{PREFIXED}"),
+    "Yahoo, after the words": mails("").replace(MYTH, f"{MYTH}    {YAHOO}  \n \n {OLD}"),
+    "Yahoo, before the quotation": mails(f"\n  {YAHOO}   {OLD}"),
+    "Yahoo, an advertisement": mails("\nYahoo Mail: Search, Organize, Conquer"),
     "Yahoo": mails(f"\nSent from Yahoo Mail for iPhone\n\n  On Sunday, March 1, 2026, 7:02 PM, Ana wrote:\n\n {OLD}"),
     "Yahoo, old": mails(f"\n----- Original Message -----\n{OUTLOOK}"),
     "a sign-off": mails("\nCheers,\nBenjamin\nSenior Engineer"),
@@ -77,6 +91,11 @@ WEEKS = {
         BEN, "[b]I create a [s]land[/s] plant called [color=red]Fern[/color][/b]\n[code]I rest[/code]"
     ),
     "a forum's page": forum(f"Ana wrote:\n{OLD}\n\n{BEN}"),
+    "BBCode, from a database": forum(f"[quote:1a]{OLD}[/quote:1a]\n{BEN}", ANA.replace("Fern", "[b:1a]Fern[/b:1a]")),
+    "phpBB": each("Re: Week 3\nPost by {} » Wed Mar 04, 2026 7:{} pm\n\n", "Top\n\nPosts: 12\n"),
+    "phpBB, a quotation": forum(f"Ana wrote: ↑Sun Mar 01, 2026 7:02 pm\n{OLD}\n\n{BEN}"),
+    "XenForo": forum(f"Ana said:\n{OLD}\n\n{OLD}\nClick to expand...\n{BEN}"),
+    "in backticks": forum(f"`end the turn`\n{BEN}", ANA.replace("Fern", "`Fern`")),
     "fenced": forum(f"```text\nOkami:\n{OLD}\n```\n~~~\n{OLD}\n~~~\n```end the turn```\n{BEN}"),
     "a fence left open": forum(f"```\n{OLD}\n```\n{BEN}", f"{ANA}\n```\n{OLD}"),
     "ruled off with tildes": forum(BEN).replace("\n\n", "\n~~~\n"),
@@ -94,6 +113,8 @@ WEEKS = {
     + chat("\n[3/4/2026 7:02 PM] {}#0001 (pinned)\n", ("Ben", EMBED), ("dice bot", OLD))
     + f"\n{BANNER}\nExported 5 message(s)\n{BANNER}\n",
     "Discord, copied": chat("{} — Today at 9:14 PM\n"),
+    "Discord, copied in pieces": each("{}\nOP\n — 3/4/26, 7:{} PM\n").replace(MYTH, f"[7:11 PM]\n{MYTH}\nImage"),
+    "Discord, times and small print": forum(f"{BEN} @Ana Silva\n-# from work", f"{ANA} <t:1772650920:R>"),
     "Discord, JSON": json.dumps(
         {"messages": [{"timestamp": "2026-03-04T19:02:00Z", "author": {"name": a}, "content": b} for a, b in THREE]}
     ),
@@ -103,6 +124,13 @@ WEEKS = {
     + chat("3/4/26, 7:02\u202fPM - {}: ", ("Ben", "<Media omitted>"), ("+1 555 0100", OLD)),
     "WhatsApp, German": chat("04.03.26, 19:02 - {}: ").replace(MYTH, f"{MYTH} <This message was edited>"),
     "WhatsApp, iPhone": chat("\u200e[4/3/26, 19:02:11] ~\u202f{}: ", ("Ben", "\u200eimage omitted"), ("Ben", "done")),
+    "WhatsApp, notices": chat(
+        "3/4/26, 19:02 - {}: ", ("Ben", "location: https://example.org"), ("Ben", "Waiting for this message"),
+        ("Ben", "done"), ('Ana changed the group name to "Gods', 'end the turn"'),
+    ),
+    "WhatsApp, captions": chat(
+        "[4/3/26, 19:02:11] {}: ", ("Ben", "a.pdf • \u200e3 pages \u200edocument omitted"), ("Ben", "done")
+    ).replace("Fern", "Fern \u200eimage omitted"),
     "WhatsApp, a myth in messages": chat("3/4/26, 19:02 - {}: ").replace(MYTH, f"3/4/26, 19:03 - Ben: {MYTH}"),
 }  # fmt: skip
 

@@ -1,11 +1,13 @@
 """Captions and transcripts as programs write them."""
 
+import json
 import threading
 
 import pytest
 
 from companion.config.settings import Settings
 from companion.rules.setup import Seat, Setup
+from companion.session.captions import lines_of
 from companion.session.evening import Evening
 from companion.session.transcripts import Line, Transcript, open_transcript
 from companion.store.game import SavedGame, create_game, header_for
@@ -39,7 +41,13 @@ FORMS = {
     "SBV": f"0:00:01.000,0:00:03.000\n{BUY}\n\n0:00:05.000,0:00:06.000\n{PRICE}\n",
     "whisper.cpp": f"\n[{VA}]   {FIRST}\n[{VB}]   {REST} [SPEAKER_TURN]\n[{VB}]   [BLANK_AUDIO]\n[{VC}]   {PRICE}\n",
     "whisper.cpp, LRC": f"[00:01.00] {BUY}\n[00:05.00] (dice rattle)\n[00:05.00] {PRICE}\n",
-    "whisper.cpp, CSV": f'1000,3000," {BUY}"\n5000,6000," {PRICE}"\n',
+    "whisper.cpp, its log": f"whisper_model_load: n_vocab = 51864\nmain: processing 'a.wav'\n[{VA}]   {BUY}\n"
+    f"### Transcription 0 END\n[{VC}]   {PRICE}\nwhisper_print_timings:     load time =   113.81 ms",
+    "whisper.cpp, text": f" {BUY}\n [BLANK_AUDIO]\n {PRICE}\n",
+    "whisper.cpp, JSON": json.dumps(
+        {"transcription": [{"offsets": {"from": 0, "to": 9}, "text": f" {text}"} for text in (FIRST, REST, PRICE)]}
+    ),
+    "whisper.cpp, CSV": f'start,end,text\n1000,3000," {BUY}"\n5000,6000," {PRICE}"\n',
 }
 NAMED = {
     "plain": f"Ana: {BUY}\nBen: {PRICE}",
@@ -47,13 +55,14 @@ NAMED = {
     "Zoom, in two cues": f"WEBVTT\n\n1\n{VA}\nAna: {FIRST}\n\n2\n{VB}\nAna: {REST}\n\n3\n{VC}\nBen: {PRICE}\n",
     "Zoom, saved": f"[Ana Silva] 19:02:01\n{BUY}\n\n[Ben] 19:02:05\n{PRICE}\n",
     "Zoom, older": f"19:02:01 Ana: {BUY}\n19:02:05 Ben: {PRICE}\n",
+    "Zoom, its chat": f"19:02:01 From Ana to Everyone:\n\t{BUY}\n19:02:05 From Ben to Everyone:\n\t{PRICE}\n",
+    "Otter": f"Ana Silva  0:01\n{BUY}\n\nBen  0:05\n{PRICE}\n",
     "voices": f"WEBVTT\n\n{VA}\n<v.loud Silva, Ana>{FIRST}\n{REST}</v>\n<v Xochi>{PRICE}</v>\n",
 }
 
 
-def read(text, piped=False):
-    lines = text.split("\n")
-    return list(Transcript(lambda: STATE).lines([[line] for line in lines] if piped else [lines]))
+def read(text):
+    return list(Transcript(lambda: STATE).lines([lines_of(text)]))
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -64,6 +73,11 @@ def test_every_form_gives_its_words_and_no_others(form):
 @pytest.mark.parametrize("form", NAMED)
 def test_a_named_speaker_is_known_by_its_god(form):
     assert [(line.words, line.speaker) for line in read(NAMED[form])] == [(BUY, "Okami"), (PRICE, "Xochi")]
+
+
+def test_a_stranger_is_a_speaker_too():
+    lines = read(cues((1, 2, f"sam jones: Okay, {BUY}"), (3, 4, f"Dr. Jo van der Berg: {PRICE}")))
+    assert [line[:2] for line in lines] == [(f"Okay, {BUY}", "sam jones"), (PRICE, "Dr. Jo van der Berg")]
 
 
 def test_captions_on_a_pipe_come_cue_by_cue():
