@@ -81,7 +81,8 @@ def pasts(verb: str) -> tuple[str, str]:
 
 def past_of(word: str) -> str:
     """The verb whose past tense this word is, or nothing."""
-    return next((verb for verb in lemmas(word).get("VERB", ()) if word in (pasts(verb)[0], f"{verb}ed")), "")
+    verbs = lemmas(word).get("VERB", ())
+    return next((verb for verb in verbs if word in (pasts(verb)[0], f"{verb}ed", f"{verb}{verb[-1]}ed")), "")
 
 
 def is_plural(noun: str) -> bool | None:

@@ -144,6 +144,7 @@ class _Goal:
         elif subject[0] in ("them", "him") or subject == ["her"]:
             self.out[start] = {"them": "they", "him": "he", "her": "she"}[subject[0]]
         _sure(subject[-1] not in among("prepositions", "particles", "conjunctions", "auxiliaries", "subordinators"))
+        _sure({"enough", "too"}.isdisjoint(subject))
         _sure(subject[0] not in ("that", "let", "may", "not") or len(subject) == 2)
         if not self._is_definite(start, end) and not subject[-1][0].isupper():  # "a home to live in", "bread to eat"
             _sure(rest[-1] not in among("stranded") if rest else self.words[verb] not in among("wanted"))
@@ -284,7 +285,7 @@ class _Goal:
             word = self.words[i]
             if word in _JOINTS or (word == "to" and self._is_infinitive(i)):
                 break
-            if word in _SHIFTED and self.words[i - 1] not in among("determiners"):
+            if word in _SHIFTED and not ("NOUN" in lemmas(word) and self.words[i - 1] in ("the", "a", "its", "their")):
                 self.out[i] = _SHIFTED[word]
                 return i
             verbs = () if is_small(word) else lemmas(word).get("VERB", ())

@@ -100,6 +100,7 @@ class Fate(_Deed, frozen=True):
     kind: str | None
     words: str = ""  # a decree's
     foretelling: Struggle | None = None  # a prophecy's
+    victors: tuple[str, ...] = ()  # in the fight that it has just lost
 
 
 class Coming(_Deed, frozen=True):

@@ -13,6 +13,7 @@ from companion.rules.wording import capital, plural
 
 _BESTOWS = {"curse": "cursed", "empowerment": "empowered", "inspiration": "inspired", "protection": "protected"}
 BESTOWED = tuple(_BESTOWS)
+EARLIER, FORETOLD = "In an earlier era", "It was foretold, and had yet to happen"
 _SHOWN_WORDS = 120  # of a fact that is kept with a chronicle
 _CALLED = {
     "land": ("land", "of"),
@@ -99,13 +100,13 @@ def statement(record: Record, deed: Deed) -> str:
         case Tie() if deed in record.past:
             return with_reason(f"since an earlier era, {every(deed.subjects + deed.objects)} were at war", deed.why)
         case Struggle() if deed in record.past:
-            return f"In an earlier era: {_struggle(record, deed)}"
+            return f"{EARLIER}: {_struggle(record, deed)}"
         case Making():
             return _making(deed)
         case Tale():
             about = f" of {every(deed.about)}" if deed.about else ""
             leads = {"myth": f"{deed.teller} told this myth{about}", "flaw": f"The flaw{about}"}
-            lead = "Of the long years at the era's end it is told" if deed.kind == "telling" else f"It is told{about}"
+            lead = "Of the years that followed it is told" if deed.kind == "telling" else f"It is told{about}"
             return f"{leads.get(deed.kind, lead)}: {quoted(deed.text)}"
         case Struggle():
             return _struggle(record, deed)
@@ -118,9 +119,12 @@ def statement(record: Record, deed: Deed) -> str:
         case Fate():
             fate = deed.fate or "it is forgotten how"
             name = f"{deed.name} ({deed.words})" if deed.words else deed.name
+            name += f", beaten by {every(deed.victors)}" if deed.victors else ""
             return f"The fate of {name}{', and its end' if deed.falls else ''}: {quoted(fate)}"
         case Coming(name, parent):
             return f"{parent} gave birth to a new god, {name}." if parent else f"The god {name} arrived."
+        case Tie(kind="at war with", ended=True):
+            return f"{capital(relation(deed))} in peace."
         case Tie():
             return with_reason(relation(deed), deed.why)
         case Years(years):
@@ -146,7 +150,7 @@ def _making(making: Making) -> str:
 def _struggle(record: Record, roll: Struggle) -> str:
     rival = roll.shadow if roll.shadow.startswith(roll.god) else f"the god's own Shadow, {roll.shadow}"
     over = f", over {roll.over}" if roll.over else ""
-    parts = [f"{'As the era ended, ' if roll.ends_era else ''}{roll.god} strove with {rival}{over}."]
+    parts = [f"{'Late in the era, ' if roll.ends_era else ''}{roll.god} strove with {rival}{over}."]
     parts += [f"{god} sent the demigod {meddler} to meddle." for meddler, god in roll.meddlers]
     helped = f", helped by {every(roll.allies)}" if roll.allies else ""
     parts.append(f"{roll.winner} overcame {roll.shadow if roll.god_won else roll.god}{helped}.")
@@ -154,7 +158,7 @@ def _struggle(record: Record, roll: Struggle) -> str:
         parts.append(f"{roll.prophet} became the prophet of {roll.prophecy}.")
     if roll.goal:
         told = outcome(record, roll, "future" if roll.prophecy else "past")
-        lead = "It was foretold, and had yet to happen" if roll.prophecy else "This came true"
+        lead = FORETOLD if roll.prophecy else "This came true"
         parts.append(f"{lead}: {f'{told}.' if told else quoted(roll.goal)}")
     if roll.twisted or roll.destroyed:
         parts.append(f"That left {roll.over} {'twisted' if roll.twisted else 'destroyed'}.")

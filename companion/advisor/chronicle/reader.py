@@ -201,7 +201,11 @@ class Reader:
         words = _remembered(thing.text) if thing.kind == "decree" else ""
         foretelling = None if thing.foretold_by is None else self.struggle(self.state.rolls[thing.foretold_by])
         things = self._ids(thing.id, *(foretelling.things if foretelling else ()))
-        return Fate(thing.name, _remembered(event.fate), event.falls, thing.kind, words, foretelling, things=things)
+        fate = Fate(thing.name, _remembered(event.fate), event.falls, thing.kind, words, foretelling, things=things)
+        if isinstance(last, Battle) and thing.id in last.things and last.outcome != "stalemate":
+            victors = last.attackers if last.outcome == "won" else last.defenders
+            return replace(fate, victors=() if thing.name in victors else victors)
+        return fate
 
     def tie(self, relation: Relation) -> Tie:
         state, sides = self.state, (relation.subject, relation.object)

@@ -8,12 +8,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from companion.advisor.chronicle.facts import EARLIER, FORETOLD
 from companion.advisor.chronicle.mentions import Mentions
 from companion.advisor.sentences import sentences
-from companion.language.english import among, event_kinds, implied_kinds, is_small, past_of, stems, words_of
+from companion.language.english import among, event_kinds, implied_kinds, is_small, lemmas, past_of, stems, words_of
 
 _CLAUSE_END = re.compile(r"[,;:—–“”\"()]|\b(?:but|while|until|yet|when|before|after|because|though|who|which|where)\b")
 _DENIALS = frozenset({"not", "never", "t", "neither", "nor", "failed", "refused", "ceased"})
+_LOOKS_BACK = re.compile(r"\b(?:had|still|once|old|ago|before|since|earlier)\b", re.IGNORECASE)
 _FORETELLS = re.compile(r"\b(?:would|will|shall|foret[eo]l|prophe|promis|one day|to come)", re.IGNORECASE)
 
 
@@ -24,16 +26,18 @@ class Event(NamedTuple):
 
 
 class Clause(NamedTuple):
+    subject: int | None
     actors: frozenset[int]  # the names in it, less those that only say where
     names: frozenset[int]
     events: frozenset[Event]
     words: frozenset[str]  # the stems of its other telling words
-    deeds: frozenset[str]  # those of them that are verbs in the past tense
+    verbs: frozenset[str]  # those of them that are verbs in the past tense
     denied: bool
+    passive: bool
 
 
 class Source(NamedTuple):
-    """One sentence of a fact. It has the names of the fact's opening too, for which its pronouns may stand."""
+    """One sentence of a fact, with the names that its pronouns may stand for: in a tale the opening's, else all."""
 
     names: frozenset[int]
     kinds: frozenset[str]
@@ -50,19 +54,23 @@ class Checker:
             runs = re.findall(r"(?<=[a-z,] )[A-Z]\w+(?: [A-Z]\w+)*", fact)
             known |= dict.fromkeys(run for run in runs if given.isdisjoint(words_of(run)) and run != "Shadow")
         self._mentions = Mentions(enumerate(known))
+        self._recalled = {at for at, fact in enumerate(facts) if fact.startswith(EARLIER)}
         self._sources = [list(self._read(fact)) for fact in facts]
 
     def _read(self, fact: str) -> Iterator[Source]:
-        opening = frozenset(self._mentions.of(re.split(r"[:.] ", fact)[0]))
+        lead, _, quoted = fact.partition("“")
+        opening = frozenset(self._mentions.of(lead if sentences(quoted)[1:] else fact))
         for sentence in sentences(fact):
             clauses = tuple(self._clauses(sentence))
+            words = frozenset().union(*(clause.words for clause in clauses))
             kinds = {event.kind for clause in clauses for event in clause.events}
+            kinds |= {event_kinds()[word] for word in words if word in event_kinds() and word != "end"}
             yield Source(
                 opening.union(*(clause.names for clause in clauses)),
                 frozenset(kinds.union(*(implied_kinds().get(kind, ()) for kind in kinds))),
-                frozenset().union(*(clause.words for clause in clauses)),
+                words,
                 clauses,
-                sentence.startswith("It was foretold"),
+                sentence.startswith(FORETOLD),
             )
 
     def _clauses(self, sentence: str) -> Iterator[Clause]:
@@ -80,7 +88,9 @@ class Checker:
         """The facts that a paragraph plainly retells, whether it cites them or not."""
         found = set()
         for clause in (clause for sentence in sentences(paragraph) for clause in self._clauses(sentence)):
-            scores = [max((_shared(clause, source) for source in fact), default=0) for fact in self._sources]
+            scores = [_likeness(clause, fact) for fact in self._sources]
+            if not _LOOKS_BACK.search(paragraph):
+                scores = [0 if at in self._recalled else score for at, score in enumerate(scores)]
             if (best := max(scores, default=0)) >= 2:
                 found |= {at for at, score in enumerate(scores) if score == best}
         return found
@@ -90,8 +100,12 @@ class Checker:
         sources = [source for at in facts for source in self._sources[at]]
 
         def is_supported(sentence: str) -> bool:
+            # What is only foretold bears nothing out, and may not be told as done.
             usable = [source for source in sources if not source.foretold or _FORETELLS.search(sentence)]
-            return all(_bears_out(usable, clause) for clause in self._clauses(sentence))
+            clauses = list(self._clauses(sentence))
+            if any(c.verbs and _likeness(c, sources) > max(1, _likeness(c, usable)) for c in clauses):
+                return False
+            return all(_bears_out(usable, clause) for clause in clauses)
 
         return [sentence for sentence in sentences(paragraph) if not is_supported(sentence)]
 
@@ -131,16 +145,22 @@ def _clause(words: list[str], spans: list[tuple[int, int, int]]) -> Clause:
             before, after = after, before
         elif at not in verbs:
             before = after = None
+            if words[at - 1 : at] in (["that"], ["this"]):  # "into that quarrel" only looks back
+                continue
+            if "VERB" in lemmas(words[at]) and words[at - 1 : at] != ["to"] and words[at + 1 : at + 2] != ["of"]:
+                kinds &= among("grave")  # "let fall", "in the end"
         if words[at + 1 : at + 2] and words[at + 1] in among("idioms"):
             kinds.discard("ruin")
         events |= {Event(kind, before, after) for kind in kinds}
     return Clause(
+        parties[0][2] if parties else None,
         frozenset(id for *_, id in parties),
         frozenset(id for *_, id in spans),
         frozenset(events),
         frozenset(_lemma(words[at]) for at in telling),
-        frozenset(_lemma(words[at]) for at in verbs) - among("states", "idle"),
+        frozenset(_lemma(words[at]) for at in verbs),
         not _DENIALS.isdisjoint(words),
+        any(words[at - 1 : at] in (["was"], ["were"]) for at in verbs),
     )
 
 
@@ -148,31 +168,54 @@ def _shared(clause: Clause, source: Source) -> int:
     return len(clause.names & source.names) + len(clause.words & source.words) if clause.actors <= source.names else 0
 
 
+def _likeness(clause: Clause, sources: list[Source]) -> int:
+    return max((_shared(clause, source) for source in sources), default=0)
+
+
+def _about(sources: list[Source], clause: Clause) -> list[Source]:
+    """Those that have all its actors, or else join its subject to each of the others: "Ama made A, B and C"."""
+    if about := [source for source in sources if clause.actors <= source.names]:
+        return about
+    joining = [s for s in sources if clause.subject in s.names and len(clause.actors & s.names) > 1]
+    return joining if clause.actors <= frozenset().union(*(source.names for source in joining)) else []
+
+
 def _bears_out(sources: list[Source], clause: Clause) -> bool:
-    about = [source for source in sources if clause.actors <= source.names]
+    about = _about(sources, clause)
     for event in clause.events:
         if clause.denied or not (clause.actors or event.kind in among("grave")):
             continue
-        if not any(event.kind in source.kinds for source in about) or _is_reversed(event, about):
+        if not any(event.kind in source.kinds for source in about) or _is_reversed(event, sources):
             return False
-    if not clause.deeds:
+    if _is_contradicted(clause, about):
+        return False
+    if len(clause.actors) > 1 and not about and clause.verbs - among("states", "staying"):
+        return False
+    if not (deeds := clause.verbs - among("states", "staying", "idle")) or not clause.actors:
         return True
-    same = [told for source in about for told in source.clauses if told.deeds & clause.deeds]
-    if same and all(
-        told.denied != clause.denied and len(told.words & clause.words) + len(clause.actors) > 2 for told in same
-    ):
-        return False
-    if len(clause.actors) > 1 and not about:
-        return False
-    known = frozenset().union(*(source.words for source in sources))
-    is_new = clause.actors and not clause.events and len(clause.words) > 1 and known.isdisjoint(clause.words)
-    return not is_new or len(clause.actors) > 1
+    # A deed of no known kind must be mostly in the words of the facts about whoever does it.
+    is_bare = len(clause.actors) == 1 and clause.words == deeds and not clause.passive
+    known = frozenset().union(*(source.words for source in about))
+    return bool(clause.events) or is_bare or len(clause.words & known) >= len(clause.words - known)
+
+
+def _is_contradicted(clause: Clause, sources: list[Source]) -> bool:
+    """Whether the facts tell the same deed, and deny it where this does not, or the other way about."""
+    alike = [
+        told
+        for source in sources
+        for told in source.clauses
+        if told.verbs & clause.verbs and len(told.words & clause.words) + len(clause.actors) > 1 + bool(clause.actors)
+    ]
+    return bool(alike) and all(told.denied != clause.denied for told in alike)
 
 
 def _is_reversed(event: Event, sources: list[Source]) -> bool:
     """Whether the facts have it done to the one who is said to do it, or the other way about."""
-    if event.kind not in among("one_way"):
+    is_harm = event.kind in among("harm") or (event.kind == "ruin" and None not in event)
+    if not is_harm and event.kind not in among("one_way"):
         return False
-    told = [e for source in sources for clause in source.clauses for e in clause.events if e.kind == event.kind]
+    alike = among("harm") if is_harm else {event.kind}
+    told = [e for source in sources for clause in source.clauses for e in clause.events if e.kind in alike]
     agents, patients = {e.agent for e in told}, {e.patient for e in told}
     return event.agent in patients - agents - {None} or event.patient in agents - patients - {None}
