@@ -55,6 +55,7 @@ def test_a_pages_transcripts_are_one_game(page):
     assert not table.moment().question
 
 
+@pytest.mark.slow
 def test_the_readmes_game_comes_out_as_it_says(tmp_path):
     game = new_game(tmp_path)
     say(game, *lines_of(README))
@@ -77,6 +78,7 @@ def runnable(page):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if {b.info for b in runnable(p)} - {"text"}], ids=lambda p: p.name)
+@pytest.mark.slow
 def test_a_pages_examples_run(page, tmp_path):
     """A ``text`` block after a ``python`` one is what it prints."""
     prelude = f'companion() {{ {shlex.join(COMMAND)} "$@"; }}\n'
@@ -97,6 +99,7 @@ def test_a_pages_examples_run(page, tmp_path):
         printed = done.stdout if block.info == "python" else None
 
 
+@pytest.mark.slow
 def test_the_example_table_file_makes_a_game(tmp_path):
     (block,) = blocks(ROOT / "docs" / "table-file.md", "toml")
     game = new_game(tmp_path, block.content)
@@ -130,6 +133,7 @@ def test_the_readme_lists_every_page():
     assert {f"docs/{page.name}" for page in PAGES if page != README} <= set(links(README))
 
 
+@pytest.mark.slow
 def test_the_reference_names_all_that_is_public(tmp_path):
     commands = typer.main.get_command(app).commands
     parameters = [parameter for command in commands.values() for parameter in command.params]

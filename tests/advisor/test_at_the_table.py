@@ -13,6 +13,8 @@ from companion.shipped import shipped
 from tests.advisor.tables import HANG, MYTH, says, suggests
 from tests.running import new_game, say, start, status
 
+pytestmark = pytest.mark.slow
+
 TABLE = 'rules = "creation"\n[[gods]]\nname = "Okami"\n[[gods]]\nname = "Xochi"\n[[gods]]\nname = "Vael"\n'
 BUY = "Scribe, Okami creates a land called Verdant Reach."
 

@@ -106,6 +106,7 @@ def test_a_key_alone_sends_nothing(server, monkeypatch):
     assert check_llm(Settings())[0] and not server.requests
 
 
+@pytest.mark.slow
 def test_plain_play_never_imports_openai():
     code = "from tests.advisor.tables import *; Sitting().play(myth(), *AN_ERA)"
     code += "; import sys; print('openai' in sys.modules)"

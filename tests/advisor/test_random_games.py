@@ -17,6 +17,8 @@ from companion.store.snapshot import opening
 from tests.advisor.tables import Sitting
 from tests.rules.chance import any_setup, play_at_random
 
+pytestmark = pytest.mark.slow
+
 STOCK = shipped("data", "tones.toml").read_text("utf-8").casefold()
 
 

@@ -114,6 +114,7 @@ def test_a_cut_file_is_played_as_far_as_it_goes_and_then_named(tmp_path, ending)
         (None, "Cannot read"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_file_gets_one_line(tmp_path, content, words):
     if content is not None:
         (tmp_path / "a.wav").write_bytes(content)

@@ -11,6 +11,8 @@ import pytest
 
 from tests.running import COMMAND, need, new_game, output, run, start, status
 
+pytestmark = pytest.mark.slow
+
 HEAVY = {"faster_whisper", "ctranslate2", "sounddevice", "av", "onnxruntime", "numpy", "aiohttp", "openai", "httpx"}
 POSIX = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 
@@ -74,7 +76,6 @@ def test_the_demo_plays_to_a_chronicle(tmp_path):
 
 
 @POSIX
-@pytest.mark.slow
 def test_the_terminal_shows_the_game_and_is_given_back(game, tmp_path):
     tmux = [need("tmux"), "-L", f"companion-test-{os.getpid()}"]
 

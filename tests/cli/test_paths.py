@@ -14,6 +14,8 @@ from companion.errors import command_line
 from companion.session import standard_input
 from tests.running import COMMAND, TABLE, need, new_game, output, run
 
+pytestmark = pytest.mark.slow
+
 LATIN_1 = os.fsdecode(b"caf\xe9") if sys.platform == "linux" else "café"  # other systems' names are always Unicode
 
 

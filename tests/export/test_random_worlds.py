@@ -20,6 +20,8 @@ from tests.export.test_book import checked
 from tests.export.test_vault import check_links, notes
 from tests.rules.chance import any_setup, play_at_random
 
+pytestmark = pytest.mark.slow
+
 
 def published(game, folder):
     codex, status = codex_of(game.snapshot), status_of(game.snapshot)

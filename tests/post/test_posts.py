@@ -52,6 +52,7 @@ def at_the_table(game, line):
         assert Table(playing).type(line)[0].tone == "done"
 
 
+@pytest.mark.slow
 def test_a_week_is_previewed_then_applied_then_reported(game):
     before = {path.name: path.read_bytes() for path in game.iterdir()}
     preview = running.output("post", game, WEEK)

@@ -28,6 +28,8 @@ from companion.store.status import status_of
 from tests.rules.chance import Chance, any_setup
 from tests.rules.invariants import check_books, check_meddlers, check_pieces, check_turns
 
+pytestmark = pytest.mark.slow
+
 SEEDS = st.integers(0, 2**32)
 RULE = re.compile(r"[CSB]\d+|table|limit")
 

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.running import new_game, run
+
+pytestmark = pytest.mark.slow
 
 LINES = "My zebra is ill.\nScribe, end the turn.\n"
 

@@ -115,6 +115,7 @@ def test_a_failed_conversion_names_its_cause(ready, monkeypatch, status, last_li
         ("soxr", 'ImportError("DLL load failed while importing soxr_ext")'),
     ],
 )
+@pytest.mark.slow
 def test_windows_without_the_visual_cpp_runtime_is_told_where_to_get_it(tmp_path, library, error):
     (tmp_path / f"{library}.py").write_text(f"raise {error}", "utf-8")
     soundfile.write(tmp_path / "a.wav", [0.0] * 800, 8000)

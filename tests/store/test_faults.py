@@ -31,6 +31,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals or PO
 
 
 @posix
+@pytest.mark.slow
 def test_240_kills_lose_nothing_confirmed_and_leave_nothing_half_done(tmp_path):
     command = [sys.executable, "-m", "tests.store.killing", str(tmp_path), "240"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
