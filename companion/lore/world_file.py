@@ -50,7 +50,7 @@ def read_world(path: Path) -> r.Tables:
         tables = r.Tables(**{name: fields[name] for name in r.Tables.__struct_fields__})
         fault = next(_faults(tables), None)
     except (msgspec.ValidationError, UnicodeError) as error:
-        fault = str(error)
+        fault = f"{error}."
     if fault:
         raise CompanionError(f"The world in {path} is damaged: {printable(fault)} Mend that key, or export it again.")
     return tables

@@ -24,7 +24,7 @@ _LABEL = re.compile(r"(?:From )?(?P<name>[^:!?\"“]{1,80}?)(?: to Everyone)? ?:
 _NEW_VOICE = re.compile(r"(?:>>+|[-–] )\s*")
 _ENDED = re.compile(r"""[.!?]["”’')]*$""")
 _ABOUT_ADVICE = re.compile("suggest|accept|dismiss|chronicle", re.I)
-_BREATH = 1.5  # seconds between two cues of one sentence
+_NO_PAUSE, _BREATH = 0.5, 1.5  # seconds between two cues of one sentence
 _WORDS_A_SECOND = 2.5
 _LONGEST_SENTENCE = 2_000
 
@@ -157,4 +157,6 @@ class Transcript:
         if self._is_called(line.words) and not (self._punctuated and line.words[0].islower()):
             return bool(re.search(r"\b(?:the|a|my|our|his|her|their)$", held.words))
         unended = self._punctuated and not _ENDED.search(held.words)
-        return bool(tie) or (unended and line.span[0] - held.span[1] <= _BREATH)
+        # A capital begins a name or, where a full stop was lost, a new sentence.
+        longest = _NO_PAUSE if line.words[0].isupper() and not held.words.endswith(",") else _BREATH
+        return bool(tie) or (unended and line.span[0] - held.span[1] <= longest)

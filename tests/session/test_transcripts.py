@@ -91,6 +91,10 @@ def test_a_number_that_was_said_is_kept():
         assert [line.words for line in read(text)] == ["15", "7"]
 
 
+def test_a_lost_full_stop_joins_no_reply_to_a_name():
+    assert [line.words for line in read(cues((1, 2, BUY[:-1]), (3, 4, PRICE)))] == [BUY[:-1], PRICE]
+
+
 def test_what_is_said_twice_counts_twice():
     assert len(read(f"1\n{A}\nScribe, end the turn.\n\n2\n{B}\nScribe, end the turn.\n")) == 2
 
