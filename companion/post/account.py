@@ -38,7 +38,7 @@ def play_thread(game: Game, thread: Thread, name: str, after_each: Callable[[], 
     own = ((author, line) for post, author in authors if author is not None for line in post.lines)
     marks = [line_mark(author, line.text) for author, line in own if not line.quoted]
     week, account = Week(game.snapshot, origin_of(name, thread, marks), marks), Account()
-    for post in continued(thread.posts):
+    for post in continued(thread.posts, game.snapshot):
         if (author := owner_of(state := game.snapshot.state, post.author)) is None:
             why = f"Nobody at the table is called {shortened(post.author, 40)}. Head the post with {_authors(state)}."
             account.append((post, [Result(line.number, "failed", why) for line in post.lines if not line.quoted]))

@@ -8,24 +8,31 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from companion.language.orders.filled import Answer, Chosen
-from companion.language.readings import Manner, read
+from companion.language.cast import Cast
+from companion.language.mood import Mood
+from companion.language.moves import Moves
+from companion.language.orders.filled import Answer, Chosen, Meaning, Several
 from companion.language.requests import TakeGo
+from companion.language.tokens import first_sentence
 from companion.language.wake import waking
 from companion.moment import Reply
 from companion.post.markup import without_emoji
 from companion.post.thread import Post, PostLine
 from companion.post.weeks import Receipt, Week, line_mark
 from companion.rules import events as e
-from companion.rules.commands import Done
+from companion.rules.commands import Done, Tell
 from companion.session.authors import Author
+from companion.session.speakers import name_of
 from companion.session.table import Table
 from companion.store import entries as j
 from companion.store.game import Game
 from companion.store.snapshot import Snapshot
+from companion.understand.decisions import Act, Input
+from companion.understand.utterance import Written, understand
 
 _BULLET = re.compile(r"^(?:[-*+•]|\d{1,2}[.)])\s+")
 _IN_QUOTES = re.compile(r"""["“„«][^"“”„«»]+["“”»][.,]?""")
+# For a line that is not understood, and yet heads a myth.
 _OPENS_A_PASSAGE = re.compile(
     r"\b(?:here is|here['’]s|this is|tells?) (?:how|the myth|the story)\W*$"
     r"|(?:\b(?:tells?|begins?|starts?|has|have)(?: \w+){0,3}|\w['’]s|^my) (?:myth|story|tale|legend|origin|deed|era)"
@@ -60,8 +67,24 @@ def _gives_a_name(event: e.Event) -> bool:
     return isinstance(event, e.DeityBorn | e.GodJoined | e.Renamed)
 
 
-def continued(posts: list[Post]) -> Iterator[Post]:
+def _meaning(text: str, cast: Cast, mood: Mood) -> Meaning | None:
+    """What the table would do about the head of this line."""
+    decision = understand(Written(text), Moves(cast, mood)).decision if first_sentence(text) else None
+    return decision.candidate.meaning.reading.meaning if isinstance(decision, Act) else None
+
+
+def _opens_a_passage(line: str, cast: Cast) -> bool:
+    command = without_emoji(line[:_LONGEST_COMMAND])
+    if _OPENS_A_PASSAGE.search(command):
+        return True
+    meaning = _meaning(command, cast, Mood(typed=True, speaker=0))
+    orders = meaning.orders if isinstance(meaning, Several) else (meaning,)
+    return any(isinstance(order, Tell) or getattr(order, "with_myth", False) for order in orders)
+
+
+def continued(posts: list[Post], snapshot: Snapshot) -> Iterator[Post]:
     """In a chat, a myth runs on into its teller's next message if it has no words yet, or is still to say "done"."""
+    cast = Cast(snapshot)
     for _, group in groupby(posts, lambda post: post.author):
         run, held = list(group), None
         closes = [any(_DONE.fullmatch(line.text) for line in post.lines) for post in run]
@@ -70,7 +93,7 @@ def continued(posts: list[Post]) -> Iterator[Post]:
         for at, post in enumerate(run):
             held = held or post._replace(lines=[])
             held.lines.extend(post.lines)
-            opens = [bool(_OPENS_A_PASSAGE.search(without_emoji(x.text[:_LONGEST_COMMAND]))) for x in post.lines]
+            opens = [_opens_a_passage(line.text, cast) for line in post.lines] if at < len(run) - 1 else []
             is_open = (is_open or any(opens)) and not closes[at]
             if at == len(run) - 1 or not ((opens and opens[-1]) or (is_open and (at < last_close or not opens))):
                 yield held
@@ -82,6 +105,7 @@ class PostPlay:
         self.results: list[Result] = []
         self._game, self._author, self._week = _Copy(snapshot), author, week
         self._table = Table(self._game, clock=lambda: 0.0)  # no question lapses and no myth pauses
+        self._given = Input("", "post", name_of(snapshot.state, author))
         self._marks: dict[str, list[str]] = {"seen": [], "commands": [], "words": [], "namings": []}
         self._changed = False  # a new line has come, so what failed after it deserves another try
         self._unopened: int | None = None  # the line that should have opened a passage
@@ -116,7 +140,7 @@ class PostPlay:
         if self._game.snapshot.state.open_passage or _DONE.fullmatch(command) or (woken and woken.how == "named"):
             self._unopened = None
         unplayed = self.results[-1].outcome in ("failed", "before")
-        if unplayed and not (self._unopened or dictating) and _OPENS_A_PASSAGE.search(command[:_LONGEST_COMMAND]):
+        if unplayed and not (self._unopened or dictating) and _opens_a_passage(command, self._table.clerk.cast):
             self._unopened = line.number  # a myth's sentences must never be taken for commands
 
     def _begin(self) -> None:
@@ -124,7 +148,7 @@ class PostPlay:
             self._changed = True
             self._close_passage()
             if self._author != "gm":
-                self._table.order(TakeGo(self._author))
+                self._table.order(TakeGo(self._author))  # for a player who has several gods
 
     def _close_passage(self) -> None:
         if self._game.snapshot.state.open_passage:
@@ -137,9 +161,9 @@ class PostPlay:
     def _answers(self, text: str) -> bool:
         if not self._asking:
             return False
-        readings = read(text, self._table.clerk.cast, Manner(awaited=self._table.awaited(), typed=True))
+        meaning = _meaning(text, self._table.clerk.cast, self._table.mood(self._given))
         brief = not self._unopened or len(text.split()) <= _LONGEST_ANSWER
-        return brief and bool(readings) and isinstance(readings[0].meaning, Answer | Chosen)
+        return brief and isinstance(meaning, Answer | Chosen)
 
     def _fail(self, line: PostLine, why: str) -> None:
         self.results.append(Result(line.number, "failed", why))
@@ -147,10 +171,12 @@ class PostPlay:
     def _type(self, line: PostLine, text: str, mark: str) -> None:
         answered, self._asking = self._asking if self._answers(text) else None, None
         written = len(self._game.bodies)
-        replies: list[Reply] = self._table.type(text)
+        replies: list[Reply] = self._table.take(self._given._replace(content=text))
         bodies = self._game.bodies[written:]
         events = [event for body in bodies if isinstance(body, j.Played) for event in body.events]
-        said, tones = " ".join(reply.text for reply in replies), {reply.tone for reply in replies}
+        tones = {reply.tone for reply in replies}
+        done = " ".join(reply.text for reply in replies if reply.tone not in ("refused", "question"))
+        undone = " ".join(reply.text for reply in replies if reply.tone in ("refused", "question"))
         if answered:
             index, asked_mark = answered
             self.results[index] = self.results[index]._replace(
@@ -162,13 +188,14 @@ class PostPlay:
             self._marks["namings"] += [mark] if any(map(_gives_a_name, events)) and not answered else []
         if any(isinstance(body, j.Marked) and body.listening is not None for body in bodies):
             self._fail(line, "That works only at the table.")
-        elif "refused" in tones:
-            self._fail(line, said)
-        elif "question" in tones:
+            return
+        if done or not undone:  # one sentence of a line may be played, and the next refused
+            self.results.append(Result(line.number, "played" if replies else "words", done or text))
+        if "question" in tones:
             self._asking = len(self.results), mark
-            self._fail(line, f"{said}\nIt went unanswered: say it in that line.")
-        else:
-            self.results.append(Result(line.number, "played" if replies else "words", said or text))
+            self._fail(line, f"{undone}\nIt went unanswered: say it in that line.")
+        elif undone:
+            self._fail(line, undone)
 
     def finish(self) -> list[j.Body]:
         """What to write: the post and its receipt as one entry, and then any sounds that it taught."""
