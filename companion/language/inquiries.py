@@ -7,6 +7,7 @@ from companion.language.requests import Ask
 from companion.language.terms import compiled, cue, terms
 
 LONGEST_QUESTION = 200
+_OF_THE_WORLD = ("year", "offers", "wars", "enemies", "allies", "ruler", "capital", "worshippers", "home", "curses")
 _NUMBERS = {word: n for n, word in enumerate(ORDINALS, start=1)} | {word: n for n, word in enumerate(UNITS)}
 _ABOUT = re.compile(
     r"(?i)(?:what do (?:we|you|i) know (?:about|of)|tell (?:me|us) (?:about|of)|(?:who|what)(?: is| are| was| were|'s)"
@@ -27,12 +28,28 @@ def _tidied(text: str) -> str:
     return cue("asked").sub("", cue("asking").sub("", text), count=1)
 
 
+def _subject(words: str) -> str:
+    """What is left without the small words at either end. A name keeps its "the"."""
+    said = list(re.finditer(r"[^\s,']+", words))
+    telling = [at for at, word in enumerate(said) if not cue("filler").fullmatch(word[0])]
+    if not telling:
+        return ""
+    first = telling[0] - (telling[0] > 0 and said[telling[0] - 1][0].lower() == "the")
+    return words[said[first].start() : said[telling[-1]].end()]
+
+
 def history_question(text: str) -> Ask | None:
-    """One of the questions in data/history.toml."""
+    """One of the questions in data/history.toml. Its ``text`` holds the subject's name, and maybe other words."""
     asked = _tidied(text)
-    for aspect, patterns in terms().questions.items():
-        for found in filter(None, (compiled(pattern).fullmatch(asked) for pattern in patterns)):
-            return Ask("about", text=found.groupdict().get("name") or "", aspect=aspect)
+    # A word with a capital is part of a name, and tells nothing of the question.
+    masked = re.sub(r"(?<= )[A-Z]\w+", lambda word: "x" * len(word[0]), asked)
+    if not cue("question").match(masked) or cue("not_history").search(masked):
+        return None
+    for aspect, pattern in terms().questions.items():
+        if found := compiled(rf"\b(?:{pattern})(?!\w)").search(masked):
+            name = _subject(asked[: found.start()]) or _subject(asked[found.end() :])
+            if name or aspect in _OF_THE_WORLD:
+                return Ask("about", text="" if aspect in ("year", "offers") else name, aspect=aspect)
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from companion.language.english import is_small, lemmas
 from companion.language.parties import known, new_entry, short_name
 from companion.language.terms import nouns
 from companion.language.tokens import sentences
@@ -17,7 +18,12 @@ _RECENT_PASSAGES = 12  # older offers lapse
 _MOST_IN_A_PASSAGE = 12
 _WORD = r"[^\W\d_a-z][^\W\d_]+(?:-[^\W\d_]+)*"
 _NAME = re.compile(rf"(?<![\w'’-])(?:[Tt]he )?{_WORD}(?:(?: of the | of | the | ){_WORD})*")
-_LEADS_TO = r"(?:[,:]| called| named| of)? (?:(?:the )?[^\W\d_a-z]\w*(?:, | and |, and | ))*$"
+_LEADS_TO = r"(?:[,:]| called| named| of|(?<=capital) is)? (?:(?:the )?[^\W\d_a-z]\w*(?:, | and |, and | ))*$"
+_LEADS = {
+    "region": "call(?:s|ed)? (?:it|that|the place)|across",
+    "settlement": "in|into|at|under|near|beneath|towards?|reach(?:es|ed)?",
+    "group": "(?:war|allied|alliance|peace|trades?) (?:with|on|against)",
+}
 
 
 class Offer(NamedTuple):
@@ -31,31 +37,31 @@ def _everyday() -> frozenset[str]:
     return frozenset(shipped("data", "everyday_words.txt").read_text("utf-8").split())
 
 
+def _is_english(word: str) -> bool:
+    return word in _everyday() or is_small(word) or bool(lemmas(word))
+
+
 def _guessed(name: str, before: str, after: str) -> NewEntry:
     """Its kind goes by the noun that introduces it, or else by the words around it."""
     noun = re.search(rf"\b([a-z]+){_LEADS_TO}", before)
     if noun and noun[1] in nouns():
         return new_entry(name, "settlement", nouns()[noun[1]][0])
-    if re.search(r"(?i)\bcall(?:s|ed)? (?:it|that|the place) $", before):
-        return new_entry(name, "region")
-    placed = re.search(r"(?i)\b(?:in|into|at|under|near|beneath|across|towards?|capital is) $", before)
-    return new_entry(name, "settlement" if placed and not after.startswith(("'s", "’s")) else "being")
+    usual = next((kind for kind, lead in _LEADS.items() if re.search(rf"(?i)\b(?:{lead}) $", before)), "being")
+    return new_entry(name, "being" if after.startswith(("'s", "’s")) else usual)
 
 
 @lru_cache(maxsize=256)
 def _names_in(text: str) -> list[tuple[NewEntry, str]]:
-    """A sentence's first word has a capital anyway, so it counts only with a second, or where it recurs."""
+    """A sentence's first word has a capital anyway, so it counts only if it is a title or no English word."""
     found = []
     for sentence in sentences(text):
         for name in _NAME.finditer(sentence):
             start, (first, _, rest) = name.start(), name[0].partition(" ")
-            if not re.search(r"[\w,] $", sentence[:start]) and first.lower() != "the":
-                if not rest or rest.startswith("of "):
-                    continue
-                if first.lower() not in nouns() and (first.lower() in _everyday() or rest.startswith("the ")):
-                    start += len(first) + 1
+            opens = not re.search(r"[\w,] $", sentence[:start]) and not (first.lower() == "the" and rest)
+            if opens and not (rest and first.lower() in nouns()) and _is_english(first.lower()):
+                start += len(first) + 1 + (3 if rest.startswith("of ") else 0)
             said = sentence[start : name.end()]
-            if (not said.isupper() and not said[0].islower()) or said.startswith("the "):
+            if said and not said.isupper() and not is_small(said.lower()):
                 found.append((_guessed(said, sentence[:start], sentence[name.end() :]), sentence.strip()))
     return found
 

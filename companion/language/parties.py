@@ -8,9 +8,10 @@ from typing import cast
 from rapidfuzz import fuzz
 
 from companion.language.cast import HEARD_BY_SOUND
+from companion.language.english import lemmas
 from companion.language.sounds import bare, sound_key
-from companion.language.terms import nouns
-from companion.rules.history import EntryKind, Mention, NewEntry, Party
+from companion.language.terms import cue, nouns
+from companion.rules.history import EntryKind, Mention, NewEntry, Party, Relation
 from companion.rules.pieces import Thing
 from companion.rules.state import State
 from companion.rules.wording import is_plural, name_key
@@ -21,11 +22,6 @@ _NO_NAME = re.compile(
     r"(?i)(?:i|we|you|he|she|it|they|them|him|her|his|its|their|my|our|your|me|us|this|that|these|those|there|here|who"
     r"|what|which|where|when|why|how|if|maybe|perhaps|no|not|nobody|nothing|none|every\w*|some\w*|any\w*|all|both|each"
     r"|an?|and|or|but|is|are|was|do|does|did|can|could|should|would|will|let|to|in|on|at|for|with|gm)\b"
-)
-_INTRODUCED = re.compile(
-    r"(?i)(?:(?:an?|the|some|their|its|his|her|two|three|four|five|six|\d+) )?(?P<qualities>(?:[\w-]+ ){0,3}?)"
-    r"(?P<noun>[\w-]+)(?:,? (?:(?:that|which|who) (?:is|are) )?(?:called|named|known as)|,? (?:that |which )?"
-    r"(?:they|we|i) (?:call|name)| by the name of| of|[,:]|(?-i:(?= (?:the )?[A-Z]))) (?P<names>.+)"
 )
 
 
@@ -66,6 +62,13 @@ def known(state: State, said: str, *, loosely: bool = True) -> Party | None:
     if len(close) == 1:
         return Party("thing", close[0].id)
     return next((Party("thing", thing.id) for thing in _last_spoken_of(state, recent) if _is_meant(thing, said)), None)
+
+
+def named_among(state: State, words: str) -> Party | None:
+    """The first that any run of these words names."""
+    said = words.split()[: 2 * _LONGEST_NAME]
+    runs = (" ".join(said[at:end]) for at in range(len(said)) for end in range(len(said), at, -1))
+    return next((party for run in runs if (party := known(state, run, loosely=run == words or not run.islower()))), None)
 
 
 def _last_spoken_of(state: State, recent: list[Thing]) -> list[Thing]:
@@ -118,6 +121,19 @@ def new_entry(name: str, usual: str, noun: str = "") -> NewEntry:
     return NewEntry(name, cast(EntryKind, kind), noun)
 
 
+def rulers(state: State, mention: Mention) -> list[Relation]:
+    """The reigns that it is a party to, on either side."""
+    return [tie for tie in state.ties(mention) if tie.kind == "rules"] if isinstance(mention, Party) else []
+
+
+def _is_a_new_name(said: str, careless: bool, introduced: bool) -> bool:
+    """With no capitals to go by, an English word is a name only if it is given as one: "a city called hope"."""
+    if not said.islower():
+        return _is_a_name(said, careless=False)
+    plausible = (careless or introduced) and _is_a_name(said, careless=True)
+    return plausible and (introduced or not any(map(lemmas, bare(said).split()[:1])))
+
+
 def _one(state: State, said: str, usual: str, careless: bool, noun: str = "") -> Mention | None:
     said = said.strip('"“” ')
     if party := known(state, said, loosely=not noun):
@@ -125,27 +141,30 @@ def _one(state: State, said: str, usual: str, careless: bool, noun: str = "") ->
     title, _, rest = said.partition(" ")
     if title.lower() in nouns() and (party := known(state, rest)):
         return party
-    named = _is_a_name(said, careless) or (noun and said.islower() and _is_a_name(said, careless=True))
-    return new_entry(said, usual, noun) if usual and named else None
+    if qualified := cue("qualified").fullmatch(said):
+        last, name = qualified["qualities"].split()[-1], qualified["name"]
+        if (party := known(state, name)) or not name[0].islower():
+            return party or _one(state, name, usual, careless, nouns().get(last, (noun,))[0])
+    titled = careless and title in nouns() and nouns()[title][1] == "person" and _is_a_name(rest, careless)
+    return new_entry(said, usual, noun) if usual and (titled or _is_a_new_name(said, careless, bool(noun))) else None
 
 
 def mentions(state: State, said: str, usual: str, *, careless: bool = False, noun: str = "") -> list[Mention]:
     """All that the words name, or nothing if any of them names nothing. With no ``usual`` kind, none may be new."""
-    said = re.sub(r"(?i)^(?:both|all of|all|the whole of|the people of) ", "", said.strip(" ,"))
-    if party := known(state, said, loosely=not noun):
+    said = said.strip(" ,")
+    if party := known(state, said, loosely=not noun) or known(state, said := cue("share").sub("", said), loosely=False):
         return [party]
-    introduced = _INTRODUCED.fullmatch(said)
-    if introduced and (called := re.search(r"(?i) (?:called|named) ", said) or introduced["noun"].islower()):
-        word = introduced["noun"].lower()
-        if word in nouns() or isinstance(called, re.Match):
-            noun = noun or (nouns()[word][0] if word in nouns() else word)
-            return mentions(state, introduced["names"], usual, careless=careless, noun=noun)
-    name, comma, apposition = said.partition(", ")
-    if (
-        comma
-        and (what := re.fullmatch(r"(?:an?|the|their|its) (?:[a-z-]+ ){0,2}([a-z-]+)", apposition))
-        and what[1] in nouns()
-    ):
-        return mentions(state, name, usual, careless=careless, noun=what[1])
-    found = [_one(state, part, usual, careless, noun) for part in re.split(r",? and |, | & ", said)]
-    return [each for each in found if each] if all(found) else []
+    if introduced := cue("introduced").fullmatch(said):
+        word, names = introduced["noun"].lower(), introduced["names"]
+        meant = nouns().get(word)
+        if introduced["of"] and meant and meant[1] == "person" and introduced["noun"].islower():
+            realms = mentions(state, names, "")
+            return [tie.subject for x in realms for tie in rulers(state, x) if tie.object == x] or realms
+        if introduced["called"] or (meant and introduced["noun"].islower()):
+            found = mentions(state, names, usual, careless=careless, noun=noun or (meant[0] if meant else word))
+            if found and (introduced["called"] or not names.islower()):
+                return found
+    if (apposed := cue("apposed").fullmatch(said)) and apposed["noun"] in nouns():
+        return mentions(state, apposed["name"], usual, careless=careless, noun=apposed["noun"])
+    each = [_one(state, part, usual, careless, noun) for part in re.split(r",? and |, | & ", said)]
+    return [one for one in each if one] if all(each) else []

@@ -1,6 +1,7 @@
 """A sentence of history as a command: "the Moths flee to Ashfall and found a city called Wick"."""
 
 import re
+from collections.abc import Iterable, Sequence
 from typing import cast
 
 from companion.language.clauses import ClauseReader
@@ -8,42 +9,74 @@ from companion.language.parties import known
 from companion.language.terms import cue
 from companion.rules import commands as c
 from companion.rules.decide import decide
-from companion.rules.history import NewEntry, Party
+from companion.rules.history import Mention, NewEntry, Party
 from companion.rules.state import State
 
 _LONGEST = 400  # characters
 _MOST_CLAUSES = 5
 _MOST_JOINTS = 8  # that are tried for the end of a clause
 _LONGEST_SUBJECT = 8  # words
+_WORKINGS = ("curse", "empowerment", "inspiration", "protection", "miracle", "prophecy", "artefact")
 
 
 def _tidied(text: str) -> str:
     return cue("opening").sub("", " ".join(text.replace("’", "'").split()).rstrip(".! "))
 
 
+def _names(state: State, sides: Iterable[Mention]) -> str:
+    return " and ".join(x.name if isinstance(x, NewEntry) else state.name_of(x) for x in sides)
+
+
 def _facts(reader: ClauseReader, text: str, clauses: int = _MOST_CLAUSES) -> list[c.Fact]:
     """A later clause may leave out its subject, or take the last object as one with "which" or "who"."""
     joints = list(cue("joint").finditer(text))
+    partly: list[c.Fact] = []
     for joint in joints if clauses > 1 and len(joints) <= _MOST_JOINTS else ():
-        if first := reader.facts(text[: joint.start()]):
-            rest, said = text[joint.end() :], next((x for x in first if isinstance(x, c.Relate | c.Enter)), None)
-            if isinstance(said, c.Relate):
-                sides = said.objects if joint["relative"] else said.subjects
-            else:
+        if not (first := reader.facts(text[: joint.start()])):
+            continue
+        rest, said = text[joint.end() :], next((x for x in first if isinstance(x, c.Relate | c.Unrelate | c.Enter)), None)
+        match said:
+            case c.Relate(_, subjects, objects):
+                sides: Sequence[Mention] = objects if joint["relative"] else subjects
+                rest = re.sub(r"(?<= )it\b(?!')", lambda _: _names(reader.state, objects), rest)  # noqa: B023
+            case c.Unrelate():
+                sides = (said.subject,)
+            case _:
                 sides = said.entries if said else ()
-            subject = " and ".join(x.name if isinstance(x, NewEntry) else reader.state.name_of(x) for x in sides)
-            continued = f"{subject} {re.sub(r'(?i)^(?:they|it|he|she) ', '', rest)}"
-            if later := (subject and _facts(reader, continued, clauses - 1)) or _facts(reader, rest, clauses - 1):
-                return first + later
-    return reader.facts(text)
+        subject = _names(reader.state, sides)
+        continued = f"{subject} {re.sub(r'(?i)^(?:they|it|he|she) ', '', rest)}"
+        is_whole = not subject or re.match(r"[Tt]he |[A-Z]", rest)
+        if later := (not is_whole and _facts(reader, continued, clauses - 1)) or _facts(reader, rest, clauses - 1):
+            return first + later
+        if joint["adding"] and not partly and _is_lore(reader.state, rest):
+            about = next((x.id for x in sides if isinstance(x, Party) and x.what == "thing"), None)
+            partly = [*first, c.Tell("note", thing=about, text=_written(text))]
+    return reader.facts(text) or partly
+
+
+def _is_lore(state: State, text: str) -> bool:
+    """Words that go on with the story, and are no order, correction or remark of the table's."""
+    gods = {name.lower() for god in state.gods for name in (god.name, god.player) if name}
+    named = re.match(rf"(?:{'|'.join(map(re.escape, gods))})\b", text.lower())
+    return not (named or cue("unsure").search(text) or cue("of_the_game").search(text))
+
+
+def _written(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
 
 
 def _described(state: State, text: str) -> c.DescribeThing | None:
-    for found in filter(None, (cue(name).fullmatch(text) for name in ("aspect_of", "own_aspect", "means"))):
+    for name in ("aspect_of", "own_aspect", "means", "works"):
+        if not (found := cue(name).fullmatch(text)):
+            continue
         said = {"its": "it", "their": "they"}.get((found["thing"] or "").lower(), found["thing"])
         party = known(state, said) if said else next((Party("thing", x.id) for x in reversed([*state.world()])), None)
-        if party and party.what == "thing":
-            return c.DescribeThing(party.id, found["text"], "flaw" if found.groupdict().get("flaw") else "description")
+        if not party and said and (laid := cue("laid_on").fullmatch(said)) and (on := known(state, laid["thing"])):
+            kind = "curse" if laid["curse"] else "empowerment"
+            party = next((Party("thing", x.id) for x in state.standing(kind) if Party("thing", x.target or 0) == on), None)
+        thing = state.things[party.id] if party and party.what == "thing" else None
+        if thing and (name != "works" or (thing.kind in _WORKINGS and not thing.description)):
+            return c.DescribeThing(thing.id, found["text"], "flaw" if found.groupdict().get("flaw") else "description")
     return None
 
 
@@ -52,6 +85,11 @@ def _struck(facts: list[c.Fact]) -> c.Unrelate | None:
         case [c.Relate(kind, (Party() as subject,), objects)] if all(isinstance(x, Party) for x in objects):
             return c.Unrelate((kind,), subject, cast(tuple[Party, ...], objects), mistaken=True)
     return None
+
+
+def _ends_nothing(state: State, fact: c.Fact) -> bool:
+    """A peace after a war that nobody recorded is still worth a note."""
+    return isinstance(fact, c.Unrelate) and not fact.mistaken and not isinstance(decide(state, fact), tuple)
 
 
 def statement(state: State, text: str) -> c.Fact | c.Record | None:
@@ -63,6 +101,9 @@ def statement(state: State, text: str) -> c.Fact | c.Record | None:
     if struck := cue("strike").match(text):
         return _struck(_facts(reader, text[struck.end() :]))
     facts = _facts(reader, text)
+    idle = [fact for fact in facts if _ends_nothing(state, fact)]
+    if idle and isinstance(first := idle[0], c.Unrelate) and first.subject.what == "thing":
+        facts = [*(x for x in facts if x not in idle), c.Tell("note", thing=first.subject.id, text=_written(text))]
     return c.Record(tuple(facts)) if len(facts) > 1 else facts[0] if facts else _described(state, text)
 
 
@@ -74,7 +115,7 @@ def note(state: State, text: str) -> c.Tell | None:
         subject = re.sub(r"(?i)^(?:in|the people of) |(?:'s?|,)$", "", " ".join(said[:size]))
         party = None if re.fullmatch(r"(?i)it|they|them|he|him|she|her|there", subject) else known(state, subject)
         if party and party.what == "thing":
-            return c.Tell("note", thing=party.id, text=f"{text[0].upper()}{text[1:]}.")
+            return c.Tell("note", thing=party.id, text=_written(text))
     return None
 
 

@@ -2,8 +2,9 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from functools import cache
-from typing import cast
+from typing import Literal, cast
 
 import msgspec
 
@@ -12,16 +13,27 @@ from companion.rules.history import EntryKind, RelationKind
 from companion.rules.wording import plural
 from companion.shipped import shipped
 
+Sort = Literal["", "place", "town", "people", "god", "item", "ruler"]
+
 
 class Verb(msgspec.Struct, frozen=True):
     means: tuple[RelationKind, ...]
     say: tuple[str, ...]
     new: tuple[str, str] = ("", "")
+    by: Sort = ""
+    of: Sort = ""
     turned: bool = False
     instead: bool = False
     mutual: bool = False
     ends: bool = False
     alone: bool = False
+
+    def frames(self) -> Iterator[str]:
+        for say in self.say:
+            subject = say if "<A>" in say else f"<A> (?:{say})" if "<" not in say else f"<A> {say}"
+            yield subject if "<B>" in say else f"{subject} <B>"
+            if "<B>" not in say and (self.mutual or self.alone):
+                yield subject
 
 
 class Terms(msgspec.Struct, frozen=True):
@@ -30,7 +42,7 @@ class Terms(msgspec.Struct, frozen=True):
     cues: dict[str, str]
     nouns: dict[str, str]
     verbs: tuple[Verb, ...]
-    questions: dict[Aspect, tuple[str, ...]]
+    questions: dict[Aspect, str]
 
 
 @cache
@@ -50,7 +62,7 @@ def nouns() -> dict[str, tuple[str, EntryKind]]:
 def compiled(pattern: str) -> re.Pattern[str]:
     """With its shorthands written out. Letter case does not count."""
     if "~" in pattern:
-        pattern = re.sub(r"(?<=[a-z])e(?=[|)~])", "e?", pattern).replace("~", "(?:s|es|[a-z]?ed|[a-z]?ing)?")
+        pattern = re.sub(r"(?<=[a-z]{2})e(?=[|)~])", "e?", pattern).replace("~", "(?:s|es|[a-z]?ed|[a-z]?ing)?")
     lists = {"RULER": terms().nouns["ruler"].split(), "NOUN": sorted(nouns(), key=len, reverse=True)}
     meanings = terms().shorthands | {name: "|".join(choices) for name, choices in lists.items()}
     for name, meaning in meanings.items():

@@ -65,6 +65,7 @@ def _which(links: list[Link]) -> str:
 def history(codex: Codex, aspect: Aspect, name: str) -> str:
     links = codex.names.find(name) if name else []
     exact = bool(links) and name_key(links[0].name) == name_key(name)
+    links = links if exact else codex.names.named_in(name, any_case=True)[:1] or links
     if len(links) > 1 and not exact:
         return _which(links)
     if name and not links:

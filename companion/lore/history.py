@@ -44,7 +44,7 @@ _ASKED: dict[Aspect, _Asked] = {
     "origin": _Asked("no origin of {}", ("came from", "split from"), 0),
     "dwellers": _Asked("nobody who lives in {}", cue=r"liv(e|es|ed)|dwell\w*"),
     "neighbours": _Asked("no neighbour of {}", BEARINGS, None, r"north|south|east|west|beside|borders?"),
-    "home": _Asked("no home or place of {}", cue=r"liv(e|es|ed)|dwell\w*|lies"),
+    "home": _Asked("no home or place of {}", ("lives in",), cue=r"liv(e|es|ed)|dwell\w*|lies"),
     "contents": _Asked("nothing in {}"),
     "curses": _Asked("no curse on {}"),
     "gifts": _Asked("no gift to {}"),
@@ -126,7 +126,9 @@ def history_lines(codex: Codex, aspect: Aspect, key: Key | None) -> list[Line]:
     if aspect == "year":
         return [[f"it is year {codex.world.year:,}, in era {codex.world.era}"]]
     asked = _ASKED[aspect]
-    if key and aspect in _OWN_WAYS:
+    if aspect == "curses" and not key:
+        lines, over = [with_effect(codex, x) for x in codex.tables.things if x.kind == "curse" and x.standing], []
+    elif key and aspect in _OWN_WAYS:
         lines, over = _OWN_WAYS[aspect](codex, key), []
     else:
         members = [] if not key else household(codex, key) if asked.wide else [key]

@@ -8,7 +8,7 @@ from companion.rules.fields import FORGOTTEN
 from companion.rules.history import Party, Relation, relation_words
 from companion.rules.pieces import Thing
 from companion.rules.state import State
-from companion.rules.wording import a, counted, is_plural, listed
+from companion.rules.wording import a, is_plural, listed
 
 
 def _statements(state: State, relations: Sequence[Relation], ended: bool = False) -> Iterator[str]:
@@ -41,6 +41,10 @@ def history_lines(before: State, after: State, events: Sequence[e.Event]) -> lis
         match event:
             case e.EntryAdopted():
                 lines.append(f"{after.things[event.thing].name} is now one of the Created.")
+            case e.ThingMade(made) if made.was_entry is not None:
+                lines.append(f"{made.name} was in the lore already, and keeps its history.")
+            case e.EntryClassed():
+                lines.append(f"{after.things[event.thing].name} is {a(event.noun or event.entry)}.")
             case e.ThingDescribed():
                 name = after.things[event.thing].name
                 whose = f"the flaw of {name}" if event.aspect == "flaw" else name
@@ -55,13 +59,13 @@ def history_lines(before: State, after: State, events: Sequence[e.Event]) -> lis
                 begun += _found(after, event) if isinstance(event, e.Related) else []
                 parties += (event.subject, event.object)
     ended = {r.id: r for party in parties for r in before.ties(party) if after.relations[r.id].until}
-    lines += [f"{line.rstrip('.')}." for line in _statements(after, begun)]
+    lines += [f"{line.rstrip('.')}." for line in _statements(after, list(dict.fromkeys(begun)))]
     lines += [f"{line}." for line in _statements(after, list(ended.values()), ended=True)]
     if new := [event.thing for event in events if isinstance(event, e.EntryMade) and event.thing.name != FORGOTTEN]:
         entries = "; ".join(f"{thing.name}, {a(thing.noun or str(thing.entry))}" for thing in new)
         lines.append(f"new in the lore: {entries}.")
     if (passed := after.year - before.year) > 0:
-        lines.append(f"{counted(passed, 'year')} {'passes' if passed == 1 else 'pass'}: it is year {after.year:,}.")
+        lines.append(f"{passed:,} {'year passes' if passed == 1 else 'years pass'}: it is year {after.year:,}.")
     elif passed or any(isinstance(event, e.YearsPassed) for event in events):
         lines.append(
             f"it is year {after.year:,}." if passed else f"the telling counted those: it is year {after.year:,}."

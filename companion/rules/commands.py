@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Struct
 
 from companion.rules.fields import Ref, Words
-from companion.rules.history import Direction, Mention, NewEntry, Party, RelationKind
+from companion.rules.history import Direction, EntryKind, Mention, NewEntry, Party, RelationKind
 
 Side = Literal["god", "shadow"]
 Trait = Literal["portfolio", "appearance", "personality", "shadow", "player"]
@@ -368,6 +368,14 @@ class Enter(_Command, frozen=True):
     directions: tuple[Direction, ...] = ()
 
 
+class ClassEntry(_Command, frozen=True):
+    """Says what an entry is, in place of what it was taken for."""
+
+    thing: int
+    entry: EntryKind
+    noun: str = ""
+
+
 class Relate(_Command, frozen=True):
     """Begins a relation from each subject to each object. ``instead`` ends the subjects' other homes or gods."""
 
@@ -397,7 +405,7 @@ class DismissNames(_Command, frozen=True):
     passages: tuple[int, ...]
 
 
-Fact: TypeAlias = Enter | Relate | Unrelate | PassYears | DescribeThing | DecideFate | Tell
+Fact: TypeAlias = Enter | ClassEntry | Relate | Unrelate | PassYears | DescribeThing | DecideFate | Tell
 
 
 class Record(_Command, frozen=True):
@@ -414,5 +422,5 @@ Command: TypeAlias = (
     | Tell | Dictate | Done | Reword | Rename | Describe | Join | SetPresence
     | CorrectBalance | CorrectPrice | WithdrawPurchase | WithdrawAward | Propose | CastVotes | CloseVote
     | WithdrawMyth | DescribeThing | Pin | Enter | Relate | Unrelate | PassYears | Record | CorrectDie
-    | DismissNames
+    | DismissNames | ClassEntry
 )  # fmt: skip

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.rules.commands import Aspect, Command, Fate, Named, Presence, Reason, Side, Trait
 from companion.rules.fields import Ref, Words
-from companion.rules.history import Party, RelationKind
+from companion.rules.history import EntryKind, Party, RelationKind
 from companion.rules.pieces import Award, Deity, Fight, Helper, Passage, ShadowRoll, Thing, Toll
 from companion.rules.setup import Seat
 from companion.rules.state import Phase
@@ -249,6 +249,12 @@ class EntryAdopted(_Event, frozen=True):
     kind: str | None = None
 
 
+class EntryClassed(_Event, frozen=True):
+    thing: int
+    entry: EntryKind
+    noun: Annotated[str, Words("piece of history", left="", quotable=False)] = ""
+
+
 class ThingDescribed(_Event, frozen=True):
     thing: int
     text: Annotated[str, Words(lambda event: event.aspect, left="")]
@@ -375,5 +381,5 @@ Event: TypeAlias = (
     | PassageWithdrawn | EntryMade | EntryAdopted | ThingDescribed | Pinned | Related | Unrelated | YearsPassed
     | TakenBack | ThingRestored | RelationsRestored | DescriptionWithdrawn | YearsWithdrawn | SuggestionRestored
     | DieCorrected | MeddlingWithdrawn | RollReopened | MeddlerWithdrawn | FightWithdrawn | VoteWithdrawn
-    | NamesDismissed | RelationInherited
+    | NamesDismissed | RelationInherited | EntryClassed
 )  # fmt: skip

@@ -105,6 +105,7 @@ class Thing(Piece, frozen=True):
     description: str = ""
     flaw: str = ""
     pin: tuple[float, float] | None = None  # where the GM dragged it on the map
+    was_entry: Annotated[int | None, Ref("thing", loose=True)] = None  # whose name and history it took over
 
     @property
     def is_entry(self) -> bool:

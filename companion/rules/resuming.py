@@ -124,7 +124,7 @@ def _made(event: e.ThingMade | e.EntryMade, state: State) -> bool:
         foretelling = state.rolls[thing.foretold_by]
         return foretelling.settled and foretelling.prophet in state.gods[thing.maker.id].meddlers
     in_time = thing.is_entry or (thing.turn == state.turn and not state.over)
-    return in_time and name_key(thing.name) not in state.thing_ids
+    return in_time and state.thing_ids.get(name_key(thing.name)) in (None, thing.was_entry)
 
 
 @fits.register

@@ -10,26 +10,29 @@ _UNITS = (
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SMALL = {word: n for n, word in enumerate(_UNITS.split(), 1)} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)}
+_SMALL |= {"couple": 2, "few": 3, "several": 5}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _LENGTHS = {
     **dict.fromkeys(("year", "years", "winters", "summers"), 1),
     **dict.fromkeys(("decade", "decades"), 10),
+    **dict.fromkeys(("generation", "generations"), 25),
     **dict.fromkeys(("century", "centuries"), 100),
     **dict.fromkeys(("millennium", "millennia", "millenniums"), 1000),
 }
 _NUMBER = "|".join((r"\d{1,12}(?:,\d{3}){0,3}", "half", "an?", "another", *_SMALL, *_SCALES))
 _SPAN = re.compile(
-    rf"\b(?P<number>(?:{_NUMBER})(?:[ -](?:and |a )?(?:{_NUMBER})){{0,12}})"
-    rf" (?:more |long |further |whole )*(?P<length>{'|'.join(_LENGTHS)})\b"
+    rf"\b(?P<number>(?:{_NUMBER})(?:[ -](?:and |a |of )?(?:{_NUMBER})){{0,12}})"
+    rf" (?:of |more |long |further |whole )*(?P<length>{'|'.join(_LENGTHS)})\b"
 )
-_ASIDE = r"(?:(?:and|so|then|now|okay|ok|well|about|some|nearly|almost|roughly|maybe)\W+)*"
+_ASIDE = r"(?:(?:and|so|then|now|okay|ok|well|about|some|nearly|almost|roughly|around|another|maybe|time (?:passes|goes by))\W+)*"
 _OPENS = re.compile(
     rf"\W*{_ASIDE}(?:after|(?:for|over|in|during) the next"
-    r"|(?:we |let's )?(?:skip|jump|fast.forward|time.skip(?: of)?|move(?: on)?|advance)"
-    rf"(?: ahead| forward| time| the (?:clock|calendar))?(?: by)?) {_ASIDE}"
+    r"|(?:(?:we |we'll |let's |there's an? )?(?:skip|jump|leap|go|fast.forward|time.(?:skip|jump)|move|advance|wind|roll)"
+    r"(?: ahead| forward| on| in time| time| the (?:clock|calendar|story|timeline))*(?: by| of)?"
+    rf"|time passes|time goes by),?) {_ASIDE}"
 )
 _PASSES = re.compile(
-    r"(?: of \w+| or so)?(?: have| has| then| now| slowly)* (?:pass(?:es|ed)?\b(?! since)|elapse[sd]?\b|later\b"
+    r"(?: of \w+| or so)?(?: have| has| then| now| slowly)* (?:pass(?:es|ed)?\b(?! since)|elapse[sd]?\b|later\b|on,|after that\b"
     r"|(?:go|goes|went|gone|roll|rolls|rolled|slip|slips|slipped|fly|flies|flew) (?:by|past|on)\b)"
 )
 
@@ -54,7 +57,7 @@ def opening_years(clause: str) -> tuple[int, str]:
     span = _SPAN.search(lower := clause.lower())
     if span and len(lower) == len(clause):
         before, passes = lower[: span.start()], _PASSES.match(lower, span.end())
-        if _OPENS.fullmatch(before) or (passes and re.fullmatch(rf"(?:let |it's |it is )?{_ASIDE}", before)):
+        if _OPENS.fullmatch(before) or (passes and re.fullmatch(rf"(?:let |let's say |it's |it is |we're )?{_ASIDE}", before)):
             return _years(span), clause[(passes or span).end() :].strip(" ,")
     return 0, clause
 

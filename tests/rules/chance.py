@@ -84,10 +84,11 @@ class Chance:
         maker = c.Maker(role, self.pick(range(len(state.deities))) if role == "deity" else self.god())
         kind = self.rng.choice(LIVELY if self.coin(0.8) else (*kinds, None, "unicorn"))
         priced = kinds.get(kind)
+        spoken_of = [entry.name for entry in state.entries()] if self.coin(0.15) else []
         return c.Create(
             maker,
             kind,
-            names=(self.name(),) if self.coin(0.7) else (),
+            names=(self.rng.choice(spoken_of or [self.name()]),) if self.coin(0.7) else (),
             count=self.pick((1, 1, 1, 2, 3)),
             price=self.maybe(self.pick(range(priced.least, priced.most + 1)), 0.9) if priced else None,
             target=self.maybe(self.thing(*[priced.needs] * (priced.needs != "thing")), 0.7)
@@ -210,6 +211,7 @@ class Chance:
             c.DescribeThing: (1, lambda: c.DescribeThing(thing(), self.words(), rng.choice(("description", "flaw")))),
             c.Pin: (0.3, lambda: c.Pin(thing(), self.maybe((rng.random(), rng.random()), 0.8))),
             c.Enter: (1, lambda: c.Enter((self.entry(),), self.maybe(self.words()) or "", self.directions(0.5))),
+            c.ClassEntry: (0.5, lambda: c.ClassEntry(thing(None), rng.choice(get_args(EntryKind)), "town")),
             c.Relate: (5, self.relate),
             c.Unrelate: (1.5, self.unrelate),
             c.PassYears: (0.5, lambda: c.PassYears(self.pick((1, 30, 800)))),

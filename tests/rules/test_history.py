@@ -4,6 +4,7 @@ import pytest
 
 from companion.replies.narration import narrate
 from companion.rules import commands as c
+from companion.rules.decide import decide
 from companion.rules.history import Direction, NewEntry, Party
 from companion.rules.years import years_in
 from companion.store import entries as j
@@ -59,6 +60,24 @@ def test_B8_the_gm_adds_an_entry_to_the_created_with_its_history(rules):
     world = World(rules=rules).say(ORLA, "rules", HEARSAY).play(buy(0, None, "hearsay", role="gm"))
     assert [thing.name for thing in world.state.world()][-1] == "Hearsay"
     assert world.ties("Hearsay") == ["Orla rules Hearsay"]
+
+
+def test_a_thing_that_was_spoken_of_before_it_was_bought_keeps_its_history():
+    world = World().say("the Moths", "at war with", NewEntry("the Throne", "group"), why="over iron")
+    world.play(c.Tell("note", thing=world.id("the Throne"), text="It is black."))
+    world.play(buy(1, "civilization", "the throne", target=world.id("the Elves")))
+    assert world.reply.endswith("The Throne was in the lore already, and keeps its history.")
+    for is_entry in (False, True):
+        throne = world.state.thing_named("the Throne")
+        assert (throne.is_entry, len(list(world.state.entries()))) == (is_entry, is_entry)
+        assert world.ties("the Throne") == ["the Moths at war with the Throne"]
+        assert [(note.things, note.text) for note in world.state.passages] == [((throne.id,), "It is black.")]
+        world.play(c.WithdrawPurchase(thing=throne.id))
+
+
+def test_a_land_is_not_the_city_that_has_its_name():
+    world = World().say("the Moths", "founded", HEARSAY)
+    assert decide(world.state, buy(0, "land", "Hearsay")).text.startswith("Hearsay is a name in use")
 
 
 def test_a_move_ends_one_home_and_begins_another():

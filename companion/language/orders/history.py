@@ -8,7 +8,7 @@ from companion.language.inquiries import history_question
 from companion.language.new_names import offered_names
 from companion.language.orders.filled import Filled, Meaning, meaning, unmeant
 from companion.language.orders.naming import tidy
-from companion.language.parties import known, mentions, short_name
+from companion.language.parties import mentions, named_among, short_name
 from companion.language.statements import statement
 from companion.rules import commands as c
 from companion.rules.history import Mention, Party, RelationKind
@@ -32,7 +32,8 @@ def relate(f: Filled) -> Meaning:
         named = mentions(f.state, tidy(f.text("name")), "being", noun=f.text("noun")) or unmeant()
         subjects, objects = (subjects, named) if subjects else (named, objects)
     if said == "peace":
-        return c.Unrelate(("at war with", "hates"), Party("thing", f.one("thing")), (Party("thing", f.one("object")),))
+        one, other = (f.state.things[f.one(slot)].name for slot in ("thing", "object"))
+        return statement(f.state, f"{one} made peace with {other}") or unmeant()
     return c.Relate(_KINDS.get(said, cast(RelationKind, said)), tuple(subjects), tuple(objects), instead=said == "move")
 
 
@@ -67,7 +68,7 @@ def ask_history(f: Filled) -> Meaning:
         name = f.state.things[f.one("thing")].name if f.has("thing") else ""
         return r.Ask("about", text=name, aspect=cast(r.Aspect, f.text("aspect")))
     ask = history_question(f.text("text")) or unmeant()
-    party = known(f.state, ask.text) if ask.text else None
+    party = named_among(f.state, ask.text)
     if ask.text and not party and not mentions(f.state, ask.text, "being"):
         unmeant()  # "where are we", "who has the most points"
     return r.Ask("about", text=f.state.name_of(party), aspect=ask.aspect) if party else ask

@@ -89,6 +89,43 @@ def strike(state: State, relations: Iterable[Relation]) -> State:
     return state
 
 
+def pass_history(state: State, old: int, new: int) -> State:
+    """Gives one thing's relations and notes to another."""
+    was, now = Party("thing", old), Party("thing", new)
+    for relation in state.relations_of(was):
+        subject, object = (now if side == was else side for side in (relation.subject, relation.object))
+        state = _edit(state, [relation], subject=subject, object=object)
+    for note in (passage for passage in state.passages if passage.kind == "note" and old in passage.things):
+        state = edit_passage(state, note.id, things=tuple(new if id == old else id for id in note.things))
+    ids = pvector(sorted({*state.relation_ids.get(was, ()), *state.relation_ids.get(now, ())}))
+    return replace(state, relation_ids=state.relation_ids.discard(was).set(now, ids))
+
+
+def take_over(state: State, thing: Thing) -> State:
+    """The entry that a new thing was gives way to it."""
+    if thing.was_entry is None:
+        return state
+    if (entry := state.things[thing.was_entry]).withdrawn:  # it has been forgotten
+        return edit_thing(state, thing.id, was_entry=None)
+    kept = {field: getattr(entry, field) for field in ("description", "flaw", "pin", "former_names")}
+    state = edit_thing(pass_history(state, entry.id, thing.id), thing.id, **kept)
+    return edit_thing(state, entry.id, withdrawn=True, standing=False)
+
+
+def give_back(state: State, thing: Thing) -> State:
+    """A thing that has been taken back is an entry again, if it was one, under the name that it has now."""
+    if thing.was_entry is None:
+        return state
+    state = pass_history(state, thing.id, thing.was_entry)
+    state = edit_thing(state, thing.was_entry, name=thing.name, withdrawn=False, standing=thing.standing)
+    return replace(state, thing_ids=state.thing_ids.set(name_key(thing.name), thing.was_entry))
+
+
+@effect.register
+def _classed(event: e.EntryClassed, state: State) -> State:
+    return edit_thing(state, event.thing, entry=event.entry, noun=event.noun)
+
+
 @effect.register
 def _entered(event: e.EntryMade, state: State) -> State:
     if event.thing.name == FORGOTTEN:  # it keeps its place, so that later ids stay as they are

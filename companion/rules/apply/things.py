@@ -16,7 +16,7 @@ from companion.rules.apply.edits import (
     move_points,
     without,
 )
-from companion.rules.apply.history import end_ties, relate, strike, with_thing
+from companion.rules.apply.history import end_ties, give_back, relate, strike, take_over, with_thing
 from companion.rules.history import Party
 from companion.rules.pieces import LedgerLine, Thing
 from companion.rules.state import State
@@ -31,7 +31,7 @@ def _is_bought(thing: Thing) -> bool:
 def _made(event: e.ThingMade, state: State) -> State:
     thing, maker = event.thing, event.thing.maker
     state = replace(
-        with_thing(state, thing),
+        take_over(with_thing(state, thing), thing),
         kind_ids=state.kind_ids.set(thing.kind, state.kind_ids.get(thing.kind, pvector()).append(thing.id)),
         age=thing.age or state.age,
         miracles=state.miracles.append(thing.id) if thing.kind == "miracle" else state.miracles,
@@ -62,9 +62,9 @@ def _made(event: e.ThingMade, state: State) -> State:
 @effect.register
 def _withdrawn(event: e.ThingWithdrawn, state: State) -> State:
     thing = state.things[event.thing]
-    state = strike(state, reversed(state.relations_of(Party("thing", thing.id))))
-    state = edit_thing(state, thing.id, withdrawn=True, standing=False, bearer=None)
-    state = replace(state, thing_ids=state.thing_ids.discard(name_key(thing.name)))
+    gone = [tie for tie in state.relations_of(Party("thing", thing.id)) if tie.implied or thing.was_entry is None]
+    state = edit_thing(strike(state, reversed(gone)), thing.id, withdrawn=True, standing=False, bearer=None)
+    state = give_back(replace(state, thing_ids=state.thing_ids.discard(name_key(thing.name))), thing)
     if thing.age:
         state = replace(state, age=(None, *state.book.ages)[state.book.ages.index(thing.age)])
     if thing.kind == "protection" and thing.target is not None:

@@ -7,10 +7,18 @@ from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.decide.draft import Draft, look_up, refuse, rule_on, sentence
 from companion.rules.decide.names import owner, unused
-from companion.rules.history import HOMES, LASTING, WITHIN, Direction, Mention, NewEntry, Party, RelationKind
+from companion.rules.history import HOMES, LASTING, WITHIN, Direction, EntryKind, Mention, NewEntry, Party, RelationKind
 from companion.rules.limits import LONGEST_NAME, MOST_IN_ONE_PURCHASE, MOST_YEARS
-from companion.rules.pieces import CREATURES, Thing
+from companion.rules.pieces import CREATURES, PEOPLES, PLACES, Thing
 from companion.rules.state import State
+
+_MADE_AS: dict[EntryKind, tuple[str, ...]] = {
+    "settlement": ("landmark", "civilization"),
+    "region": PLACES,
+    "person": CREATURES,
+    "group": PEOPLES,
+    "event": ("prophecy", "miracle", "curse", "weather"),
+}
 
 
 def _enter(draft: Draft, new: NewEntry) -> int:
@@ -48,6 +56,32 @@ def _enter_all(command: c.Enter, draft: Draft) -> None:
         refuse("limit", f"1 to {MOST_IN_ONE_PURCHASE:,} entries are made at once. Name that many.")
     for new in command.entries:
         describe_and_place(draft, _enter(draft, new), command.description, command.directions)
+
+
+@rule_on.register
+def _class(command: c.ClassEntry, draft: Draft) -> None:
+    thing = draft.thing(command.thing)
+    if not thing.is_entry:
+        refuse("B8", f"{thing.name} is one of the Created, and keeps its kind. Make it a note.")
+    draft.add(e.EntryClassed(thing.id, command.entry, command.noun and sentence(command.noun, "noun", LONGEST_NAME)))
+
+
+def taken_over(state: State, command: c.Create, name: str) -> Thing | None:
+    """The entry that was this thing all along: the table spoke of it before anyone made it."""
+    entry = state.thing_named(name)
+    if not (entry and entry.entry and entry.is_entry and entry.standing) or command.same_name:
+        return None
+    around = (command.place, command.target, *(id for direction in command.directions for id in direction.things))
+    if any(_lies_within(state, Party("thing", id), Party("thing", entry.id)) for id in around if id is not None):
+        return None
+    return entry if not entry.noun or command.kind in _MADE_AS[entry.entry] else None
+
+
+def keep_hold(draft: Draft, bearer: int) -> None:
+    """What an entry carried counts in a fight, once it is a hero or monster."""
+    for tie in draft.state.ties(Party("thing", bearer)):
+        if tie.kind == "carries" and is_handed(draft.state, tie.object, tie.subject):
+            draft.add(e.Handed(tie.object.id, tie.subject.id))
 
 
 @rule_on.register

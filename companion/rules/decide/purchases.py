@@ -6,7 +6,7 @@ from companion.rules import events as e
 from companion.rules.commands import Create, Decree, Maker, Rest, Tell
 from companion.rules.decide.draft import Draft, Question, ask, look_up, refuse, rule_on, sentence
 from companion.rules.decide.guards import check_unprotected, check_unrested
-from companion.rules.decide.history import describe_and_place
+from companion.rules.decide.history import describe_and_place, keep_hold, taken_over
 from companion.rules.decide.names import new_thing_name, numbered, owner
 from companion.rules.decide.rolls import clear_the_table, resume_play
 from companion.rules.history import WITHIN
@@ -60,7 +60,8 @@ def _create(command: Create, draft: Draft) -> None:
     for index in range(count):
         state, age = draft.state, ages[index] if ages else None
         named = index < len(command.names)
-        name = new_thing_name(state, command.names[index], command.same_name) if named else ""
+        entry = taken_over(state, command, command.names[index]) if named else None
+        name = entry.name if entry else new_thing_name(state, command.names[index], command.same_name) if named else ""
         thing = Thing(
             id=len(state.things),
             name=name or _plain_name(state, command, target, age),
@@ -75,9 +76,11 @@ def _create(command: Create, draft: Draft) -> None:
             place=place.id if place else None,
             age=age,
             noun=noun,
+            was_entry=entry.id if entry else None,
         )
         draft.add(e.ThingMade(thing))
     for id in range(first, first + count):
+        keep_hold(draft, id)
         describe_and_place(draft, id, command.description, command.directions)
     if command.with_myth:
         teller = maker.id if maker.role in ("god", "shadow") else None

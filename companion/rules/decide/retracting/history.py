@@ -51,6 +51,13 @@ def _described(event: e.ThingDescribed, r: Reversal) -> None:
 
 
 @reverse.register
+def _classed(event: e.EntryClassed, r: Reversal) -> None:
+    r.unchanged(lambda state: (state.things[event.thing].entry, state.things[event.thing].noun))
+    old = r.was.things[event.thing]
+    r.draft.add(e.EntryClassed(old.id, old.entry or event.entry, old.noun))
+
+
+@reverse.register
 def _pinned(event: e.Pinned, r: Reversal) -> None:
     r.unchanged(lambda state: state.things[event.thing].pin)
     r.draft.add(e.Pinned(event.thing, r.was.things[event.thing].pin))

@@ -19,6 +19,7 @@ def restored(thing: Thing) -> e.ThingRestored:
 @reverse.register
 def _made(event: e.ThingMade | e.EntryMade, r: Reversal) -> None:
     thing = r.now.things[event.thing.id]
+    r.needs(not any(later.was_entry == thing.id for later in r.now.world()))
     if not thing.withdrawn:
         r.needs(not dependant(r.now, thing) and (thing.foretold_by is None or thing.standing))
         r.needs(all(tie.id < len(r.became.relations) for tie in r.now.relations_of(Party("thing", thing.id))))
