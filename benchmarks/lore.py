@@ -20,6 +20,7 @@ from companion.lore.codex import Codex
 from companion.lore.questions import look_up
 from companion.rules import commands as c
 from companion.rules.decide import decide
+from companion.rules.history import NewEntry, Party
 from companion.rules.setup import Seat, Setup
 from companion.store import journal
 from companion.store.entries import Body, Entry, Played
@@ -53,8 +54,21 @@ def roll(turn: int) -> Iterator[c.Command]:
     yield c.SettleRoll()
 
 
+def history(turn: int, land: int, last_race: int | None) -> Iterator[c.Command]:
+    """A town, its ruler, and a war and a move for the people. One god has them all as worshippers."""
+    race, town = Party("thing", land + 1), NewEntry(f"{name(turn)}ton", "settlement", "city")
+    yield c.Relate("founded", (race,), (town,))
+    yield c.Relate("rules", (NewEntry(f"Queen {name(turn)}", "person", "queen"),), (town,))
+    yield c.Relate("worships", (race,), (Party("god", 1),))
+    if last_race is not None:
+        yield c.Relate("at war with", (race,), (Party("thing", last_race),), why="over the wells")
+        yield c.Relate("lives in", (Party("thing", last_race),), (Party("thing", land),), instead=True)
+    yield c.PassYears(10)
+
+
 def commands(game: Game) -> Iterator[c.Command]:
-    """Each turn has three purchases, a myth, an award and a roll."""
+    """Each turn has three purchases, a myth, an award, some history and a roll."""
+    race = None
     for turn in count(1):
         land, word = len(game.snapshot.state.things), name(turn)
         yield c.Create(c.Maker("god", 0), "land", (f"{word} Reach",))
@@ -63,6 +77,8 @@ def commands(game: Game) -> Iterator[c.Command]:
         yield c.GiveAwards((c.Grant(0, "creation myth", 3),))
         yield c.Create(c.Maker("god", 1), "race", (f"the {word}folk",), place=land)
         yield c.Create(c.Maker("god", 2), "monster", (f"the {word} Wyrm",), price=5, place=land)
+        yield from history(turn, land, race)
+        race = land + 1
         yield c.CallRoll(0, land)
         yield from roll(turn)
         if turn % TURNS_IN_AN_ERA:
@@ -93,7 +109,8 @@ def write_game(folder: Path, events: int) -> None:
 
 def searches(game: Path, _: Path) -> None:
     codex = Codex(read_lore(game))
-    for query in (f"{name(2)} Reech", "what did Xochi make", "era 1", "prophecies", "dark drew"):
+    asked = (f"who rules {name(2)}ton", "who is at war with whom", f"what happened to the {name(2)}folk", "recap")
+    for query in (f"{name(2)} Reech", "what did Xochi make", "era 1", "prophecies", "dark drew", *asked):
         look_up(codex, query)
     search(codex, "wyrm")
     era_cards(codex)

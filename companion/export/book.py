@@ -132,6 +132,7 @@ def book(codex: Codex) -> str:
         page=lambda what, id: page(codex, (what, id)),
         colour=colour,
         what_it_is=what_it_is,
+        as_history=partial(events.as_history, codex),
         year_of=partial(events.year_of, codex),
         epithet=partial(_epithet, codex),
         provenance=partial(_provenance, codex),

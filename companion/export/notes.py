@@ -8,7 +8,7 @@ from typing import NamedTuple
 from companion.export.markdown import Linker, inline, prose, roll_lines, written
 from companion.export.standings import Standings
 from companion.lore.codex import Codex, grouped
-from companion.lore.events import Happening, kind_of, passage_title, roll_title, source, year_of
+from companion.lore.events import Happening, as_history, kind_of, passage_title, roll_title, source, year_of
 from companion.lore.hooks import hooks
 from companion.lore.lines import Key, Line, Link, era_link, joined
 from companion.lore.pages import Fact, headline, page, sentence
@@ -57,7 +57,7 @@ class Writer:
     def _dated(self, happenings: Iterable[Happening]) -> Iterator[str]:
         for year, group in groupby(happenings, lambda happening: year_of(self._codex, happening)):
             yield f"**Year {year:,}**" if self._codex.world.year else ""
-            yield self._list(happening.line for happening in group)
+            yield self._list(as_history(self._codex, happening) for happening in group)
 
     def _portraits(self, portraits: Iterable[Portrait]) -> Iterator[str]:
         for thing, gist, facts, lately in portraits:

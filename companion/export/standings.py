@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from companion.lore.codex import Codex
 from companion.lore.lines import Key, Link, plain
+from companion.lore.peoples import people_of
 from companion.lore.relations import statements
 from companion.store import lore_records as r
 
@@ -41,7 +42,7 @@ _STYLES = {
     "part of": _Style("part of", "#5f5747", 1.3, "2 3", "-.->"),
     "worships": _Style("worships", "#7d5610", 1.3, "1 5", "-.->"),
 }
-_REALM = _Style("realm of", "#5f5747", 1.3, "2 3", "-.->")
+_REALM = _Style("of", "#5f5747", 1.3, "2 3", "-.->")
 
 
 class _Edge(NamedTuple):
@@ -76,12 +77,8 @@ class Standings:
         self._ties: list[r.Relation] = [x for x in ties if {x.subject.key, x.object.key} <= kept]
         self._edges = [_Edge(x.subject.key, x.object.key, _STYLES[x.kind]) for x in self._ties]
         shown = dict.fromkeys(key for edge in self._edges for key in edge[:2])
-        realms = (codex.things[id] for what, id in shown if what == "thing" and codex.things[id].kind == "civilization")
-        self._edges += [
-            _Edge(("thing", x.id), ("thing", x.target_id or 0), _REALM)
-            for x in realms
-            if ("thing", x.target_id) in shown
-        ]
+        owned = ((key, people) for key in shown if (people := people_of(codex, key)) != key and people in shown)
+        self._edges += [_Edge(key, people, _REALM) for key, people in owned]
         self._links: list[Link] = [codex.link(*key) for key in shown]
         self._summary = ". ".join(map(plain, statements(codex, self._ties)))
 

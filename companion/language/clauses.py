@@ -107,7 +107,9 @@ class ClauseReader:
         def may_fill(gap: str, said: str) -> bool:
             return bool(self._subject(said)[0] if gap == "A" else self._placed(said, "being")[0])
 
-        found = [(fit, verb) for verb in terms().verbs for frame in verb.frames() for fit in fits(frame, text, may_fill)]
+        found = [
+            (fit, verb) for verb in terms().verbs for frame in verb.frames() for fit in fits(frame, text, may_fill)
+        ]
         found.sort(key=lambda pair: (len(pair[0].rest), -pair[0].size))
         return next((facts for fit, verb in found for facts in self._fitted(fit, verb) if facts), [])
 

@@ -14,7 +14,7 @@ _ABOUT = re.compile(
     r"|who (?:made|created)|about|look up|describe) (.+)"
 )
 _MADE = re.compile(
-    r"(?i)what (?:did|has) (.+) (?:make|made|created?|buil[dt]|buy|bought)|(?:things )?made by (.+)|what (.+) made"
+    r"(?i)what (?:did|has) (.+) (?:make|made|created?|buy|bought)|(?:things )?made by (.+)|what (.+) made"
 )
 _ERA = re.compile(
     r"(?i)(?:what happened (?:in|during) |(?:read )?(?:the )?chronicle (?:of|for) )?"

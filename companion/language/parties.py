@@ -68,7 +68,9 @@ def named_among(state: State, words: str) -> Party | None:
     """The first that any run of these words names."""
     said = words.split()[: 2 * _LONGEST_NAME]
     runs = (" ".join(said[at:end]) for at in range(len(said)) for end in range(len(said), at, -1))
-    return next((party for run in runs if (party := known(state, run, loosely=run == words or not run.islower()))), None)
+    return next(
+        (party for run in runs if (party := known(state, run, loosely=run == words or not run.islower()))), None
+    )
 
 
 def _last_spoken_of(state: State, recent: list[Thing]) -> list[Thing]:

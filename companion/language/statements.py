@@ -34,11 +34,14 @@ def _facts(reader: ClauseReader, text: str, clauses: int = _MOST_CLAUSES) -> lis
     for joint in joints if clauses > 1 and len(joints) <= _MOST_JOINTS else ():
         if not (first := reader.facts(text[: joint.start()])):
             continue
-        rest, said = text[joint.end() :], next((x for x in first if isinstance(x, c.Relate | c.Unrelate | c.Enter)), None)
+        rest, said = (
+            text[joint.end() :],
+            next((x for x in first if isinstance(x, c.Relate | c.Unrelate | c.Enter)), None),
+        )
         match said:
             case c.Relate(_, subjects, objects):
                 sides: Sequence[Mention] = objects if joint["relative"] else subjects
-                rest = re.sub(r"(?<= )it\b(?!')", lambda _: _names(reader.state, objects), rest)  # noqa: B023
+                rest = re.sub(r"(?<= )it\b(?!')", lambda _: _names(reader.state, objects), rest)
             case c.Unrelate():
                 sides = (said.subject,)
             case _:
@@ -73,7 +76,9 @@ def _described(state: State, text: str) -> c.DescribeThing | None:
         party = known(state, said) if said else next((Party("thing", x.id) for x in reversed([*state.world()])), None)
         if not party and said and (laid := cue("laid_on").fullmatch(said)) and (on := known(state, laid["thing"])):
             kind = "curse" if laid["curse"] else "empowerment"
-            party = next((Party("thing", x.id) for x in state.standing(kind) if Party("thing", x.target or 0) == on), None)
+            party = next(
+                (Party("thing", x.id) for x in state.standing(kind) if Party("thing", x.target or 0) == on), None
+            )
         thing = state.things[party.id] if party and party.what == "thing" else None
         if thing and (name != "works" or (thing.kind in _WORKINGS and not thing.description)):
             return c.DescribeThing(thing.id, found["text"], "flaw" if found.groupdict().get("flaw") else "description")

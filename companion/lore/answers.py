@@ -3,7 +3,6 @@
 from tinydb import where
 
 from companion.language.inquiries import history_question
-from companion.language.new_names import offered_names
 from companion.language.requests import Ask, Aspect
 from companion.lore.cards import texts_with, things_of_kind
 from companion.lore.codex import Codex, codex_of
@@ -23,13 +22,6 @@ _EVENTS_RECAPPED = 2
 
 def answer(snapshot: Snapshot, ask: Ask) -> str:
     """For the topics recap, about, made, era, prophecies and chronicle."""
-    if ask.aspect == "offers":
-        names = listed(offer.entry.name for offer in offered_names(snapshot.state))
-        return (
-            f'New names: {names}. Say "add those names" to make them entries.'
-            if names
-            else "No new names are on offer."
-        )
     return answered(codex_of(snapshot), ask)
 
 
@@ -37,7 +29,9 @@ def answered(codex: Codex, ask: Ask, most: int = 12) -> str:
     """One line. ``most`` is how many of a god's works it names."""
     name = codex.gods[ask.god].name if ask.god in codex.gods and ask.god is not None else ask.text
     match ask.topic:
-        case "about" if ask.aspect and ask.aspect != "offers":
+        case "about" if ask.aspect == "offers":
+            said = "New names are offered at the table, and on the GM's page."
+        case "about" if ask.aspect:
             said = history(codex, ask.aspect, name)
         case "about":
             said = about(codex, ask.text or name)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from companion.language.tense import Context, retold
 from companion.lore.codex import Codex, Text, grouped
 from companion.lore.lines import Key, Line, Link, era_link, joined, quoted
 from companion.lore.relations import changes
 from companion.rules.history import HOMES
-from companion.rules.wording import a, plural
+from companion.rules.wording import a, is_plural, plural
 from companion.store import lore_records as r
 
 
@@ -20,6 +21,7 @@ class Happening(NamedTuple):
     line: Line
     old_year: int = 0  # for era 0, which has no order: see ``year_of``
     about: tuple[Key, ...] = ()
+    roll: r.Roll | None = None
 
 
 def passage_title(codex: Codex, passage: r.Passage) -> Line:
@@ -64,6 +66,25 @@ def winning_goal(roll: r.Roll) -> str | None:
 def outcome(roll: r.Roll) -> str:
     goal = winning_goal(roll)
     return quoted(goal) if goal else ""
+
+
+def came_to_pass(codex: Codex, roll: r.Roll) -> Line:
+    """A settled roll's winning goal as a thing that happened, or quoted if its grammar is in doubt."""
+    goal, winner = winning_goal(roll) or "", roll_winner(codex, roll)
+    named = (codex.things[id] for what, id in outcome_names(codex, roll) if what == "thing")
+    plurals = {x.name.split()[-1].lower(): is_plural(x.name, x.kind) for x in named}
+    referent = "" if roll.thing_id is None else codex.things[roll.thing_id].name
+    if not (told := retold(goal, "past", Context(winner, roll.god, referent, plurals))):
+        return [f"{winner} had its way" if roll.winner == "shadow" else f"{winner} prevailed", f": {quoted(goal)}"]
+    return [told, "" if winner in told else f", as {winner} willed"]
+
+
+def as_history(codex: Codex, happening: Happening) -> Line:
+    """As the world would tell it, with no word of dice. Slower than ``line``, as it needs a dictionary."""
+    roll = happening.roll
+    return (
+        came_to_pass(codex, roll) if roll and roll.settled and outcome(roll) and not roll.prophecy else happening.line
+    )
 
 
 def roll_outcome(codex: Codex, roll: r.Roll) -> Line:
@@ -125,6 +146,8 @@ def _made(codex: Codex, things: list[r.Thing]) -> Line:
         return [*maker, " ", Link("thing", first.id, "decreed"), f": {quoted(first.text)}" if first.text else ""]
     if first.foretold_by is not None:
         return [*maker, " foretold ", *links]
+    if first.kind == "curse" and not first.named and first.target_id is not None and len(things) == 1:
+        return [*maker, " ", Link("thing", first.id, "cursed"), " ", codex.link("thing", first.target_id)]
     if first.age:
         return [*maker, " brought in ", *links]
     if not first.named and len(things) == 1 and first.target_id is None:
@@ -140,6 +163,8 @@ def _made(codex: Codex, things: list[r.Thing]) -> Line:
 
 def fate_words(thing: r.Thing) -> str:
     """Fates are recorded as "destroyed by Aru", "came true", or in the table's own words."""
+    if thing.fate.startswith("to "):
+        return f" was fated {thing.fate}"
     participle = thing.fate.split(" ")[0].lower().endswith(("ed", "slain", "broken", "bound", "eaten", "sunk", "taken"))
     return f" was {thing.fate}" if participle and thing.fate != "passed" else f": {thing.fate}"
 
@@ -195,7 +220,7 @@ def _happenings(codex: Codex) -> Iterator[Happening]:
             line = [passage.text] if telling else passage_title(codex, passage)
             yield Happening(passage.order, passage.era, passage.turn, "telling" if telling else "told", line)
     for roll in codex.rolls.values():
-        yield Happening(roll.order, roll.era, roll.turn, "roll", roll_line(codex, roll))
+        yield Happening(roll.order, roll.era, roll.turn, "roll", roll_line(codex, roll), roll=roll)
     for fight in tables.fights:
         if fight.outcome:
             yield Happening(fight.order, fight.era, fight.turn, "fight", fight_line(codex, fight))

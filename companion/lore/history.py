@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from companion.language.requests import Aspect
 from companion.language.tokens import sentences
-from companion.lore.codex import Codex, keys
-from companion.lore.events import source
-from companion.lore.lines import Key, Line, joined, plain, quoted
+from companion.lore.codex import Codex, grouped, keys
+from companion.lore.events import as_history, source
+from companion.lore.lines import Key, Line, joined, listing, plain, quoted
 from companion.lore.pages import effect, flaw, laid_on, with_effect, with_state
-from companion.lore.peoples import ENMITY, GIFTS, homes, household, story, ties_of
+from companion.lore.peoples import ENMITY, GIFTS, homes, household, is_place, story, ties_of
 from companion.lore.relations import statements
 from companion.rules.history import BEARINGS, HOMES
+from companion.rules.pieces import PEOPLES
 from companion.store import lore_records as r
 
 _MOST_LINES = 12
@@ -68,7 +69,9 @@ def _contents(codex: Codex, key: Key) -> list[Line]:
     by_land = keys("thing", *(id for id, land in codex.lands.items() if ("thing", land) == key))
     things = [codex.things[id] for what, id in dict.fromkeys(_within(codex, key)[1:] + by_land) if what == "thing"]
     placed = [x for x in things if x.id != key[1] and x.kind not in ("curse", *GIFTS) and x.entry != "event"]
-    return [["in ", codex.link(*key), ": ", *joined(map(with_state, placed[:60]))]] if placed else []
+    sorts = grouped(placed[:60], lambda x: [0 if is_place(x) else 1 if x.kind in PEOPLES or x.entry == "group" else 2])
+    lists = (joined(map(with_state, sorts[sort])) for sort in sorted(sorts))
+    return [["in ", codex.link(*key), ": ", *listing(lists, apart=True)]] if placed else []
 
 
 def _home(codex: Codex, key: Key) -> list[Line]:
@@ -76,7 +79,7 @@ def _home(codex: Codex, key: Key) -> list[Line]:
     around = ties_of(codex, [tie.object.key for tie in ties if tie.kind in HOMES], *HOMES, side=0)
     land = codex.lands.get(key[1]) if key[0] == "thing" else None
     if not ties and land not in (None, key[1]):
-        return [[codex.link(*key), " belongs to ", codex.link("thing", land or 0)]]
+        return [["nobody has said, but its people are in ", codex.link("thing", land or 0)]]
     return statements(codex, ties + around)
 
 
@@ -105,7 +108,7 @@ _OWN_WAYS: dict[Aspect, Callable[[Codex, Key], list[Line]]] = {
     "gifts": _laid(*GIFTS),
     "flaw": _said(flaw, "the flaw of "),
     "effect": _said(effect, ""),
-    "past": lambda codex, key: [happening.line for happening in story(codex, key)][-_MOST_LINES:],
+    "past": lambda codex, key: [as_history(codex, x) for x in story(codex, key)[-_MOST_LINES:]],
 }
 
 

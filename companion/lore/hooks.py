@@ -8,7 +8,7 @@ from companion.lore.codex import Codex, keys
 from companion.lore.events import outcome_names
 from companion.lore.lines import Key, Line, Link, dated, joined, plain, quoted, stopped
 from companion.lore.pages import effect, flaw, myth_of
-from companion.lore.peoples import ENMITY, household, is_place, ties_of
+from companion.lore.peoples import ENMITY, household, is_place, people_of, ties_of, vacant
 from companion.lore.relations import statements
 from companion.rules.wording import is_plural
 from companion.store import lore_records as r
@@ -22,6 +22,7 @@ _QUESTIONS = {
         "Who deals with both {it} and the enemy, and in what?",
     ),
     "Grudge": ("What would {it} pay to see it settled?", "Who among {it}'s own has secretly crossed over?"),
+    "Empty throne": ("Who has a claim to {it}, and which of them was never meant to know it?",),
     "A Shadow's victory": (
         "Who brings {who} word of a way to undo it, and at what price?",
         "Who has done well out of it, and what are they hiding from {who}?",
@@ -98,6 +99,17 @@ def _enmities(codex: Codex, kind: str) -> Iterator[_Thread]:
             yield _Thread(codex.link(*tie.subject.key), line, sides + friends)
 
 
+def _thrones(codex: Codex) -> Iterator[_Thread]:
+    for key in reversed(codex.related):
+        if reign := vacant(codex, key):
+            line: Line = ["Nobody has ruled it since ", codex.link(*reign.subject.key), ", whose reign ended in "]
+            yield _Thread(
+                codex.link(*key),
+                [*line, *dated(reign.until_era or 0, reign.until_year or 0), "."],
+                [key, people_of(codex, key)],
+            )
+
+
 def _shadows(codex: Codex) -> Iterator[_Thread]:
     for roll in reversed(codex.rolls.values()):
         if roll.settled and roll.winner == "shadow" and roll.shadow_goal and not roll.prophecy:
@@ -105,7 +117,8 @@ def _shadows(codex: Codex) -> Iterator[_Thread]:
             touched = [*keys("thing", roll.thing_id), *outcome_names(codex, roll)]
             line: Line = ["In ", *dated(roll.era, codex.year_at(roll.order)), ", ", shadow]
             line += [f" wanted {quoted(roll.shadow_goal)}, and had its way."]
-            yield _Thread(codex.link(*touched[0]) if touched else shadow, line, touched)
+            hoped = [link.key for link in codex.names.named_in(roll.god_goal or "", any_case=True)]
+            yield _Thread(codex.link(*touched[0]) if touched else shadow, line, touched or hoped)
 
 
 def _last_bearer(codex: Codex, artefact: r.Thing) -> r.Relation | None:
@@ -169,6 +182,7 @@ def _threads(codex: Codex) -> dict[str, Iterable[_Thread]]:
     return {
         "War": _enmities(codex, ENMITY[0]),
         "Grudge": _enmities(codex, ENMITY[1]),
+        "Empty throne": _thrones(codex),
         "A Shadow's victory": _shadows(codex),
         "Lost artefact": _lost(codex, standing),
         "Foretold": of("Foretold", (x for x in standing if x.kind == "prophecy")),

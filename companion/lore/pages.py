@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.language.tokens import sentences
 from companion.lore.codex import Codex, Text, grouped
 from companion.lore.events import fight_line, kind_of, outcome, outcome_names, passage_title, winning_goal
-from companion.lore.lines import Key, Line, Link, dated, era_link, joined, listing, quoted
+from companion.lore.lines import Key, Line, Link, dated, era_link, joined, listing, quoted, shortened
 from companion.lore.relations import relation_facts
 from companion.rules.wording import a, capital, counted
 from companion.store import lore_records as r
@@ -87,11 +87,25 @@ def effect(codex: Codex, thing: r.Thing) -> str:
     return quoted(" ".join(told[-1:] if len("".join(told[-1:])) >= _TELLING_SENTENCE else told[-2:])) if told else ""
 
 
+def _sentences_naming(codex: Codex) -> dict[Key, list[str]]:
+    told = (
+        x for passage in codex.passages if passage.kind not in ("bounds", "disputes") for x in sentences(passage.text)
+    )
+    return grouped(map(str.strip, told), lambda said: [link.key for link in codex.names.named_in(said)])
+
+
+def spoken_of(codex: Codex, thing: r.Thing) -> list[str]:
+    """For a thing with no myth or note of its own, the first and last that others say of it."""
+    said = [] if myth_of(codex, thing) else codex.once(_sentences_naming).get(("thing", thing.id), [])
+    return [quoted(shortened(sentence, 300)) for sentence in dict.fromkeys(said[:1] + said[-1:])]
+
+
 def gist(codex: Codex, thing: r.Thing) -> str:
     """What it is, in a sentence: as it was described, or else the last that its myth says of it."""
     told, key = myth_of(codex, thing), ("thing", thing.id)
     naming = (x for x in reversed(told) if any(link.key == key for link in codex.names.named_in(x)))
-    return effect(codex, thing) or (quoted(next(naming, told[-1])) if told else "")
+    said = next(naming, " ".join(told[-2:]))
+    return effect(codex, thing) or (quoted(shortened(said, 300)) if told else "".join(spoken_of(codex, thing)[:1]))
 
 
 def flaw(codex: Codex, thing: r.Thing) -> str:
@@ -141,10 +155,13 @@ def _thing_facts(codex: Codex, thing: r.Thing) -> Iterator[Fact]:
     for label, foretold in (("Came to pass", False), ("Foretold of it", True)):
         if rolls := outcomes(codex, thing, foretold=foretold):
             yield Fact(label, ["; ".join(outcome(roll) for roll in rolls)])
+    if thing.kind is None and (said := spoken_of(codex, thing)):
+        yield Fact("It is told", ["; ".join(said)])
 
 
 def with_state(thing: r.Thing) -> Line:
-    gone = "" if (thing.standing and not thing.fate) or thing.kind == "miracle" else f" ({thing.fate or 'fallen'})"
+    fate = f"fated {thing.fate}" if thing.fate.startswith("to ") else thing.fate or "fallen"
+    gone = "" if (thing.standing and not thing.fate) or thing.kind == "miracle" else f" ({fate})"
     return [Link("thing", thing.id, thing.name), gone]
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from companion.language.tokens import sentences
 from companion.lore.codex import REALMS, Codex, grouped, keys
-from companion.lore.events import Happening, happenings, kind_of, outcome, outcome_names, roll_winner
-from companion.lore.lines import Key, Line, Link, joined, listing, quoted
-from companion.lore.pages import Fact, effect, flaw, gist, laid_on, with_effect, with_state
+from companion.lore.events import Happening, as_history, came_to_pass, happenings, kind_of, outcome, outcome_names
+from companion.lore.lines import Key, Line, Link, dated, joined, listing, quoted, shortened
+from companion.lore.pages import Fact, flaw, gist, laid_on, with_effect, with_state
 from companion.lore.relations import statements
 from companion.rules.history import BEARINGS, HOMES, WITHIN
 from companion.rules.pieces import PEOPLES, PLACES
@@ -16,8 +16,10 @@ from companion.store import lore_records as r
 
 GIFTS = ("empowerment", "inspiration", "protection")
 ENMITY = ("at war with", "hates")
-_SENTENCES = ("Lies", "Rule", "Gods", "Friends", "Enemies")
-_RECENT = 4  # happenings in a people's recent past
+_SENTENCES = ("Lies", "Rule", "Gods", "Friends", "Enemies", "Noted")
+_RECENT = 5  # happenings in a people's recent past
+_NOTES = 3  # the latest, on a people and all that is theirs
+_AT_LARGE = ("monster", "artefact", "decree", "prophecy", "technology")
 
 
 class Portrait(NamedTuple):
@@ -38,17 +40,8 @@ def _stories(codex: Codex) -> dict[Key, list[Happening]]:
         for happening in codex.once(happenings):
             if happening.kind in ("made", "history", "fight", "fate"):
                 yield happening._replace(about=tuple(x.key for x in happening.line if isinstance(x, Link)))
-        for roll in codex.rolls.values():
-            if roll.settled and not roll.prophecy and outcome(roll):
-                about = (*outcome_names(codex, roll), *keys("thing", roll.thing_id))
-                yield Happening(
-                    roll.order,
-                    roll.era,
-                    roll.turn,
-                    "roll",
-                    [f"{roll_winner(codex, roll)} won {outcome(roll)}"],
-                    about=about,
-                )
+            elif (roll := happening.roll) and roll.settled and not roll.prophecy and outcome(roll):
+                yield happening._replace(about=(*outcome_names(codex, roll), *keys("thing", roll.thing_id)))
         for passage in codex.passages:
             for sentence in sentences(passage.text) if passage.kind == "telling" else ():
                 about = tuple(link.key for link in codex.names.named_in(sentence, any_case=True))
@@ -81,6 +74,16 @@ def _belongs_to(codex: Codex, thing: r.Thing) -> int | None:
         owners += codex.objects(key, "part of")
         owners += [tie.subject.key for tie in codex.ties(key, "founded") if tie.object.key == key]
     return next((id for what, id in owners if what == "thing" and codex.things[id].entry != "person"), None)
+
+
+def people_of(codex: Codex, key: Key) -> Key:
+    """Whose realm or town it is. Anything else is its own."""
+    seen = {key}
+    while key[0] == "thing" and (owner := _belongs_to(codex, codex.things[key[1]])) is not None:
+        if (key := ("thing", owner)) in seen:
+            break
+        seen.add(key)
+    return key
 
 
 def _households(codex: Codex) -> dict[int, list[r.Thing]]:
@@ -140,12 +143,36 @@ def _facts(rows: dict[str, list[Line]]) -> list[Fact]:
     return [Fact(label, listing(lines, apart=label in _SENTENCES)) for label, lines in rows.items() if lines]
 
 
+def _realm(codex: Codex, realm: r.Thing) -> Line:
+    key: Key = ("thing", realm.id)
+    heirs = [codex.link(*tie.subject.key) for tie in ties_of(codex, [key], "split from", side=1)]
+    return [*with_state(realm), ", which broke into ", *joined(heirs)] if len(heirs) > 1 else with_state(realm)
+
+
+def vacant(codex: Codex, key: Key) -> r.Relation | None:
+    """The last reign over something that stands and has no ruler now."""
+    reigns = [x for x in codex.related.get(key, ()) if x.kind == "rules" and x.object.key == key]
+    stands = key[0] == "thing" and codex.things[key[1]].standing
+    return reigns[-1] if stands and reigns and all(x.until_order is not None for x in reigns) else None
+
+
+def _notes(codex: Codex, members: list[Key]) -> list[Line]:
+    notes = {x.order: (key, x) for key in members for x in codex.told.get(key, ()) if x.kind == "note"}
+    lines: list[Line] = []
+    for key, note in (notes[order] for order in sorted(notes)[-_NOTES:]):
+        is_plain = any(link.key == key for link in codex.names.named_in(note.text, any_case=True))
+        lead: Line = [] if is_plain else ["of ", codex.link(*key), ", "]
+        lines.append([*lead, quoted(shortened(note.text, 300)), " (", *dated(note.era, codex.year_at(note.order)), ")"])
+    return lines
+
+
 def _portrait(codex: Codex, people: r.Thing) -> Portrait:
     key: Key = ("thing", people.id)
     members = household(codex, key)
     own = [codex.things[id] for _, id in members[1:]]
     home = [tie.object.key for tie in homes(codex, key)]
     rule = ties_of(codex, members, "rules", "capital of")
+    empty = [reign for member in members if (reign := vacant(codex, member))]
     actors = members + [tie.subject.key for tie in rule if tie.kind == "rules" and tie.object.key in members]
 
     def laid(*kinds: str) -> list[r.Thing]:
@@ -153,9 +180,9 @@ def _portrait(codex: Codex, people: r.Thing) -> Portrait:
 
     rows: dict[str, list[Line]] = {
         "Home": [_located(codex, place) for place in home],
-        "Realms": [with_state(thing) for thing in own if not is_place(thing)],
+        "Realms": [_realm(codex, thing) for thing in own if not is_place(thing)],
         "Towns": [_located(codex, ("thing", thing.id), home) for thing in own if is_place(thing)],
-        "Rule": statements(codex, rule + ties_of(codex, [key], "part of")),
+        "Rule": statements(codex, rule + empty + ties_of(codex, [key], "part of")),
         "Gods": statements(codex, ties_of(codex, members, "worships", side=0)),
         "Gifts": [with_effect(codex, thing) for thing in laid(*GIFTS)],
         "Curses": [with_effect(codex, thing) for thing in laid("curse")],
@@ -163,15 +190,19 @@ def _portrait(codex: Codex, people: r.Thing) -> Portrait:
         "Heroes": [with_state(thing) for thing in laid("hero")],
         "Friends": statements(codex, ties_of(codex, actors, "allied with")),
         "Enemies": statements(codex, ties_of(codex, actors, *ENMITY)),
+        "Noted": _notes(codex, members),
     }
     past = [x for x in story(codex, *members) if x.kind != "made"]
     told = [x for x in past if x.kind != "history" or not _still_holds(x, rows)]
-    return Portrait(people, people.description, _facts(rows), told[-_RECENT:])
+    weighty = [x for x in told if x.kind != "history"][-_RECENT:]
+    kept = weighty + [x for x in told if x.kind == "history"][-max(2, _RECENT - len(weighty)) :]
+    lately = [x._replace(line=as_history(codex, x)) for x in sorted(kept, key=lambda x: x.order)]
+    return Portrait(people, people.description, _facts(rows), lately)
 
 
 def _still_holds(happening: Happening, rows: dict[str, list[Line]]) -> bool:
     """Whether the lines above it say as much already."""
-    lines = (line for label in _SENTENCES for line in rows.get(label, ()))
+    lines = (line for label, lines in rows.items() for line in lines if label != "Noted")
     return any({x.key for x in line if isinstance(x, Link)} == set(happening.about) for line in lines)
 
 
@@ -195,25 +226,30 @@ def _lands(codex: Codex, most: int) -> list[Portrait]:
     return found
 
 
-def _powers(codex: Codex) -> list[Line]:
-    """What is at large in the world beside its peoples: monsters, artefacts, laws and prophecies."""
-    lines: list[Line] = []
-    for thing in codex.tables.things:
-        key: Key = ("thing", thing.id)
-        if thing.standing and thing.kind in ("monster", "artefact", "decree", "prophecy"):
-            where = [tie.object.key for tie in homes(codex, key)]
-            held = [
-                with_state(codex.things[x.subject.id]) for x in codex.ties(key, "carries") if x.subject.what == "thing"
-            ]
-            line: Line = [codex.link(*key), f", {a(kind_of(thing))}" if thing.named else ""]
-            line += [" in ", *joined(codex.link(*place) for place in where)] if where else []
-            line += [", carried by ", *joined(held)] if held else []
-            does = (effect(codex, thing) or flaw(codex, thing) or gist(codex, thing)).rstrip(".")
-            lines.append([*line, f": {does}" if does else ""])
-    return lines
+def _power(codex: Codex, thing: r.Thing) -> Line:
+    key: Key = ("thing", thing.id)
+    where = [codex.link(*tie.object.key) for tie in homes(codex, key)]
+    bearers = (x.subject for x in ties_of(codex, [key], "carries", side=1))
+    held = [with_state(codex.things[x.id]) if x.what == "thing" else [codex.link(*x.key)] for x in bearers]
+    line: Line = [codex.link(*key), f", {a(kind_of(thing))}" if thing.named and (thing.kind or thing.noun) else ""]
+    line += [" in ", *joined(where)] if where else []
+    line += [", carried by ", *joined(held)] if held else []
+    if roll := None if thing.twisted_by is None else codex.rolls.get(thing.twisted_by):
+        return [*line, ", twisted: ", *came_to_pass(codex, roll)] if outcome(roll) else [*line, ", twisted"]
+    does, flawed = gist(codex, thing).rstrip("."), flaw(codex, thing)
+    return [*line, f": {does}" if does else "", f". Its flaw: {flawed}" if flawed.strip("“”") not in does else ""]
+
+
+def _at_large(codex: Codex) -> list[r.Thing]:
+    """What is in the world beside its lands and peoples: monsters, artefacts, laws, and all that is twisted."""
+
+    def is_loose(thing: r.Thing) -> bool:
+        return not (thing.kind or codex.lands[thing.id] == thing.id or _is_a_people(codex, thing))
+
+    return [x for x in codex.tables.things if x.standing and (x.kind in _AT_LARGE or x.twisted or is_loose(x))]
 
 
 def today(codex: Codex, most: int) -> Today:
     """For a handout, with at most that many of each."""
     portraits = [_portrait(codex, people) for people in peoples(codex)[:most]]
-    return Today(_lands(codex, most), portraits, _powers(codex)[-most:])
+    return Today(_lands(codex, most), portraits, [_power(codex, x) for x in _at_large(codex)[-most:]])

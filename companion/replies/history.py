@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from companion.language.new_names import offered_names
 from companion.rules import events as e
 from companion.rules.fields import FORGOTTEN
 from companion.rules.history import Party, Relation, relation_words
@@ -71,3 +72,9 @@ def history_lines(before: State, after: State, events: Sequence[e.Event]) -> lis
             f"it is year {after.year:,}." if passed else f"the telling counted those: it is year {after.year:,}."
         )
     return lines
+
+
+def names_on_offer(state: State, passage: int | None = None) -> str:
+    """Those of one passage, or all. Empty if there are none."""
+    names = [offer.entry.name for offer in offered_names(state) if passage in (None, offer.passage)]
+    return f'New names: {listed(names)}. Say "add those names" to make them entries.' if names else ""

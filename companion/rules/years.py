@@ -24,16 +24,17 @@ _SPAN = re.compile(
     rf"\b(?P<number>(?:{_NUMBER})(?:[ -](?:and |a |of )?(?:{_NUMBER})){{0,12}})"
     rf" (?:of |more |long |further |whole )*(?P<length>{'|'.join(_LENGTHS)})\b"
 )
-_ASIDE = r"(?:(?:and|so|then|now|okay|ok|well|about|some|nearly|almost|roughly|around|another|maybe|time (?:passes|goes by))\W+)*"
+_ASIDE = (
+    r"(?:(?:and|so|then|now|okay|ok|well|about|some|nearly|almost|roughly|around|maybe|time (?:passes|goes by))\W+)*"
+)
 _OPENS = re.compile(
-    rf"\W*{_ASIDE}(?:after|(?:for|over|in|during) the next"
-    r"|(?:(?:we |we'll |let's |there's an? )?(?:skip|jump|leap|go|fast.forward|time.(?:skip|jump)|move|advance|wind|roll)"
-    r"(?: ahead| forward| on| in time| time| the (?:clock|calendar|story|timeline))*(?: by| of)?"
-    rf"|time passes|time goes by),?) {_ASIDE}"
+    rf"\W*{_ASIDE}(?:after|(?:for|over|in|during) the next|time (?:passes|goes by),?"
+    r"|(?:we |we'll |let's |there's an? )?(?:skip|jump|leap|fast.forward|time.(?:skip|jump)|move|advance|wind|go)"
+    rf"(?: ahead| forward| on| in time| time| the (?:clock|calendar|story|timeline))*(?: by| of)?) {_ASIDE}"
 )
 _PASSES = re.compile(
-    r"(?: of \w+| or so)?(?: have| has| then| now| slowly)* (?:pass(?:es|ed)?\b(?! since)|elapse[sd]?\b|later\b|on,|after that\b"
-    r"|(?:go|goes|went|gone|roll|rolls|rolled|slip|slips|slipped|fly|flies|flew) (?:by|past|on)\b)"
+    r"(?: of \w+| or so)?(?: have| has| then| now| slowly)* (?:pass(?:es|ed)?\b(?! since)|elapse[sd]?\b|later\b|on,"
+    r"|after that\b|(?:go|goes|went|gone|roll|rolls|rolled|slip|slips|slipped|fly|flies|flew) (?:by|past|on)\b)"
 )
 
 
@@ -57,7 +58,9 @@ def opening_years(clause: str) -> tuple[int, str]:
     span = _SPAN.search(lower := clause.lower())
     if span and len(lower) == len(clause):
         before, passes = lower[: span.start()], _PASSES.match(lower, span.end())
-        if _OPENS.fullmatch(before) or (passes and re.fullmatch(rf"(?:let |let's say |it's |it is |we're )?{_ASIDE}", before)):
+        if _OPENS.fullmatch(before) or (
+            passes and re.fullmatch(rf"(?:let |let's say |it's |it is |we're )?{_ASIDE}", before)
+        ):
             return _years(span), clause[(passes or span).end() :].strip(" ,")
     return 0, clause
 

@@ -14,6 +14,7 @@ from companion.language.cast import Cast
 from companion.lore import answers as lore
 from companion.moment import Reply
 from companion.replies.answers import answer
+from companion.replies.history import names_on_offer
 from companion.replies.narration import narrate, narrate_undo
 from companion.rules import commands as c
 from companion.rules import events as e
@@ -106,6 +107,8 @@ class Clerk:
             state = applied(state, decided)
         self.write(j.Played(tuple(events), amends))
         notes = [narrate(before, events), *self._warnings(events)]
+        if any(isinstance(event, e.PassageClosed) for event in events):
+            notes.append(names_on_offer(state, len(state.passages) - 1 - bool(state.open_passage)))
         if remind or any(isinstance(event, e.TurnEnded) for event in events):
             notes.append(advising.reminder(self.game.snapshot))
         return Outcome(Reply(" ".join(note for note in notes if note)), commands=commands)
@@ -174,6 +177,8 @@ class Clerk:
             return Reply("There is no such god.", "refused")
         if ask.topic == "suggestions":
             return Reply(advising.suggestions_line(snapshot), "answer", gm_only=True)
+        if ask.aspect == "offers":
+            return Reply(names_on_offer(snapshot.state) or "No new names are on offer.", "answer")
         if ask.topic == "tokens":
             return Reply(
                 f"The LLM has used {self._advice.tokens if self._advice else 0:,} tokens in this game.", "answer"

@@ -1,6 +1,7 @@
 """What is true of every state, worked out from the pieces and not from the engine's running totals."""
 
 from companion.rules.commands import Maker
+from companion.rules.history import LASTING, Party
 from companion.rules.wording import name_key
 
 
@@ -46,3 +47,18 @@ def check_turns(state):
             assert sum(thing.cost for thing in things) <= (state.setup.turn_cap or float("inf"))  # C3
             assert len(kinds) == len(set(kinds))  # C18
             assert not (things and (turn in god.forced_rests or "rest" in kinds))  # C23, C13
+
+
+def check_relations(state):
+    assert [relation.id for relation in state.relations] == list(range(len(state.relations)))
+    kept = [relation for relation in state.relations if not relation.withdrawn]
+    held = [relation for relation in kept if not relation.until]
+    for relation in kept:
+        for party in (relation.subject, relation.object):
+            assert relation in state.relations_of(party)
+            assert not getattr(state.piece(party.what, party.id), "withdrawn", False)
+            assert relation.until or relation.kind in LASTING or state.stands(party)
+    carried = [(relation.object, relation.subject) for relation in held if relation.kind == "carries"]
+    assert len(dict(carried)) == len(carried)
+    for thing in state.world():
+        assert thing.bearer is None or (Party("thing", thing.id), Party("thing", thing.bearer)) in carried

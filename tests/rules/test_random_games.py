@@ -26,7 +26,7 @@ from companion.store.game import Game, SavedGame, create_game, header_for, read_
 from companion.store.snapshot import applied, opening
 from companion.store.status import status_of
 from tests.rules.chance import Chance, any_setup
-from tests.rules.invariants import check_books, check_meddlers, check_pieces, check_turns
+from tests.rules.invariants import check_books, check_meddlers, check_pieces, check_relations, check_turns
 
 pytestmark = pytest.mark.slow
 
@@ -96,6 +96,10 @@ class RandomTable(RuleBasedStateMachine):
         assert self.game.snapshot.state == before
 
     @rule()
+    def forget(self):
+        self.game.forget()
+
+    @rule()
     def stop_and_play_again(self):
         before = self.game.snapshot
         self.game.close()
@@ -104,7 +108,7 @@ class RandomTable(RuleBasedStateMachine):
 
     @invariant()
     def the_books_balance(self):
-        for check in (check_books, check_meddlers, check_pieces, check_turns):
+        for check in (check_books, check_meddlers, check_pieces, check_relations, check_turns):
             check(self.game.snapshot.state)
 
     def teardown(self):
@@ -144,7 +148,7 @@ def test_long_random_games_reach_every_command_and_undo_to_the_start():
             if game.snapshot.state.over:
                 game.write(j.Undone())
             check_meddlers(game.snapshot.state)
-        for check in (check_books, check_pieces, check_turns):
+        for check in (check_books, check_pieces, check_relations, check_turns):
             check(game.snapshot.state)
         while game.snapshot.steps:
             game.write(j.Undone())
