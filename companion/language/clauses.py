@@ -64,12 +64,16 @@ class ClauseReader:
             self._mentioned[said, usual, noun] = mentions(self.state, said, usual, careless=self._careless, noun=noun)
         return self._mentioned[said, usual, noun]
 
+    def _may_name(self, said: str) -> bool:
+        part = cue("part").match(said)
+        return bool(self._placed(part["whole"] if part else said, "being")[0]) or (self._careless and " " not in said)
+
     def _subject(self, said: str) -> tuple[str, re.Match[str] | None]:
         """The name among the words before a verb, if there is one, and any "no longer" or "never" after it."""
         denial = cue("denial").search(said)
         said = said[: denial.start()] if denial else said
         ends = (end for end in range(len(said), 0, -1) if end == len(said) or cue("helpers").match(said, end))
-        return next((said[:end] for end in ends if self._placed(said[:end], "being")[0]), ""), denial
+        return next((said[:end] for end in ends if self._may_name(said[:end])), ""), denial
 
     def _thing(self, mention: Mention) -> Thing | None:
         return self.state.things[mention.id] if isinstance(mention, Party) and mention.what == "thing" else None
@@ -105,7 +109,7 @@ class ClauseReader:
         """By the wording that leaves the fewest words over, and then by the longest."""
 
         def may_fill(gap: str, said: str) -> bool:
-            return bool(self._subject(said)[0] if gap == "A" else self._placed(said, "being")[0])
+            return bool(self._subject(said)[0] if gap == "A" else self._may_name(said))
 
         found = [
             (fit, verb) for verb in terms().verbs for frame in verb.frames() for fit in fits(frame, text, may_fill)

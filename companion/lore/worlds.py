@@ -14,6 +14,7 @@ from companion.lore.events import fight_line
 from companion.lore.lines import Key, plain, stopped
 from companion.lore.pages import Fact, effect, flaw, page
 from companion.lore.world_file import read_world
+from companion.rules.history import LASTING
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.setup import Legend, OldDetails, OldHistory, OldRelation, OldThing, Setup
 from companion.rules.wording import capital, name_key
@@ -69,6 +70,19 @@ def _is_inherited(thing: r.Thing, fact: Fact) -> bool:
     return {"Twisted": thing.twisted_by is None, "Fate": not thing.fate}.get(fact.label, False)
 
 
+def _was_there(codex: Codex, thing: r.Thing) -> bool:
+    """Whether its first place was never struck from the record. An export from before relations has none to strike."""
+    related = codex.related.get(("thing", thing.id), ())
+    return not codex.tables.relations or any(x.object.key == ("thing", thing.place_id) for x in related)
+
+
+def _until(codex: Codex, relation: r.Relation) -> int | None:
+    """A miracle passes with its game, and so do its ties."""
+    things = (codex.things[id] for what, id in (relation.subject.key, relation.object.key) if what == "thing")
+    passes = relation.kind not in LASTING and any(thing.kind == "miracle" for thing in things)
+    return codex.world.year if passes and relation.until_year is None else relation.until_year
+
+
 def _old_things(codex: Codex, things: Iterable[r.Thing], names: dict[int, str]) -> Iterator[OldThing]:
     for thing in things:
         facts = [fact for fact in page(codex, ("thing", thing.id)).facts if fact.label in _KEPT_FACTS]
@@ -82,7 +96,7 @@ def _old_things(codex: Codex, things: Iterable[r.Thing], names: dict[int, str]) 
             kind=thing.kind,
             cost=thing.cost,
             maker=printable(thing.maker),
-            place="" if thing.place_id is None else names[thing.place_id],
+            place=names[thing.place_id] if thing.place_id is not None and _was_there(codex, thing) else "",
             target="" if thing.target_id is None else names[thing.target_id],
             lore=printable(" ".join(map(stopped, lore))),
             standing=thing.standing and thing.kind != "miracle",
@@ -117,7 +131,7 @@ def _history(codex: Codex, setup: Setup, names: dict[int, str]) -> OldHistory:
             entries.append(OldThing(name))
             details.append(OldDetails(name, "person", f"old {getattr(codex.subjects[key], 'title', 'god')}"))
     relations = (
-        OldRelation(x.kind, sides[x.subject.key], sides[x.object.key], printable(x.why), x.year, x.until_year)
+        OldRelation(x.kind, sides[x.subject.key], sides[x.object.key], printable(x.why), x.year, _until(codex, x))
         for x in codex.tables.relations
     )
     return OldHistory(codex.world.year, tuple(entries), tuple(details), tuple(relations))

@@ -12,7 +12,7 @@ from companion.lore.codex import codex_of
 from companion.lore.worlds import inherit
 from companion.rules import commands as c
 from companion.rules.decide import decide
-from companion.rules.history import NewEntry, RelationKind
+from companion.rules.history import NewEntry, Party, RelationKind
 from companion.rules.setup import Seat, Setup
 from companion.store import entries as j
 from companion.store.game import SavedGame, create_game, header_for
@@ -32,7 +32,9 @@ def play(game, command):
 
 
 def relations(state):
-    kept = (x for x in state.relations if not x.withdrawn)
+    """Without those of miracles, which pass with their game."""
+    miracles = {Party("thing", id) for id in state.kind_ids.get("miracle", ())}
+    kept = (x for x in state.relations if not x.withdrawn and miracles.isdisjoint((x.subject, x.object)))
     return sorted((state.name_of(x.subject), x.kind, state.name_of(x.object), x.why, not x.until) for x in kept)
 
 

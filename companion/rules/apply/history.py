@@ -183,7 +183,7 @@ def _inherited(event: e.RelationInherited, state: State) -> State:
     """It takes the place of the home that an old thing's ``place`` implies."""
     since, until = Date(0, 0, event.since), None if event.until is None else Date(0, 0, event.until)
     relation = Relation(len(state.relations), event.kind, event.subject, event.object, since, until, event.why)
-    for old in state.ties(event.subject):
+    for old in state.relations_of(event.subject):
         if old.implied and old.joins(event.subject, event.object) and event.kind in HOMES:
             return replace(state, relations=state.relations.set(old.id, replace(relation, id=old.id)))
     return _with_relation(state, relation)

@@ -39,6 +39,7 @@ def _made(event: e.ThingMade, state: State) -> State:
     if thing.place not in (None, thing.id) and thing.place is not None:
         home = e.Related("lives in" if thing.is_living else "in", Party("thing", thing.id), Party("thing", thing.place))
         state = relate(state, home, implied=True)
+        state = state if thing.standing else end_ties(state, thing.id)
     if thing.kind == "protection" and thing.target is not None:
         state = edit_thing(state, thing.target, protections=(*state.things[thing.target].protections, thing.id))
     if thing.foretold_by is not None:
