@@ -15,10 +15,10 @@ from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
 from companion.picture.furniture import foxing
 from companion.picture.land import raise_land
-from companion.picture.sheet import draw_world
+from companion.picture.sheet import draw_poster, draw_world
 
 LIMIT = 300  # milliseconds, at 200 things
-SCREEN, FILE = (1600, 800), (2400, 1500)
+SCREEN = 1600, 800
 
 
 def drawing_time(told: Telling, afresh: bool) -> float:
@@ -47,7 +47,7 @@ def main() -> int:
     print("world          things  named on screen  named in the file")
     for name, tell in WORLDS.items():
         world = describe(codex_of(tell().game.snapshot))
-        screen, file = draw_world(world, *SCREEN), draw_world(world, *FILE)
+        screen, file = draw_world(world, *SCREEN), draw_poster(world)
         print(f"{name:14} {sum(x.named for x in world.things.values()):6} {names_in(screen):16} {names_in(file):18}")
         if asked.out:
             asked.out.mkdir(parents=True, exist_ok=True)

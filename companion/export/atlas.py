@@ -9,22 +9,21 @@ from companion.errors import CompanionError
 from companion.export.single import write_sealed
 from companion.lore.atlas import describe
 from companion.lore.codex import Codex
-from companion.picture.sheet import draw_world
+from companion.picture.sheet import draw_poster, draw_world
 
-_FILE = 2400, 1500
 _FRONTISPIECE = 1400, 1000
 _MOST_PLATES = 20  # the latest; each is about half a megabyte
 _PLATE = 1700, 1130  # the shape of a page on its side
 
 
 def write_map(codex: Codex, out: Path) -> str:
-    write_sealed(out, draw_world(describe(codex), *_FILE), "map", codex.world.id)
+    write_sealed(out, draw_poster(describe(codex)), "map", codex.world.id)
     return f"Wrote the map to {out}. Open it in a browser to look at it or print it."
 
 
 def map_in_vault(codex: Codex, folder: Path) -> str:
     """Writes it and gives its file's name. A map that someone has drawn on is left alone, and this goes beside it."""
-    svg = draw_world(describe(codex), *_FILE)
+    svg = draw_poster(describe(codex))
     for n in count(1):
         name = "Map.svg" if n == 1 else f"Map-{n}.svg"
         try:
@@ -42,6 +41,6 @@ def frontispiece(codex: Codex) -> Markup:
 def plates(codex: Codex) -> dict[int, Markup]:
     """The map at the end of each era. The page must hold ``font_faces``."""
     return {
-        era: Markup(draw_world(describe(codex, era), *_PLATE, key=f"plate{era}", fonts=False))
+        era: Markup(draw_world(describe(codex, era), *_PLATE, paper=True, key=f"plate{era}", fonts=False))
         for era in codex.eras[-_MOST_PLATES:]
     }

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from itertools import groupby, islice
 
 from msgspec.structs import replace
 
 from companion.lore.codex import Codex, grouped
-from companion.lore.likeness import covers_of, form_of, kind_of
+from companion.lore.likeness import covers_of, figure_of, form_in_myth, form_of, kind_of
 from companion.picture.world import (
+    AFLOAT,
     AREAS,
     COMPASS,
     DWELLERS,
@@ -21,7 +23,7 @@ from companion.picture.world import (
     Thing,
     World,
 )
-from companion.rules.history import HOMES
+from companion.rules.history import BEARINGS, HOMES, WITHIN
 from companion.shipped import load_book
 from companion.store import lore_records as r
 
@@ -51,7 +53,6 @@ class _Description:
     def __init__(self, codex: Codex, era: int) -> None:
         self._codex, self._era = codex, era
         self._things = {id: x for id, x in sorted(codex.things.items()) if x.era <= era and x.entry != "event"}
-        self._forms = {id: form_of(thing) for id, thing in self._things.items()}
         self._said = [
             x
             for x in codex.tables.relations
@@ -59,11 +60,18 @@ class _Description:
         ]
         self._holding = [x for x in self._said if x.until_era is None or x.until_era > era]
         self._about = grouped(self._said, lambda x: (x.subject.id, x.object.id))
+        self._guises: dict[int, list[tuple[int, str]]] = {}
+        self._forms: dict[int, str] = {}
+        for id, thing in self._things.items():
+            self._guises[id] = self._guises_of(thing)
+            self._forms[id] = self._guises[id][-1][1]
         self._bearers = {x.object.id: x.subject.id for x in self._holding if x.kind == "carries"}
 
     def world(self) -> World:
         tables, era = self._codex.tables, self._era
-        steps: list[tuple[int, Step]] = [step for thing in self._things.values() for step in self._makings(thing)]
+        steps: list[tuple[int, Step]] = [
+            (order, self._thing(thing, form)) for id, thing in self._things.items() for order, form in self._guises[id]
+        ]
         steps += self._placings()
         steps += [(x.order, Pin(x.thing_id, x.point)) for x in tables.pins if x.era <= era]
         year = max((span.year for span in tables.spans if span.era <= era), default=0)
@@ -75,14 +83,41 @@ class _Description:
             tuple(dict.fromkeys(self._holdings())),
         )
 
-    def _makings(self, thing: r.Thing) -> Iterator[tuple[int, Step]]:
-        """A thing that is described later is first what its name says, so that what came between stays in place."""
-        order, form = thing.order, self._forms[thing.id]
-        later = thing.description_order or 0
-        if later > order + 1 and (first := form_of(replace(thing, description=""))) != form:
-            yield order, self._thing(thing, first)
-            order = later
-        yield order, self._thing(thing, form)
+    def _guises_of(self, thing: r.Thing) -> list[tuple[int, str]]:
+        """Each form that it has had, with the event that gave it. What came between two of them stays in place."""
+        described = thing.description_order or 0
+        late = described > thing.order + 1
+        first = form_of(replace(thing, description="") if late else thing)
+        guises = [(thing.order, first or kind_of(thing).forms[0])]
+        if not first:
+            guises += islice((x for x in self._hints(thing) if x[1]), 1)
+        if late and (form := form_of(thing)):
+            guises = [*(x for x in guises if x[0] <= described), (described, form)]
+        return [next(run) for _, run in groupby(dict(guises).items(), lambda guise: guise[1])]
+
+    def _hints(self, thing: r.Thing) -> Iterator[tuple[int, str]]:
+        """For a thing whose words say nothing: the myth of its making or, if it has no kind, what it is said to do."""
+        for myth in self._codex.told.get(("thing", thing.id), ()):
+            if (myth.kind, myth.era, myth.turn, myth.thing_ids) == ("myth", thing.era, thing.turn, (thing.id,)):
+                yield myth.order, form_in_myth(thing, myth.text)
+        for relation in () if thing.kind or thing.entry else self._about.get(thing.id, ()):
+            yield relation.order, self._form_by_part(thing, relation)
+
+    def _form_by_part(self, thing: r.Thing, relation: r.Relation) -> str:
+        kind, subject = relation.kind, relation.subject.id == thing.id
+        if kind in ("above", "below"):
+            return {"above": "plane", "below": "underworld"}[kind] if subject else ""
+        if kind in BEARINGS:
+            other = self._forms.get(relation.object.id if subject else relation.subject.id, "land")
+            return "land" if other in (*AFLOAT, "idea") else "region"
+        if kind in HOMES and not subject:
+            return "land"
+        if kind in WITHIN:
+            return "" if kind == "in" else "region"
+        acts = kind == "at war with" or (subject and kind in ("lives in", "rules", "founded"))
+        if not acts or relation.implied:
+            return ""
+        return "people" if thing.name.endswith("s") else "nation" if kind == "at war with" else "hero"
 
     def _thing(self, thing: r.Thing, form: str) -> Thing:
         codex, within = self._codex, thing.place_id
@@ -90,7 +125,7 @@ class _Description:
             form = "region"
         if form == "serpent" and within is not None and self._forms.get(within) != "sea":
             form = "monster"
-        bearer = self._bearers.get(thing.id)
+        bearer = None if form in (*LANDS, *AREAS, "sea") else self._bearers.get(thing.id)
         if bearer is None and form in (*TOKENS, "cloud"):
             bearer = within if thing.target_id is None else thing.target_id
         myths = (x.text for x in codex.told.get(("thing", thing.id), ()) if x.era <= self._era)
@@ -105,6 +140,7 @@ class _Description:
             bearer=bearer,
             size=min(1, thing.cost / price.most) if price and price.least < price.most else 0.5,
             covers=covers_of(thing, myths) if form in (*LANDS, "region") else (),
+            figure=figure_of(thing, form),
             heading=kind_of(thing).heading,
             note=(thing.noun or thing.kind or thing.entry or "made") + ("" if thing.entry else f" by {thing.maker}"),
             named=thing.named or thing.kind == "decree",

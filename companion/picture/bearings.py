@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.picture.geometry import Points, Values
+from companion.picture.geometry import WIDE, Points, Values, widened
 from companion.picture.world import COMPASS, Bearing
 
 
@@ -26,7 +26,7 @@ def strain(bearing: Bearing, subject: Disc, others: Sequence[Disc]) -> Values:
     if bearing.way == "middle":
         return np.asarray(abs(away) / (other.radius * 0.45))
     if bearing.way == "next to":
-        return np.asarray(abs(away) / ((subject.radius + other.radius) * 1.25 + 25))
+        return np.asarray(abs(widened(away, 1 / WIDE)) / ((subject.radius + other.radius) * 1.25 + 25))
     askew = abs(np.angle(away / COMPASS[bearing.way])) / np.radians(40)
     least = other.radius * 0.4 if bearing.inside else 15
     return np.asarray(np.maximum(askew, 2 - abs(away) / least))

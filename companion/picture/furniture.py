@@ -35,18 +35,18 @@ def open_water(room: Box, taken: Values, shores: list[Points], em: float) -> tup
 
 @lru_cache(maxsize=16)
 def foxing(room: Box) -> str:
-    """Faint stains and browned edges. They are shapes, since a filter would make the page slow and the print coarse."""
+    """Stains and darkened edges. They are shapes, since a filter would make the page slow and the print coarse."""
     x, y = np.linspace(room.left, room.right, 110), np.linspace(room.top, room.bottom, 70)
     damp = noise(11, x[None, :] + 1j * y[:, None], abs(room.size) / 5, 5, 0.62)
     stains = (
         f'<path d="{path(shapely.GeometryCollection(contours(x, y, damp * sign, level)[0].tolist()))}" fill="{tint}"/>'
-        for sign, tint in ((1, "#7a5a22"), (-1, "#fff6d8"))
+        for sign, tint in ((1, "#35525a"), (-1, "#fff6d8"))
         for level in (0.06, 0.24)
     )
     return (
-        f'<g fill-opacity=".035">{"".join(stains)}</g>'
-        '<radialGradient id="age" r=".75"><stop offset=".45" stop-color="#b08a3c" stop-opacity="0"/>'
-        '<stop offset="1" stop-color="#8a6224" stop-opacity=".3"/></radialGradient>'
+        f'<g fill-opacity=".028">{"".join(stains)}</g>'
+        '<radialGradient id="age" r=".75"><stop offset=".45" stop-color="#2c5468" stop-opacity="0"/>'
+        '<stop offset="1" stop-color="#2c5468" stop-opacity=".36"/></radialGradient>'
         f'<path d="{room.ring()}" fill="url(#age)"/>'
     )
 

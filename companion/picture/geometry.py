@@ -14,6 +14,14 @@ Points = NDArray[np.complexfloating[Any, Any]]
 Values = NDArray[np.floating[Any]]
 
 
+WIDE = 1.13  # lands are wider than they are tall, as sheets and screens are
+
+
+def widened(points: Points | complex, by: float = WIDE) -> Points:
+    """Drawn out from east to west, with the same area."""
+    return np.asarray(points.real * by + 1j * points.imag / by)
+
+
 def seed_of(*parts: object) -> int:
     return zlib.crc32(ascii(parts).encode()) >> 2
 
@@ -64,8 +72,13 @@ def path(shape: BaseGeometry) -> str:
     """Path data for all the lines and rings of a shape. Fill it by the even-odd rule."""
     parts = shapely.get_parts(shape)
     lines = np.concatenate([shapely.get_rings(parts), parts[shapely.get_dimensions(parts) == 1]])
-    points, line = shapely.get_coordinates(lines, return_index=True)
-    return "".join(polyline(run) for run in np.split(points, np.flatnonzero(np.diff(line)) + 1) if len(run))
+    form = "".join("M" + " ".join(["%.1f %.1f"] * count) for count in shapely.get_num_coordinates(lines) if count)
+    return form % tuple(shapely.get_coordinates(lines).ravel().tolist())
+
+
+def dotted(ink: str, wide: float) -> dict[str, float | str]:
+    """Attributes for ``tag``."""
+    return {"stroke": ink, "stroke_width": wide, "stroke_dasharray": f"{wide * 0.1:.2f} {wide * 2.4:.2f}"}
 
 
 def tag(name: str, *children: str, **attributes: float | str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from companion.picture.geometry import Points, Values, pairs
 from companion.picture.lettering import LINE, Style, group, letter, stack, width, wrapped
 from companion.picture.palette import FAINT, INK, RED, SEA, SEA_INK, SOIL
-from companion.picture.symbols import symbol
+from companion.picture.symbols import figure, symbol
 from companion.picture.world import AREAS, LANDMARKS, LANDS, SETTLEMENTS, Thing
 
 _RANKS = (
@@ -125,7 +125,7 @@ class Labels:
             return ""
         self._icons[thing.id], size = box, box.size.real / 0.9
         svg = symbol(
-            thing.form, box.centre, size, f' color="{mark.colour}"' + (' opacity=".5"' if thing.fallen else "")
+            figure(thing), box.centre, size, f' color="{mark.colour}"' + (' opacity=".5"' if thing.fallen else "")
         )
         svg += symbol("fall", box.centre, size * 0.6) if thing.fallen else ""
         return svg + (symbol("twist", box.centre + size * (0.3 - 0.3j), self._em * 0.7) if thing.twisted else "")
@@ -170,8 +170,11 @@ class Labels:
     def _places(self, mark: Mark, size: complex) -> Points:
         """Where the middle of a label might go, the best first."""
         if icon := self._icons.get(mark.thing.id):
-            apart = (icon.size + size) / 2 + (0.1 + 0.1j)
+            apart = (icon.size + size) / 2 + self._em * 0.15 + 0.1j
             return np.asarray(icon.centre + _SIDES.real * apart.real + 1j * _SIDES.imag * apart.imag)
+        if mark.thing.form in ("lake", "chasm", "river") and size.real > mark.radius * 1.5:  # it would hide the thing
+            aside = mark.radius * (0.8 if mark.thing.form == "lake" else 0.3) + size.imag / 2
+            return np.asarray(mark.at + np.add.outer(_SPREAD * self._em * 1.5, (aside * 1j, aside * -1j)).ravel())
         return np.asarray(mark.at + _SPREAD * max(mark.radius * 0.6, self._em * 1.8))
 
     def _claim(self, boxes: Values, shy: bool = True) -> Box | None:
@@ -200,11 +203,11 @@ class _Borne:
         style, sign, parts = self._style, self._sign, []
         at = top + 0.5j * LINE * style.size
         for thing, text in self._lines:
-            token = symbol(thing.form, at - width(text, style) / 2, sign * 0.95)
+            token = symbol(figure(thing), at - width(text, style) / 2, sign * 0.95)
             parts.append(group(thing, token + letter(text, at + sign / 2, style, thing)))
             at += 1j * LINE * style.size
         for n, thing in enumerate(self._row):
             place = at + (n - (len(self._row) - 1) / 2) * sign
-            marks = [thing.form, *(["fall"] if thing.fallen else ["twist"] if thing.twisted else [])]
+            marks = [figure(thing), *(["fall"] if thing.fallen else ["twist"] if thing.twisted else [])]
             parts.append(group(thing, "".join(symbol(x, place, sign * 0.6**k) for k, x in enumerate(marks))))
         return "".join(parts)

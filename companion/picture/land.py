@@ -10,13 +10,13 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from companion.picture.geometry import Points, Values, contours, noise
+from companion.picture.geometry import WIDE, Points, Values, contours, noise, widened
 
 CELL = 4  # map units between samples of height. Every land's origin is on this grid.
 RADII = {"continent": 250, "land": 175, "island": 85, "archipelago": 160}
 
-_REACH = 1.55  # radii from the origin, beyond which there is only sea
-_STRAIT = 34
+_REACH = 1.66  # radii from the origin, beyond which there is only sea
+_STRAIT = 36
 _SMALLEST_ISLET = 18
 _SMALLEST_LAGOON = 400
 
@@ -31,6 +31,11 @@ class Land:
     sites: Points  # places on dry ground
     inland: Values  # each site's distance from the sea
     middle: complex
+
+    @cached_property
+    def axis(self) -> Values:
+        """Where the rows and columns of ``height`` lie."""
+        return (np.arange(len(self.height)) - len(self.height) // 2) * float(CELL)
 
     @cached_property
     def outline(self) -> BaseGeometry:
@@ -50,15 +55,20 @@ def raise_land(seed: int, form: str, neighbours: tuple[Neighbour, ...]) -> Land:
     cells = int(radius * _REACH / CELL)
     axis = np.arange(-cells, cells + 1) * float(CELL)
     grid = (axis[None, :] + 1j * axis[:, None]).astype(np.complex64)
-    rough = noise(seed, grid, 55 + radius * 0.5, 5, 0.58)
-    bulk = _archipelago(seed, grid / radius) if form == "archipelago" else _mainland(seed, grid / radius)
+    oval = widened(grid, 1 / WIDE)
+    swell = noise(seed, grid, 60 + radius * 0.6, 2, 0.6) * 0.72
+    # Some stretches of coast are long beaches, and others are all firths and skerries.
+    rugged = (0.55 + 1.1 * noise(seed + 4, grid, 100 + radius)).clip(
+        0.2 if form in ("continent", "land") else 0.55, 1.1
+    )
+    rough = swell + noise(seed + 5, grid, 22 + radius * 0.14, 3, 0.6) * rugged * 0.33
+    bulk = _archipelago(seed, oval / radius) - swell * 0.3 if form == "archipelago" else _mainland(seed, oval / radius)
     for offset in (neighbour.offset for neighbour in neighbours if neighbour.joined):
         along = np.clip((grid * offset.conjugate()).real / abs(offset) ** 2, 0, 0.6)
         bulk = np.maximum(bulk, 0.5 - abs(grid - along * offset) / radius)
-    core = radius * (bulk + rough * (0.45 if form == "archipelago" else 0.55))
-    shoals = noise(seed + 1, grid, 36) + np.minimum(0.1, noise(seed + 4, grid, 260) - 0.35)
-    skerries = 50 * (shoals - 0.53 + rough / 3) - abs(core + radius * 0.16) * 0.5
-    limit = radius * (_REACH - 0.16 + 0.13 * rough) - abs(grid)
+    core = radius * (bulk + rough * 0.5)
+    skerries = 50 * (noise(seed + 1, grid, 30) - 1.15 + rugged * 0.62 + rough / 4) - abs(core + radius * 0.14) * 0.55
+    limit = radius * (_REACH / WIDE - 0.12 + 0.1 * rough) - abs(oval)
     for neighbour, older in zip(neighbours, _older_heights(neighbours, cells), strict=True):
         limit = np.minimum(limit, 2 - older if neighbour.joined else -older - _STRAIT * (1.15 + rough))
     core = np.maximum(np.minimum(core, limit), np.where(abs(grid) < 20, 14 - abs(grid), -np.inf))  # never quite drowned
@@ -92,11 +102,11 @@ def _archipelago(seed: int, grid: Points) -> Values:
     chance = np.random.RandomState(seed)
     islands, turn = [], chance.rand()
     bent = _bent(seed, grid, 0.11, 0.45)
-    for n in range(11):
-        at = 1j ** (4 * (turn + n * 0.382 + chance.uniform(-0.04, 0.04))) * 0.37 * (n + (n > 0)) ** 0.48
-        islands.append((0.3 - 0.018 * n) * chance.uniform(0.75, 1.1) - abs(bent - at))
+    for n in range(13):
+        at = 1j ** (4 * (turn + n * 0.382 + chance.uniform(-0.05, 0.05))) * 0.37 * (n + (n > 0)) ** 0.45
+        islands.append((0.08 + 0.26 * 0.86**n) * chance.uniform(0.75, 1.1) - abs(bent - at))
     second, first = np.sort(islands, axis=0)[-2:]
-    return np.asarray(np.minimum(first * 1.8, (first - second) * 3 - 0.34))
+    return np.asarray(np.minimum(first * 1.5, (first - second) * 2.5 - 0.48))
 
 
 def _older_heights(neighbours: Iterable[Neighbour], cells: int) -> Iterable[Values]:

@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from companion.picture.bearings import Disc, strain
-from companion.picture.geometry import Points, Values, shifted
+from companion.picture.geometry import WIDE, Points, Values, shifted, widened
 from companion.picture.land import Land
 from companion.picture.world import AFLOAT, AREAS, Bearing, Thing
 
@@ -96,15 +96,15 @@ class Layout:
         chance = np.random.RandomState(spot.seed)
         centres = np.array([other.at for other in others])
         apart = np.array([(x.radius + spot.radius) * _spacing(x, spot, self._joined(x, spot)) for x in others])
-        rings = np.multiply.outer(apart, np.outer((1.001, 1.2, 1.5), _RING * 1j ** chance.rand()).ravel())
+        rings = np.multiply.outer(apart, np.outer((1.001, 1.2, 1.5), widened(_RING * 1j ** chance.rand())).ravel())
         wishes = [spot.at if wanted is None else wanted]
         places = np.append((centres[:, None] + rings).ravel(), wishes)
-        places = places[(abs(places[:, None] - centres) >= apart).all(axis=1)]
+        places = places[(abs(widened(places[:, None] - centres, 1 / WIDE)) >= apart).all(axis=1)]
         cost = self._tension(spot, places)
         if wanted is None and spot.within:
             wanted = spot.within.at
         if wanted is None:
-            cost += np.hypot(places.real / 2.2, places.imag) / 120 + chance.rand(len(places)) * 0.35
+            cost += np.hypot(places.real / 2, places.imag) / 120 + chance.rand(len(places)) * 0.35
         else:
             cost += abs(places - wanted) / 40
         ranked = places[np.argsort(cost, kind="stable")].tolist()
@@ -128,7 +128,8 @@ class Layout:
     def _ashore(self, spot: Spot) -> complex:
         """The site with most elbow room in the land where it was said to be, or else where its bearings lead."""
         thing = spot.thing
-        beside = spot.within or (None if thing.near is None else self.spots.get(thing.near))
+        near = None if thing.near is None else self.spots.get(thing.near)
+        beside = near if near and (not spot.within or near.on is spot.within) else spot.within
         home = self._land_of(beside) or spot.on or self._roomiest(beside)
         lands = self.lands if self._about(spot) and not self._land_of(spot.within) else [home]
         best = min((self._best_site(spot, land, beside) for land in lands), key=lambda x: x[0] + (x[2] is not home))
@@ -146,16 +147,20 @@ class Layout:
         assert ground.land
         places, radius = ground.land.sites + ground.origin, radius_ashore(spot.thing, ground)
         cost = self._tension(spot, places) + np.random.RandomState(spot.seed).rand(len(places)) * 0.4
-        cost += 5 * (1 - ground.land.inland / (radius * 0.9 + 12)).clip(0)
+        shore = radius * 1.5 + 16 if spot.thing.form == "lake" else radius * 0.9 + 12
+        cost += (12 if spot.thing.form == "lake" else 5) * (1 - ground.land.inland / shore).clip(0)
         title = places - ground.at  # where the land's name will be lettered
         cost += 5 * (1.25 - np.maximum(abs(title.real) / 0.6, abs(title.imag) / 0.17) / ground.radius).clip(0, 0.6)
         if others := [other for other in self.spots.values() if other.on is ground and other is not spot]:
             gaps = places[:, None] - np.array([other.at for other in others])
             nearness = np.exp(np.sqrt(gaps.real**2 / 3 + gaps.imag**2) / -78)  # names are wide
-            cost += (nearness * (0.8 + 7 * nearness * nearness)).sum(axis=1)
+            cost += (nearness * (0.8 + 7 * nearness * nearness) + 20 * (nearness > 0.88)).sum(axis=1)
+        for rival in others if spot.thing.form == "nation" else ():
+            if rival.thing.form == "nation":
+                cost += 6 * (1 - abs(places - rival.at) / (ground.radius * 0.8)).clip(0)
         if beside and beside is not ground:
             cost += (abs(places - beside.at) / max(beside.radius * 0.7, 48)) ** 2 * (
-                2 if spot.within else 0.1 if spot.thing.form == "nation" else 0.45
+                2 if beside is spot.within else 0.45
             )
         best = int(cost.argmin())
         return float(cost[best]), complex(places[best]), ground

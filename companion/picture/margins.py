@@ -9,7 +9,7 @@ from companion.picture.geometry import Points, noise, polyline
 from companion.picture.labels import Box
 from companion.picture.lettering import LINE, Style, group, letter, stack, width, wrapped
 from companion.picture.palette import GOLD, INK, NIGHT, ROCK, SEA, STARLIGHT, TINCTURES
-from companion.picture.symbols import symbol
+from companion.picture.symbols import figure, symbol
 from companion.picture.world import Thing
 
 _MOST_GUESTS = 2  # named under their realm; the rest go to the cartouche
@@ -26,8 +26,8 @@ class Margin(NamedTuple):
     left_out: list[Thing]
 
 
-def _figure(thing: Thing, at: complex, size: float, tint: str = INK) -> str:
-    svg = symbol(thing.form, at, size, f' color="{tint}"' + (' opacity=".45"' if thing.fallen else ""))
+def _emblem(thing: Thing, at: complex, size: float, tint: str = INK) -> str:
+    svg = symbol(figure(thing), at, size, f' color="{tint}"' + (' opacity=".45"' if thing.fallen else ""))
     svg += symbol("fall", at, size * 0.5) if thing.fallen else ""
     return svg + (symbol("twist", at + size * (0.33 - 0.33j), size * 0.3) if thing.twisted else "")
 
@@ -46,9 +46,9 @@ class _Caption:
         widths = [0, *(width(x, style) for x in self._lines), *(width(x, self._small) for _, x in self._guests)]
         self.size = complex(max(widths), (len(self._lines) * style.size + len(shown) * self._small.size) * LINE)
 
-    def drawn(self, centre: complex, figure: str) -> str:
+    def drawn(self, centre: complex, emblem: str) -> str:
         top = centre - 0.5j * self.size.imag
-        svg = group(self._realm.thing, figure + stack(self._lines, top, self._style, self._realm.thing))
+        svg = group(self._realm.thing, emblem + stack(self._lines, top, self._style, self._realm.thing))
         top += 1j * LINE * self._style.size * len(self._lines)
         for n, (guest, text) in enumerate(self._guests):
             svg += group(guest, letter(text, top + (n + 0.5) * 1j * LINE * self._small.size, self._small, guest))
@@ -59,7 +59,7 @@ def band(realms: list[Realm], sheet: Box, em: float, sky: bool) -> Margin:
     """The sky or the underworld. It fills from its two ends inwards, so that what is there stays where it is."""
     if not realms:
         return Margin("", [], [])
-    for scale, rows in ((1, 1), (0.8, 1), (0.72, 2)):
+    for scale, rows in ((1, 1), (0.85, 1), (0.72, 1), (0.72, 2)):
         svg, left_out, spare = _rows(realms, sheet, em * scale, rows, sky)
         if spare >= 0:
             break
@@ -85,8 +85,8 @@ def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, sky: bool) -> t
     left_out: list[Thing] = []
     svg, fitted = "", True
     for realm in realms:
-        caption, figure = _Caption(realm, style, 9 * em), em * 3.3
-        length = figure * 1.2 + caption.size.real + em * 1.4
+        caption, size = _Caption(realm, style, 9 * em), em * 3.3
+        length = size * 1.2 + caption.size.real + em * 1.4
         row = next((n for n, ends in enumerate(used) if sum(ends) + length - em < sheet.size.real), None)
         if row is None:
             left_out, fitted = [*left_out, realm.thing, *realm.guests], False
@@ -94,8 +94,8 @@ def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, sky: bool) -> t
         side = int(used[row][0] > used[row][1])
         way, down = 1 - 2 * side, (4.1 * row + 2.25) * em
         start = complex(sheet[2 * side] + way * used[row][side], sheet.top + down if sky else sheet.bottom - down)
-        picture = _figure(realm.thing, start + way * figure * 0.55, figure)
-        svg += caption.drawn(start + way * (figure * 1.2 + caption.size.real / 2), picture)
+        picture = _emblem(realm.thing, start + way * size * 0.55, size)
+        svg += caption.drawn(start + way * (size * 1.2 + caption.size.real / 2), picture)
         used[row][side] += length
         left_out += caption.left_out
     return svg, left_out, max(0, 1 - 2 * (max(map(max, used)) - em) / sheet.size.real) if fitted else -1
@@ -106,8 +106,13 @@ def _sky(ground: str, line: Points, top: float, em: float) -> str:
     xs, ys = line[0].real + across * (line[-1] - line[0]).real, top + down * em * 8
     stars = [f"M{x:.0f} {y:.0f}h.1" for x, y in np.column_stack([xs, ys])[ys < np.interp(xs, line.real, line.imag) - 4]]
     pen = f'fill="none" stroke="{GOLD}"'
+    spheres = "".join(polyline(line - 1j * em * up) for up in (0.45, 0.62))
     return (
-        f'<path d="{ground}" fill="{NIGHT}"/>'
+        f'<linearGradient id="dusk" x2="0" y2="1"><stop stop-color="#161e36"/><stop offset=".4" stop-color="{NIGHT}"/>'
+        '<stop offset="1" stop-color="#35507a"/></linearGradient>'
+        f'<path d="{polyline(line)}" fill="none" stroke="{NIGHT}" stroke-width="{em * 0.8:.1f}" opacity=".16"/>'
+        f'<path d="{ground}" fill="url(#dusk)"/>'
+        f'<path d="{spheres}" {pen} stroke-width="{em * 0.03:.2f}" opacity=".6"/>'
         f'<path d="{"".join(stars[::7])}" stroke="{STARLIGHT}" stroke-width="{em * 0.15:.1f}" opacity=".8"/>'
         f'<path d="{"".join(stars)}" stroke="{STARLIGHT}" stroke-width="{em * 0.075:.1f}" opacity=".55"/>'
         f'<path d="{polyline(line)}" {pen} stroke-width="{em * 0.3:.1f}"/>'
@@ -130,15 +135,15 @@ def roundels(realms: list[Realm], room: Box, em: float) -> Margin:
     """The planes, down the right side."""
     if not realms:
         return Margin("", [], [])
-    depth, figure = em * 8, min(em * 5, max(em * 2.6, room.size.imag / len(realms) - em * 3))
+    depth, size = em * 8, min(em * 5, max(em * 2.6, room.size.imag / len(realms) - em * 3))
     top, svg, left_out = complex(room.right - depth / 2, room.top + em * 0.7), "", []
     for realm, tint in zip(realms, cycle(TINCTURES[1:])):
         caption = _Caption(realm, Style(em * 0.9, halo=SEA), depth - em * 0.6)
-        if top.imag + figure + caption.size.imag > room.bottom:
+        if top.imag + size + caption.size.imag > room.bottom:
             left_out += [realm.thing, *realm.guests]
             continue
-        picture = _figure(realm.thing, top + 0.5j * figure, figure, tint)
-        svg += caption.drawn(top + 1j * (figure + caption.size.imag / 2), picture)
-        top += 1j * (figure + caption.size.imag + em * 0.5)
+        picture = _emblem(realm.thing, top + 0.5j * size, size, tint)
+        svg += caption.drawn(top + 1j * (size + caption.size.imag / 2), picture)
+        top += 1j * (size + caption.size.imag + em * 0.5)
         left_out += caption.left_out
     return Margin(svg, [Box(room.right - depth, room.top, room.right, top.imag)], left_out)

@@ -7,13 +7,13 @@ _ON_DARK = ("#f4c15d", "#6fc7f2", "#f78fb3", "#7fdca0", "#c3a6ff", "#ff9d6e", "#
 _ON_LIGHT = ("#8a5a00", "#11629b", "#b02a62", "#1d7040", "#6842c2", "#ad4213", "#086e6b", "#5c6800")
 
 INK, FAINT, RED, GOLD = "#33261a", "#66553f", "#9c2a1c", "#d9ad52"
-PAPER, SOIL, SEA, LAKE, RIVER, SEA_INK = "#f6edd3", "#efe3c0", "#a3c2bd", "#b9d3cb", "#4f8591", "#234f5a"
+PAPER, SOIL, SEA, LAKE, RIVER, SEA_INK = "#f6edd3", "#f1e6c3", "#8db7c0", "#a9cdd1", "#4a86a0", "#173f52"
 NIGHT, ROCK, STARLIGHT = "#222d48", "#3d2e26", "#f7ebc8"
 TINCTURES = ("#97252b", "#24507f", "#5f3379", "#1f5f45", "#8a4a12", "#7d2757", "#155c66", "#4d5416")
 WASHES = {
-    "forest": "#b0c27c", "pines": "#a3b896", "jungle": "#7fae73", "desert": "#edc274", "marsh": "#9db596",
-    "ice": "#fbfeff", "plain": "#d9d595", "waste": "#b5a590", "volcanoes": "#c6a88f", "hills": "#d5cb92",
-    "mountains": "#cdbf9f",
+    "forest": "#8fae62", "pines": "#7fa389", "jungle": "#5f9f62", "desert": "#edbd68", "marsh": "#86a88c",
+    "ice": "#fbfeff", "plain": "#d3d286", "waste": "#ab9a85", "volcanoes": "#96796a", "hills": "#c9bb7a",
+    "mountains": "#ad9870",
 }  # fmt: skip
 
 

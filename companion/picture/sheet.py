@@ -12,7 +12,7 @@ from companion.picture.arrows import Arrow, migration, war
 from companion.picture.cartouche import Cartouche
 from companion.picture.furniture import foxing, frame, open_water
 from companion.picture.geometry import Points, pairs, vertices
-from companion.picture.ground import nation_colours, paint_ground
+from companion.picture.ground import paint_ground
 from companion.picture.labels import Box, Labels, Mark, boxes_about, overlaps
 from companion.picture.layout import Spot
 from companion.picture.lettering import FAMILY, Style, font_faces, letter, plain
@@ -21,11 +21,13 @@ from companion.picture.palette import FAINT, SEA, SEA_INK
 from companion.picture.survey import Survey
 from companion.picture.symbols import definitions, symbol
 from companion.picture.terrain import Terrain
+from companion.picture.territory import nation_colours, paint_territories
 from companion.picture.world import ALOFT, REALMS, Thing, World
 
 _CORNERS = np.array([1 + 0.7j, -1 + 0.7j, -1 - 0.7j, 1 - 0.7j])
 _SHIFTS = sorted((complex(x, y) for x in (0, 0.15, 0.3, 0.5, -0.5) for y in (0, -0.2, 0.2, -0.5, 0.5)), key=abs)
 _SMALLEST_EM = 12.5
+_POSTERS = {(2400, 1500): 1.1, (2100, 1700): 1.03, (1600, 2250): 1}  # of like area; the wider is preferred
 
 
 def draw_world(
@@ -34,6 +36,7 @@ def draw_world(
     height: int = 1000,
     *,
     zoom: float = 1,
+    paper: bool = False,
     favoured: int | None = None,
     key: str = "map",
     fonts: bool = True,
@@ -41,10 +44,11 @@ def draw_world(
     """The map as SVG, with no script and nothing to fetch. The same arguments give the same text.
 
     ``zoom`` is how much it will be magnified: its lettering and symbols are finer, so more names fit.
+    On ``paper`` they are finer too, since it is read from near by.
     ``favoured`` is a thing that must be named if at all possible. ``key`` keeps apart the ids of maps in one page.
     Without ``fonts`` the page must load the type itself, from ``FONTS`` or ``font_faces``.
     """
-    sheet = _Sheet(world, width, height)
+    sheet = _Sheet(world, Survey(world), width, height, paper)
     body = sheet.drawn(zoom, favoured)
     style = f"<style>{font_faces()}</style>" if fonts else ""
     # Names have their quotes escaped, so only the map's own ids match.
@@ -59,12 +63,25 @@ def draw_world(
     )
 
 
+def draw_poster(world: World) -> str:
+    """The map by itself, on paper that is wide, square or upright: whichever shows this world largest."""
+    survey = Survey(world)
+    width, height = max(_POSTERS, key=lambda size: _Sheet(world, survey, *size, paper=True).scale * _POSTERS[size])
+    # An importer wants a size, and a browser should fit the map to its window all the same.
+    sized = f'<svg width="{width}" height="{height}" style="width:100%;height:100%"'
+    return draw_world(world, width, height, paper=True).replace("<svg", sized, 1)
+
+
 class _Sheet:
-    def __init__(self, world: World, width: int, height: int) -> None:
-        self.world, self.things, self.survey = world, world.things, Survey(world)
+    def __init__(self, world: World, survey: Survey, width: int, height: int, paper: bool) -> None:
+        self.world, self.things, self.survey = world, world.things, survey
         self.size = complex(width, height)
         self.crowding = crowding = min(1, len(self.things) / 160) ** 0.6
-        self.em = em = min(max(11, math.sqrt(width * height) / (48 + 30 * crowding)), width / 30, height / 24)
+        self.em = em = min(
+            max(11, math.sqrt(width * height) / (60 + 20 * crowding if paper else 48 + 30 * crowding)),
+            width / 30,
+            height / 24,
+        )
         self.inner = inner = Box.about(self.size / 2, self.size - em * (1.7 + 1.7j))
         self.borne: defaultdict[int, list[Thing]] = defaultdict(list)
         realms, placeless = self._sort()
@@ -144,7 +161,7 @@ class _Sheet:
                     - extent.centre * scale
                     + complex(shift.real * slack.real, shift.imag * slack.imag)
                 )
-                if not overlaps(boxes_about(origin + points * scale, self.em * (1.6 + 1.2j)), taken).any():
+                if not overlaps(boxes_about(origin + points * scale, self.em * (1.8 + 1.8j)), taken).any():
                     return scale, origin
             scale *= 0.95
         return scale, self.inner.centre - extent.centre * scale
@@ -166,13 +183,14 @@ class _Sheet:
 
     def drawn(self, zoom: float, favoured: int | None) -> str:
         world, survey, inner = self.world, self.survey, self.inner
-        em = min(self.em, max(self.em * (1 - 0.4 * self.crowding), _SMALLEST_EM, self.scale * 15)) / zoom**0.8
+        em = min(self.em, max(self.em * (1 - 0.4 * self.crowding), _SMALLEST_EM, self.scale * 13)) / zoom**0.8
         # The grain goes by steps, so that the scenery is the same from one new thing to the next.
         finest = max(0.6, math.sqrt(sum(land.radius**2 for land in survey.lands)) / 750)  # or they are too many
-        grain = 1.3 ** round(math.log(max(finest, em / 15 / self.scale), 1.3))
+        grain = 1.3 ** round(math.log(max(finest, em / 17 / self.scale), 1.3))
         spots = list(survey.spots.values())
         terrains = {land: Terrain(land, spots, grain) for land in survey.lands if not land.thing.fallen}
-        ground = paint_ground(world, survey, terrains, em / 19 / self.scale, grain)
+        pen = em / 19 / self.scale
+        ground, borders = paint_ground(survey, terrains, pen, grain), "".join(paint_territories(world, survey, pen))
 
         tints = nation_colours(world, survey)
         marks = [
@@ -182,10 +200,10 @@ class _Sheet:
         shunned = [Box.about(at, 0j) for arrow in arrows for at in arrow.course]
         labels = Labels(marks, inner, self.taken + [box for x in arrows for box in x.sign], shunned, em, favoured)
 
-        sprigs = sorted((x for terrain in terrains.values() for x in terrain.sprigs()), key=lambda x: x.at.imag)
+        sprigs = sorted((x for terrain in terrains.values() for x in terrain.sprigs), key=lambda x: x.at.imag)
         feet = self.origin + np.array([x.at for x in sprigs], complex) * self.scale
         tall = np.array([x.height for x in sprigs]) * self.scale
-        shown = compress(sprigs, overlaps(boxes_about(feet - 0.4j * tall, tall * (0.5 + 0.3j)), labels.taken) == 0)
+        shown = compress(sprigs, overlaps(boxes_about(feet - 0.4j * tall, tall * (0.8 + 0.6j)), labels.taken) == 0)
         scenery = "".join(symbol(x.symbol, x.at, 24 * x.scale) for x in shown)
 
         void = "" if self.things else letter("Nothing has been made yet.", self.origin, Style(em * 1.6, True, SEA_INK))
@@ -193,7 +211,7 @@ class _Sheet:
         return (
             f'<path d="{inner.ring()}" fill="{SEA}"/>{rhumbs}'
             f'<g transform="translate({self.origin.real:.2f} {self.origin.imag:.2f})scale({self.scale:.5f})">'
-            f"{ground}{scenery}</g>"
+            f"{ground}{scenery}{borders}</g>"
             f"{foxing(inner)}{rose}{''.join(x.svg for x in arrows)}"
             f"{labels.svg}{void}{self.margins}{frame(inner, self.em)}"
         )

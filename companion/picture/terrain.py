@@ -1,6 +1,8 @@
 """What covers the ground: relief, woods, rivers and lakes. Named ones lie over the nameless scenery of their land."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +10,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from companion.picture.geometry import Points, Values, blob, noise, pairs, path, polyline
+from companion.picture.geometry import Points, Values, blob, noise, pairs, path, polyline, tag
 from companion.picture.land import CELL
 from companion.picture.layout import Spot
 from companion.picture.palette import INK, LAKE, RIVER, WASHES
@@ -16,9 +18,10 @@ from companion.picture.world import COVERS
 
 _BARE = -1
 _COARSE = ("mountains", "hills", "volcanoes", "desert", "marsh", "ice", "plain", "waste")
+_BARREN = ("desert", "ice", "waste", "volcanoes")
 _SYMBOLS = {
     "mountains": ("mount-a", "mount-b", "mount-c"), "hills": ("hill-a", "hill-b", "hill-a", ""),
-    "volcanoes": ("mount-ash", "mount-ash", "mount-fire", "mount-ash"), "forest": ("oak-a", "oak-b"),
+    "volcanoes": ("mount-fire", *["mount-ash"] * 7), "forest": ("oak-a", "oak-b"),
     "pines": ("pine",), "jungle": ("palm", "oak-c", "oak-c"), "desert": ("dune", "sand", "dune", ""),
     "marsh": ("reeds", "reeds", ""), "ice": ("floe", "drift", "", "drift"), "plain": ("grass", "", ""),
     "waste": ("crack", "", "snag", "sand", ""),
@@ -46,41 +49,63 @@ class Terrain:
         self._areas = [spot for spot in spots if spot.on is ground and _cover_of(spot) and not spot.thing.fallen]
         self._named = [spot for spot in spots if spot.on is ground and spot.thing.form in ("lake", "river", "chasm")]
         self._wet: list[BaseGeometry] = []
+        self.waters = list(self._waters())  # SVG, to be clipped to the coast
+        self._growth = list(self._grown())
+
+    @property
+    def sprigs(self) -> list[Sprig]:
+        return [sprig for _, sprig in self._growth if sprig.symbol]
 
     def washes(self) -> Iterator[str]:
         """Soft patches of colour, to be clipped to the coast."""
         ground = self._ground
-        for spot, cover, spread in (
-            *((ground, cover, 1.7) for cover in ground.thing.covers[:1]),
-            *((area, _cover_of(area), 1.7) for area in self._areas),
-        ):
-            if cover in WASHES:
-                place = f'cx="{spot.at.real:.0f}" cy="{spot.at.imag:.0f}" r="{spot.radius * spread:.0f}"'
+        for spot in (ground, *self._areas):
+            if (cover := _cover_of(spot)) in WASHES:
+                place = f'cx="{spot.at.real:.0f}" cy="{spot.at.imag:.0f}" r="{spot.radius * 1.8:.0f}"'
                 yield f'<circle {place} fill="url(#wash-{cover})"/>'
+        # A dab of the brush under each sprig: they run together into the shape of the wood or the range.
+        for cover, dabs in groupby(sorted(self._growth, key=itemgetter(0)), itemgetter(0)):
+            name, wide = f"{cover}-on-{ground.thing.id}", self._grain * (22 if cover in _COARSE else 13)
+            feet = "".join(f"M{x.at.real:.0f} {x.at.imag - 2 * self._grain:.0f}h.1" for _, x in dabs)
+            yield tag("defs", tag("path", id=name, d=feet, stroke=WASHES[cover]))
+            for spread in (1.7, 1.3, 0.9):
+                yield tag("use", href=f"#{name}", stroke_width=wide * spread, stroke_opacity=0.17)
 
-    def waters(self) -> Iterator[str]:
-        """Rivers, then lakes and chasms, to be clipped to the coast."""
-        ground, grain = self._ground, self._grain
-        dry = ground.thing.covers[:1] in (("desert",), ("ice",), ("waste",))
+    def _waters(self) -> Iterator[str]:
+        ground, grain, said = self._ground, self._grain, self._ground.thing.covers
+        dry = _cover_of(ground) in _BARREN
         chance = np.random.RandomState(ground.seed)
-        springs = self._land.sites[self._land.inland > 34] + ground.origin
-        turn = chance.rand()
-        for n in range(0 if dry or not len(springs) else int(ground.radius / 55)):
-            heading = np.exp(2j * np.pi * (turn + n / int(ground.radius / 55)))
-            spring = springs[abs(springs - ground.at - heading * ground.radius * 0.2).argmin()]
-            yield self._river(ground.seed + n, spring, heading, 2.3 * grain**0.6)
+        springs = self._land.sites[self._land.inland > 26] + ground.origin
+        rivers = int(ground.radius / (34 if "river" in said else 400 if dry else 50)) if len(springs) else 0
+        for n, heading in enumerate(1j ** (4 * (chance.rand() + np.arange(rivers) / max(1, rivers)))):
+            spring = springs[abs(springs - ground.at - heading * ground.radius * 0.14).argmin()]
+            yield self._river(ground.seed + n, spring, heading, 2.8 * grain**0.6)
+        for n, at in enumerate(chance.choice(springs, 5) if "lake" in said and len(springs) else ()):
+            yield self._pool(blob(ground.seed + n, at, chance.uniform(6, 15), 0.6, 1.3), LAKE)
         for spot in sorted(self._named, key=lambda spot: spot.thing.form != "river"):
-            faded = ' opacity=".35"' if spot.thing.fallen else ""
-            outward = np.exp(1j * np.angle(spot.at - ground.at))
+            slant = np.exp(1j * (spot.seed % 100 / 100 - 0.5))
             if spot.thing.form == "river":
-                yield f"<g{faded}>{self._river(spot.seed, spot.at, outward, 4.4 * grain**0.6, spot.radius * 1.5)}</g>"
-                continue
-            lake = spot.thing.form == "lake"
-            stretch = (1.25 if lake else 2.4) * np.exp(1j * (spot.seed % 100 / 100 - 0.5))
-            shape = blob(spot.seed, spot.at, spot.radius * (1 if lake else 0.4), 0.55 if lake else 0.9, stretch)
-            self._wet.append(shape)
-            fill = LAKE if lake else "#4a382b"
-            yield f'<path d="{path(shape)}" fill="{fill}" stroke="{INK}" stroke-width="{0.7 * grain:.1f}"{faded}/>'
+                svg = self._river(spot.seed, spot.at, self._seaward(spot.at), 5.5 * grain**0.6, spot.radius * 1.5)
+            elif spot.thing.form == "lake":
+                svg = self._pool(blob(spot.seed, spot.at, spot.radius * 0.85, 0.55, 1.25 * slant), LAKE)
+            else:
+                svg = self._pool(blob(spot.seed, spot.at, spot.radius * 0.3, 0.8, 2.4 * slant), "#4a382b")
+            yield tag("g", svg, opacity=0.35) if spot.thing.fallen else svg
+
+    def _pool(self, shape: BaseGeometry, fill: str) -> str:
+        self._wet.append(shape)
+        return tag("path", d=path(shape), fill=fill, stroke=INK, stroke_width=0.7 * self._grain)
+
+    def _seaward(self, at: complex) -> complex:
+        """The heading with most dry ground behind it and open sea ahead, for a river that should be seen."""
+        headings = 1j ** (np.arange(16) / 4)
+        steps = np.multiply.outer(headings, np.arange(0, self._ground.radius * 1.5, 8))
+        ahead, behind = (
+            np.logical_and.accumulate(self._height(at + x).reshape(x.shape) > 0, axis=1).sum(axis=1)
+            for x in (steps, -steps)
+        )
+        outward = np.cos(np.angle(headings) - np.angle(at - self._ground.at))
+        return complex(headings[(behind.clip(0, 10) + ahead.clip(0, 10) + 8 * outward).argmax()])
 
     def _river(self, seed: int, through: complex, heading: complex, width: float, upstream: float = 0) -> str:
         """It winds along a heading until it meets the sea, widening, and is joined by a tributary or two."""
@@ -107,12 +132,12 @@ class Terrain:
         columns, rows = cells.clip(0, len(self._land.height) - 1).T
         return np.asarray(self._land.height[rows, columns])
 
-    def sprigs(self) -> Iterator[Sprig]:
-        """Call after ``waters``, which they keep out of."""
+    def _grown(self) -> Iterator[tuple[str, Sprig]]:
+        """Each with its cover. They keep out of the waters."""
         wet = shapely.STRtree(self._wet)
         for coarse, pitch in ((True, 14.5 * self._grain), (False, 7.2 * self._grain)):
-            count = int(self._ground.radius * 1.35 / pitch)
-            columns, rows = np.meshgrid(np.arange(-count, count + 1), np.arange(-count * 4 // 3, count * 4 // 3 + 1))
+            count = int(self._ground.radius * 1.45 / pitch)
+            columns, rows = np.meshgrid(np.arange(-count, count + 1), np.arange(-count * 6 // 5, count * 6 // 5 + 1))
             luck = np.random.RandomState(self._ground.seed + coarse).rand(4, columns.size)
             local = ((columns + rows % 2 / 2).ravel() + luck[0] * 0.6 + 0.72j * (rows.ravel() + luck[1] * 0.6)) * pitch
             points = local + self._ground.origin
@@ -129,9 +154,9 @@ class Terrain:
             ):
                 if cover != _BARE and (COVERS[cover] in _COARSE) == coarse:
                     symbols = _SYMBOLS[COVERS[cover]]
-                    if symbol := symbols[int(pick * len(symbols))]:
-                        grown = 0.45 * tall if symbol.startswith("mount") else 0
-                        yield Sprig(at, symbol, self._grain * (0.85 + 0.25 * size + grown))
+                    symbol = symbols[int(pick * len(symbols))]
+                    grown = 0.55 * tall if symbol.startswith("mount") else 0
+                    yield COVERS[cover], Sprig(at, symbol, self._grain * (0.85 + 0.25 * size + grown))
 
     def _covers(self, points: Points) -> tuple[NDArray[np.int_], Values]:
         """The cover at each point, as an index of ``COVERS``, and how near the point is to the heart of it."""
@@ -140,7 +165,7 @@ class Terrain:
         chief = said[0] if said else ""
         covers = np.full(len(points), _BARE)
         patches, damp = noise(ground.seed + 7, local, 130, 2), noise(ground.seed + 8, local, 150, 3)
-        covers[patches > -0.1] = index("plain")
+        covers[patches > -0.1] = _BARE if chief in _BARREN else index("plain")
         for n, cover in enumerate(x for x in said if x in ("desert", "marsh", "ice", "plain", "waste", "hills")):
             covers[patches * (-1) ** n > (-0.6 if cover == chief else 0.25)] = index(cover)
         woods = next((x for x in said if x in ("forest", "pines", "jungle")), "")
@@ -151,13 +176,14 @@ class Terrain:
             ] = index(woods or usual)
 
         peaks = next((x for x in said if x in ("mountains", "volcanoes")), "")
-        along = local / np.exp(1j * (ground.seed % 314) / 100) / ground.radius
-        spine = abs(along.imag - 0.25 + 0.4 * noise(ground.seed + 9, along.real + 0j, 1.6, 2))
-        reach = (1.2 if peaks else 0.6) - abs(along.real)
-        strength = 1 - spine / ((0.24 if peaks else 0.11) * (reach * 3).clip(0.01, 1))
+        along = local / np.exp(1j * ((ground.seed % 200) / 100 - 1)) / ground.radius
+        aside = 0.36 if ground.seed % 2 else -0.36  # of the land's name
+        spine = abs(along.imag - aside + 0.24 * noise(ground.seed + 9, along.real + 0j, 1.6, 2))
+        reach = (1.3 if peaks else 0.8) - abs(along.real)
+        strength = 1 - spine / ((0.2 if peaks else 0.1) * (reach * 3).clip(0.01, 1))
         if peaks or chief != "marsh":
             covers[(strength > -1.1) & (reach > 0)] = index("hills" if chief != "desert" else chief)
-            covers[strength > 0] = index(peaks or ("hills" if chief in ("hills", "plain") else "mountains"))
+            covers[strength > 0] = index(peaks or ("hills" if {"hills", "plain"} & {*said} else "mountains"))
 
         edge = 1 + 0.35 * noise(ground.seed + 10, local, 45, 2)
         for area in self._areas:
@@ -177,5 +203,5 @@ def _cover_of(spot: Spot) -> str:
 
 def _meander(seed: int, run: Values) -> Values:
     """How far a stream has strayed at each distance along it: nothing at distance zero."""
-    strayed = 26 * noise(seed, run + 0j, 130, 4, 0.48)
+    strayed = 30 * noise(seed, run + 0j, 130, 4, 0.52)
     return np.asarray(strayed - strayed[abs(run).argmin()])

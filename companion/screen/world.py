@@ -10,7 +10,7 @@ from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
 from companion.moment import Moment
 from companion.picture.lettering import FONTS
-from companion.picture.sheet import draw_world
+from companion.picture.sheet import draw_poster, draw_world
 from companion.rules.state import State
 from companion.store.snapshot import Snapshot
 
@@ -24,6 +24,14 @@ class _Asked(NamedTuple):
     era: int
     zoom: int
     fonts: int
+    poster: int
+
+    def drawn(self, snapshot: Snapshot) -> str:
+        world = describe(codex_of(snapshot), self.era)
+        if self.poster:
+            return draw_poster(world)
+        newest = max(world.things, default=None)
+        return draw_world(world, self.width, self.height, zoom=self.zoom, favoured=newest, fonts=self.fonts > 0)
 
 
 def _differs(before: State, now: State) -> bool:
@@ -80,15 +88,13 @@ class World:
 
         era = self._shown[1].state.era
         size = number("width", 200, 1600, 4000), number("height", 200, 1000, 4000)
-        asked = _Asked(*size, number("era", 0, era, era), number("zoom", 1, 1, 8), number("fonts", 0, 1, 1))
+        switches = number("fonts", 0, 1, 1), number("poster", 0, 0, 1)
+        asked = _Asked(*size, number("era", 0, era, era), number("zoom", 1, 1, 8), *switches)
         svg = await asyncio.wrap_future(self._worker.submit(self._map, *self._shown, asked))
         return web.Response(text=svg, content_type="image/svg+xml", headers={"Content-Security-Policy": _POLICY})
 
     def _map(self, version: int, snapshot: Snapshot, asked: _Asked) -> str:
         if (version, asked) not in self._maps:
-            world = describe(codex_of(snapshot), asked.era)
-            newest = max(world.things, default=None)
-            svg = draw_world(world, asked.width, asked.height, zoom=asked.zoom, favoured=newest, fonts=asked.fonts > 0)
             current = [(key, kept) for key, kept in self._maps.items() if key[0] == version]
-            self._maps = dict(current[1 - _MAPS_KEPT :]) | {(version, asked): svg}
+            self._maps = dict(current[1 - _MAPS_KEPT :]) | {(version, asked): asked.drawn(snapshot)}
         return self._maps[version, asked]

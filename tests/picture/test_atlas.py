@@ -1,6 +1,7 @@
 """From the lore to the map, and the map in each export."""
 
 import re
+import tomllib
 from xml.etree import ElementTree
 
 import pytest
@@ -16,10 +17,11 @@ from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
 from companion.lore.worlds import inherit
 from companion.picture.survey import Survey
+from companion.picture.symbols import drawings, figure
 from companion.picture.world import FORMS
 from companion.rules import commands as c
 from companion.rules.setup import Seat, Setup
-from companion.shipped import load_book
+from companion.shipped import load_book, shipped
 from companion.store.game import header_for
 from companion.store.snapshot import opening
 
@@ -63,6 +65,61 @@ def test_a_land_is_covered_by_its_description_then_its_name_then_its_myth():
     told.make("land", "Frostmark", "dunes, with no trees")
     told.play(c.Tell("myth", 0, thing=0, text="I pushed up mountains."))
     assert last_made(told).covers == ("desert", "ice", "mountains")
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "myth", "form"),
+    [
+        ("land", "Tir", "I spat in the sea, and an island rose.", "island"),
+        ("land", "Tir", "I pulled it from the sea, and did it well.", "land"),
+        ("landmark", "Old Grumble", "A volcano, by a well. The volcano smokes.", "volcano"),
+        ("landmark", "the Grey Tower", "I built it over a lake.", "tower"),
+        ("heavenly body", "Selene", "The night needed a moon.", "moon"),
+    ],
+)
+def test_the_myth_of_its_making_speaks_for_a_name_that_says_nothing(kind, name, myth, form):
+    told = Telling("")
+    told.play(c.Create(c.Maker("god", 0), kind, (name,), price=5 if kind == "landmark" else None, override=True))
+    told.play(c.Tell("myth", 0, thing=0, text=myth))
+    assert last_made(told).form == form
+
+
+def test_a_thing_of_no_kind_becomes_what_it_is_said_to_do_and_moves_nothing():
+    told = Telling("", rules="shadows")
+    for name in ("Hollowmark", "the Moths", "Brann", "Longing", "Cinder Isle", "Nid"):
+        told.make(None, name)
+    before = Survey(describe(codex_of(told.game.snapshot))).spots[4]
+    told.say("the Moths", "lives in", "Hollowmark")
+    told.say("Brann", "south of", "Hollowmark")
+    told.say("Nid", "below", "Brann")
+    world = describe(codex_of(told.game.snapshot))
+    assert [x.form for x in world.things.values()] == ["land", "people", "land", "idea", "island", "underworld"]
+    spots = Survey(world).spots
+    assert spots[1].on is spots[0]
+    assert spots[2].at.imag > spots[0].at.imag
+    assert spots[4].shape.equals(before.shape)
+
+
+def test_a_monster_or_a_treasure_has_the_likeliest_drawing():
+    told = Telling("")
+    for kind, name, said in (
+        ("monster", "Ungol", "a spider"),
+        ("monster", "the Kraken", ""),
+        ("artefact", "Sunblade", ""),
+        ("artefact", "Hope", ""),
+    ):
+        told.make(kind, name, said)
+    things = describe(codex_of(told.game.snapshot)).things.values()
+    assert [figure(x) for x in things] == ["spider", "kraken", "sword", "treasure"]
+    lists = tomllib.loads(shipped("data", "map.toml").read_text("utf-8"))["figures"]
+    assert {name for figures in lists.values() for name in figures} <= drawings().keys()
+
+
+def test_a_land_that_is_carried_stays_on_the_map():
+    told = first_morning()
+    told.make("monster", "the Turtle")
+    told.say("the Turtle", "carries", "Farshore")
+    assert describe(codex_of(told.game.snapshot)).things[0].bearer is None
 
 
 def test_every_kind_of_the_book_has_a_heading_and_a_form():

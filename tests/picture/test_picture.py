@@ -14,7 +14,7 @@ from benchmarks.atlases import WORLDS
 from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
 from companion.picture import colour, initials
-from companion.picture.sheet import draw_world
+from companion.picture.sheet import draw_poster, draw_world
 from companion.picture.symbols import drawings
 from companion.picture.world import AREAS, FORMS, LANDS, Bearing, Move, Pin, Thing, World
 from tests.chromium import launch
@@ -142,6 +142,15 @@ def test_any_story_can_be_drawn_at_any_size(world, size):
     svg = draw_world(world, *size, fonts=False)
     assert ElementTree.fromstring(svg).get("viewBox") == f"0 0 {size[0]} {size[1]}"
     assert not re.search(r"\b(nan|inf)\b", svg)
+
+
+def test_a_poster_takes_the_shape_of_its_world():
+    def is_upright(way):
+        story = [step for id in range(3) for step in (Thing(id, "Tir", "island"), Bearing(id, way, (max(0, id - 1),)))]
+        sheet = ElementTree.fromstring(draw_poster(World("Verdance", tuple(story))))
+        return int(sheet.get("height")) > int(sheet.get("width"))
+
+    assert (is_upright("south"), is_upright("east")) == (True, False)
 
 
 def test_an_empty_world_says_so():

@@ -9,8 +9,8 @@ import shapely
 from benchmarks.atlases import Telling, crowded, one_continent
 from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
-from companion.picture.ground import territories
 from companion.picture.survey import Survey
+from companion.picture.territory import territories
 from companion.picture.world import Bearing, Move, Pin, Thing, World
 from companion.rules import commands as c
 

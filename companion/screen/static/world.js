@@ -9,7 +9,7 @@ const AFTER_THE_WORDS = 150; // milliseconds; the map is the dearest part, and m
 const AFTER_A_GESTURE = 250;
 const LINGER = 7000; // on what was just made
 const MOST_GLOWS = 8;
-const SAVED = { width: 2400, height: 1500 }; // units, of two pixels each
+const SAVED_PIXELS = 2; // to a unit; any more is too large for a canvas on an iPhone
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Fills #world. `lookUp(name)` answers a click. With `order(type, fields)`, things can be dragged. */
@@ -149,11 +149,11 @@ export function watchWorld(live, lookUp, order) {
 
   async function save() {
     trouble.textContent = "";
-    const image = new Image(SAVED.width * 2, SAVED.height * 2);
-    image.src = `/world.svg?${new URLSearchParams({ ...SAVED, era: era(), version: live.view.world.version })}`;
+    const image = new Image();
+    image.src = `/world.svg?${new URLSearchParams({ poster: 1, era: era(), version: live.view.world.version })}`;
     await image.decode();
-    const canvas = el("canvas", { width: image.width, height: image.height });
-    canvas.getContext("2d").drawImage(image, 0, 0, image.width, image.height);
+    const canvas = el("canvas", { width: image.width * SAVED_PIXELS, height: image.height * SAVED_PIXELS });
+    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
     const href = URL.createObjectURL(await new Promise((done) => canvas.toBlob(done)));
     el("a", { href, download: `${live.view.world.name || "The World"}, ${shownEra.textContent}.png` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
