@@ -22,7 +22,7 @@ def open_water(room: Box, taken: Values, shores: list[Points], em: float) -> tup
     for shore in shores:
         clear = np.minimum(clear, abs(points[:, None] - shore[:: 1 + len(shore) // 60]).min(axis=1) - em / 2)
     corner = abs(points - complex(room.left, room.bottom)) / abs(room.size)
-    best = int((np.minimum(clear, em * 5.2) - corner * em * 1.5).argmax())
+    best = int((np.minimum(clear, em * 6.5) - corner * em * 1.5).argmax())
     centre, size = complex(points[best]), min(em * 7, clear[best] * 1.4)
     ends = centre + abs(room.size) * np.exp(2j * np.pi * np.arange(32) / 32)
     lines = "".join(f"M{centre.real:.0f} {centre.imag:.0f}L{end.real:.0f} {end.imag:.0f}" for end in ends)

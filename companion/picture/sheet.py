@@ -183,10 +183,10 @@ class _Sheet:
 
     def drawn(self, zoom: float, favoured: int | None) -> str:
         world, survey, inner = self.world, self.survey, self.inner
-        em = min(self.em, max(self.em * (1 - 0.4 * self.crowding), _SMALLEST_EM, self.scale * 13)) / zoom**0.8
+        em = min(self.em, max(self.em * (1 - 0.5 * self.crowding**1.5), _SMALLEST_EM, self.scale * 15)) / zoom**0.8
         # The grain goes by steps, so that the scenery is the same from one new thing to the next.
         finest = max(0.6, math.sqrt(sum(land.radius**2 for land in survey.lands)) / 750)  # or they are too many
-        grain = 1.3 ** round(math.log(max(finest, em / 17 / self.scale), 1.3))
+        grain = 1.3 ** round(math.log(max(finest, em / 18 / self.scale), 1.3))
         spots = list(survey.spots.values())
         terrains = {land: Terrain(land, spots, grain) for land in survey.lands if not land.thing.fallen}
         pen = em / 19 / self.scale

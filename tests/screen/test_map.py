@@ -60,7 +60,7 @@ def test_a_page_steps_through_the_eras_and_saves_the_one_shown(table, visit):
         page.get_by_role("button", name="Save the map as a PNG").dispatch_event("click")
     assert saving.value.suggested_filename == "Verdance, Era 1.png"
     png = saving.value.path().read_bytes()
-    assert struct.unpack(">II", png[16:24]) in ((4800, 3000), (4200, 3400))
+    assert struct.unpack(">II", png[16:24]) in ((3840, 2400), (3360, 2720))
     assert len(png) > 500_000  # a blank one is a tenth of that
     page.get_by_role("button", name="The era after").dispatch_event("click")
     expect(thing(page, "Rime")).to_have_count(1)
@@ -78,10 +78,10 @@ def test_the_screen_eases_towards_what_was_just_made(table, visit):
 def test_the_gms_drag_is_an_event_that_every_page_shows_and_undo_takes_back(table, visit):
     gm, screen = visit(table.screen.gm_url), visit(table.screen.table_url)
     before = thing(screen, "the Moths").get_attribute("data-at")
-    thing(gm, "the Moths").scroll_into_view_if_needed()
+    gm.get_by_role("button", name="Map", exact=True).click()
     drag(gm, "the Moths", 30, 20)
     expect(thing(screen, "the Moths")).not_to_have_attribute("data-at", before)
     (x, y), (was_x, was_y) = table.evening.game.snapshot.state.things[1].pin, map(int, before.split())
     assert (x - was_x) / (y - was_y) == pytest.approx(30 / 20, rel=0.1)
-    gm.get_by_role("button", name="Undo").first.click()
+    gm.locator("#undo").dispatch_event("click")
     expect(thing(screen, "the Moths")).to_have_attribute("data-at", before)

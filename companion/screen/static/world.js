@@ -9,7 +9,7 @@ const AFTER_THE_WORDS = 150; // milliseconds; the map is the dearest part, and m
 const AFTER_A_GESTURE = 250;
 const LINGER = 7000; // on what was just made
 const MOST_GLOWS = 8;
-const SAVED_PIXELS = 2; // to a unit; any more is too large for a canvas on an iPhone
+const SAVED_PIXELS = 1.6; // to a unit, which makes a wide map 3,840 across
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Fills #world. `lookUp(name)` answers a click. With `order(type, fields)`, things can be dragged. */
