@@ -77,15 +77,15 @@ class Understood(NamedTuple):
 def understand(utterance: Utterance, grammar: Grammar, entry: int = 0) -> Understood:
     """The decision on its head. A run of talk is one decision, so that dictated words are saved together."""
     found = _head(utterance, grammar, entry)
-    told = [found.decision.candidate.text.strip()]
+    told = [found.decision.candidate.text]
     while isinstance(found.decision, Dictate | Ignore) and found.rest:
         more = _head(found.rest, grammar, entry)
         if not isinstance(more.decision, Dictate | Ignore):
             break
-        told.append(more.decision.candidate.text.strip())
+        told.append(more.decision.candidate.text)
         found.rankings.extend(more.rankings)
         found = found._replace(rest=more.rest)
-    candidate = found.decision.candidate._replace(text=" ".join(told))
+    candidate = found.decision.candidate._replace(text="".join(told).strip())
     return found._replace(decision=replace(found.decision, candidate=candidate))
 
 

@@ -70,7 +70,7 @@ def test_a_myth_is_word_for_word_whatever_it_sounds_like(how):
     lines = [
         "The scribe wrote it down. Scribe of the gods was he.", "Ixchel creates a monster.", "End the turn!",
         "Scribe, the old one said, and wept.", "The work of the scribe done, he slept.", "God five, shadow three.",
-        '"Scribe, end the turn," she said.',
+        '"Scribe, end the turn," she said.', "She wrote to example.org.",
     ]  # fmt: skip
     table = seated("Thessaly tells a myth")
     assert [getattr(table, how)(line) for line in lines] == [[]] * len(lines)
