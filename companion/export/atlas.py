@@ -12,7 +12,7 @@ from companion.lore.codex import Codex
 from companion.picture.sheet import draw_poster, draw_world
 
 _FRONTISPIECE = 1400, 1000
-_MOST_PLATES = 20  # the latest; each is about half a megabyte
+_MOST_PLATES = 12  # the latest; each is about half a megabyte, and takes up to a second to draw
 _PLATE = 1700, 1130  # the shape of a page on its side
 
 

@@ -35,6 +35,7 @@ _TIES = {  # as it begins, and as it ends
     "part of": ("{a} formed part of {b}", "{a} ceased to be part of {b}"),
     "capital of": ("{a} served as the capital of {b}", "{a} ceased to be the capital of {b}"),
     "came from": ("{a} came from {b}", ""),
+    "split from": ("{a} broke away from {b}", ""),
     "at war with": ("{a} went to war with {b}", "the war of {a} and {b} ended"),
     "allied with": ("{a} made an alliance with {b}", "the alliance of {a} and {b} ended"),
     "hates": ("{a} hated {b}", "{a} ceased to hate {b}"),
