@@ -45,6 +45,16 @@ def _calls(tokens: list[Token], wake_word: str) -> list[tuple[int, int]]:
     ]
 
 
+def _first_calls(text: str, wake_word: str) -> tuple[list[Token], list[tuple[int, int]]]:
+    """Reads only as far as the next few, as a line of hundreds is split again at each."""
+    reach = 10 * _REACH
+    while True:
+        calls = _calls(tokens := tokenize(text[:reach]), wake_word)
+        if reach >= len(text) or (len(calls) > 3 and len(tokens) > _REACH):
+            return tokens, calls
+        reach *= 4
+
+
 def _plainly(text: str, cast: Cast) -> Reading | None:
     return next(iter(read(text, cast, Manner(), by_sound=False)), None)
 
@@ -68,8 +78,7 @@ def _after_a_reply(sentence: str, cast: Cast, awaited: Manner) -> Cut | None:
 
 
 def _in_a_command(command: str, cast: Cast) -> Cut | None:
-    tokens, wake_word = tokenize(command), cast.state.setup.wake_word
-    calls = _calls(tokens, wake_word)
+    tokens, calls = _first_calls(command, cast.state.setup.wake_word)
     for (at, after), (following, _) in zip(calls[:3], [*calls[1:], (0, 0)], strict=False):
         second = command[tokens[after].start : tokens[following].start if following else None]
         if tokens[at - 1].ends_clause or _plainly(second, cast):

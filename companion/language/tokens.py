@@ -9,6 +9,8 @@ from companion.rules.wording import unaccented
 
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "st", "mt", "vs"})
 _PIECE = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)|\d+\.\d+|(?<![\w-])-\d+|\d+|w+")
+_STOP = re.compile(r"[?!。]|(?<!\.)\.\.?(?!\.)")  # no sentence ends before the first
+_BEFORE_THE_LAST_WORD = re.compile(r"(?s).*\s(?=[A-Za-z])")
 
 
 class Token(NamedTuple):
@@ -65,11 +67,14 @@ def sentences(text: str) -> list[str]:
 
 
 def first_sentence(text: str) -> str:
-    """Empty if there are no words. It reads little more than that sentence, so a long line stays linear."""
-    reach = 64
+    """Empty if there are no words. Only the words about its end are looked at, so a long line stays cheap."""
+    stop = _STOP.search(text)
+    passed = _BEFORE_THE_LAST_WORD.match(text, 0, stop.start() if stop else len(text))
+    head, reach = passed[0] if passed else "", 32
+    text = text[len(head) :]
     while len(found := sentences(text[:reach])) < 2 and reach < len(text):
         reach *= 4
-    return found[0] if found else ""
+    return head + found[0] if found else ""
 
 
 def each_sentence(text: str) -> Iterator[str]:
