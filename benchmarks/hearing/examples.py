@@ -1,6 +1,5 @@
 """Lists of candidates with the right ones marked, from text and from what ``record`` has kept."""
 
-import json
 import tomllib
 from collections.abc import Hashable, Iterator
 from itertools import cycle
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from benchmarks import natural
 from benchmarks.hearing.corpus import Corpus, waiting
 from benchmarks.hearing.record import recorded
 from benchmarks.hearing.scenes import Scene, plainly, scene
@@ -18,12 +18,16 @@ from companion.language.candidates import TALK, UNKNOWN, Candidate
 from companion.language.grammar import grammar
 from companion.language.moves import Moves
 from companion.language.tokens import words_of
-from companion.understand.decisions import Ask
+from companion.understand.decisions import Act, Ask, Input
 from companion.understand.features import candidates
-from companion.understand.utterance import Written, understand
+from companion.understand.utterance import Understood, Written, understand
 
+_LACKING = "asks"
 _OF_A_ROW = 6  # the weight of a line in lines.toml, which stands for a whole kind
 _OF_TALK = 3  # a table talks far more than the corpus does
+# Topics whose plain forms are only roughly the same, and the intents that will do.
+_ROUGHLY = {"ask": ("ask", "ask_history"), "lore": ("record", "relate", "tell", "describe", "pass_years")}
+NATURAL = GAMES.parent / "natural_lines"  # the sets called "scoring" are unknown to the free parser
 
 
 class Example(NamedTuple):
@@ -46,7 +50,7 @@ class Example(NamedTuple):
 
 def _example(group: str, name: str, line: str, found: list[Candidate], meant: Hashable, moves: Moves) -> Example:
     """A line whose meaning is not among the candidates should at least be known for a call."""
-    senses = [each.sense for each in found]
+    senses = [_LACKING if meant == _LACKING and each.features.get("lacking") else each.sense for each in found]
     wanted = meant if meant in senses else UNKNOWN
     weight = _OF_TALK if meant == TALK else 1
     group = group if meant in senses else f"{group}, not recovered"
@@ -56,11 +60,36 @@ def _example(group: str, name: str, line: str, found: list[Candidate], meant: Ha
 def _written(group: str, said: str, means: str, at: Scene, *, typed: bool = True) -> Iterator[Example]:
     """The line as it is heard and, if it has the wake word, as it is typed without."""
     moves = at.grammar()
-    meant = {"talk": TALK, "unknown": UNKNOWN}.get(means) or plainly(means, moves).sense
+    meant = means if means in (TALK, UNKNOWN, _LACKING) else plainly(means, moves).sense
     yield _example(group, said, said, moves.parse(said), meant, moves)
     if typed and said.startswith(f"{moves.wake_word}, ") and meant != TALK and not moves.dictating:
         moves, said = at.grammar(typed=True), said.removeprefix(f"{moves.wake_word}, ")
         yield _example(f"{group}, typed", said, said, moves.parse(said), meant, moves)
+
+
+def _freely(group: str, row: natural.Row) -> Iterator[Example]:
+    """A candidate is right if it does what the plain form does. Failing that, it should ask for what it lacks."""
+
+    def is_right(candidate: Candidate) -> bool:
+        table = natural.seated(row.before)
+        table.follow(Input(row.said), Understood(Act(candidate, row.before.entry), None, []))
+        return natural.outcome(row, natural.result_of(table, candidate.rest)) in ("right", "same reply")
+
+    table, called = natural.seated(row.before), row.said.startswith("Scribe, ")
+    for given in (Input(row.said), Input(row.said.removeprefix("Scribe, "), "keyboard"))[: 1 + called]:
+        moves = Moves(table.clerk.cast, table.mood(given))
+        found = moves.parse(str(given.content))
+        meant = plainly(row.means[-1], moves).intent if row.means else ""
+        marks = (
+            [bool(row.means and each.meaning) and is_right(each) for each in found],
+            [each.intent in _ROUGHLY.get(row.topic, ()) for each in found],
+            [each.intent == meant and bool(each.features.get("lacking")) for each in found],
+            [each.intent == UNKNOWN for each in found],
+            [each.intent == TALK and not row.means for each in found],
+        )
+        right = next(filter(any, marks), marks[0])
+        name = group if right is marks[0] or not row.means else f"{group}, not recovered"
+        yield Example(name, row.said, str(given.content), found, right, 1, moves.dictating)
 
 
 def of_text(material: Material, model: str) -> Iterator[Example]:
@@ -76,7 +105,8 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
         for at, line in enumerate(script.lines):
             here = scene(script.table, *script.lines[:at])
             said = " ".join(words_of(line)) if at % 4 == 0 and "'" not in line else line
-            yield from _written("scripts", said, line, here)
+            if plainly(line, here.grammar()).intent != UNKNOWN:
+                yield from _written("scripts", said, line, here)
     card = scene({"gods": ["Okami", "Xochi", "Vael"]}, "Scribe, Okami creates a race called the Reedfolk.")
     for line in (f"Scribe, {line}" for phrase in grammar().phrases for line in (*phrase.card, *phrase.examples)):
         if plainly(line, card.grammar()).meaning:
@@ -86,11 +116,12 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
         yield from _written("table talk", line, "talk", at)
     for line in lines_of("talk"):
         yield from (example for at in scenes for example in _written("near misses", line, "talk", at))
-    folder = material.folder / "natural"
-    table = tomllib.loads((folder / "table.toml").read_text("utf-8"))
-    for row in map(json.loads, (folder / "lines.jsonl").read_text("utf-8").splitlines()):
-        if len(row["means"]) == 1 and row["topic"] not in ("ask", "lore"):
-            yield from _written("free", row["said"], row["means"][0], scene(table, *row["before"]))
+    for at, line in enumerate(Corpus(material).table_talk()[::2]):
+        called = _written("talk after a call", f"Scribe, {line}", "unknown", scenes[at % 3], typed=at % 3 == 0)
+        yield from (example for example in called if any(example.right))
+    for folder in (material.folder / "natural", *sorted(NATURAL.glob("scoring*"))):
+        for row in natural.rows_of(folder):
+            yield from _freely(folder.name, row)
     heard = recorded(model)
     for sample in Corpus(material):
         row = heard.get(sample.name)

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process, utils
 from companion.language.grammar import grammar
 from companion.rules.state import State
 
-_LIKE_ENOUGH = 95  # of 200
+_LIKE_ENOUGH = 150  # of 200
 _EXAMPLE_DEITY = "Ren "
 _EXAMPLE_GODS = ("Okami", "Xochi", "Vael")
 _PREAMBLE = """\
@@ -32,8 +32,9 @@ def _nearest(text: str, state: State) -> tuple[str, float]:
 
 
 def nearest_phrase(text: str, state: State) -> str:
+    """Empty unless it is near."""
     phrase, likeness = _nearest(text, state)
-    return phrase if likeness >= _LIKE_ENOUGH else "help"
+    return phrase if likeness >= _LIKE_ENOUGH else ""
 
 
 def likeness_to_a_phrase(text: str, state: State) -> float:

@@ -11,6 +11,7 @@ from companion.language.candidates import TALK, UNFINISHED, UNKNOWN, Candidate
 from companion.language.card import likeness_to_a_phrase
 from companion.language.cast import Cast
 from companion.language.continuing import TRAIL, continued, first_order
+from companion.language.free.stretches import Accounts, by_either
 from companion.language.grammar import grammar
 from companion.language.lattice import Lattice, Place
 from companion.language.mood import Mood
@@ -134,21 +135,25 @@ class Moves:
                 yield from self._moves(by_sentences(line, self.cast, mood.manner, by_sound=False), {"afresh": 1})
 
     def _commands(self, text: str, manner: Manner, by_sound: bool, *, surely: bool = False) -> Iterator[Candidate]:
-        yield from self._moves(found := by_sentences(text, self.cast, manner, by_sound=by_sound))
+        yield from self._all(found := by_either(text, self.cast, manner, by_sound=by_sound))
         for clause in by_clauses(text, self.cast, manner) if self.mood.spoken else ():
             yield from self._moves(clause, {"cut_at_a_comma": 1})
-        if surely and all(reading.error or reading.lacks_kind for reading in found.readings[:1]):
+        if surely and not found.is_plain:
             head = first_sentence(text) or text
-            signs = {"unknown": 1, "like_a_phrase": likeness_to_a_phrase(head, self.state)}
+            signs = {"unknown": 1, "like_a_phrase": likeness_to_a_phrase(head, self.state), **found.signs}
             yield Candidate(UNKNOWN, head.strip(), "", text[len(head) :], features=signs)
 
     def _replies(self, line: str, sentence: str, by_sound: bool) -> Iterator[Candidate]:
         manner = self.mood.manner._replace(commands=False)
-        yield from self._moves(found := by_sentences(line, self.cast, manner, by_sound=by_sound), {"reply": 1})
-        if self.mood.spoken and not found.readings and line == sentence:
+        yield from self._all(found := by_either(line, self.cast, manner, by_sound=by_sound), {"reply": 1})
+        if self.mood.spoken and not found.exact.readings and line == sentence:
             more = read(f"{line.rstrip(' .,…')} something", self.cast, manner, by_sound=False)
             if any(reading.free_spans(("text",)) for reading in more):
                 yield Candidate(UNFINISHED, line, "", features={"unfinished": 1, "reply": 1})
+
+    def _all(self, found: Accounts, signs: dict[str, float] | None = None) -> Iterator[Candidate]:
+        for stretch in (found.exact, found.free):
+            yield from self._moves(stretch, signs)
 
     def _moves(
         self, stretch: Stretch, signs: dict[str, float] | None = None, *, amends: bool = False
@@ -160,8 +165,9 @@ class Moves:
         for slots, reading in distinct.items():
             features = doubts.of_match(reading.taken) | of_reading(reading, stretch.readings[0], self.state)
             features |= self._of_the_speaker if reading.phrase.does == "goals" else {}
+            features |= {**reading.signs, **(signs or {})}
             move = Move(reading, amends)
-            yield Candidate(reading.phrase.does, stretch.text, "", stretch.rest, slots, features | (signs or {}), move)
+            yield Candidate(reading.phrase.does, stretch.text, "", stretch.rest, slots, features, move, stretch.holds)
 
     def progress(self, candidate: Candidate) -> Literal["whole", "unfinished", "spelling"]:
         """Whether the speaker may well have more to say after these words."""

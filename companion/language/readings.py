@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator
+from types import MappingProxyType
 from typing import NamedTuple
 
+from companion.language.candidates import Features
 from companion.language.cast import Cast, fixed_names
 from companion.language.grammar import Phrase, grammar, tree
 from companion.language.lines import NEGATIONS, Line, Sounded, Spelt
@@ -21,6 +23,7 @@ _TAKEN_BACK_WORDS = 9
 _APOLOGIES = frozenset({"oops", "whoops", "sorry", "wait", "no", "yes", "yeah"})
 _OUT_OF_PLACE = 1.0
 _KINDLESS = 2.0  # where things cost points, a creation with no kind is most likely one whose kind was misheard
+_CATCH_ALLS = ("create_freely", "record")  # any other reading of the same words goes first
 _JOINTS = frozenset({"in", "on", "at", "for", "four", "from", "among", "points", "point", "called", "here", "shadow"})
 
 _BEFORE_A_NAME = re.compile(r"(?i)\ban? (\w+) (?:called|named)\b")
@@ -39,6 +42,7 @@ class Reading(NamedTuple):
     taken: tuple[Taken, ...]
     lacks_kind: bool = False
     values: tuple[tuple[str, int | str], ...] = ()  # of its slots and tags
+    signs: Features = MappingProxyType({})  # the doubts of whatever read it
 
     @property
     def said(self) -> str:
@@ -105,7 +109,7 @@ def _read(line: Line, cast: Cast, manner: Manner) -> list[Reading]:
                 if meaning := mean(phrase.does, Filled(path.values, cast.snapshot, manner.speaker)):
                     cost = path.cost + _OUT_OF_PLACE * (path.error > 0 and not belongs(phrase, state))
                     kindless = _lacks_kind(meaning, state)
-                    cost += _KINDLESS * (kindless or 0.1 * (phrase.does == "create_freely"))
+                    cost += _KINDLESS * (kindless or 0.1 * (phrase.does in _CATCH_ALLS))
                     size = sum(len(code(taken.fill.said)) for taken in path.taken if not taken.fill.free)
                     found.append(Reading(meaning, phrase, cost, path.error, size, path.taken, kindless, path.values))
     return found
@@ -234,7 +238,9 @@ def _read_anew(text: str, cast: Cast, manner: Manner, by_sound: bool) -> list[Re
     whole = _as_spelt(text, cast, manner)
     short = len(text.split()) <= LONGEST_BY_SOUND and len(text) <= 10 * LONGEST_BY_SOUND
     readings = _corrected(text, cast, manner, whole) if short else whole
-    if readings is not whole or not by_sound or not short:
+    if readings is not whole:
+        return [reading._replace(signs={"repaired": 1}) for reading in readings]
+    if not by_sound or not short:
         return readings
     if readings and not _may_hide_grammar(readings[0]):
         return readings

@@ -5,12 +5,14 @@ from typing import Any
 
 import msgspec
 
-from companion.language.orders.filled import Problem
+from companion.language.orders.filled import Lacking, Problem
 from companion.language.readings import Reading, belongs
+from companion.language.requests import Ask
 from companion.rules import commands as c
 from companion.rules.state import State
 
 _NEVER_FREE = ("type", "role", "kind", "award")  # fields
+_FREE = ("names", "description", "noun", "misheard")
 
 
 def sense(reading: Reading, state: State) -> Hashable:
@@ -20,12 +22,14 @@ def sense(reading: Reading, state: State) -> Hashable:
 
     def plain(value: Any, field: str = "") -> Hashable:
         if isinstance(value, dict):
-            return tuple((key, plain(held, key)) for key, held in value.items() if key != "names")
+            return tuple((key, plain(held, key)) for key, held in value.items() if key not in _FREE)
         if isinstance(value, list | tuple):
             return tuple(map(plain, value))
         return value if not isinstance(value, str) or value in closed or field in _NEVER_FREE else ""
 
     meaning, roll = reading.meaning, state.open_roll
+    if isinstance(meaning, Lacking):
+        return reading.phrase.does, meaning.label
     if isinstance(meaning, c.Throw) and roll and len(meaning.dice) == len(roll.dice_awaited):
         meaning = msgspec.structs.replace(
             meaning,
@@ -43,11 +47,13 @@ def of_reading(reading: Reading, best: Reading, state: State) -> dict[str, float
         "behind": behind,
         "second": min(1, behind / 0.3),
         "kindless": reading.lacks_kind,
-        "pointless": isinstance(meaning, Problem),
+        "pointless": type(meaning) is Problem,
+        "lacking": isinstance(meaning, Lacking),
+        "statement": reading.phrase.does == "record",
         "out_of_place": not belongs(reading.phrase, state),
         "unawaited": isinstance(meaning, c.Throw) and not _is_awaited(meaning, state),
         "restated": bool(restated),
-        "inquiry": reading.phrase.does == "ask",
+        "inquiry": isinstance(meaning, Ask),
         "nobody_named": isinstance(meaning, c.GiveAwards) and all(taken.slot != "god" for taken in reading.taken),
     }
 

@@ -20,6 +20,7 @@ class Stretch(NamedTuple):
     text: str
     rest: str
     readings: list[Reading]
+    holds: bool = False  # the rest is a command too
 
     @property
     def merit(self) -> float:
@@ -33,12 +34,12 @@ def by_sentences(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> St
     """The best run of whole sentences, up to the next call. With no reading at all, the first sentence."""
     text = with_letters_joined(text) if manner.commands else text
     first, found = len((first_sentence(text) or text).strip()), list[Stretch]()
-    for count, head in enumerate(_runs(text, cast), start=1):
+    for count, head in enumerate(runs(text, cast), start=1):
         last = found[-1].readings[:1] if found else []
         if count > _MOST_SENTENCES:
             if not any(reading.free_spans(("text", "rest")) for reading in last):
                 break
-            head = max(_runs(text, cast), key=len)
+            head = max(runs(text, cast), key=len)
         readings = [each for each in read(head, cast, manner, by_sound=by_sound) if _may_run_over(each, first)]
         found.append(Stretch(head.strip(), text[len(head) :], readings))
         if count > _MOST_SENTENCES:
@@ -58,7 +59,8 @@ def by_clauses(text: str, cast: Cast, manner: Manner) -> Iterator[Stretch]:
             yield Stretch(head.strip(), text[len(head) :], readings[:1])
 
 
-def _runs(text: str, cast: Cast) -> Iterator[str]:
+def runs(text: str, cast: Cast) -> Iterator[str]:
+    """The first sentence, the first two, and so on."""
     sentences = each_sentence(text)
     yield (head := next(sentences, text))
     for sentence in sentences:

@@ -22,9 +22,10 @@ _STOCK_FATES = (
     "|died|passed|broken|averted|came true"
 )
 REPAIRED = "the journal was repaired, and these were spent"
+UNEXPLAINED = "the table said so"
 Fate = Annotated[str, Words("fate", stock=f"({_STOCK_FATES})( by .+)?")]
 Description = Annotated[str, Words("description", left="")]
-Reason = Annotated[str, Words("reason", stock=REPAIRED)]
+Reason = Annotated[str, Words("reason", stock=f"{REPAIRED}|{UNEXPLAINED}")]
 
 
 class Maker(Struct, frozen=True):

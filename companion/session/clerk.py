@@ -11,6 +11,7 @@ from companion.advisor.tones import plain_tone, tone_names
 from companion.errors import CompanionError
 from companion.language import requests as r
 from companion.language.cast import Cast
+from companion.language.orders.filled import Lacking
 from companion.lore import answers as lore
 from companion.moment import Reply
 from companion.replies.answers import answer
@@ -39,6 +40,7 @@ class Outcome(NamedTuple):
     question: Question | None = None  # about the first of ``commands``
     commands: tuple[c.Command, ...] = ()
     confirm: r.Order | None = None  # the reply is a question, and a plain "yes" carries this out
+    lacking: Lacking | None = None  # the reply asks for the rest of this
 
 
 def refusal(text: str) -> Outcome:

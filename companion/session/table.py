@@ -10,11 +10,10 @@ from companion.errors import CompanionError
 from companion.files import printable
 from companion.language import requests as r
 from companion.language.candidates import Candidate
-from companion.language.card import nearest_phrase
 from companion.language.continuing import Lead
 from companion.language.mood import Mood, awaited_replies
 from companion.language.moves import Moves
-from companion.language.orders.filled import Answer, Chosen, Meaning, Problem, Several, Trail
+from companion.language.orders.filled import Answer, Chosen, Instead, Lacking, Meaning, Problem, Several, Trail
 from companion.language.readings import Reading
 from companion.language.respelling import respell
 from companion.language.wake import waking
@@ -23,7 +22,7 @@ from companion.replies.hints import hints
 from companion.rules import commands as c
 from companion.session.clerk import Clerk, Outcome, refusal
 from companion.session.dialogue import Dialogues
-from companion.session.questions import DROPPED, Asked, between_readings
+from companion.session.questions import DROPPED, Asked, between_readings, not_understood
 from companion.session.said import Said
 from companion.session.speakers import Speakers, god_of, needs_it_closed, seats_of
 from companion.store import entries as j
@@ -231,12 +230,9 @@ class Table:
 
     def _ask(self, given: Input, options: tuple[Candidate, ...], heard: Candidate) -> Reply:
         words = heard.text[:300]
-        if not options:
-            nearest = nearest_phrase(words, self.game.snapshot.state)
-            text = f'Not understood: "{words.rstrip(".")}". The nearest phrase is "{nearest}".'
-            return self.tell(Reply(text, "refused", words))
         readings, asking = tuple(option.meaning.reading for option in options), self.dialogues.asking(given.actor)
-        asked = between_readings(readings, self._now, asking.asked)
+        if not (asked := between_readings(readings, self._now, asking.asked, self.game.snapshot)):
+            return self.tell(Reply(not_understood(words, self.clerk.cast), "refused", words))
         (asking if asked.about else self.dialogues[given.actor]).asked = asked
         self._at_once = self.dialogues[given.actor].undisturbed = True
         return self.tell(Reply(asked.text, "question", words))
@@ -244,10 +240,9 @@ class Table:
     def _act(self, given: Input, meaning: Meaning, heard: str, amends: bool = False) -> Reply:
         with self._said.notices_last():
             passage, outcome = self.game.snapshot.state.open_passage, self._outcome(given, meaning, amends)
-            if outcome.question or outcome.confirm:
-                asked = Asked(
-                    outcome.reply.text, self._now, outcome.question, outcome.commands, confirm=outcome.confirm
-                )
+            if outcome.question or outcome.confirm or outcome.lacking:
+                asked = Asked(outcome.reply.text, self._now, outcome.question, outcome.commands)
+                asked = asked._replace(confirm=outcome.confirm, lacking=outcome.lacking)
                 self.dialogues[given.actor].asked, self.dialogues[given.actor].at = asked, self._now
             now_open = self.game.snapshot.state.open_passage
             if not (passage and now_open and passage.id == now_open.id):
@@ -264,9 +259,12 @@ class Table:
         asked, dialogue.asked, dialogue.lead = dialogue.asked, None, None
         chosen = asked.reading_chosen(meaning) if asked and isinstance(meaning, Chosen) else None
         if isinstance(meaning, Answer | Chosen):
-            meaning = asked.answered(meaning) if asked else DROPPED
+            meaning = asked.answered(meaning, self.game.snapshot) if asked else DROPPED
         if answering or amends:
             meaning = dialogue.respelt(meaning)
+        if isinstance(meaning, Lacking):
+            return Outcome(Reply(meaning.text, "question"), lacking=meaning)
+        amends |= isinstance(meaning, Instead)
         if isinstance(meaning, Problem | Answer | Chosen | Trail):
             return refusal(meaning.text if isinstance(meaning, Problem) else "No question is waiting.")
         orders = meaning.orders if isinstance(meaning, Several) else [meaning]

@@ -3,6 +3,8 @@ import random
 import pytest
 
 from companion.language.card import nearest_phrase
+from companion.language.free import NO_ORDER
+from companion.language.free.crf import model
 from companion.language.grammar import Chain, Choice, Repeat, Slot, grammar, tree
 from companion.language.lines import Spelt
 from companion.language.matching import Path, finish, walk
@@ -53,7 +55,8 @@ def sample(node, chance):
 
 
 def test_every_phrase_has_a_meaning_and_every_meaning_a_phrase():
-    assert {phrase.does for phrase in grammar().phrases} == set(MEANINGS)
+    free = {intent.does for intent in model().intents} - {NO_ORDER}
+    assert {phrase.does for phrase in grammar().phrases} | free == set(MEANINGS)
 
 
 @pytest.mark.parametrize(
@@ -102,6 +105,6 @@ def test_sentences_one_at_a_time_are_the_same_sentences():
     assert "".join(sentences(text)) == text
 
 
-def test_the_nearest_phrase_or_help(cast):
+def test_the_nearest_phrase_is_given_only_if_it_is_near(cast):
     assert nearest_phrase("settle that old roll", cast.state) == "settle the roll"
-    assert nearest_phrase("zzz", cast.state) == "help"
+    assert nearest_phrase("zzz", cast.state) == ""

@@ -1,63 +1,14 @@
-"""What the phrases of Creation mean: buying, awards and fights."""
+"""What the phrases of Creation mean: rests, awards, fights and turns."""
+
+from itertools import cycle, islice
 
 from msgspec.structs import replace
 
 from companion.language import requests as r
-from companion.language.orders.filled import Filled, Meaning, Several, meaning, unmeant
-from companion.language.orders.naming import new_name, split_names, tidy
+from companion.language.orders.filled import Filled, Meaning, Several, meaning, missing, unmeant
+from companion.language.orders.naming import tidy
 from companion.rules import commands as c
 from companion.rules.history import Party
-from companion.rules.state import State
-
-
-def _maker(f: Filled) -> c.Maker:
-    if f.has("gm") and not f.has("deity"):
-        return c.Maker("gm")
-    if f.has("deity"):
-        return c.Maker("deity", f.one("deity"))
-    if f.has("shadow"):
-        return c.Maker("shadow", f.one("shadow") if f.text("shadow") else f.god)
-    return c.Maker("god", f.god)
-
-
-def _create(f: Filled, name: str) -> Meaning:
-    kind, target = f.text("kind") or None, f.maybe("target")
-    count = f.one("count") if f.has("count") else 1
-    if kind and target is None and " of " in name:  # "Aru of the Reedfolk"
-        own, _, people = name.rpartition(" of ")
-        if (thing := f.state.thing_named(people)) and thing.kind == f.state.book.kinds[kind].needs == "race":
-            name, target = own if kind == "hero" else name, thing.id
-    command = c.Create(
-        _maker(f),
-        kind,
-        split_names(name, count) if name else (),
-        count,
-        f.maybe("price"),
-        target,
-        f.maybe("place"),
-        f.has("next_age"),
-        f.text("age") or None,
-        f.has("myth"),
-    )
-    if f.has("about") and f.state.setup.gm:  # what is said of it is kept as a note
-        return Several((command, c.Tell("note", thing=len(f.state.things), text=f.text("about"))))
-    return Several((command, c.Dictate(f.text("rest")))) if f.has("rest") else command
-
-
-@meaning
-def create(f: Filled) -> Meaning:
-    if f.has("proper") and f.has("name"):
-        unmeant()
-    if f.has("titled") and not (f.state.setup.has_points and _maker(f).role in ("god", "deity")):
-        unmeant()  # where nothing needs a kind, the Land of Nod is a name
-    return _create(f, new_name(f, "proper" if f.has("proper") else "name"))
-
-
-@meaning
-def create_freely(f: Filled) -> Meaning:
-    if f.text("free").lower().startswith(("to ", "that ", "so ")):
-        unmeant()
-    return _create(f, new_name(f, "name" if f.has("name") else "free"))
 
 
 @meaning
@@ -72,26 +23,44 @@ def rest(f: Filled) -> Meaning:
     return c.Rest(f.god, not f.has("not"))
 
 
-def _last_teller(state: State) -> int:
+def _awarded(f: Filled) -> tuple[int, ...]:
+    """The gods named or else, within this turn, the last to tell a myth or to buy."""
+    if f.any_god is not None:
+        return f.ints("god") or (f.god,)
+    state = f.state
     myths = (state.passages[i] for i in reversed(range(len(state.passages))))
     myth = next((passage for passage in myths if passage.kind == "myth"), None)
     if myth and myth.god is not None and myth.turn == state.turn:
-        return myth.god
+        return (myth.god,)
     if state.last_actor is not None and state.gods[state.last_actor].go(state.turn).things:
-        return state.last_actor
-    return unmeant(f'Nobody has told a myth this turn. Name the god: "award {state.gods[0].name} 3 for god story".')
+        return (state.last_actor,)
+    return missing("god", "Nobody has told a myth this turn. Which god is it for?")
 
 
 @meaning
 def award(f: Filled) -> Meaning:
-    god = _last_teller(f.state) if f.any_god is None else f.god
-    if not f.has("award"):
-        unmeant(f'Say what it is for: "award {f.state.gods[god].name} {f.one("points")} for god story".')
-    pairs = list(zip(f.texts("award"), f.ints("points"), strict=True))
-    if f.has("name") and "new deity" not in f.texts("award"):
+    gods, awards, points = _awarded(f), f.texts("award"), f.ints("points")
+    name = f.state.gods[gods[0]].name
+    if not awards:
+        given = f"{name}'s {points[0]}" if points else f"{name}'s award"
+        missing("award", f"What is {given} for: the myth, god story, a flaw, a sacrifice or slaying?", "award")
+    if not points:
+        rule = f.state.book.awards[awards[0]]
+        if not (f.has("full") or f.has("least")):
+            missing("points", f"How many points for {name}'s {awards[0]}, {rule.least} to {rule.most}?", "price")
+        points = (rule.most if f.has("full") else rule.least,)
+    if len(set(awards)) == 1:
+        awards = awards[:1]
+    if len(set(gods)) == 1:
+        gods = gods[:1]
+    count = max(len(gods), len(awards))
+    if {len(gods), len(awards), len(points)} - {1, count} or (f.has("name") and "new deity" not in awards):
         unmeant()
+    grants = zip(cycle(gods), cycle(awards), islice(cycle(points), count))
     deity = tidy(f.text("name"))
-    return c.GiveAwards(tuple(c.Grant(god, kind, n, deity * (kind == "new deity"), f.turn) for kind, n in pairs))
+    return c.GiveAwards(
+        tuple(c.Grant(god, kind, n, deity if kind == "new deity" else "", f.turn) for god, kind, n in grants)
+    )
 
 
 @meaning
@@ -121,7 +90,7 @@ def soften(f: Filled) -> Meaning:
 
 @meaning
 def hand(f: Filled) -> Meaning:
-    command = c.Hand(f.one("thing"), f.maybe("bearer"))
+    command = c.Hand(f.one("thing"), f.maybe("bearer") if f.has("foe") else f.one("bearer"))
     bearer = None if command.bearer is None else f.state.things[command.bearer]
     if bearer and (f.has("carries") or bearer.is_entry) and bearer.kind != "artefact":
         return c.Relate("carries", (Party("thing", bearer.id),), (Party("thing", command.artefact),))
@@ -134,8 +103,12 @@ def fight(f: Filled) -> Meaning:
     if f.has("rival"):
         return c.Challenge(f.god, f.one("rival"))
     if f.any_god is not None:
-        return c.Attack(f.god, f.ints("foe") or f.ints("thing"))
-    return c.Clash(f.ints("thing"), f.ints("foe"))
+        attack = c.Attack(f.god, f.ints("foe") or f.ints("thing") or f.some("foe"))
+        decided = f.has("slain") and f.state.setup.variant != "terrestrial"  # there, dice come first
+        return Several((attack, c.DecideFate(attack.creatures, "slain"))) if decided else attack
+    clash = c.Clash(f.some("thing"), f.some("foe"))
+    gear = [id for id in f.ints("gear") if f.state.things[id].bearer != clash.attackers[0]]
+    return Several((*(c.Hand(id, clash.attackers[0]) for id in gear), clash)) if gear else clash
 
 
 @meaning
@@ -148,7 +121,7 @@ def fate(f: Filled) -> Meaning:
     met = f"turned to {f.text('turned')}" if f.has("turned") else f.text("fate") or "destroyed"
     if f.has("dies") and not f.has("by") and all(f.state.things[id].is_entry for id in f.ints("thing")):
         met = "died"
-    return c.DecideFate(f.ints("thing"), met, not f.has("stands"), f.maybe("by"))
+    return c.DecideFate(f.some("thing"), met, not f.has("stands"), f.maybe("by"))
 
 
 @meaning

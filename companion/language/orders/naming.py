@@ -8,6 +8,7 @@ from companion.language.letters import spelt_out
 from companion.language.orders.filled import Filled, unmeant
 from companion.language.sounds import sound_key
 
+_SMALL = frozenset({"the", "of", "and", "a", "an", "in", "to"})
 _ODD_PRICE = re.compile(r"(?i)\bfor ((minus|negative) \w+|\d+\.\d+|\w+ and a half)( points?)?$")
 
 
@@ -43,3 +44,11 @@ def split_names(names: str, count: int) -> tuple[str, ...]:
         return (names,)
     parts = tuple(tidy(part) for part in re.split(r"\s*,\s*(?:and\s+)?|\s+and\s+", names) if part.strip())
     return parts if len(parts) <= count else (names,)
+
+
+def titled(name: str) -> str:
+    """A name that came with no capital is given them: "the last stair" is the Last Stair."""
+    if name != name.lower():
+        return name
+    words = name.split(" ")
+    return " ".join(word if word in _SMALL and word != words[-1] else word[:1].upper() + word[1:] for word in words)

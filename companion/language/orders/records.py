@@ -4,10 +4,12 @@ import re
 from typing import cast
 
 from companion.language import requests as r
-from companion.language.orders.filled import Answer, Chosen, Filled, Meaning, Several, Trail, meaning, unmeant
+from companion.language.nouns import noun_in
+from companion.language.orders.context import last_god
+from companion.language.orders.filled import Answer, Chosen, Filled, Meaning, Several, Trail, meaning, missing, unmeant
 from companion.language.orders.naming import is_mishearing, new_name, respelt, tidy
 from companion.language.orders.shadows import side_of
-from companion.language.statements import noted
+from companion.language.statements import note, noted, statement
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.pieces import Passage
@@ -21,7 +23,9 @@ def _then_dictate(f: Filled, command: c.Tell) -> Meaning:
 
 @meaning
 def tell_myth(f: Filled) -> Meaning:
-    return _then_dictate(f, c.Tell("myth", f.god, f.maybe("thing")))
+    """With no teller named or known by voice, it is the god who last moved."""
+    last = last_god(f.snapshot) if f.any_god is None and f.voice is None else None
+    return _then_dictate(f, c.Tell("myth", f.god if last is None else last, f.maybe("thing")))
 
 
 @meaning
@@ -85,10 +89,18 @@ def forget(f: Filled) -> Meaning:
 
 @meaning
 def withdraw_purchase(f: Filled) -> Meaning:
+    if f.has("kind") and not f.has("thing"):
+        things = [t for t in f.state.world() if t.kind == f.text("kind") and f.any_god in (None, t.maker.id)]
+        return c.WithdrawPurchase(thing=things[-1].id) if things else unmeant(f"There is no such {f.text('kind')}.")
     if f.has("thing") or f.any_god is not None:
         return c.WithdrawPurchase(f.any_god, f.maybe("thing"))
     buyers = [thing.maker.id for thing in f.state.world() if thing.maker.role == "god"]
     return c.WithdrawPurchase(buyers[-1]) if buyers else unmeant("Nothing has been bought yet.")
+
+
+@meaning
+def withdraw_myth(f: Filled) -> Meaning:
+    return c.WithdrawMyth(f.any_god, f.maybe("thing"))
 
 
 @meaning
@@ -97,8 +109,9 @@ def withdraw_award(f: Filled) -> Meaning:
         unmeant()
     if f.any_god is not None:
         return c.WithdrawAward(f.god, f.text("award") or f.text("bare_award") or None, f.turn)
-    gods = [award.god for award in f.state.awards if award.source == "gm" and not award.withdrawn]
-    return c.WithdrawAward(gods[-1]) if gods else unmeant("Nothing has been awarded yet.")
+    kind = f.text("award") or None
+    gods = [x.god for x in f.state.awards if x.source == "gm" and not x.withdrawn and kind in (None, x.kind)]
+    return c.WithdrawAward(gods[-1], kind) if gods else unmeant("Nothing has been awarded yet.")
 
 
 def _named(f: Filled) -> tuple[c.Named, int] | None:
@@ -125,6 +138,8 @@ def _last_named(f: Filled) -> tuple[c.Named, int]:
 @meaning
 def rename(f: Filled) -> Meaning:
     what, id = _named(f) or _last_named(f)
+    if not (f.has("name") or f.has("letters")):
+        missing("name")
     old = f.state.piece(what, id).name
     name = new_name(f) if f.has("name") else respelt(old, f.text("letters"))
     return c.Rename(what, id, name, misheard=f.has("letters") or is_mishearing(old, name))
@@ -135,14 +150,19 @@ def learn_sound(f: Filled) -> Meaning:
     return r.LearnSound(f.state.piece(*_named(f) or unmeant()).name, f.text("name"))
 
 
+def reason_in(f: Filled) -> str:
+    """Only a formal correction is asked for its reason."""
+    return f.text("reason") or ("" if f.has("formal") else c.UNEXPLAINED)
+
+
 @meaning
 def correct_balance(f: Filled) -> Meaning:
-    return c.CorrectBalance(f.god, f.one("number") * (f.maybe("by") or 1), f.has("by"), f.text("reason"))
+    return c.CorrectBalance(f.god, f.one("number") * (f.maybe("by") or 1), f.has("by"), reason_in(f))
 
 
 @meaning
 def correct_price(f: Filled) -> Meaning:
-    return c.CorrectPrice(f.one("thing"), f.one("number"), f.text("reason"))
+    return c.CorrectPrice(f.one("thing"), f.one("number"), reason_in(f))
 
 
 def _passage(f: Filled) -> Passage:
@@ -209,6 +229,8 @@ def ask(f: Filled) -> Meaning:
     if named and (topic == "about" or named[0] == "thing"):
         return r.Ask("strength" if topic == "strength" else "about", text=f.state.piece(*named).name)
     era = max(1, f.state.era - 1) if f.has("last") else f.maybe("era")
+    if f.has("noun"):
+        f = f.but(kind=next(iter(noun_in(f.text("noun")).kinds), ""))
     return r.Ask(topic, f.any_god, f.text("kind") or f.text("award") or f.text("name"), era)
 
 
@@ -225,3 +247,14 @@ def choose(f: Filled) -> Meaning:
 @meaning
 def trail(f: Filled) -> Meaning:
     return Trail()
+
+
+@meaning
+def remark(f: Filled) -> Meaning:
+    """A statement in no set form is a note on the known thing that it begins with."""
+    return statement(f.state, f.text("text")) or note(f.state, f.text("text")) or unmeant()
+
+
+@meaning
+def note_(f: Filled) -> Meaning:
+    return noted(f.state, f.text("text") or unmeant())

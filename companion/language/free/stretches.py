@@ -1,0 +1,187 @@
+"""Where the free parser has a say. The exact grammar goes first, and keeps every line that it reads plainly."""
+
+import math
+import re
+from itertools import islice, pairwise
+from types import MappingProxyType
+from typing import NamedTuple
+
+from companion.language import requests as r
+from companion.language.candidates import Features
+from companion.language.cast import Cast
+from companion.language.free import NO_ORDER, Parse, parse
+from companion.language.matching import Taken
+from companion.language.orders.filled import Lacking, Problem
+from companion.language.readings import Manner, Reading, belongs
+from companion.language.stretches import Stretch, by_sentences, runs
+from companion.language.tokens import first_sentence, tokenize, words_of
+from companion.rules import commands as c
+from companion.rules.state import State
+
+_NONE = Stretch("", "", [])
+_FREE_REPLIES = frozenset({"goal", "dice"})
+_MOST_SENTENCES = 4
+_SURE = 0.35  # the most doubt, as a negative log probability, of a reading that overrules or extends another
+_CORRECTIONS = ("undo", "amend", "rename")
+_NEVER_CHAINED = ("ask", "take_go", "tell", "note", "listen", "forget", "end_game", *_CORRECTIONS)
+_TITLE = r"(the )?[A-Z][^\s,]*( (\w{1,4} ){0,2}[A-Z]\w*)*( \d+)?"  # Table for Two, Zone 9
+_ITS_OWN = frozenset({"it", "its", "they", "their", "he", "his", "she", "her", "there", "the", "all"})
+_OURS = frozenset({"i", "we", "you", "me", "us", "my", "your", "our"})
+
+
+class Accounts(NamedTuple):
+    """Of the head of one line. Either stretch may have no readings."""
+
+    exact: Stretch
+    free: Stretch = _NONE
+    is_plain: bool = False  # it is a phrase of the grammar, as it is spelt
+    signs: Features = MappingProxyType({})  # for its being no order at all
+
+
+def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accounts:
+    """The grammar's stretch, the free parser's, or both where neither is plainly the one."""
+    exact = by_sentences(text, cast, manner, by_sound=by_sound)
+    best = next(iter(exact.readings), None)
+    plain = best and _is_plain(best)
+    if best and plain and not (first_sentence(exact.rest) or best.signs or _may_be_overgrown(best)):
+        return Accounts(exact, is_plain=True)
+    if manner.wake or not (manner.commands or manner.awaited & _FREE_REPLIES):
+        return Accounts(exact, is_plain=bool(plain))
+    free, parsed = _stretch(text, cast, manner)
+    if best and free.readings and _overrules(free, exact, cast.state):
+        return Accounts(_NONE, free, is_plain=bool(plain))
+    if plain:
+        return Accounts(exact._replace(holds=_corrects(exact.rest, cast, manner)), is_plain=True)
+    rivals = [_judged(each, parsed) for each in exact.readings if not (each.lacks_kind and free.readings)]
+    signs = {"unknown_no_order": parsed.shares.get(NO_ORDER, 0), "unknown_tale": parsed.why == "tale"}
+    return Accounts(exact._replace(readings=rivals), free, signs=signs)
+
+
+def _is_plain(reading: Reading) -> bool:
+    """As it is spelt, and with nothing left that only looks like a name."""
+    guessed = isinstance(reading.meaning, r.Ask) and any(each.slot == "name" for each in reading.taken)
+    return not (reading.error or reading.lacks_kind or guessed or type(reading.meaning) is Problem)
+
+
+def _may_be_overgrown(reading: Reading) -> bool:
+    """Its free words may have swallowed a price, a description or a whole move."""
+    long = any(_is_cuttable(each) and " " in each.fill.said.removeprefix("the ") for each in reading.taken)
+    common = any(each.label in ("name", "free") and not each.fill.said.istitle() for each in reading.taken)
+    return long or common or reading.phrase.does == "record"
+
+
+def _is_cuttable(taken: Taken) -> bool:
+    return taken.slot in ("name", "proper") or taken.label in ("god_goal", "shadow_goal", "about")
+
+
+def _judged(reading: Reading, parsed: Parse) -> Reading:
+    """A reading by sound, with what the free parser thinks of its intent."""
+    against = -math.log(max(parsed.shares.get(reading.phrase.does.removesuffix("_freely"), 0), 0.02))
+    signs = {
+        "contested": 1,
+        "free_against": against if parsed.shares else 0,
+        "free_no_order": parsed.shares.get(NO_ORDER, 0),
+    }
+    return reading._replace(signs={**reading.signs, **signs})
+
+
+def _overrules(free: Stretch, exact: Stretch, state: State) -> bool:
+    """The grammar's reading stops short of the move, has guessed at a correction, or has a name that runs on."""
+    ours, theirs = free.readings[0], exact.readings[0]
+    if ours.cost > _SURE or theirs.error or theirs.letters:
+        return False
+    same = ours.phrase.does == theirs.phrase.does.removesuffix("_freely")
+    if len(free.text) > len(exact.text):
+        return same and not isinstance(ours.meaning, Problem)
+    if theirs.phrase.does == "record" and not same:  # "Okami founds a guild" is a move before it is history
+        by_a_god = next((each.label for each in ours.taken if each.label), "") == "god"
+        awaited = ours.phrase.when and belongs(ours.phrase, state)
+        return not isinstance(ours.meaning, Problem) and bool(by_a_god or awaited)
+    if theirs.signs.get("repaired") and not same:
+        return True
+    spans = [each.fill.free for each in theirs.taken if each.fill.free and _is_cuttable(each)]
+    return any(_cuts(free.text + free.rest, span, ours, theirs) for span in spans) and (same or _is_a_price(ours))
+
+
+def _is_a_price(reading: Reading) -> bool:
+    """ "Call it five points" renames nothing."""
+    return reading.phrase.does == "amend"
+
+
+def _cuts(text: str, span: tuple[int, int], ours: Reading, theirs: Reading) -> bool:
+    """Whether the free parser ends the grammar's free words sooner, and the writing bears it out."""
+    if re.fullmatch(_TITLE, text[slice(*span)]) and not any(each.slot == "thing" for each in ours.taken):
+        return False
+    tokens, start = tokenize(text), 0
+    inside: list[tuple[int, Taken]] = []
+    for each in ours.taken:
+        if span[0] <= tokens[start].start < span[1]:
+            inside.append((start, each))
+        start = each.fill.end
+    if any(each.label in ("price", "number") for _, each in inside[:1]):
+        return True
+    if theirs.phrase.does == "goals":
+        return len({each.label for _, each in inside if each.label.endswith("_goal")}) > 1
+    named = next((at for at, (_, each) in enumerate(inside) if each.label in ("name", "noun")), None)
+    if named is None or not (beyond := inside[named + 1 :]):
+        return any(each.label == "price" for _, each in inside)
+    at, words = beyond[0][0], text[slice(*span)]
+    if any(each.label == "name" for _, each in beyond) and inside[named][1].label == "name":
+        return False
+    is_small = text[tokens[at].start].islower() or tokens[at].word == "i"
+    has_values = any(each.slot in ("thing", "number") for _, each in beyond)
+    has_capitals = any(word.istitle() for word in words.split()[: at - inside[0][0] + 1])
+    goes_on_titled = words.split()[-1].istitle() and not has_values and len(beyond) < 4
+    if tokens[at].word == "of" or goes_on_titled:
+        return False
+    return is_small and (tokens[at - 1].ends_clause or has_values or has_capitals)
+
+
+def _stretch(text: str, cast: Cast, manner: Manner) -> tuple[Stretch, Parse]:
+    """The longest run of sentences that all belong to one move. Words after it are left, as talk or the next move."""
+    heads = list(islice(runs(text, cast), _MOST_SENTENCES))
+    head, parsed = heads[0], parse(heads[0], cast, manner)
+    for shorter, longer in pairwise(heads):
+        whole = parse(longer, cast, manner)
+        if whole.readings and _belongs(longer, len(shorter), whole, parsed, manner):
+            head, parsed = longer, whole
+    if parsed.aside < len(head.rstrip()) and (before := parse(head[: parsed.aside], cast, manner)).readings:
+        start = parsed.aside
+        if manner.commands and _is_an_order(parse(head[start:], cast, manner), but=_NEVER_CHAINED):
+            return Stretch(head[:start].strip(), text[start:], before.readings, holds=True), before
+    rest = text[len(head) :]
+    return Stretch(head.strip(), rest, parsed.readings, holds=_corrects(rest, cast, manner)), parsed
+
+
+def _belongs(text: str, start: int, whole: Parse, shorter: Parse, manner: Manner) -> bool:
+    """Whether the last sentence, from ``start``, is part of the move. Talk must never become a description."""
+    reading, words = whole.readings[0], words_of(text[start:])
+    if reading.cost > _SURE or whole.aside <= start + 1:
+        return False
+    first = len(words_of(text[:start]))
+    added = [each for each in reading.taken if each.fill.end > first and each.label]
+    runs_on = any(each.fill.free and each.fill.free[0] < start - 1 and each.slot != "rest" for each in added)
+    if runs_on or any(each.label.startswith("unknown") for each in added):
+        return False
+    if any(each.label == "about" for each in added):
+        return "?" not in text[start:] and words[0] in _ITS_OWN and _OURS.isdisjoint(words)
+    before = shorter.readings[0] if shorter.readings else None
+    stood_alone = before and before.cost <= _SURE and not isinstance(before.meaning, Problem)
+    if before and stood_alone:
+        return bool(added) and reading.phrase.does == before.phrase.does
+    return manner.commands and (bool(added) or not isinstance(before and before.meaning, Lacking))
+
+
+def _is_an_order(parsed: Parse, but: tuple[str, ...]) -> bool:
+    best = next(iter(parsed.readings), None)
+    if not best or best.cost > _SURE or best.phrase.does in but or type(best.meaning) is Problem:
+        return False
+    names = any(each.slot in ("god", "thing") for each in best.taken)
+    return not best.signs["free_strange"] and (names or isinstance(best.meaning, c.EndTurn | c.EndEra | c.Tell))
+
+
+def _corrects(rest: str, cast: Cast, manner: Manner) -> bool:
+    """A correction in a sentence of its own needs no second wake word, if it comes in the same breath."""
+    sentence = first_sentence(rest)
+    parsed = parse(sentence, cast, manner) if sentence and manner.commands and "?" not in sentence else None
+    return bool(parsed and sum(parsed.shares.get(does, 0) for does in _CORRECTIONS) > 0.9)

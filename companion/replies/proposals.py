@@ -1,0 +1,104 @@
+"""A move in plain words, for "did you mean". It is worded from the move, never from what was heard."""
+
+import re
+
+from companion.language import requests as r
+from companion.language.numbers import in_words
+from companion.language.orders.filled import Answer, Instead, Lacking, Meaning, Problem, Several
+from companion.language.readings import Reading
+from companion.replies.narration import without_balances
+from companion.rules import commands as c
+from companion.rules.decide import decide
+from companion.rules.state import State
+from companion.rules.wording import a, counted, listed
+from companion.store.snapshot import Snapshot
+
+_BEGUN = {"create": "make something", "award": "give an award", "call_roll": "call a shadow roll", "rest": "rest"}
+_FIXED: dict[type, str] = {
+    r.Undo: "undo the last move",
+    r.Redo: "redo what was undone",
+    r.Override: "override the last refusal",
+    r.GoOn: "go on writing",
+    r.Accept: "accept the suggestions",
+    r.Dismiss: "dismiss the suggestions",
+    c.Done: "done",
+    c.EndTurn: "end the turn",
+    c.EndEra: "end the era",
+    c.BeginEra: "begin the next era",
+    c.EndGame: "end the game",
+    c.SettleRoll: "settle the roll",
+    c.CancelRoll: "cancel the roll",
+    c.CancelFight: "cancel the fight",
+}
+
+
+def proposal(snapshot: Snapshot, reading: Reading) -> str | None:
+    """The grammar's own words serve where the move has no wording. Free speech then gives none."""
+    meaning = reading.meaning
+    if isinstance(meaning, Lacking):
+        return _BEGUN.get(reading.phrase.does)
+    if isinstance(meaning, Answer) and any(taken.slot == "number" for taken in reading.taken):
+        return in_words(int(meaning.value))
+    if isinstance(meaning, Problem):
+        return None
+    return _move(snapshot, meaning) or (None if reading.signs.get("free") else reading.said)
+
+
+def _move(snapshot: Snapshot, meaning: Meaning) -> str | None:
+    state = snapshot.steps[-1].before if isinstance(meaning, Instead) else snapshot.state
+    parts = [_worded(state, order) for order in (meaning.orders if isinstance(meaning, Several) else (meaning,))]
+    words = listed(part for part in parts if part) if parts[0] else None
+    return f"{words} instead" if words and isinstance(meaning, Instead) else words
+
+
+def _worded(state: State, order: Meaning) -> str | None:
+    def god(id: int) -> str:
+        return state.gods[id].name
+
+    def things(*ids: int) -> str:
+        return listed(state.things[id].name for id in ids)
+
+    match order:
+        case c.Create(next_age=True):
+            return f"{state.maker_name(order.maker)} advances the age"
+        case c.Create():
+            what = counted(order.count, order.kind or "thing") if order.count > 1 else a(order.kind or "thing")
+            details = [f"called {listed(order.names)}"] if order.names else []
+            details += [f"for {things(order.target)}"] if order.target is not None else []
+            details += [f"in {things(order.place)}"] if order.place is not None else []
+            details += [f"for {counted(order.price, 'point')}"] if order.price is not None else []
+            return " ".join([state.maker_name(order.maker), "creates", what, *details])
+        case c.Rest():
+            return f"{god(order.god)} {'rests' if order.resting else 'does not rest'}"
+        case c.GiveAwards():
+            return listed(f"award {god(grant.god)} {grant.points} for {grant.award}" for grant in order.grants)
+        case c.Tell(kind="myth", god=int(teller)):
+            return f"{god(teller)} tells a myth"
+        case c.CallRoll():
+            aim = "" if order.thing is None else f" {'to destroy' if order.destroy else 'over'} {things(order.thing)}"
+            return f"shadow roll for {god(order.god)}{aim}"
+        case c.StateGoals():
+            goals = (("god", order.god_goal), ("shadow", order.shadow_goal))
+            return listed(f"the {side}'s goal is: {text}" for side, text in goals if text)
+        case c.Throw():
+            faces = [f"{side} {in_words(n)}" for side, n in (("god", order.god_die), ("shadow", order.shadow_die)) if n]
+            return ", ".join(faces) or listed(map(in_words, order.dice)) or "roll"
+        case c.Help(side="god" | "shadow"):
+            return f"{things(*order.things)} on the {order.side}'s side"
+        case c.Meddle():
+            meddler = "" if order.meddler is None else f" with {state.meddlers[order.meddler].name}"
+            return f"{god(order.god)} meddles{meddler}{f', reroll the {order.side} die' if order.side else ''}"
+        case c.Clash():
+            return f"{things(*order.attackers)} against {things(*order.defenders)}"
+        case c.Attack():
+            return f"{god(order.god)} attacks {things(*order.creatures)}"
+        case c.Challenge():
+            return f"{god(order.god)} challenges {god(order.rival)}"
+        case r.TakeGo():
+            return f"{god(order.god)}'s go"
+        case r.Listen():
+            return "start listening" if order.on else "stop listening"
+    if type(order) in _FIXED or not isinstance(order, c.Command):
+        return _FIXED.get(type(order))
+    events = decide(state, order)
+    return re.split(r"\.(?: |$)", without_balances(state, events))[0] if isinstance(events, tuple) else None
