@@ -28,6 +28,10 @@ def _way(found: re.Match[str]) -> Way:
     return cast(Way, next((way for group, way in named.items() if found[group]), "in"))
 
 
+def _fate(end: re.Match[str], text: str) -> str:
+    return (end["done"] or terms().fates[end["does"].lower()]) + text[end.end() :]
+
+
 def _cuts(text: str, joint: str) -> list[tuple[str, str]]:
     """The whole, and then each way to part it at that cue."""
     return [(text, ""), *((text[: cut.start()], text[cut.end() :]) for cut in cue(joint).finditer(text))]
@@ -47,7 +51,7 @@ class ClauseReader:
         for pattern, plain in terms().rewordings:
             text = compiled(pattern).sub(plain, text)
         text = cue("afterword").sub("", text)
-        return self._relations(text) or self._lying(text) or self._entries(text) or self._last_war(text)
+        return self._relations(text) or self._lying(text) or self._entries(text) or self._end(text)
 
     def _led(self, text: str) -> list[c.Fact]:
         """A reason may come first: "after the flood the Elves move to Ashfall"."""
@@ -100,7 +104,14 @@ class ClauseReader:
         later = self.facts(rest) if passed and rest else []
         return [c.PassYears(passed), *later] if passed and (later or not rest) else []
 
-    def _last_war(self, text: str) -> list[c.Fact]:
+    def _end(self, text: str) -> list[c.Fact]:
+        """Of an entry or a realm, in the teller's words, or of the latest war."""
+        for end in cue("ends").finditer(text):
+            things = [self._thing(x) for x in self._named(self._subject(text[: end.start()])[0])]
+            realms = ("civilization", "organisation") if end["does"] else ()
+            if things and all(x and (x.is_entry or x.kind in realms) for x in things):
+                denied = cue("hedge").search(text[: end.start()]) or cue("unsure").search(text[end.start() :])
+                return [] if denied else [c.DecideFate(tuple(x.id for x in things if x), _fate(end, text))]
         held = (x for x in reversed(self.state.relations) if not (x.until or x.withdrawn))
         war = next((x for x in held if x.kind == "at war with"), None) if cue("war_ends").fullmatch(text) else None
         return [c.Unrelate((war.kind,), war.subject, (war.object,))] if war else []
@@ -114,7 +125,7 @@ class ClauseReader:
         found = [
             (fit, verb) for verb in terms().verbs for frame in verb.frames() for fit in fits(frame, text, may_fill)
         ]
-        found.sort(key=lambda pair: (len(pair[0].rest), -pair[0].size))
+        found.sort(key=lambda pair: (pair[1].loose, len(pair[0].rest), -pair[0].size))
         return next((facts for fit, verb in found for facts in self._fitted(fit, verb) if facts), [])
 
     def _fitted(self, fit: Fit, verb: Verb) -> Iterator[list[c.Fact]]:
@@ -172,6 +183,8 @@ class ClauseReader:
         match sort:
             case "place":
                 return entry not in ("god", "person") and kind not in ("hero", "monster", "artefact", "race")
+            case "realm":
+                return entry != "god" and kind != "artefact"
             case "people":
                 return entry in ("settlement", "person", "group") or kind in (*PEOPLES, "hero")
             case "god":

@@ -75,7 +75,7 @@ def _described(state: State, text: str) -> c.DescribeThing | None:
         said = {"its": "it", "their": "they"}.get((found["thing"] or "").lower(), found["thing"])
         party = known(state, said) if said else next((Party("thing", x.id) for x in reversed([*state.world()])), None)
         if not party and said and (laid := cue("laid_on").fullmatch(said)) and (on := known(state, laid["thing"])):
-            kind = "curse" if laid["curse"] else "empowerment"
+            kind = "curse" if "curse" in said else "empowerment"
             party = next(
                 (Party("thing", x.id) for x in state.standing(kind) if Party("thing", x.target or 0) == on), None
             )
@@ -92,9 +92,12 @@ def _struck(facts: list[c.Fact]) -> c.Unrelate | None:
     return None
 
 
-def _ends_nothing(state: State, fact: c.Fact) -> bool:
-    """A peace after a war that nobody recorded is still worth a note."""
-    return isinstance(fact, c.Unrelate) and not fact.mistaken and not isinstance(decide(state, fact), tuple)
+def _left_over(state: State, fact: c.Fact) -> int | None:
+    """The subject of an ending that the engine refuses. A peace after a war that nobody recorded is worth a note."""
+    match fact:
+        case c.Unrelate(subject=Party("thing", id), mistaken=False) | c.DecideFate(things=(id, *_)):
+            return None if isinstance(decide(state, fact), tuple) else id
+    return None
 
 
 def statement(state: State, text: str) -> c.Fact | c.Record | None:
@@ -106,9 +109,9 @@ def statement(state: State, text: str) -> c.Fact | c.Record | None:
     if struck := cue("strike").match(text):
         return _struck(_facts(reader, text[struck.end() :]))
     facts = _facts(reader, text)
-    idle = [fact for fact in facts if _ends_nothing(state, fact)]
-    if idle and isinstance(first := idle[0], c.Unrelate) and first.subject.what == "thing":
-        facts = [*(x for x in facts if x not in idle), c.Tell("note", thing=first.subject.id, text=_written(text))]
+    if refused := {fact: id for fact in facts if (id := _left_over(state, fact)) is not None}:
+        kept = c.Tell("note", thing=next(iter(refused.values())), text=_written(text))
+        facts = [*(x for x in facts if x not in refused and not isinstance(x, c.Tell)), kept]
     return c.Record(tuple(facts)) if len(facts) > 1 else facts[0] if facts else _described(state, text)
 
 

@@ -13,7 +13,7 @@ from companion.rules.history import EntryKind, RelationKind
 from companion.rules.wording import plural
 from companion.shipped import shipped
 
-Sort = Literal["", "place", "town", "people", "god", "item", "ruler"]
+Sort = Literal["", "place", "realm", "town", "people", "god", "item", "ruler"]
 
 
 class Verb(msgspec.Struct, frozen=True):
@@ -27,6 +27,7 @@ class Verb(msgspec.Struct, frozen=True):
     mutual: bool = False
     ends: bool = False
     alone: bool = False
+    loose: bool = False
 
     def frames(self) -> Iterator[str]:
         for say in self.say:
@@ -40,6 +41,7 @@ class Terms(msgspec.Struct, frozen=True):
     rewordings: tuple[tuple[str, str], ...]
     shorthands: dict[str, str]
     cues: dict[str, str]
+    fates: dict[str, str]
     nouns: dict[str, str]
     verbs: tuple[Verb, ...]
     questions: dict[Aspect, str]
@@ -64,6 +66,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
     if "~" in pattern:
         pattern = re.sub(r"(?<=[a-z]{2})e(?=[|)~])", "e?", pattern).replace("~", "(?:s|es|[a-z]?ed|[a-z]?ing)?")
     lists = {"RULER": terms().nouns["ruler"].split(), "NOUN": sorted(nouns(), key=len, reverse=True)}
+    lists["FATE"] = list(terms().fates)
     meanings = terms().shorthands | {name: "|".join(choices) for name, choices in lists.items()}
     for name, meaning in meanings.items():
         pattern = pattern.replace(name, f"(?:{meaning})")
@@ -72,3 +75,8 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 def cue(name: str) -> re.Pattern[str]:
     return compiled(terms().cues[name])
+
+
+def is_a_deed(fate: str) -> bool:
+    """Whether a fate follows its subject as it stands: "died of old age", and not "slain"."""
+    return fate.startswith(tuple(terms().fates.values()))

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from companion.language.tense import Context, retold
+from companion.language.terms import is_a_deed
 from companion.lore.codex import Codex, Text, grouped
 from companion.lore.lines import Key, Line, Link, era_link, joined, quoted
 from companion.lore.relations import changes
@@ -163,9 +164,13 @@ def _made(codex: Codex, things: list[r.Thing]) -> Line:
 
 def fate_words(thing: r.Thing) -> str:
     """Fates are recorded as "destroyed by Aru", "came true", or in the table's own words."""
+    if thing.fate == "came true" or is_a_deed(thing.fate):
+        return f" {thing.fate}"
     if thing.fate.startswith("to "):
         return f" was fated {thing.fate}"
-    participle = thing.fate.split(" ")[0].lower().endswith(("ed", "slain", "broken", "bound", "eaten", "sunk", "taken"))
+    participle = (
+        thing.fate.split(" ")[0].lower().endswith(("ed", "slain", "broken", "bound", "eaten", "sunk", "taken", "burnt"))
+    )
     return f" was {thing.fate}" if participle and thing.fate != "passed" else f": {thing.fate}"
 
 
@@ -208,8 +213,7 @@ def _happenings(codex: Codex) -> Iterator[Happening]:
             yield Happening(entry.order, entry.era, entry.turn, "history", _entered(codex, entry), entry.year)
     for thing in codex.things.values():
         if thing.fate and thing.fate != "passed" and thing.fate_era:
-            words = f" {thing.fate}" if thing.fate in ("came true", "died") else fate_words(thing)
-            line = [codex.link("thing", thing.id), words]
+            line = [codex.link("thing", thing.id), fate_words(thing)]
             yield Happening(thing.fate_order or 0, thing.fate_era, thing.fate_turn or 0, "fate", line)
     for deity in tables.deities:
         line = [codex.link("god", deity.god_id), " brought forth ", codex.link("deity", deity.id), ", a new deity"]

@@ -12,10 +12,11 @@ from companion.advisor.chronicle.facts import BESTOWED, catalogue, outcome, rela
 from companion.advisor.tones import Voice
 from companion.language.english import every, some, spelt
 from companion.language.tense import Context, retold
+from companion.language.terms import is_a_deed
 from companion.rules.wording import capital
 
 _LONGEST_RUN = 3
-_PARTICIPLE = re.compile(r"(?:\w+ed|slain|eaten|broken|bound|driven|thrown|cast|sent|lost|torn|sunk|set|put)\b")
+_PARTICIPLE = re.compile(r"(?:\w+ed|slain|eaten|broken|bound|driven|thrown|cast|sent|lost|torn|sunk|burnt|set|put)\b")
 
 
 class Line(NamedTuple):
@@ -234,8 +235,10 @@ class Wording:
             return say("broken_fresh" if fresh or not fate.words else "broken", thing=thing, words=words)
         if fate.fate in ("destroyed", ""):
             return say("ended" if fate.falls else "endured", thing=thing)
+        if is_a_deed(fate.fate):
+            return f"{capital(thing)} {fate.fate}."
         pronoun = "them" if self._record.subjects[fate.things[0]].plural else "it"
-        wish = "to die" if fate.fate == "died" else f"to be {fate.fate}" if _PARTICIPLE.match(fate.fate) else fate.fate
+        wish = f"to be {fate.fate}" if _PARTICIPLE.match(fate.fate) else fate.fate
         if wish.startswith("to ") and (told := retold(f"{pronoun} {wish}", "past", Context(referent=thing))):
             return f"{capital(told)}."
         return say("fate_told", thing=thing, words=quoted(fate.fate))
