@@ -8,7 +8,7 @@ from companion.audio.sound import RATE, Samples
 FRAME = 512
 FRAME_SECONDS = FRAME / RATE
 _CONTEXT = 64
-_TARGET_PEAK = 0.3
+_TARGET_PEAK, _TARGET_FLOOR = 0.3, 0.01
 _MOST_GAIN = 30.0
 
 
@@ -17,7 +17,7 @@ class Detector:
         self._session = get_vad_model().session
         self._memory = [np.zeros((1, 1, 128), np.float32)] * 2
         self._held = np.zeros(_CONTEXT, np.float32)
-        self._peak = 0.0
+        self._peak, self._floor = 0.0, 1.0
 
     def frames(self, samples: Samples) -> list[tuple[Samples, float]]:
         """Each whole frame so far, with how likely it is to be speech."""
@@ -28,9 +28,11 @@ class Detector:
             return []
         windows = np.stack([held[i * FRAME : (i + 1) * FRAME + _CONTEXT] for i in range(count)])
         gains = np.empty((count, 1), np.float32)
-        for i, peak in enumerate(np.abs(windows).max(axis=1)):  # the model misses a quiet microphone's speech
-            self._peak = max(float(peak), self._peak * 0.998)
-            gains[i] = np.clip(_TARGET_PEAK / (self._peak + 1e-9), 1, _MOST_GAIN)
+        # The model misses a quiet microphone's speech, and also the first word after noise that has been made loud.
+        for i, window in enumerate(windows):
+            self._peak = max(float(np.abs(window).max()), self._peak * 0.998, 1e-9)
+            self._floor = min(float(window.std()) + 1e-9, self._floor * 1.01)
+            gains[i] = np.clip(min(_TARGET_PEAK / self._peak, _TARGET_FLOOR / self._floor), 1, _MOST_GAIN)
         speech, *self._memory = self._session.run(
             None, {"input": windows * gains, "h": self._memory[0], "c": self._memory[1]}
         )
