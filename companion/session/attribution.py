@@ -8,8 +8,7 @@ import numpy as np
 from companion.audio.segment import Segment
 from companion.audio.sound import Samples
 from companion.errors import CompanionError
-from companion.rules.state import State
-from companion.session.speakers import GM, seats_of
+from companion.session.speakers import seat_names, seats_of
 from companion.speech import voiceprints
 from companion.speech.identification import RULED_OUT, STRANGER, SURE, Company, likeliest
 from companion.store.game import SavedGame
@@ -17,11 +16,6 @@ from companion.store.voices import VOICES, Voice, read_voices
 
 Measure = Callable[[Samples], voiceprints.Numbers]
 _OUT_OF_DATE = "Some voices were learnt by another version, and are not used. Learn them again: `companion voice`."
-
-
-def seat_names(state: State) -> dict[str, str]:
-    """By their keys in the file of voices."""
-    return {str(god.id): god.name for god in state.gods} | ({"gm": GM} if state.setup.gm else {})
 
 
 def is_usable(voice: Voice) -> bool:

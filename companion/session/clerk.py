@@ -168,7 +168,7 @@ class Clerk:
             case r.Forget():
                 return self._forget(request)
             case r.ForgetVoice():
-                return Outcome(forgetting.forget_voices(self.game, request.whose))
+                return Outcome(forgetting.forget_voices(self.game.folder, snapshot.state, request.whose))
             case r.Listen():
                 return Outcome(Reply(self._listen() if request.on else self._stop_listening(beside)))
         return self._mark(request)

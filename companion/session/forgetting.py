@@ -1,11 +1,12 @@
 """What "forget that" says, and when it asks first, and the erasing of voices. No reply quotes the words."""
 
+from pathlib import Path
 from typing import Literal
 
 from companion.moment import Reply
+from companion.rules.state import State
 from companion.session.speakers import name_of, seats_of
 from companion.store.erasing import Erasure
-from companion.store.game import Game
 from companion.store.scrubbing import LOST
 from companion.store.voices import VOICES, read_voices, write_voices
 
@@ -37,9 +38,8 @@ def forgotten(erasure: Erasure) -> Reply:
     return Reply(f"Forgotten: the last {_sort(erasure)} is erased.", forgets=erasure.first)
 
 
-def forget_voices(game: Game, whose: int | Literal["gm", "mine", "all"]) -> Reply:
+def forget_voices(folder: Path | None, state: State, whose: int | Literal["gm", "mine", "all"]) -> Reply:
     """``mine`` is that of a speaker who is not known."""
-    folder, state = game.folder, game.snapshot.state
     if not folder or not (folder / VOICES).exists():
         return Reply("No voice has been learnt, so there is none to forget.", "answer")
     if whose == "all":

@@ -1,37 +1,49 @@
-"""Set-up hears each player say their god's name, and learns how Whisper writes it."""
+"""What a player says of their god at set-up: how its name sounds, its portfolio, its Shadow and its Meddlers."""
 
-from collections.abc import Callable
+import re
 
 from msgspec.structs import replace
+from rapidfuzz import fuzz
 
-from companion.audio.sound import Samples
-from companion.config.settings import Settings
 from companion.language.sounds import sound_key
-from companion.language.tokens import words_of
+from companion.rules.limits import MEDDLERS_EACH
 from companion.rules.setup import Seat, Setup
-from companion.speech.checkup import record
-from companion.speech.recognizer import Recognizer
-from companion.speech.whisper.models import get_models
-from companion.speech.whisper.recognizer import WhisperRecognizer
 
-_SECONDS = 3.5
-_LEAD_IN = ("my", "name", "is")  # a name alone is too short for Whisper to write steadily
-
-
-def introduce(setup: Setup, settings: Settings, tell: Callable[[str], None]) -> Setup:
-    model, seats = WhisperRecognizer(get_models(settings, tell).quick), list(setup.gods)
-    for index, seat in enumerate(seats):
-        tell(f'Say now: "My name is {seat.name}."')
-        seats[index] = learn(model, record(settings.microphone, _SECONDS)[1], seat, seats)
-        new = seats[index].sounds_like[len(seat.sounds_like) :]
-        tell(f'I hear that as "{new[0]}", and will know it.' if new else "Nothing new to learn there.")
-    return replace(setup, gods=tuple(seats))
+_NAME = re.compile(r"(?i)\b(?:i am|i'm|my name is|my god is|i play|this is) (?:called )?(.+?)(?=[,.;!]| the | god|$)")
+_HEADS = re.compile(
+    r"(?i)(?P<portfolio>\b(?:god(?:dess)?|deity|lord|lady|patron|ruler) of|\b(?:portfolio|domain) is|\bi rule(?: over)?)"
+    r"|(?P<shadow>\b(?:my|her|his|their|its|the) shadow(?:'s name is|'s| is)(?: called| named| known as)?)"
+    r"|(?P<meddlers>\b(?:my|her|his|their|its|the) (?:three |3 )?(?:med\w+|met\w+|middlers?),? (?:are|is)"
+    r"(?: called| named)?)"
+)
+_SOUNDS_LIKE = 50  # of 100, for the spellings of one name
 
 
-def learn(model: Recognizer, samples: Samples, seat: Seat, everyone: list[Seat]) -> Seat:
-    words = words_of(model.hear(samples).transcribe())
-    if words[: len(_LEAD_IN)] != _LEAD_IN or not 0 < len(words) - len(_LEAD_IN) <= len(seat.name.split()) + 2:
+def to_say(seat: Seat, setup: Setup) -> str:
+    shadows = " My Shadow is … My Meddlers are …, … and …" if setup.has_shadows else ""
+    return f"I am {seat.name}, god of …{shadows}"
+
+
+def introduced(seat: Seat, text: str, setup: Setup) -> Seat:
+    """The seat with whatever the words tell of it. ``text`` is as the speech model wrote them."""
+    text = text.replace("’", "'")
+    heads, told = list(_HEADS.finditer(text)), dict[str | None, str]()
+    for head, end in zip(heads, [*(head.start() for head in heads[1:]), len(text)], strict=False):
+        words = text[head.end() : end].strip(" ,.:…")
+        # A pause between names is often written as a stop.
+        words = re.sub(r"\. (?=(?:and )?\w+(?:[.,]|$| and ))", ", ", words, flags=re.I) if head["meddlers"] else words
+        told.setdefault(head.lastgroup, re.sub(r"(?i),? and$|,$", "", re.split(r"[.;!?]", words)[0].strip()))
+    seat = replace(seat, portfolio=told.get("portfolio", ""), sounds_like=_sounds(seat, text, setup))
+    if not setup.has_shadows:
         return seat
-    sound = " ".join(words[len(_LEAD_IN) :])
-    known = {sound_key(form) for each in everyone for form in (each.name, each.player, *each.sounds_like)}
-    return seat if sound_key(sound) in known else replace(seat, sounds_like=(*seat.sounds_like, sound))
+    names = filter(None, re.split(r"(?i),? and |, ", told.get("meddlers", "")))
+    meddlers = tuple(name[0].upper() + name[1:] for name in names)[:MEDDLERS_EACH]
+    return replace(seat, shadow=told.get("shadow", ""), meddlers=meddlers)
+
+
+def _sounds(seat: Seat, text: str, setup: Setup) -> tuple[str, ...]:
+    """With how the name was written, if that is a new spelling of it, and not some other word."""
+    said = found[1].lower() if (found := _NAME.search(text)) else ""
+    known = {sound_key(form) for each in setup.gods for form in (each.name, each.player, *each.sounds_like)}
+    near = said and fuzz.ratio(sound_key(said), sound_key(seat.name)) >= _SOUNDS_LIKE
+    return (*seat.sounds_like, said) if near and sound_key(said) not in known else seat.sounds_like

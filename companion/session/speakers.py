@@ -21,6 +21,11 @@ def name_of(state: State, seat: Author) -> str:
     return GM if seat == "gm" else state.gods[seat].name
 
 
+def seat_names(state: State) -> dict[str, str]:
+    """By their keys in the file of voices."""
+    return {str(god.id): god.name for god in state.gods} | ({"gm": GM} if state.setup.gm else {})
+
+
 def seats_of(state: State, actor: str) -> set[Author]:
     """The GM's, or a god's and those of its player's other gods. Empty for anyone else."""
     seat = owner_of(state, actor) if actor else None
