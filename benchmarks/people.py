@@ -43,7 +43,9 @@ def people(material: Material, *, held_out: bool) -> list[Person]:
 def tables(everyone: list[Person], count: int, size: int, alike: str = "") -> Iterator[list[Person]]:
     """``alike`` names a field that all at a table share."""
     chance = random.Random(f"{size} {alike}")
-    groups = [[other for other in everyone if not alike or getattr(other, alike) == getattr(one, alike)] for one in everyone]
+    groups = [
+        [other for other in everyone if not alike or getattr(other, alike) == getattr(one, alike)] for one in everyone
+    ]
     groups = [group for group in groups if len(group) >= size]
     return (chance.sample(chance.choice(groups), size) for _ in range(count))
 

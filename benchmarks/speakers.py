@@ -22,8 +22,8 @@ import numpy as np  # noqa: E402
 
 from benchmarks.hearing.voices import Material, silence  # noqa: E402
 from benchmarks.people import ROOMS, Person, heard, people, tables  # noqa: E402
-from companion.audio.segmenter import Segmenter  # noqa: E402
 from companion.audio.segment import Segment  # noqa: E402
+from companion.audio.segmenter import Segmenter  # noqa: E402
 from companion.audio.sound import RATE, Samples  # noqa: E402
 from companion.speech.identification import RULED_OUT, STRANGER, SURE, Company, likeliest  # noqa: E402
 from companion.speech.voiceprints import Numbers, voiceprinter  # noqa: E402
@@ -53,7 +53,9 @@ class Trial:
 
     def company(self, table: list[Person], room: int) -> Company:
         voices = {one.name: self.learnt(one.name, room) for one in table}
-        return Company(lambda sound: self._prints[id(sound)] if id(sound) in self._prints else self.printer(sound), voices)
+        return Company(
+            lambda sound: self._prints[id(sound)] if id(sound) in self._prints else self.printer(sound), voices
+        )
 
     def whose(self, alike: str = "", *, moved: bool = False, stranger: bool = False) -> Counter[str]:
         """``moved`` has them learnt in the other room."""

@@ -42,7 +42,9 @@ def _orders(material: Material, printer: Voiceprinter) -> Iterator[Numbers]:
     for number, (path, _) in enumerate(material.people("orders")):
         dry = material.trimmed(read(path))
         parts = np.array_split(dry, max(2, round(len(dry) / _PART)))
-        takes = [heard(material, part, number % 4, number + at, chance.uniform(10, 25)) for at, part in enumerate(parts)]
+        takes = [
+            heard(material, part, number % 4, number + at, chance.uniform(10, 25)) for at, part in enumerate(parts)
+        ]
         takes.append(_in_a_made_up_room(dry, chance) if number % 2 else heard(material, dry, (number + 1) % 4))
         yield np.stack([printer.raw(take)[:-PITCHES] for take in takes])
 

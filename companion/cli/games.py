@@ -25,10 +25,12 @@ def new(
     """Set a game up, by questions or from a table file. Never overwrites one."""
     from msgspec.structs import replace
 
-    from companion.cli.setting_up import ask_for_setup, names_read, offer_extras
+    from companion.cli.introducing import introductions
+    from companion.cli.setting_up import ask_for_setup, names_read
     from companion.config.table_file import read_table_file
     from companion.store.game import check_vacant, create_game, read_game
     from companion.store.lore import LoreKeeper
+    from companion.store.voices import write_voices
 
     check_vacant(game)
     if start and not world:
@@ -38,7 +40,9 @@ def new(
         from companion.lore.worlds import inherit
 
         setup = inherit(replace(setup, start=start.value) if start else setup, world)
-    create_game(game, setup if table else offer_extras(setup))
+    setup, voices = (setup, {}) if table else introductions(setup)
+    create_game(game, setup)
+    write_voices(game, voices)
     keeper = LoreKeeper(game, lambda text: typer.echo(text, err=True))
     keeper.flush(read_game(game))
     keeper.close()

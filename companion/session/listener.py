@@ -13,6 +13,7 @@ from companion.audio.segmenter import Segmenter
 from companion.audio.sound import Samples
 from companion.language.cast import Cast
 from companion.language.moves import Moves
+from companion.session.attribution import Attribution
 from companion.session.evening import Evening
 from companion.session.improving import Improver
 from companion.session.table import MOST_IN_A_LINE
@@ -30,6 +31,7 @@ class Listener:
         self._evening, self._table, self._recognizer, self._improver = evening, evening.table, recognizer, improver
         self._endpointer = endpointing.Endpointer()
         self._cast = Cast(evening.game.snapshot)  # its own, as the writer's may move at any time
+        self.voices = Attribution(evening.game, evening.notify)
         self._moves: Moves | None = None
         self._sound: Sound | None = None  # the open segment, as far as it has been heard
         self._pitch: float | None = None  # of the last speech that was for the companion
@@ -71,13 +73,14 @@ class Listener:
         return self._moves
 
     def _heard(self, segment: Segment) -> Sound:
-        if not self._sound or self._sound.segment.end != segment.end:
+        if not self._sound or (self._sound.segment.start, self._sound.segment.end) != (segment.start, segment.end):
             draft, self._sound = self._sound.draft if self._sound else "", None  # the old one's memory goes first
             self._sound = Sound(self._recognizer, segment, draft)
         return self._sound
 
     def _look(self, segment: Segment) -> None:
         """Tells the endpointer how the words so far end. It changes nothing."""
+        segment = self.voices.whole(segment)
         grammar, decisions = self._grammar(Input(segment, actor=segment.speaker)), list[Decision]()
         rest: Utterance | None = Spoken(self._heard(segment))
         while rest and len(decisions) < MOST_IN_A_LINE:
@@ -89,8 +92,8 @@ class Listener:
 
     def _take(self, segment: Segment) -> None:
         try:
-            if segment.seconds >= endpointing.SHORTEST:
-                self._follow_all(Input(segment, actor=segment.speaker), Spoken(self._heard(segment)))
+            for turn in self.voices.turns(segment) if segment.seconds >= endpointing.SHORTEST else ():
+                self._follow_all(Input(turn, actor=turn.speaker), Spoken(self._heard(turn)))
         finally:
             self._endpointer, self._sound = endpointing.Endpointer(), None
             self._cast.forget()
