@@ -22,7 +22,7 @@ _MYTH = "The sea was empty. I cut off my left hand and dropped it in, and it bec
 def check_llm(settings: Settings, folder: Path | None = None) -> tuple[bool, str]:
     """Whether play would get suggestions from the model, and a line that says so or how to mend it."""
     if not settings.llm_model.strip():
-        return True, "No LLM is named, so suggestions and chronicles are plain. To use one, set COMPANION_LLM_MODEL."
+        return True, "No LLM is named, so suggestions and chronicles are plain. `companion settings llm` names one."
     case = Case(Told(_MYTH, "Okami", kind="land", made=("the Reach",)), tuple(load_book().awards))
     try:
         check_prompts(folder)

@@ -40,7 +40,7 @@ def microphones() -> None:
 
 
 def settings(
-    name: Annotated[str | None, typer.Argument(help="Left out, all are shown.")] = None,
+    name: Annotated[str | None, typer.Argument(help="Left out, all are shown. `llm` asks for an LLM.")] = None,
     value: Annotated[str | None, typer.Argument(help='The new value; "" is the default.')] = None,
 ) -> None:
     """Show or change this computer's settings."""
@@ -49,6 +49,9 @@ def settings(
     from companion.config.settings import Settings, load_settings, save_settings
 
     key = (name or "").replace("-", "_")
+    if key == "llm":
+        _ask_for_an_llm(value)
+        return
     if key and key not in Settings.__struct_fields__:
         raise CompanionError(f"There is no setting called {name}. They are {', '.join(Settings.__struct_fields__)}.")
     if value is not None:
@@ -59,3 +62,22 @@ def settings(
         from companion.advisor.server import disclosure
 
         typer.echo(disclosure(now))
+
+
+def _ask_for_an_llm(named: str | None) -> None:
+    from msgspec.structs import replace
+
+    from companion.advisor.server import disclosure
+    from companion.cli.asking import agrees, ask, tell
+    from companion.config.settings import load_settings, save_settings
+
+    now = load_settings()
+    tell("Suggestions and chronicles are made on this computer, unless you name an LLM.")
+    if (model := named or ask("An LLM's model name, or none", now.llm_model or "none")) == "none":
+        save_settings(llm_model="")
+        return
+    url = ask("Its server's address, such as http://localhost:11434/v1", now.llm_url or "default")
+    chosen = replace(now, llm_model=model, llm_url="" if url == "default" else url)
+    tell(disclosure(chosen))
+    if agrees("Use it?", "no"):
+        save_settings(llm_model=chosen.llm_model, llm_url=chosen.llm_url)

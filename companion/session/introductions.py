@@ -11,7 +11,7 @@ from companion.rules.setup import Seat, Setup
 
 _NAME = re.compile(r"(?i)\b(?:i am|i'm|my name is|my god is|i play|this is) (?:called )?(.+?)(?=[,.;!]| the | god|$)")
 _HEADS = re.compile(
-    r"(?i)(?P<portfolio>\b(?:god(?:dess)?|deity|lord|lady|patron|ruler) of|\b(?:portfolio|domain) is|\bi rule(?: over)?)"
+    r"(?i)(?P<portfolio>\b(?:god(?:dess)?|deity|lord|lady|patron) of|\b(?:portfolio|domain) is|\bi rule(?: over)?)"
     r"|(?P<shadow>\b(?:my|her|his|their|its|the) shadow(?:'s name is|'s| is)(?: called| named| known as)?)"
     r"|(?P<meddlers>\b(?:my|her|his|their|its|the) (?:three |3 )?(?:med\w+|met\w+|middlers?),? (?:are|is)"
     r"(?: called| named)?)"

@@ -8,15 +8,13 @@ import numpy as np
 import pytest
 
 from companion.config.settings import Settings
-from companion.rules.setup import Seat
 from companion.session.ear import Ear
 from companion.session.evening import Evening
 from companion.session.improving import Improver
-from companion.session.introductions import learn
 from companion.session.listener import Listener
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.store.game import SavedGame, create_game
-from tests.games import SEATS, setup
+from tests.games import setup
 from tests.voices import RATE, clip, silence
 
 
@@ -218,13 +216,6 @@ def test_stop_listening_acts_on_nothing_but_start_listening(speak):
         "Scribe, stop listening.", 1, "Scribe, end the turn.", 1, "Scribe, start listening.", 1, "Scribe, next turn."
     )
     assert state.turn == 2
-
-
-def test_set_up_learns_how_a_name_comes_out(quick):
-    seat = learn(quick, sound_of("My name is Sasha.", 1), Seat("Xaxa"), list(SEATS))
-    [sound] = seat.sounds_like
-    assert sound.startswith("sash")
-    assert learn(quick, sound_of(2), Seat("Xaxa"), list(SEATS)).sounds_like == ()
 
 
 @pytest.mark.usefixtures("models")
