@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
