@@ -1,7 +1,7 @@
 """Lists of candidates with the right ones marked, from text and from what ``record`` has kept."""
 
 import tomllib
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import cycle
 from typing import NamedTuple
 
@@ -29,6 +29,8 @@ _OF_TALK = 3  # a table talks far more than the corpus does
 _ROUGHLY = {"ask": ("ask", "ask_history"), "lore": ("record", "relate", "tell", "describe", "pass_years")}
 NATURAL = GAMES.parent / "natural_lines"  # the sets called "scoring" are unknown to the free parser
 
+_ROLLERS_GOALS, _ROLLERS_TALK = 0.9, 0.25  # the shares that are supposed to be the roller's own; not measured
+
 
 class Example(NamedTuple):
     group: str
@@ -55,6 +57,26 @@ def _example(group: str, name: str, line: str, found: list[Candidate], meant: Ha
     weight = _OF_TALK if meant == TALK else 1
     group = group if meant in senses else f"{group}, not recovered"
     return Example(group, name, line, found, [each == wanted for each in senses], weight, moves.dictating)
+
+
+def _said_by(example: Example, sign: str, weight: float) -> Example:
+    """With the feature that a known speaker gives to its goals."""
+    found = [
+        each._replace(features={**each.features, sign: 1}) if sign in each.features else each
+        for each in example.candidates
+    ]
+    return example._replace(group=f"{example.group}, speaker known", candidates=found, weight=weight)
+
+
+def with_speakers(examples: Iterable[Example]) -> Iterator[Example]:
+    """Each, and any that may be a goal again as the roller's and as another's, by how often each would say it."""
+    for example in examples:
+        yield example
+        goals = [right for each, right in zip(example.candidates, example.right, strict=True) if each.intent == "goals"]
+        if goals and not example.group.endswith("speaker known"):
+            share = _ROLLERS_GOALS if any(goals) else _ROLLERS_TALK
+            yield _said_by(example, "by_the_roller", example.weight * share)
+            yield _said_by(example, "by_another", example.weight * (1 - share))
 
 
 def _written(group: str, said: str, means: str, at: Scene, *, typed: bool = True) -> Iterator[Example]:
@@ -99,7 +121,9 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
         at = scene(data["table"], *data["world"], *part.get("before", ()))
         for said, means in part["rows"]:
             examples = _written("rows", said, means, at, typed=part.get("typed", True))
-            yield from (example._replace(weight=_OF_A_ROW) for example in examples)
+            for example in examples:
+                sign = part.get("speaker")
+                yield _said_by(example, sign, _OF_A_ROW) if sign else example._replace(weight=_OF_A_ROW)
     scripts = fitting_scripts(seed=2)[:4]
     for script in scripts:
         for at, line in enumerate(script.lines):

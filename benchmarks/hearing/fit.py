@@ -17,7 +17,7 @@ import msgspec
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.hearing.examples import Example, of_speech, of_text
+from benchmarks.hearing.examples import Example, of_speech, of_text, with_speakers
 from benchmarks.hearing.record import recorded
 from benchmarks.hearing.voices import Material
 from companion.config.settings import Settings
@@ -114,7 +114,7 @@ def main() -> None:
     model = Settings().speech_model if options.name == TEXT else options.name
     if not recorded(model):
         raise SystemExit(f"Nothing is recorded for {model}. Run benchmarks.hearing.record first.")
-    examples = list((of_text if options.name == TEXT else of_speech)(material, model))
+    examples = list(with_speakers((of_text if options.name == TEXT else of_speech)(material, model)))
     report(examples, folds=options.folds, misses=options.misses)
     save(fitted(examples), options.name)
 
