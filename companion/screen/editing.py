@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from pyrsistent.typing import PVector
 
 from companion.advisor.versions import distinct_versions
+from companion.language.new_names import offered_names
 from companion.rules.commands import Named, Side
+from companion.rules.history import EntryKind
 from companion.rules.pieces import SIDES, Award, Passage, ShadowRoll, Thing
 from companion.rules.state import State
 from companion.rules.wording import unaccented
@@ -46,6 +48,14 @@ def find(snapshot: Snapshot, query: str) -> View:
         "passages": matching((text(state, passage) for passage in _latest_first(state.passages)), _MOST_TEXTS),
         "chronicles": matching(chronicles, _MOST_TEXTS),
     }
+
+
+def new_names(snapshot: Snapshot) -> list[View]:
+    """What myths and tellings have brought up that could be entries, the latest passage first."""
+    return [
+        {"passage": offer.passage, "entry": offer.entry, "sentence": offer.sentence, "kinds": get_args(EntryKind)}
+        for offer in sorted(offered_names(snapshot.state), key=lambda offer: -offer.passage)
+    ]
 
 
 def item(snapshot: Snapshot, what: str, id: int, side: Side) -> View | None:
@@ -114,4 +124,8 @@ def _chronicle(snapshot: Snapshot, chronicle: Chronicle) -> View:
         if (old.title, old.text) != (chronicle.title, chronicle.text)
     ]
     found = {"what": "chronicle", "id": chronicle.era, "text": chronicle.text, "about": chronicle.title}
-    return found | {"stale": is_stale(snapshot.state, chronicle), "versions": versions[::-1]}
+    paragraphs = [
+        {"text": words, "facts": facts}
+        for words, facts in zip(chronicle.text.split("\n\n"), chronicle.facts, strict=False)
+    ]
+    return found | {"stale": is_stale(snapshot.state, chronicle), "versions": versions[::-1], "paragraphs": paragraphs}

@@ -17,7 +17,7 @@ from companion.lore.browse import browse
 from companion.rules.commands import Side
 from companion.screen.desk import Desk
 from companion.screen.door import add_headers, admit, door
-from companion.screen.editing import find, item
+from companion.screen.editing import find, item, new_names
 from companion.screen.history import History
 from companion.screen.keys import Keys
 from companion.screen.live import Live
@@ -77,7 +77,7 @@ class Routes:
             web.get("/", self._table), web.get("/gm", self._gm), web.get("/static/{name}", self._static),
             web.get("/live", self._live), web.get("/sound", self._sound), *self._world.routes(),
             web.get("/lore", self._lore), web.get("/find", self._find),
-            web.get("/item", self._item), web.get("/history", self._rows),
+            web.get("/item", self._item), web.get("/history", self._rows), web.get("/names", self._names),
             web.post("/type", self._type), web.post("/order", self._order),
         ])  # fmt: skip
         return app
@@ -142,6 +142,10 @@ class Routes:
         admit(request, self._keys, "gm")
         asked = _asked(request, _Item)
         return await self._search(request, lambda snapshot, _: item(snapshot, asked.what, asked.id, asked.side))
+
+    async def _names(self, request: web.Request) -> web.Response:
+        admit(request, self._keys, "gm")
+        return await self._search(request, lambda snapshot, _: new_names(snapshot))
 
     async def _rows(self, request: web.Request) -> web.Response:
         admit(request, self._keys, "gm")

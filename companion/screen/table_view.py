@@ -12,6 +12,7 @@ from companion.store.entries import Chronicle
 from companion.store.snapshot import Snapshot
 
 _REPLIES_SENT = 4
+_ANSWERING = ("Just answer, with no wake word", "Never mind")
 
 
 def table_view(moment: Moment, new_chronicle: Chronicle | None) -> View:
@@ -25,7 +26,7 @@ def table_view(moment: Moment, new_chronicle: Chronicle | None) -> View:
         "gods": gods_view(snapshot),
         "ear": moment.ear,
         "talk": {"replies": [reply_view(n, reply) for n, reply in replies if reply], "question": moment.question},
-        "hints": ("Just answer, with no wake word", "Never mind") if moment.question else moment.hints,
+        "hints": _ANSWERING if moment.question and not state.open_passage else moment.hints,
         "stage": stage_view(moment, new_chronicle),
         "settled": settled_view(state),
         "suggestions": [suggestion_view(state, waiting) for waiting in latest_first(snapshot)] if shared else [],

@@ -1,6 +1,7 @@
 // Gives the text on a page that is clipped, covered, run over by other text, or broken inside a word.
 // What `scrolling` matches is meant to scroll, so its text may lie above or below it.
-(scrolling) => {
+async (scrolling) => {
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))); // text is fitted just before a paint
   const faults = new Set();
   const lines = [];
   const SLACK = 1.5;

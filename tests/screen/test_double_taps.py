@@ -19,6 +19,9 @@ TAPS = {
     "last vote": ([c.Propose("whether it is"), c.CastVotes((0, 1))], "Now", "Vael votes no"),
     "tick": (ROLL, "Now", "Reach helps the god"),
     "roll": (ROLL, "Now", "Roll"),
+    "settle a closing roll": ([c.EndEra(), GOALS, c.Throw(5, 3)], "Now", "Settle"),
+    "add a name": ([c.Tell("myth", 0, text="I gave a town called Hearsay to Queen Orla.")], "Now", "Add Hearsay"),
+    "done": ([c.Tell("myth", 0), c.Dictate(MYTH)], "Now", "Done"),
     "cancel a closing roll": ([c.EndEra()], "Now", "Cancel the roll"),
     "undo": ([END, END], "History", "Undo"),
 }

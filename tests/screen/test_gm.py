@@ -2,8 +2,10 @@
 
 from playwright.sync_api import expect
 
+from companion.config.settings import Settings
 from companion.language.requests import EditChronicle, Forget, RewriteChronicle, Undo
 from companion.rules import commands as c
+from tests.advisor.tables import chat_server, fails
 from tests.rules.playing import END, GOALS, award, buy
 from tests.screen.sitting import MYTH, PHONE, press
 
@@ -138,3 +140,45 @@ def test_a_stale_chronicle_is_marked_and_any_version_comes_back(sit, visit):
     expect(gm.locator(".versions")).to_contain_text("Stale")
     press(gm, "Write again")
     expect(gm.locator(".versions")).not_to_contain_text("Stale")
+
+
+def test_each_paragraph_of_a_chronicle_shows_its_facts(sit, visit):
+    table = sit(rules="creation")
+    table.play(LAND, TOLD, buy(1, "heavenly body", "the Ember"), c.EndEra())
+    gm = visit(table.screen.gm_url, PHONE)
+    press(gm, "Correct", "nav")
+    gm.get_by_text("The facts behind each paragraph").click()
+    expect(gm.locator(".grounds > p")).to_have_text(table.status()["chronicles"][0]["text"].split("\n\n"))
+    expect(gm.locator(".grounds", has=gm.locator("p", has_text="the Ember")).locator("ul").first).to_contain_text(
+        "Ember"
+    )
+    table.play(EditChronicle(1, "It was all a dream."))
+    expect(gm.locator(".grounds")).to_have_count(0)
+
+
+def test_new_names_are_offered_and_only_those_chosen_are_added(table, visit):
+    table.play(LAND, c.Tell("myth", 0, text="I gave a town called Hearsay to Queen Orla, who hated old Brannock."))
+    gm = visit(table.screen.gm_url, PHONE)
+    expect(gm.locator("#names b")).to_have_text(["Hearsay", "Queen Orla", "Brannock"])
+    gm.get_by_label("What Brannock is").select_option("region")
+    press(gm, "Add Hearsay")
+    expect(gm.locator("#names b")).to_have_count(2)
+    press(gm, "Add Brannock")
+    expect(gm.locator("#names b")).to_have_count(1)
+    press(gm, "Leave these out")
+    expect(gm.locator("#names")).to_be_hidden()
+    entries = [(thing.name, thing.entry) for thing in table.evening.game.snapshot.state.things if thing.entry]
+    assert entries == [("Hearsay", "settlement"), ("Brannock", "region")]
+
+
+def test_the_llm_is_seen_to_work_and_to_fail(sit, visit, home, monkeypatch):
+    with chat_server(monkeypatch) as server:
+        server.replies = [fails(401, "wrong key")]
+        server.released.clear()
+        table = sit(settings=Settings(llm_model="small"))
+        gm = visit(table.screen.gm_url, PHONE)
+        for order in (LAND, TOLD):
+            table.order(order).result()
+        expect(gm.locator(".llm")).to_have_text("The LLM is at work…")
+        server.released.set()
+        expect(gm.locator(".llm.failed")).to_contain_text("key")

@@ -68,7 +68,7 @@ def test_it_listens_on_loopback_unless_told_otherwise(monkeypatch):
 def test_changing_anything_or_reading_gm_data_needs_the_gms_key(sit, lan, lan_on_loopback):
     table = sit(lan=lan)
     for key in ("", "wrong", "%C3%A9", table.host_key, table.gm_key[:-1]):
-        reading = [(path, None) for path in ("/gm", "/find", "/item", "/history")]
+        reading = [(path, None) for path in ("/gm", "/find", "/item", "/history", "/names")]
         for path, body in (("/order", REST), ("/type", {"text": "Okami rests"}), *reading):
             assert table.ask(f"{path}?key={key}", body)[0] == 403
     assert refusal(table, "/live?key=wrong") == 403

@@ -1,4 +1,4 @@
-// The Correct tab: every name, goal, myth and chronicle, and a chronicle's other versions.
+// The Correct tab: every name, goal, myth and chronicle, and a chronicle's facts and other versions.
 
 import { $, counted, el, fill, get, oneAtATime } from "./dom.js";
 
@@ -15,7 +15,13 @@ const WRITERS = { llm: "by the LLM", plain: "without an LLM", you: "edited by yo
 export function watchCorrections(live, order, edit) {
   const unfolded = new Set();
 
-  function versions({ id: era, stale, versions }) {
+  /** It stays as the GM left it when the list is drawn again. */
+  function fold(key, label, content) {
+    const ontoggle = ({ target }) => (target.open ? unfolded.add(key) : unfolded.delete(key));
+    return el("details", { open: unfolded.has(key), ontoggle }, el("summary", el("span.words", label)), content);
+  }
+
+  function versions({ id: era, stale, versions, paragraphs }) {
     const version = ({ version, title, text, by }) => {
       const onclick = () => order("RewriteChronicle", { era, restore: true, version });
       return el(
@@ -24,7 +30,10 @@ export function watchCorrections(live, order, edit) {
         el("button", { "aria-label": `Restore version ${version} of era ${era}`, onclick }, "Restore"),
       );
     };
-    const ontoggle = ({ target }) => (target.open ? unfolded.add(era) : unfolded.delete(era));
+    const grounds = ({ text, facts }) => {
+      const items = facts.map((fact) => el("li", fact));
+      return el("li.grounds", el("p", text), el("ul.note", items));
+    };
     return el(
       "li.versions",
       el(
@@ -32,13 +41,8 @@ export function watchCorrections(live, order, edit) {
         el(`p.words.${stale ? "refusal" : "note"}`, stale ? `Stale: era ${era} has changed since.` : `Era ${era}`),
         el("button", { onclick: () => order("RewriteChronicle", { era }) }, "Write again"),
       ),
-      versions.length > 0 &&
-        el(
-          "details",
-          { open: unfolded.has(era), ontoggle },
-          el("summary", el("span.words", counted(versions.length, "other version"))),
-          el("ul", versions.map(version)),
-        ),
+      paragraphs.length > 0 && fold(`facts ${era}`, "The facts behind each paragraph", el("ol", paragraphs.map(grounds))),
+      versions.length > 0 && fold(era, counted(versions.length, "other version"), el("ul", versions.map(version))),
     );
   }
 

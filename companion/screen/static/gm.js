@@ -6,6 +6,7 @@ import { watchEditor } from "./editor.js";
 import { watchHistory } from "./history.js";
 import { Live } from "./live.js";
 import { watchLore } from "./lore.js";
+import { watchNames } from "./names.js";
 import { orders } from "./orders.js";
 import { watchReplies, watchStatus } from "./replies.js";
 import { watchSuggestions } from "./suggestions.js";
@@ -13,7 +14,7 @@ import { watchTicking } from "./ticking.js";
 import { watchWorld } from "./world.js";
 
 const live = new Live(new URLSearchParams(location.search).get("key") ?? "");
-const { order, type } = orders(live, watchReplies(live));
+const { order, post } = orders(live, watchReplies(live));
 const button = (label, type, fields) => el("button", { onclick: () => order(type, fields) }, label);
 
 function drawGame({ game, ear }) {
@@ -97,6 +98,13 @@ function drawPrices({ prices }) {
   );
 }
 
+/** A refused line stays, to be mended. */
+async function sendLine(send) {
+  const text = $("line").value;
+  const replies = text.trim() && (await send(text));
+  if (replies && replies.at(-1)?.tone !== "refused" && $("line").value === text) $("line").value = "";
+}
+
 function openTab(name, query) {
   for (const tab of document.querySelectorAll("[data-tab]")) {
     tab.ariaCurrent = tab.dataset.tab === name ? "page" : null;
@@ -107,8 +115,9 @@ function openTab(name, query) {
 }
 
 const edit = watchEditor(live, order);
+const lists = [watchTicking(live, order), watchNames(live, order)];
 const refresh = {
-  now: watchTicking(live, order),
+  now: () => lists.forEach((list) => list()),
   history: watchHistory(live, order, edit),
   correct: watchCorrections(live, order, edit),
   lore: watchLore(live, $("tab-lore")),
@@ -118,6 +127,7 @@ watchSuggestions(live, order);
 watchStatus(live, order);
 live.on("game ear", drawGame);
 live.on("gods", drawGods);
+live.on("passage", ({ passage }) => ($("add-words").hidden = !passage));
 live.on("vote", drawVote);
 live.on("untouched", drawUntouched);
 live.on("prices", drawPrices);
@@ -130,10 +140,8 @@ live.on("refusal", () => ($("lost").textContent = "This key is not this game’s
 
 for (const tab of document.querySelectorAll("[data-tab]")) tab.onclick = () => openTab(tab.dataset.tab);
 $("listen").onclick = () => order("Listen", { on: live.view.ear !== "open" });
-$("command").onsubmit = async (event) => {
+$("add-words").onclick = () => sendLine((text) => post("/order", { type: "Dictate", text }));
+$("command").onsubmit = (event) => {
   event.preventDefault();
-  const text = $("line").value;
-  const replies = text.trim() && (await type(text));
-  // A refused line stays, to be mended.
-  if (replies && replies.at(-1)?.tone !== "refused" && $("line").value === text) $("line").value = "";
+  sendLine((text) => post("/type", { text }));
 };

@@ -6,7 +6,7 @@ const SETTLING = 500; // milliseconds after an answer in which a tap on the same
 // These mean "the one that is up now", so the game is told which position the page was showing.
 const POSITIONAL = "EndTurn BeginEra Undo Redo Throw SettleRoll CancelRoll CastVotes CloseVote Done".split(" ");
 
-/** Gives `order(type, fields)` and `type(text)`. `replies` is the foot of the page. */
+/** Gives `order(type, fields)` and `post(path, content)`. `replies` is the foot of the page. */
 export function orders(live, replies) {
   const unanswered = new Set();
   let click = null; // the one that is being handled
@@ -64,5 +64,5 @@ export function orders(live, replies) {
     return (await post("/order", { type, ...fields, against }))?.[0];
   }
 
-  return { order, type: (text) => post("/type", { text }) };
+  return { order, post };
 }
