@@ -34,11 +34,11 @@ def gm_view(moment: Moment) -> View:
 
 
 def _passage_view(moment: Moment) -> View | None:
-    state = moment.snapshot.state
+    state, margins = moment.snapshot.state, moment.snapshot.margins
     if not (passage := state.open_passage):
         return None
-    words = len(passage.text.split())
-    return {"title": passage_title(state, passage), "words": words, "paused": moment.snapshot.margins.paused}
+    view = {"title": passage_title(state, passage), "words": len(passage.text.split()), "paused": margins.paused}
+    return view | {"left_out": moment.left_out, "everyone_tells": margins.everyone_tells}
 
 
 def _card(state: State, waiting: Waiting) -> View:

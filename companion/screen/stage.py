@@ -24,7 +24,7 @@ def stage_view(moment: Moment, new_chronicle: Chronicle | None) -> View | None:
     """
     snapshot, state = moment.snapshot, moment.snapshot.state
     if state.open_passage:
-        view = passage_view(state, state.open_passage) | {"paused": snapshot.margins.paused}
+        view = _passage_view(moment, state.open_passage)
         return view | {"outcomes": _era_outcomes(state)} if state.open_passage.kind == "telling" else view
     if asked := _asked_for(moment):
         return asked
@@ -46,7 +46,7 @@ def stage_view(moment: Moment, new_chronicle: Chronicle | None) -> View | None:
         return None
     if e.PassageClosed in latest and state.passages and state.passages[-1].text:
         told = e.PassageOpened in latest and state.passages[-1].id >= len(snapshot.steps[-1].before.passages)
-        return passage_view(state, state.passages[-1]) | {"passing": True} if told else None
+        return _passage_view(moment, state.passages[-1]) | {"passing": True} if told else None
     return None
 
 
@@ -100,14 +100,16 @@ def passage_title(state: State, passage: Passage) -> str:
     }[passage.kind]
 
 
-def passage_view(state: State, passage: Passage) -> View:
+def _passage_view(moment: Moment, passage: Passage) -> View:
     return {
         "what": "passage",
         "id": passage.id,
-        "title": passage_title(state, passage),
+        "title": passage_title(moment.snapshot.state, passage),
         "god": passage.god,
         "parts": [part for part in passage.parts if part],
         "open": passage.open,
+        "paused": passage.open and moment.snapshot.margins.paused,
+        "left_out": moment.left_out,
     }
 
 

@@ -1,8 +1,11 @@
 """The GM's taps and typed lines act beside the table's myth or question, and disturb neither."""
 
+from functools import partial
+
 from playwright.sync_api import expect
 
 from companion.rules import commands as c
+from companion.understand.decisions import Input
 from tests.rules.playing import buy
 from tests.screen.sitting import MYTH, PHONE, press
 
@@ -57,3 +60,19 @@ def test_a_question_waits_through_a_tap_and_a_typed_command(table, visit):
     status = table.status()
     assert (status["things"][-1]["maker"], status["things"][-1]["cost"]) == ("Xochi", 6)
     assert status["gods"][0]["awarded"] > 0
+
+
+def test_both_pages_mark_that_another_voice_was_left_out_and_neither_has_its_words(table, visit):
+    def say(actor, line):
+        table.evening.submit(partial(table.evening.table.take, Input(line, "voice", actor))).result()
+
+    screen, gm = visit(table.screen.table_url), visit(table.screen.gm_url, PHONE)
+    say("Xochi", "Scribe, Xochi tells a myth.")
+    say("Vael", "Pass the crisps.")
+    for page in (screen, gm):
+        expect(page.locator(".left-out")).to_contain_text("1 line in another voice left out")
+        assert "crisps" not in page.content()
+    press(gm, "Take every voice")
+    expect(gm.locator("#replies")).to_contain_text("Every voice")
+    say("Vael", "And I watched.")
+    expect(screen.locator(".told")).to_have_text("And I watched.")

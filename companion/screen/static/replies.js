@@ -18,6 +18,12 @@ export function watchStatus(live, order) {
           passage.paused && button("Go on", "GoOn"),
           button("Done", "Done"),
         ),
+      passage?.left_out > 0 &&
+        el(
+          "div.top.left-out",
+          el("small", `${counted(passage.left_out, "line")} in another voice left out`),
+          !passage.everyone_tells && button("Take every voice", "EveryoneTells"),
+        ),
       llm.state in LLM && el("p.llm", LLM[llm.state]),
       llm.state === "failed" && el("p.llm.failed", `The LLM has failed. ${llm.fault}`),
     );
