@@ -30,7 +30,7 @@ FLAGS = [
 WATCH = """(name) => {
     const arrival = (id) => new Promise((arrived) => {
         const box = document.getElementById(id);
-        if (!box) return arrived(0);
+        if (!box.checkVisibility()) return arrived(0);
         new MutationObserver((_, observer) => {
             if (!box.textContent.toLowerCase().includes(name)) return;
             observer.disconnect();

@@ -5,7 +5,7 @@ from companion.moment import Moment
 from companion.rules.book import AwardKind, Book, Priced
 from companion.rules.state import State
 from companion.rules.wording import counted, listed
-from companion.screen.stage import View, passage_title, roll_view
+from companion.screen.stage import View, era_outcomes, passage_title, roll_view
 from companion.screen.table_view import latest_first, numbered, reply_view, suggestion_view
 from companion.store.advice import Waiting
 from companion.store.snapshot import position
@@ -25,6 +25,7 @@ def gm_view(moment: Moment) -> View:
         "suggestions": [_card(state, waiting) for waiting in latest_first(snapshot)],
         "shown": snapshot.margins.suggestions_shown,
         "roll": roll_view(state, state.open_roll) if state.open_roll else None,
+        "outcomes": era_outcomes(state),
         "untouched": {"names": [thing.name for thing in untouched[-_MOST_NAMES:]], "count": len(untouched)},
         "history": {"position": position(snapshot), "steps": len(snapshot.steps), "can_redo": bool(snapshot.undone)},
         "prices": _prices_view(state.book),

@@ -25,14 +25,14 @@ def stage_view(moment: Moment, new_chronicle: Chronicle | None) -> View | None:
     snapshot, state = moment.snapshot, moment.snapshot.state
     if state.open_passage:
         view = _passage_view(moment, state.open_passage)
-        return view | {"outcomes": _era_outcomes(state)} if state.open_passage.kind == "telling" else view
+        return view | {"outcomes": era_outcomes(state)} if state.open_passage.kind == "telling" else view
     if asked := _asked_for(moment):
         return asked
     if state.open_roll:
         return roll_view(state, state.open_roll)
     if state.open_fight:
         return _fight_view(state, state.open_fight)
-    if outcomes := _era_outcomes(state):
+    if outcomes := era_outcomes(state):
         return {"what": "outcomes", "id": state.era, "outcomes": outcomes}
     latest = {type(event) for event in snapshot.steps[-1].events} if snapshot.steps else set()
     standing = standing_chronicles(snapshot)
@@ -80,7 +80,7 @@ def _outcome(state: State, roll: ShadowRoll) -> View:
     return {"god": roll.god, "side": roll.winner, "name": name, "goal": roll.winning_goal}
 
 
-def _era_outcomes(state: State) -> list[View]:
+def era_outcomes(state: State) -> list[View]:
     """S24: the results that the GM's telling must hold."""
     return [_outcome(state, roll) for roll in state.era_rolls()] if state.phase == "era telling" else []
 

@@ -28,6 +28,7 @@ LARGEST_LORE = 4 * journal.LARGEST_JOURNAL
 _LEAST_PAUSE = 0.25  # seconds between writes
 _PAUSE_PER_WORK = 10  # so that writing takes a tenth of the time at most, however long the game
 _RETRY_PAUSE = 2.0
+_AFTER_THE_REPLY = 0.1  # building the tables holds the GIL, which the screen needs first
 
 Documents = dict[str, dict[str, Any]]  # TinyDB's layout: table, document id, document
 Record = TypeVar("Record")
@@ -124,6 +125,7 @@ class LoreKeeper:
         with self._wake:
             idle, self._owed = self._owed is None, snapshot
             if idle:
+                self._due = max(self._due, time.monotonic() + _AFTER_THE_REPLY)
                 self._wake.notify()
 
     def flush(self, snapshot: Snapshot) -> None:

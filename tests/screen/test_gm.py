@@ -67,8 +67,10 @@ def test_a_card_says_what_accept_will_cost(table, visit):
 
 
 def test_the_roll_shows_its_meddling(table, visit):
-    table.play(c.CallRoll(1), GOALS, c.Throw(2, 5), c.Meddle(0, 1, "shadow"), c.Throw(shadow_die=1))
+    table.play(LAND, c.CallRoll(1), GOALS, c.Help((0,), "god"), c.Throw(2, 5))
+    table.play(c.Meddle(0, 1, "shadow"), c.Throw(shadow_die=1))
     gm = visit(table.screen.gm_url, PHONE)
+    expect(gm.locator("#roll")).to_contain_text("Helped by Reach")
     expect(gm.locator("#roll .meddling")).to_have_text("↻ Okami sent Ash: 5 → 1")
     expect(gm.get_by_role("img", name="shadow die: 1")).to_be_visible()
     expect(gm.locator("#roll .meddle")).to_contain_text("Okami (Pip, Juniper) and Vael (Quill, Fen, Sorrel)")

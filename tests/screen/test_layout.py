@@ -44,7 +44,7 @@ class Watched:
         self.check_gm()
 
     def check_gm(self):
-        assert self.gm.evaluate(FAULTS, "main, #created, #replies, #replies span") == []
+        assert self.gm.evaluate(FAULTS, "main, #created, #names *, #replies, #replies span") == []
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_the_check_finds_clipped_and_covered_text(table, visit):
 def test_a_turn_a_roll_and_an_era(seat):
     table, pages = seat()
     pages.check("#now", "8 gods")
-    table.play(buy(0, "land", "Verdant Reach"), c.Tell("myth", 0, text=MYTH), ShowSuggestions(True))
+    table.play(buy(0, "land", "Verdant Reach"), c.Tell("myth", 0, text=f"{MYTH} I gave it to Orla."), ShowSuggestions(True))
     pages.check("#aside", "for sacrifice")
     table.play(award(1, "sacrifice", 15), award(2, "new deity", 3, deity="Little Ren"), c.Rest(3), TakeGo(4))
     pages.check("#gods", "Little Ren has 50 next turn")
@@ -88,6 +88,7 @@ def test_a_turn_a_roll_and_an_era(seat):
             pages.check(".earlier", NAMES[1])
         table.play(c.SettleRoll())
     table.hear("Scribe, the GM tells the era.", f"{MYTH} " * 4)
+    expect(pages.gm.locator("#outcomes li")).to_have_count(8)
     pages.check(".outcomes", NAMES[7])
     table.hear("Scribe, done.")
     pages.check(".outcomes-scene", NAMES[7])

@@ -72,6 +72,12 @@ function drawVote({ vote, gods }) {
   );
 }
 
+function drawOutcomes({ outcomes }) {
+  $("outcomes").hidden = !outcomes.length;
+  const row = ({ name, goal }) => el("li.row", el("span.words", el("q.wish", goal), el("small", name)));
+  fill($("outcomes"), el("h2", "What your telling must hold"), el("ul", outcomes.map(row)));
+}
+
 function drawUntouched({ untouched: { names, count } }) {
   $("untouched").hidden = !count;
   const more = count > names.length ? [`${count - names.length} older things`] : [];
@@ -129,6 +135,7 @@ live.on("game ear", drawGame);
 live.on("gods", drawGods);
 live.on("passage", ({ passage }) => ($("add-words").hidden = !passage));
 live.on("vote", drawVote);
+live.on("outcomes", drawOutcomes);
 live.on("untouched", drawUntouched);
 live.on("prices", drawPrices);
 live.on("connection", () => {

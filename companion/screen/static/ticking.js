@@ -43,12 +43,13 @@ export function watchTicking(live, order) {
       fill($("roll-top"));
       return drawList();
     }
-    const party = ({ side, name, goal, face, meddlings }) =>
+    const party = ({ side, name, goal, face, helpers, meddlings }) =>
       el(
         "div.row",
         el(
           "div.words",
           el("p.wish", el("strong", `${name} wants `), goal ?? el("span.none", "… not said yet")),
+          roll.fallen && helpers.length > 0 && el("small", `Helped by ${listed(helpers.map(({ name }) => name))}`),
           meddlings.map((meddling) => el("small.meddling", `↻ ${meddled(meddling)}`)),
         ),
         el(
