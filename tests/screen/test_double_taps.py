@@ -23,6 +23,7 @@ TAPS = {
     "add a name": ([c.Tell("myth", 0, text="I gave a town called Hearsay to Queen Orla.")], "Now", "Add Hearsay"),
     "done": ([c.Tell("myth", 0), c.Dictate(MYTH)], "Now", "Done"),
     "cancel a closing roll": ([c.EndEra()], "Now", "Cancel the roll"),
+    "stop listening": ([], "Now", "Stop listening"),
     "undo": ([END, END], "History", "Undo"),
 }
 # Entries that the game writes by itself are not counted.
@@ -37,6 +38,7 @@ def moves(table):
 @pytest.mark.parametrize("case", TAPS)
 def test_the_second_tap_does_nothing(table, visit, case):
     played, tab, name = TAPS[case]
+    table.evening.set_ear("open")
     table.play(*played)
     gm = visit(table.screen.gm_url, PHONE)
     gm.clock.install()
@@ -54,6 +56,27 @@ def test_the_second_tap_does_nothing(table, visit, case):
     expect(gm.locator(".shield")).to_have_count(0)
     table.play()
     assert moves(table) == before + 1
+
+
+def test_a_double_tap_on_a_row_does_not_reach_the_button_that_slides_under_it(table, visit):
+    table.play(*MYTHS)
+    gm = visit(table.screen.gm_url, PHONE)
+    gm.clock.install()
+    press(gm, "History", "nav")
+    rows, take_back = gm.locator(".step > button"), gm.get_by_role("button", name="Take back")
+    rows.nth(2).click()
+    button = take_back.bounding_box()
+    rows.nth(0).click()  # which pushes the third row down over that spot
+    row, before = rows.nth(2).bounding_box(), moves(table)
+    top, bottom = max(row["y"], button["y"]), min(box["y"] + box["height"] for box in (row, button))
+    assert top < bottom
+    expect(gm.locator(".shield")).to_have_count(0)
+    gm.clock.pause_at(gm.evaluate("Date.now()") / 1000 + 2)
+    gm.mouse.dblclick(button["x"] + button["width"] / 2, (top + bottom) / 2)
+    gm.clock.resume()
+    expect(gm.locator(".shield")).to_have_count(0)
+    table.play()
+    assert take_back.bounding_box() == button and moves(table) == before
 
 
 def test_a_key_pressed_twice_does_one_thing_and_a_later_press_another(table, visit):

@@ -5,6 +5,7 @@ import { el } from "./dom.js";
 const SETTLING = 500; // milliseconds after an answer in which a tap on the same spot is taken for part of the first
 // These mean "the one that is up now", so the game is told which position the page was showing.
 const POSITIONAL = "EndTurn BeginEra Undo Redo Throw SettleRoll CancelRoll CastVotes CloseVote Done".split(" ");
+const SHIFTING = ".step > button, #editor-cancel"; // these send nothing, but can bring another button under the finger
 
 /** Gives `order(type, fields)` and `post(path, content)`. `replies` is the foot of the page. */
 export function orders(live, replies) {
@@ -21,13 +22,14 @@ export function orders(live, replies) {
       }
       click = event;
       setTimeout(() => (click = null));
+      if (event.target.closest(SHIFTING)) setTimeout(shield(), SETTLING);
     },
     true,
   );
 
   /** Covers the spot under the finger, where the answer may put another button. Returns what uncovers it. */
   function shield() {
-    if (!click?.target.closest("main, dialog, #status")) return () => {};
+    if (!click?.target.closest("main, dialog, #status, #listen")) return () => {};
     const cover = el("div.shield", { "--x": `${click.clientX}px`, "--y": `${click.clientY}px` });
     if (click.detail) document.body.append(cover);
     settling++;
