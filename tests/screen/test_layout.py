@@ -69,7 +69,9 @@ def test_the_check_finds_clipped_and_covered_text(table, visit):
 def test_a_turn_a_roll_and_an_era(seat):
     table, pages = seat()
     pages.check("#now", "8 gods")
-    table.play(buy(0, "land", "Verdant Reach"), c.Tell("myth", 0, text=f"{MYTH} I gave it to Orla."), ShowSuggestions(True))
+    table.play(
+        buy(0, "land", "Verdant Reach"), c.Tell("myth", 0, text=f"{MYTH} I gave it to Orla."), ShowSuggestions(True)
+    )
     pages.check("#aside", "for sacrifice")
     table.play(award(1, "sacrifice", 15), award(2, "new deity", 3, deity="Little Ren"), c.Rest(3), TakeGo(4))
     pages.check("#gods", "Little Ren has 50 next turn")

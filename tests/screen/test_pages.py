@@ -313,7 +313,7 @@ def test_the_accessibility_check_finds_nothing_serious(table, visit):
     for orders, sign in (
         ([c.Throw(3, 4)], ".won"),
         ([c.Tell("myth", 1)], ".told"),
-        ([c.CancelRoll(), c.EndGame()], ".prose"),
+        ([c.Done(), c.CancelRoll(), c.EndGame()], ".prose"),
     ):
         table.play(*orders)
         expect(screen.locator(sign)).to_be_visible()
