@@ -32,7 +32,7 @@ _MIGRANTS = ("people", "nation", "banner")
 
 
 def describe(codex: Codex, era: int | None = None) -> World:
-    """The world as it stood when an era ended, or as it stands."""
+    """The world as it stood when an era ended, or as it stands. Where a place was later said to lie, it always lay."""
     return _Description(codex, codex.world.era if era is None else era).world()
 
 
@@ -56,7 +56,8 @@ class _Description:
         self._said = [
             x
             for x in codex.tables.relations
-            if x.era <= era and all(side.what == "thing" and side.id in self._things for side in (x.subject, x.object))
+            if (x.era <= era or x.kind in BEARINGS)
+            and all(side.what == "thing" and side.id in self._things for side in (x.subject, x.object))
         ]
         self._holding = [x for x in self._said if x.until_era is None or x.until_era > era]
         self._about = grouped(self._said, lambda x: (x.subject.id, x.object.id))
@@ -73,7 +74,8 @@ class _Description:
             (order, self._thing(thing, form)) for id, thing in self._things.items() for order, form in self._guises[id]
         ]
         steps += self._placings()
-        steps += [(x.order, Pin(x.thing_id, x.point)) for x in tables.pins if x.era <= era]
+        fixed = {id for id, form in self._forms.items() if form not in DWELLERS}
+        steps += [(x.order, Pin(x.thing_id, x.point)) for x in tables.pins if x.era <= era or x.thing_id in fixed]
         year = max((span.year for span in tables.spans if span.era <= era), default=0)
         return World(
             self._codex.title,

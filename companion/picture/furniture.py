@@ -14,16 +14,16 @@ from companion.picture.symbols import symbol
 def open_water(room: Box, taken: Values, shores: list[Points], em: float) -> tuple[str, str]:
     """Rhumb lines and waves to go under the lands, and the rose, which goes where there is most sea."""
     across, down = np.meshgrid(*(np.arange(room[n] + em, room[n + 2] - em, em * 2) for n in (0, 1)))
-    x, y = across.reshape(-1, 1), down.reshape(-1, 1)
+    x, y = (along.reshape(-1, 1).astype(np.float32) for along in (across, down))
     points = (x + 1j * y).ravel()
-    left, top, right, bottom = taken.T
-    clear = np.hypot(np.maximum(left - x, x - right).clip(0), np.maximum(top - y, y - bottom).clip(0)).min(axis=1)
+    left, top, right, bottom = taken.T.astype(np.float32, order="C")
+    clear = np.maximum(np.maximum(left - x, x - right), np.maximum(top - y, y - bottom)).min(axis=1)
     clear = np.minimum(clear, np.hstack([x - room.left, room.right - x, y - room.top, room.bottom - y]).min(axis=1))
     for shore in shores:
         clear = np.minimum(clear, abs(points[:, None] - shore[:: 1 + len(shore) // 60]).min(axis=1) - em / 2)
     corner = abs(points - complex(room.left, room.bottom)) / abs(room.size)
     best = int((np.minimum(clear, em * 6.5) - corner * em * 1.5).argmax())
-    centre, size = complex(points[best]), min(em * 7, clear[best] * 1.4)
+    centre, size = complex(points[best]), min(em * 7, float(clear[best]) * 1.4)
     ends = centre + abs(room.size) * np.exp(2j * np.pi * np.arange(32) / 32)
     lines = "".join(f"M{centre.real:.0f} {centre.imag:.0f}L{end.real:.0f} {end.imag:.0f}" for end in ends)
     luck = np.random.RandomState(3).rand(3, len(points))

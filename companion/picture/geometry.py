@@ -1,6 +1,7 @@
 """Seeded noise, and the passage between complex points, Shapely and SVG paths."""
 
 import zlib
+from functools import cache
 from typing import Any
 
 import contourpy
@@ -35,6 +36,19 @@ def noise(seed: int, points: Points, wavelength: float, octaves: int = 1, gain: 
     return np.asarray(source.gen_from_coords(np.array([flat.real, flat.imag], np.float32))).reshape(points.shape)
 
 
+def slow_noise(seed: int, grid: Points, wavelength: float, octaves: int = 1, gain: float = 0.5) -> Values:
+    """``noise`` over a square grid that is much finer than its waves: sampled at a third of the rows and columns."""
+    rows, blend = _thirds(len(grid))
+    return np.asarray(blend @ noise(seed, grid[np.ix_(rows, rows)], wavelength, octaves, gain) @ blend.T)
+
+
+@cache
+def _thirds(count: int) -> tuple[NDArray[np.int_], Values]:
+    """Every third index, and the matrix that interpolates the rest from them."""
+    rows = np.unique([*range(0, count, 3), count - 1])
+    return rows, np.array([np.interp(np.arange(count), rows, unit) for unit in np.eye(len(rows))], np.float32).T
+
+
 def contours(x: Values, y: Values, height: Values, level: float) -> tuple[NDArray[Any], NDArray[np.int_]]:
     """The rings round all that is above ``level``, and the patch that each belongs to. Outer rings come first."""
     generator = contourpy.contour_generator(x, y, height, fill_type="ChunkCombinedOffsetOffset")
@@ -48,7 +62,7 @@ def vertices(shape: BaseGeometry) -> Points:
 
 
 def pairs(points: Points) -> Values:
-    return np.array(points, complex).view(float).reshape(-1, 2)
+    return np.ascontiguousarray(points, complex).view(float).reshape(-1, 2)
 
 
 def shifted(shape: BaseGeometry, by: complex) -> BaseGeometry:

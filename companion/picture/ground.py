@@ -46,7 +46,8 @@ def paint_ground(survey: Survey, terrains: dict[Spot, Terrain], pen: float, grai
     for reach, line, water in _WATERLINES:
         for stroke, wide in ((line, 2 * reach * grain**0.5 + pen * 1.5), (water, 2 * reach * grain**0.5)):
             svg.append(tag("use", href="#shores", fill="none", stroke=stroke, stroke_width=wide) if stroke else "")
-    svg.append(tag("use", href="#shores", x=pen * 2, y=pen * 2.6, fill=SEA_INK, opacity=0.4))
+    shadows = (tag("use", href=f"#land-{land.thing.id}", x=pen * 2.2, y=pen * 3) for land in terrains)
+    svg.append(tag("g", *shadows, fill=SEA_INK, fill_opacity=0.35))
     for land in survey.lands:
         drowned: dict[str, float | str] = {"fill": "#bdd6d2", "opacity": 0.75, **dotted(INK, pen * 1.3)}
         inked: dict[str, float | str] = {"fill": "none", "stroke": INK, "stroke_width": pen * 2.9}

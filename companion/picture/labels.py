@@ -18,7 +18,7 @@ _RANKS = (
     (*AREAS, *LANDMARKS),
     ("monster", "serpent", "hero"),
 )
-_ICONS = {"city": 2.0, "castle": 1.8, "peak": 2.3, "volcano": 2.3, "monster": 2.1, "serpent": 3.0, "tree": 1.9}
+_ICONS = {"city": 2.0, "castle": 1.8, "peak": 2.7, "volcano": 2.7, "monster": 2.1, "serpent": 3.0, "tree": 1.9}
 _ICONS |= dict.fromkeys(("animal", "plant", "ore", "treasure", "hero", "banner", "nation"), 1.35)
 _LONGEST = 9  # ems in a line
 _MOST_BORNE = 4
@@ -79,7 +79,9 @@ def boxes_about(centres: Points, size: complex | Points) -> Values:
 
 def overlaps(boxes: Values, others: Values) -> Values:
     """How many of ``others`` each box touches."""
-    a, b = boxes.T[:, :, None], others.T
+    if len(boxes):  # most are nowhere near
+        others = others[((others[:, :2] < boxes[:, 2:].max(0)) & (others[:, 2:] > boxes[:, :2].min(0))).all(axis=1)]
+    a, b = boxes.T[:, :, None], others.T.copy()
     return np.asarray(((a[0] < b[2]) & (a[1] < b[3]) & (a[2] > b[0]) & (a[3] > b[1])).sum(axis=1))
 
 
@@ -101,11 +103,14 @@ class Labels:
         def rank(mark: Mark) -> float:
             return min(0.5, _rank(mark.thing)) if mark.thing.id == favoured else _rank(mark.thing)
 
-        groups = []
+        groups, self.left_off = [], 0
         for _, run in groupby(sorted(marks, key=rank), rank):
             peers = list(run)
             icons = [self._icon(mark) for mark in peers]
-            groups += [group(x.thing, icon + self._name(x), x.data) for x, icon in zip(peers, icons, strict=True)]
+            for mark, icon in zip(peers, icons, strict=True):
+                name = self._name(mark)
+                self.left_off += mark.thing.named and not name
+                groups.append(group(mark.thing, icon + name, mark.data))
         self.svg = "".join(reversed(groups))
 
     def _icon_box(self, mark: Mark) -> Box | None:
@@ -161,7 +166,9 @@ class Labels:
             lines = wrapped(thing.name, style, min(most, 16 * style.size), 4) if thing.named else []
             borne = _Borne(mark.borne, Style(self._em * 0.8 * scale, True, FAINT, halo=SOIL), spelt)
             tall = len(lines) * LINE * style.size
-            size = complex(max([borne.size.real, *(width(x, style) for x in lines)]) + 4, tall + borne.size.imag)
+            size = complex(
+                max([borne.size.real, *(width(x, style) for x in lines)]) + self._em * 0.45, tall + borne.size.imag
+            )
             if box := self._claim(boxes_about(self._places(mark, size), size)):
                 top = complex(box.centre.real, box.top)
                 return stack(lines, top, style, thing) + borne.drawn(top + tall * 1j)
@@ -170,7 +177,7 @@ class Labels:
     def _places(self, mark: Mark, size: complex) -> Points:
         """Where the middle of a label might go, the best first."""
         if icon := self._icons.get(mark.thing.id):
-            apart = (icon.size + size) / 2 + self._em * 0.15 + 0.1j
+            apart = (icon.size + size) / 2 + 0.1 + 0.1j
             return np.asarray(icon.centre + _SIDES.real * apart.real + 1j * _SIDES.imag * apart.imag)
         if mark.thing.form in ("lake", "chasm", "river") and size.real > mark.radius * 1.5:  # it would hide the thing
             aside = mark.radius * (0.8 if mark.thing.form == "lake" else 0.3) + size.imag / 2

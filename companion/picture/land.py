@@ -10,7 +10,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from companion.picture.geometry import WIDE, Points, Values, contours, noise, widened
+from companion.picture.geometry import WIDE, Points, Values, contours, noise, slow_noise, widened
 
 CELL = 4  # map units between samples of height. Every land's origin is on this grid.
 RADII = {"continent": 250, "land": 175, "island": 85, "archipelago": 160}
@@ -56,9 +56,9 @@ def raise_land(seed: int, form: str, neighbours: tuple[Neighbour, ...]) -> Land:
     axis = np.arange(-cells, cells + 1) * float(CELL)
     grid = (axis[None, :] + 1j * axis[:, None]).astype(np.complex64)
     oval = widened(grid, 1 / WIDE)
-    swell = noise(seed, grid, 60 + radius * 0.6, 2, 0.6) * 0.72
+    swell = slow_noise(seed, grid, 60 + radius * 0.6, 2, 0.6) * 0.72
     # Some stretches of coast are long beaches, and others are all firths and skerries.
-    rugged = (0.55 + 1.1 * noise(seed + 4, grid, 100 + radius)).clip(
+    rugged = (0.55 + 1.1 * slow_noise(seed + 4, grid, 100 + radius)).clip(
         0.2 if form in ("continent", "land") else 0.55, 1.1
     )
     rough = swell + noise(seed + 5, grid, 22 + radius * 0.14, 3, 0.6) * rugged * 0.33
@@ -67,7 +67,9 @@ def raise_land(seed: int, form: str, neighbours: tuple[Neighbour, ...]) -> Land:
         along = np.clip((grid * offset.conjugate()).real / abs(offset) ** 2, 0, 0.6)
         bulk = np.maximum(bulk, 0.5 - abs(grid - along * offset) / radius)
     core = radius * (bulk + rough * 0.5)
-    skerries = 50 * (noise(seed + 1, grid, 30) - 1.15 + rugged * 0.62 + rough / 4) - abs(core + radius * 0.14) * 0.55
+    skerries = 50 * (rugged * 0.62 + rough / 4 - 1.15) - abs(core + radius * 0.14) * 0.55
+    shallow = skerries > -52  # elsewhere the noise could not break the surface
+    skerries[shallow] += 50 * noise(seed + 1, grid[shallow], 30)
     limit = radius * (_REACH / WIDE - 0.12 + 0.1 * rough) - abs(oval)
     for neighbour, older in zip(neighbours, _older_heights(neighbours, cells), strict=True):
         limit = np.minimum(limit, 2 - older if neighbour.joined else -older - _STRAIT * (1.15 + rough))
@@ -82,7 +84,8 @@ def raise_land(seed: int, form: str, neighbours: tuple[Neighbour, ...]) -> Land:
 
 
 def _bent(seed: int, grid: Points, by: float, wavelength: float) -> Points:
-    return np.asarray(grid + by * (noise(seed + 2, grid, wavelength) + 1j * noise(seed + 3, grid, wavelength)))
+    east, south = (slow_noise(seed + n, grid, wavelength) for n in (2, 3))
+    return np.asarray(grid + by * (east + 1j * south))
 
 
 def _mainland(seed: int, grid: Points) -> Values:
@@ -100,12 +103,13 @@ def _mainland(seed: int, grid: Points) -> Values:
 def _archipelago(seed: int, grid: Points) -> Values:
     """Islands that dwindle outwards along a spiral, with a channel between any two."""
     chance = np.random.RandomState(seed)
-    islands, turn = [], chance.rand()
+    turn, first = chance.rand(), np.full(grid.shape, -9, np.float32)
+    second = first  # the highest and the next highest island at each point
     bent = _bent(seed, grid, 0.11, 0.45)
     for n in range(13):
         at = 1j ** (4 * (turn + n * 0.382 + chance.uniform(-0.05, 0.05))) * 0.37 * (n + (n > 0)) ** 0.45
-        islands.append((0.08 + 0.26 * 0.86**n) * chance.uniform(0.75, 1.1) - abs(bent - at))
-    second, first = np.sort(islands, axis=0)[-2:]
+        island = (0.08 + 0.26 * 0.86**n) * chance.uniform(0.75, 1.1) - abs(bent - at)
+        first, second = np.maximum(first, island), np.maximum(second, np.minimum(first, island))
     return np.asarray(np.minimum(first * 1.5, (first - second) * 2.5 - 0.48))
 
 

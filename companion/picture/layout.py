@@ -146,15 +146,18 @@ class Layout:
     def _best_site(self, spot: Spot, ground: Spot, beside: Spot | None) -> tuple[float, complex, Spot]:
         assert ground.land
         places, radius = ground.land.sites + ground.origin, radius_ashore(spot.thing, ground)
-        cost = self._tension(spot, places) + np.random.RandomState(spot.seed).rand(len(places)) * 0.4
-        shore = radius * 1.5 + 16 if spot.thing.form == "lake" else radius * 0.9 + 12
+        cost = self._tension(spot, places) + 0.2 * np.sin(
+            np.arange(len(places), dtype=np.float32) * (spot.seed % 997)
+        )  # breaks ties
+        # A people needs room round it, for the nation and the towns to come.
+        shore = {"lake": radius * 1.5 + 16, "people": ground.radius * 0.3}.get(spot.thing.form, radius * 0.9 + 12)
         cost += (12 if spot.thing.form == "lake" else 5) * (1 - ground.land.inland / shore).clip(0)
         title = places - ground.at  # where the land's name will be lettered
         cost += 5 * (1.25 - np.maximum(abs(title.real) / 0.6, abs(title.imag) / 0.17) / ground.radius).clip(0, 0.6)
         if others := [other for other in self.spots.values() if other.on is ground and other is not spot]:
-            gaps = places[:, None] - np.array([other.at for other in others])
+            gaps = np.subtract.outer([other.at for other in others], places, dtype=np.complex64)
             nearness = np.exp(np.sqrt(gaps.real**2 / 3 + gaps.imag**2) / -78)  # names are wide
-            cost += (nearness * (0.8 + 7 * nearness * nearness) + 20 * (nearness > 0.88)).sum(axis=1)
+            cost += (nearness * (0.8 + 7 * nearness * nearness) + 20 * (nearness > 0.88)).sum(axis=0)
         for rival in others if spot.thing.form == "nation" else ():
             if rival.thing.form == "nation":
                 cost += 6 * (1 - abs(places - rival.at) / (ground.radius * 0.8)).clip(0)

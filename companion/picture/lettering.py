@@ -94,7 +94,7 @@ def letter(text: str, centre: complex, style: Style, thing: Thing | None = None)
     size, length = style.size, width(text, style)
     left, y = centre.real - length / 2, centre.imag + size * 0.33
     face = ' font-style="italic" font-weight="500"' if style.italic else ""
-    halo = f' stroke="{style.halo}" stroke-width="{size * 0.22:.1f}" stroke-opacity=".8" paint-order="stroke"'
+    halo = f' stroke="{style.halo}" stroke-width="{size * 0.22:.1f}" stroke-opacity=".88" paint-order="stroke"'
     halo = halo if style.halo else ""
     known = _advances(style.italic).keys() >= set(text)
     fit = f'textLength="{length:.1f}"' + ("" if known else ' lengthAdjust="spacingAndGlyphs"')
@@ -102,7 +102,7 @@ def letter(text: str, centre: complex, style: Style, thing: Thing | None = None)
     shown = plain(text.upper() if style.spacing else text)
     place = f'x="{left:.1f}" y="{y:.1f}" font-size="{size:.1f}"'
     svg = f'<text {place} fill="{style.colour}"{face}{halo} {fit}>{shown}</text>'
-    pen = f'fill="none" stroke="{style.colour}" stroke-width="{max(0.6, size * 0.055):.1f}"'
+    pen = f'fill="none" stroke="{style.colour}" stroke-width="{max(0.5, size * 0.045):.1f}"'
     if thing and thing.fallen:
         svg += f'<path class="fallen" d="M{left - 2:.1f} {y - size * 0.25:.1f}h{length + 4:.1f}" {pen}/>'
     if thing and thing.twisted:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.picture.geometry import Points, noise, polyline
-from companion.picture.labels import Box
+from companion.picture.labels import Box, boxes_about, overlaps
 from companion.picture.lettering import LINE, Style, group, letter, stack, width, wrapped
 from companion.picture.palette import GOLD, INK, NIGHT, ROCK, SEA, STARLIGHT, TINCTURES
 from companion.picture.symbols import figure, symbol
@@ -60,7 +60,7 @@ def band(realms: list[Realm], sheet: Box, em: float, sky: bool) -> Margin:
     if not realms:
         return Margin("", [], [])
     for scale, rows in ((1, 1), (0.85, 1), (0.72, 1), (0.72, 2)):
-        svg, left_out, spare = _rows(realms, sheet, em * scale, rows, sky)
+        (svg, captions, left_out), spare = _rows(realms, sheet, em * scale, rows, sky)
         if spare >= 0:
             break
     depth = (4.1 * rows + 0.3) * em * scale
@@ -72,18 +72,18 @@ def band(realms: list[Realm], sheet: Box, em: float, sky: bool) -> Margin:
     base, way = (sheet.top, 1) if sky else (sheet.bottom, -1)
     line = sheet.centre.real + run * sheet.size.real / 2 + 1j * (base + way * edge)
     ground = polyline(np.append(line, [complex(sheet.right, base), complex(sheet.left, base)]), close=True)
-    scene = _sky(ground, line, sheet.top, em) if sky else _rock(ground, line, depth * 1.3, em)
+    scene = _sky(ground, line, sheet.top, em, captions) if sky else _rock(ground, line, depth * 1.3, em)
     columns = (line[n : n + 6] for n in range(0, len(line) - 1, 5))
     spans = ((x[0].real, x[-1].real, sorted((base, *x.imag))) for x in columns)
     return Margin(scene + svg, [Box(left, ys[0], right, ys[-1]) for left, right, ys in spans], left_out)
 
 
-def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, sky: bool) -> tuple[str, list[Thing], float]:
+def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, sky: bool) -> tuple[Margin, float]:
     """Also gives the part of the width that is empty in the middle, or -1 if something found no room."""
     style = Style(em, colour=STARLIGHT, halo=NIGHT if sky else ROCK)
     used = [[em * 0.9, em * 0.9] for _ in range(rows)]  # from the left and from the right
     left_out: list[Thing] = []
-    svg, fitted = "", True
+    svg, captions, fitted = "", [], True
     for realm in realms:
         caption, size = _Caption(realm, style, 9 * em), em * 3.3
         length = size * 1.2 + caption.size.real + em * 1.4
@@ -95,16 +95,20 @@ def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, sky: bool) -> t
         way, down = 1 - 2 * side, (4.1 * row + 2.25) * em
         start = complex(sheet[2 * side] + way * used[row][side], sheet.top + down if sky else sheet.bottom - down)
         picture = _emblem(realm.thing, start + way * size * 0.55, size)
-        svg += caption.drawn(start + way * (size * 1.2 + caption.size.real / 2), picture)
+        captions.append(Box.about(start + way * (size * 1.2 + caption.size.real / 2), caption.size))
+        svg += caption.drawn(captions[-1].centre, picture)
         used[row][side] += length
         left_out += caption.left_out
-    return svg, left_out, max(0, 1 - 2 * (max(map(max, used)) - em) / sheet.size.real) if fitted else -1
+    spare = max(0, 1 - 2 * (max(map(max, used)) - em) / sheet.size.real)
+    return Margin(svg, captions, left_out), spare if fitted else -1
 
 
-def _sky(ground: str, line: Points, top: float, em: float) -> str:
+def _sky(ground: str, line: Points, top: float, em: float, captions: list[Box]) -> str:
     across, down = np.random.RandomState(1).rand(2, 420)
     xs, ys = line[0].real + across * (line[-1] - line[0]).real, top + down * em * 8
-    stars = [f"M{x:.0f} {y:.0f}h.1" for x, y in np.column_stack([xs, ys])[ys < np.interp(xs, line.real, line.imag) - 4]]
+    shown = ys < np.interp(xs, line.real, line.imag) - 4
+    shown &= overlaps(boxes_about(xs + 1j * ys, em + 0j), np.reshape(captions, (-1, 4))) == 0  # or they read as stops
+    stars = [f"M{x:.0f} {y:.0f}h.1" for x, y in np.column_stack([xs, ys])[shown]]
     pen = f'fill="none" stroke="{GOLD}"'
     spheres = "".join(polyline(line - 1j * em * up) for up in (0.45, 0.62))
     return (
@@ -137,7 +141,7 @@ def roundels(realms: list[Realm], room: Box, em: float) -> Margin:
         return Margin("", [], [])
     depth, size = em * 8, min(em * 5, max(em * 2.6, room.size.imag / len(realms) - em * 3))
     top, svg, left_out = complex(room.right - depth / 2, room.top + em * 0.7), "", []
-    for realm, tint in zip(realms, cycle(TINCTURES[1:])):
+    for realm, tint in zip(realms, cycle(TINCTURES[::-1])):
         caption = _Caption(realm, Style(em * 0.9, halo=SEA), depth - em * 0.6)
         if top.imag + size + caption.size.imag > room.bottom:
             left_out += [realm.thing, *realm.guests]

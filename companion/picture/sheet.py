@@ -185,11 +185,11 @@ class _Sheet:
         world, survey, inner = self.world, self.survey, self.inner
         em = min(self.em, max(self.em * (1 - 0.5 * self.crowding**1.5), _SMALLEST_EM, self.scale * 15)) / zoom**0.8
         # The grain goes by steps, so that the scenery is the same from one new thing to the next.
-        finest = max(0.6, math.sqrt(sum(land.radius**2 for land in survey.lands)) / 750)  # or they are too many
+        finest = max(0.42, math.sqrt(sum(land.radius**2 for land in survey.lands)) / 750)  # or they are too many
         grain = 1.3 ** round(math.log(max(finest, em / 18 / self.scale), 1.3))
         spots = list(survey.spots.values())
         terrains = {land: Terrain(land, spots, grain) for land in survey.lands if not land.thing.fallen}
-        pen = em / 19 / self.scale
+        pen = em / (19 + 7 * self.crowding) / self.scale
         ground, borders = paint_ground(survey, terrains, pen, grain), "".join(paint_territories(world, survey, pen))
 
         tints = nation_colours(world, survey)
@@ -198,12 +198,16 @@ class _Sheet:
         ]
         arrows = self._arrows(em)
         shunned = [Box.about(at, 0j) for arrow in arrows for at in arrow.course]
-        labels = Labels(marks, inner, self.taken + [box for x in arrows for box in x.sign], shunned, em, favoured)
+        signs = [box for x in arrows for box in x.sign]
+        for finer in (1, 0.9, 0.8):  # worth trying only where few names are left off
+            labels = Labels(marks, inner, self.taken + signs, shunned, em * finer, favoured)
+            if not 0 < labels.left_off <= 4:
+                break
 
         sprigs = sorted((x for terrain in terrains.values() for x in terrain.sprigs), key=lambda x: x.at.imag)
         feet = self.origin + np.array([x.at for x in sprigs], complex) * self.scale
         tall = np.array([x.height for x in sprigs]) * self.scale
-        shown = compress(sprigs, overlaps(boxes_about(feet - 0.4j * tall, tall * (0.8 + 0.6j)), labels.taken) == 0)
+        shown = compress(sprigs, overlaps(boxes_about(feet - 0.4j * tall, tall * (1.1 + 0.7j)), labels.taken) == 0)
         scenery = "".join(symbol(x.symbol, x.at, 24 * x.scale) for x in shown)
 
         void = "" if self.things else letter("Nothing has been made yet.", self.origin, Style(em * 1.6, True, SEA_INK))

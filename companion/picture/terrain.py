@@ -18,6 +18,8 @@ from companion.picture.world import COVERS
 
 _BARE = -1
 _COARSE = ("mountains", "hills", "volcanoes", "desert", "marsh", "ice", "plain", "waste")
+_IS_COARSE = np.isin(COVERS, _COARSE)
+_FOOTPRINT = np.array([0.6, -0.6, -0.75j, 0.25j])
 _BARREN = ("desert", "ice", "waste", "volcanoes")
 _SYMBOLS = {
     "mountains": ("mount-a", "mount-b", "mount-c"), "hills": ("hill-a", "hill-b", "hill-a", ""),
@@ -48,6 +50,7 @@ class Terrain:
         self._ground, self._land, self._grain = ground, ground.land, grain
         self._areas = [spot for spot in spots if spot.on is ground and _cover_of(spot) and not spot.thing.fallen]
         self._named = [spot for spot in spots if spot.on is ground and spot.thing.form in ("lake", "river", "chasm")]
+        self._abroad = [spot for spot in spots if spot.land and abs(spot.at - ground.at) < ground.radius + spot.radius]
         self._wet: list[BaseGeometry] = []
         self.waters = list(self._waters())  # SVG, to be clipped to the coast
         self._growth = list(self._grown())
@@ -79,7 +82,8 @@ class Terrain:
         rivers = int(ground.radius / (34 if "river" in said else 400 if dry else 50)) if len(springs) else 0
         for n, heading in enumerate(1j ** (4 * (chance.rand() + np.arange(rivers) / max(1, rivers)))):
             spring = springs[abs(springs - ground.at - heading * ground.radius * 0.14).argmin()]
-            yield self._river(ground.seed + n, spring, heading, 2.8 * grain**0.6)
+            if self._meets_sea(spring, heading):
+                yield self._river(ground.seed + n, spring, heading, 2.8 * grain**0.6)
         for n, at in enumerate(chance.choice(springs, 5) if "lake" in said and len(springs) else ()):
             yield self._pool(blob(ground.seed + n, at, chance.uniform(6, 15), 0.6, 1.3), LAKE)
         for spot in sorted(self._named, key=lambda spot: spot.thing.form != "river"):
@@ -101,18 +105,24 @@ class Terrain:
         headings = 1j ** (np.arange(16) / 4)
         steps = np.multiply.outer(headings, np.arange(0, self._ground.radius * 1.5, 8))
         ahead, behind = (
-            np.logical_and.accumulate(self._height(at + x).reshape(x.shape) > 0, axis=1).sum(axis=1)
-            for x in (steps, -steps)
+            np.logical_and.accumulate(self._height(at + x) > 0, axis=1).sum(axis=1) for x in (steps, -steps)
         )
         outward = np.cos(np.angle(headings) - np.angle(at - self._ground.at))
-        return complex(headings[(behind.clip(0, 10) + ahead.clip(0, 10) + 8 * outward).argmax()])
+        ranked = headings[np.argsort(-behind.clip(0, 10) - ahead.clip(0, 10) - 8 * outward, kind="stable")]
+        return complex(next((heading for heading in ranked if self._meets_sea(at, heading)), ranked[0]))
+
+    def _meets_sea(self, at: complex, heading: complex) -> bool:
+        """Rather than the border of a land that joins this one."""
+        course = at + heading * np.arange(0, self._ground.radius * 2, 8)
+        beyond = course[(self._height(course) < 0).argmax() :][:4]
+        return all(_height_of(land, beyond).max() < 0 for land in self._abroad if land is not self._ground)
 
     def _river(self, seed: int, through: complex, heading: complex, width: float, upstream: float = 0) -> str:
         """It winds along a heading until it meets the sea, widening, and is joined by a tributary or two."""
         run = np.arange(-upstream, self._ground.radius * 1.8, 2.5)
         course = through + heading * (run + 1j * _meander(seed, run))
-        at_sea = (self._height(course) < -2) & (run > 0)
-        course = course[: max(8, int(at_sea.argmax()) + 2 if at_sea.any() else len(course))]
+        at_sea = ~shapely.contains_xy(self._land.shape, pairs(course - self._ground.origin)) & (run > 0)
+        course = course[: max(8, int(at_sea.argmax()) + 3 if at_sea.any() else len(course))]
         streams = [(course, width)]
         for n, side in enumerate((1, -1)[: len(course) // 22]):
             back = np.arange(0, len(course) * (0.95 - 0.2 * n), 2.5)
@@ -128,9 +138,7 @@ class Terrain:
         return f'<path d="{"".join(banks)}" fill="{RIVER}" fill-rule="nonzero"/>'
 
     def _height(self, points: Points) -> Values:
-        cells = (pairs(points - self._ground.origin) / CELL).round().astype(int) + len(self._land.height) // 2
-        columns, rows = cells.clip(0, len(self._land.height) - 1).T
-        return np.asarray(self._land.height[rows, columns])
+        return _height_of(self._ground, points)
 
     def _grown(self) -> Iterator[tuple[str, Sprig]]:
         """Each with its cover. They keep out of the waters."""
@@ -141,22 +149,23 @@ class Terrain:
             luck = np.random.RandomState(self._ground.seed + coarse).rand(4, columns.size)
             local = ((columns + rows % 2 / 2).ravel() + luck[0] * 0.6 + 0.72j * (rows.ravel() + luck[1] * 0.6)) * pitch
             points = local + self._ground.origin
-            kept = np.ones(len(points), bool)
-            for margin in (0.6, -0.6, -0.75j, 0.25j):
-                kept &= self._height(points + margin * pitch) > 2
+            kept = np.flatnonzero(self._height(points) > 2)
+            kept = kept[(self._height(points[kept, None] + _FOOTPRINT * pitch) > 2).all(axis=1)]
             points, luck = points[kept], luck[:, kept]
             if not len(points):
                 continue
             covers, strength = self._covers(points)
-            covers[wet.query(shapely.points(pairs(points - 0.2j * pitch)), "dwithin", pitch * 0.45)[0]] = _BARE
-            for at, cover, tall, (pick, size) in zip(
-                points.tolist(), covers.tolist(), strength.tolist(), luck[2:].T.tolist(), strict=True
+            ours = np.flatnonzero((covers != _BARE) & (_IS_COARSE[covers] == coarse))
+            ours = np.delete(
+                ours, wet.query(shapely.points(pairs(points[ours] - 0.2j * pitch)), "dwithin", pitch * 0.45)[0]
+            )
+            for at, cover, tall, pick, size in zip(
+                *(x[ours].tolist() for x in (points, covers, strength, *luck[2:])), strict=True
             ):
-                if cover != _BARE and (COVERS[cover] in _COARSE) == coarse:
-                    symbols = _SYMBOLS[COVERS[cover]]
-                    symbol = symbols[int(pick * len(symbols))]
-                    grown = 0.55 * tall if symbol.startswith("mount") else 0
-                    yield COVERS[cover], Sprig(at, symbol, self._grain * (0.85 + 0.25 * size + grown))
+                symbols = _SYMBOLS[COVERS[cover]]
+                symbol = symbols[int(pick * len(symbols))]
+                grown = 0.55 * tall if symbol.startswith("mount") else 0
+                yield COVERS[cover], Sprig(at, symbol, self._grain * (0.85 + 0.25 * size + grown))
 
     def _covers(self, points: Points) -> tuple[NDArray[np.int_], Values]:
         """The cover at each point, as an index of ``COVERS``, and how near the point is to the heart of it."""
@@ -165,7 +174,7 @@ class Terrain:
         chief = said[0] if said else ""
         covers = np.full(len(points), _BARE)
         patches, damp = noise(ground.seed + 7, local, 130, 2), noise(ground.seed + 8, local, 150, 3)
-        covers[patches > -0.1] = _BARE if chief in _BARREN else index("plain")
+        covers[patches > -0.1] = index("waste" if chief == "volcanoes" else chief if chief in _BARREN else "plain")
         for n, cover in enumerate(x for x in said if x in ("desert", "marsh", "ice", "plain", "waste", "hills")):
             covers[patches * (-1) ** n > (-0.6 if cover == chief else 0.25)] = index(cover)
         woods = next((x for x in said if x in ("forest", "pines", "jungle")), "")
@@ -195,6 +204,13 @@ class Terrain:
             covers[inward > 0] = index(cover)
             strength = np.where(inward > 0, inward * 1.4, strength)
         return covers, strength.clip(0, 1.2)
+
+
+def _height_of(ground: Spot, points: Points) -> Values:
+    assert ground.land
+    height, cells = ground.land.height, (points - ground.origin) / CELL
+    rows, columns = ((x + (len(height) // 2 + 0.5)).astype(int) for x in (cells.imag, cells.real))
+    return np.asarray(height.flat[np.ravel_multi_index((rows, columns), height.shape, mode="clip")])
 
 
 def _cover_of(spot: Spot) -> str:

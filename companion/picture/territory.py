@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from companion.picture.geometry import Values, contours, dotted, noise, path, tag
+from companion.picture.geometry import Values, contours, dotted, path, slow_noise, tag
 from companion.picture.layout import Spot
 from companion.picture.palette import TINCTURES
 from companion.picture.survey import Survey
@@ -29,8 +29,9 @@ def territories(world: World, survey: Survey) -> dict[tuple[Spot, Spot], BaseGeo
     seats = sorted((x for x in spots.values() if x.thing.form == "nation"), key=lambda spot: spot.thing.fallen)
     claims = [(seat, seat) for seat in seats]
     claims += [(spots[a], spots[b]) for a, b in world.holdings if a in spots and b in spots]
-    peoples = {seat.thing.near: seat for seat in reversed(seats)}  # a people is its first nation's
-    claims += [(seat, x) for id, x in spots.items() if (seat := peoples.get(id)) and x.thing.form == "people"]
+    firsts = {seat.thing.near: seat for seat in reversed(seats)}  # a people is its first nation's, while it stays
+    peoples = (x for x in spots.values() if x.thing.form == "people")
+    claims += [(seat, x) for x in peoples if (seat := firsts.get(x.thing.id)) and seat.on is x.on]
     claims = [(holder, place) for holder, place in claims if holder is place or not holder.thing.fallen]
     return {
         (ground, holder): shape
@@ -45,7 +46,7 @@ def _shares(ground: Spot, claims: list[tuple[Spot, Spot]]) -> Iterator[tuple[Spo
         return
     x, y = (ground.land.axis[::2] + start for start in (ground.origin.real, ground.origin.imag))
     grid = x[None, :] + 1j * y[:, None]
-    wander = [noise(ground.seed + n, grid - ground.origin, ground.radius * 0.6, 3) for n in (11, 12)]
+    wander = [slow_noise(ground.seed + n, grid - ground.origin, ground.radius * 0.6, 2) for n in (11, 12)]
     bend = ground.radius * 0.2 * (wander[0] + 1j * wander[1])
     # Each field is about the distance inside a border.
     wanted: dict[Spot, Values] = {}

@@ -141,6 +141,17 @@ def test_an_earlier_era_has_nothing_of_a_later_one():
     assert [describe(codex_of(told.game.snapshot), era).things[told.id("Ashfall")].twisted for era in (1, 2)] == [0, 1]
 
 
+def test_a_direction_or_a_drag_that_comes_late_holds_on_the_earlier_plates_too():
+    told = Telling("Verdance")
+    for name in ("Farshore", "Ashfall", "Rime"):
+        told.make("land", name)
+    told.end_era()
+    told.say("Ashfall", "south of", "Farshore")
+    told.play(c.Pin(2, (900, 0)))
+    then, now = (Survey(describe(codex_of(told.game.snapshot), era)).lands for era in (1, 2))
+    assert [land.at for land in then] == [land.at for land in now]
+
+
 def test_a_late_description_reshapes_that_land_alone():
     told = Telling("Verdance")
     for name in ("Farshore", "Ashfall", "Rime"):
