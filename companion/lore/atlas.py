@@ -90,7 +90,9 @@ class _Description:
         described = thing.description_order or 0
         late = described > thing.order + 1
         first = form_of(replace(thing, description="") if late else thing)
-        guises = [(thing.order, first or kind_of(thing).forms[0])]
+        # A purchase that takes over an entry was spoken of before it was made.
+        since = min([thing.order, *(x.order for x in self._about.get(thing.id, ()))])
+        guises = [(since, first or kind_of(thing).forms[0])]
         if not first:
             guises += islice((x for x in self._hints(thing) if x[1]), 1)
         if late and (form := form_of(thing)):

@@ -104,12 +104,13 @@ class Labels:
             return min(0.5, _rank(mark.thing)) if mark.thing.id == favoured else _rank(mark.thing)
 
         groups, self.left_off = [], 0
-        for _, run in groupby(sorted(marks, key=rank), rank):
+        # Among lands the smallest goes first, since its name has fewest places.
+        for _, run in groupby(sorted(marks, key=lambda x: (rank(x), 0 if rank(x) else x.radius)), rank):
             peers = list(run)
             icons = [self._icon(mark) for mark in peers]
             for mark, icon in zip(peers, icons, strict=True):
-                name = self._name(mark)
-                self.left_off += mark.thing.named and not name
+                name, whole = self._name(mark)
+                self.left_off += not whole
                 groups.append(group(mark.thing, icon + name, mark.data))
         self.svg = "".join(reversed(groups))
 
@@ -152,8 +153,11 @@ class Labels:
             return Style(em * 0.95, colour="#6e3420", halo=SOIL)
         return Style(em * (1.05 if form in AREAS else 0.95), True, RED if form == "monster" else INK, halo=SOIL)
 
-    def _name(self, mark: Mark) -> str:
-        """The fullest form of the label that fits: with what it bears by name, then by sign alone, then smaller."""
+    def _name(self, mark: Mark) -> tuple[str, bool]:
+        """The fullest form of the label that fits: with what it bears by name, then by sign alone, then smaller.
+
+        Also gives whether no name was left off.
+        """
         thing, whole = mark.thing, self._style(mark)
         pictured = thing.form in (*LANDS, *AREAS, "sea") or thing.id in self._icons
         forms = [(1, _LONGEST, True), (0.88, _LONGEST * 0.6, True), (0.88, _LONGEST, False), (0.78, 5.5, False)]
@@ -171,8 +175,8 @@ class Labels:
             )
             if box := self._claim(boxes_about(self._places(mark, size), size)):
                 top = complex(box.centre.real, box.top)
-                return stack(lines, top, style, thing) + borne.drawn(top + tall * 1j)
-        return ""
+                return stack(lines, top, style, thing) + borne.drawn(top + tall * 1j), spelt or not mark.borne
+        return "", not thing.named
 
     def _places(self, mark: Mark, size: complex) -> Points:
         """Where the middle of a label might go, the best first."""
@@ -182,7 +186,7 @@ class Labels:
         if mark.thing.form in ("lake", "chasm", "river") and size.real > mark.radius * 1.5:  # it would hide the thing
             aside = mark.radius * (0.8 if mark.thing.form == "lake" else 0.3) + size.imag / 2
             return np.asarray(mark.at + np.add.outer(_SPREAD * self._em * 1.5, (aside * 1j, aside * -1j)).ravel())
-        return np.asarray(mark.at + _SPREAD * max(mark.radius * 0.6, self._em * 1.8))
+        return np.asarray(mark.at + _SPREAD * max(mark.radius * 0.6, self._em * 2.2))
 
     def _claim(self, boxes: Values, shy: bool = True) -> Box | None:
         """Takes the first free box or, if ``shy``, a later one that hides fewer icons and arrows."""

@@ -149,8 +149,9 @@ class Layout:
         cost = self._tension(spot, places) + 0.2 * np.sin(
             np.arange(len(places), dtype=np.float32) * (spot.seed % 997)
         )  # breaks ties
-        # A people needs room round it, for the nation and the towns to come.
-        shore = {"lake": radius * 1.5 + 16, "people": ground.radius * 0.3}.get(spot.thing.form, radius * 0.9 + 12)
+        # A river needs room to run, and a people for the nation and the towns to come.
+        shores = {"lake": radius * 1.5 + 16, "river": ground.radius * 0.45, "people": ground.radius * 0.3}
+        shore = shores.get(spot.thing.form, radius * 0.9 + 12)
         cost += (12 if spot.thing.form == "lake" else 5) * (1 - ground.land.inland / shore).clip(0)
         title = places - ground.at  # where the land's name will be lettered
         cost += 5 * (1.25 - np.maximum(abs(title.real) / 0.6, abs(title.imag) / 0.17) / ground.radius).clip(0, 0.6)

@@ -152,6 +152,16 @@ def test_a_direction_or_a_drag_that_comes_late_holds_on_the_earlier_plates_too()
     assert [land.at for land in then] == [land.at for land in now]
 
 
+def test_a_land_that_is_bought_lies_where_it_was_said_to_before():
+    told = Telling("Verdance")
+    told.make("land", "Farshore")
+    told.enter("region", "land", "Rime", "north of", "Farshore")
+    told.make("land", "Rime")
+    farshore, rime = Survey(describe(codex_of(told.game.snapshot))).lands
+    assert rime.thing.id == told.id("Rime")
+    assert farshore.at.imag - rime.at.imag > abs(farshore.at.real - rime.at.real)
+
+
 def test_a_late_description_reshapes_that_land_alone():
     told = Telling("Verdance")
     for name in ("Farshore", "Ashfall", "Rime"):
