@@ -186,7 +186,7 @@ class Labels:
         if mark.thing.form in ("lake", "chasm", "river") and size.real > mark.radius * 1.5:  # it would hide the thing
             aside = mark.radius * (0.8 if mark.thing.form == "lake" else 0.3) + size.imag / 2
             return np.asarray(mark.at + np.add.outer(_SPREAD * self._em * 1.5, (aside * 1j, aside * -1j)).ravel())
-        return np.asarray(mark.at + _SPREAD * max(mark.radius * 0.6, self._em * 2.2))
+        return np.asarray(mark.at + _SPREAD * max(mark.radius * 0.6, self._em * (1.8 if _rank(mark.thing) else 3.5)))
 
     def _claim(self, boxes: Values, shy: bool = True) -> Box | None:
         """Takes the first free box or, if ``shy``, a later one that hides fewer icons and arrows."""

@@ -152,7 +152,7 @@ class Layout:
         # A river needs room to run, and a people for the nation and the towns to come.
         shores = {"lake": radius * 1.5 + 16, "river": ground.radius * 0.45, "people": ground.radius * 0.3}
         shore = shores.get(spot.thing.form, radius * 0.9 + 12)
-        cost += (12 if spot.thing.form == "lake" else 5) * (1 - ground.land.inland / shore).clip(0)
+        cost += (12 if spot.thing.form in ("lake", "river") else 5) * (1 - ground.land.inland / shore).clip(0)
         title = places - ground.at  # where the land's name will be lettered
         cost += 5 * (1.25 - np.maximum(abs(title.real) / 0.6, abs(title.imag) / 0.17) / ground.radius).clip(0, 0.6)
         if others := [other for other in self.spots.values() if other.on is ground and other is not spot]:

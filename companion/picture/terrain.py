@@ -89,7 +89,7 @@ class Terrain:
         for spot in sorted(self._named, key=lambda spot: spot.thing.form != "river"):
             slant = np.exp(1j * (spot.seed % 100 / 100 - 0.5))
             if spot.thing.form == "river":
-                svg = self._river(spot.seed, spot.at, self._seaward(spot.at), 5.5 * grain**0.6, spot.radius * 1.5)
+                svg = self._river(spot.seed, spot.at, self._seaward(spot.at), 5.5 * grain**0.6, spot.radius * 2.2)
             elif spot.thing.form == "lake":
                 svg = self._pool(blob(spot.seed, spot.at, spot.radius * 0.85, 0.55, 1.25 * slant), LAKE)
             else:
