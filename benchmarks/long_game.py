@@ -1,7 +1,9 @@
 """10,000 typed commands against 1,000, through the real table and journal, and the opening of both games.
 
-One game is played as tables play, and the other is purchases in a single turn. Ten times the commands may take
-twelve times as long at most. Opening may grow no faster than the journal in time and memory, with a fifth to spare.
+One game is played as tables play. The others are purchases in a single turn: by the phrase card, in free words, and as
+orders that need no reading. Ten times the commands may take twelve times as long at most, and so may a line full of
+wake words that is ten times as long. Opening may grow no faster than the journal in time and memory, with a fifth to
+spare.
 
 python -m benchmarks.long_game [--commands N] [--rounds N] [--game NAME] [--cpu]
 """
@@ -17,10 +19,12 @@ from itertools import count, islice
 from pathlib import Path
 from random import Random
 
+from companion.rules.commands import Create, Maker
 from companion.rules.setup import Seat, Setup
-from companion.session.table import Table
-from companion.store.game import Game, SavedGame, create_game
+from companion.session.table import LONGEST_UTTERANCE, Table
+from companion.store.game import Game, SavedGame, create_game, header_for
 from companion.store.journal import JOURNAL
+from companion.store.snapshot import opening as new_snapshot
 
 SCALE = 10
 SPARE = 1.2
@@ -95,7 +99,23 @@ def one_turn(game: Game) -> Iterator[str]:
         yield "Okami creates a plant in Farshore"
 
 
-GAMES = {"whole": whole_game, "one-turn": one_turn}
+def freely(game: Game) -> Iterator[str]:
+    """Such a line's words are looked for among the game's names, by their sound too."""
+    for name in new_names(Random(7)):
+        yield f"Okami spends on a new plant and calls it {name}"
+
+
+def orders(game: Game) -> Iterator[Create]:
+    return (Create(Maker("god", 0), "plant", (name,)) for name in new_names(Random(7)))
+
+
+GAMES: dict[str, Callable[[Game], Iterator[str | Create]]] = {
+    "whole": whole_game,
+    "one-turn": one_turn,
+    "freely": freely,
+    "orders": orders,
+}
+CALLS = ("Scribe, ", "scribe okami creates a plant ", "Scribe, blah blah. ", "Scribes describe it. ")
 Clock = Callable[[], float]
 
 
@@ -105,7 +125,7 @@ def play(folder: Path, name: str, commands: int, clock: Clock) -> float:
     with SavedGame(folder) as game:
         table, began = Table(game), clock()
         for line in islice(GAMES[name](game), commands):
-            for reply in table.type(line):
+            for reply in table.type(line) if isinstance(line, str) else [table.order(line)]:
                 if reply.tone in ("refused", "question"):
                     raise SystemExit(f"{line!r} did not go through: {reply.text}")
         return clock() - began
@@ -152,16 +172,32 @@ def compare(name: str, commands: int, rounds: int, clock: Clock) -> bool:
     return all(long / short <= most for _, _, (short, long), most in rows)
 
 
+def hear_calls(words: str, rounds: int, clock: Clock) -> bool:
+    """One line of these words, over and over. A line gives at most 100 commands, so its ratio may be far below ten."""
+
+    def hear(size: int) -> float:
+        table, began = Table(Game(new_snapshot(header_for(SETUP)))), clock()
+        table.hear(words * (size // len(words)))
+        return (clock() - began) * 1000
+
+    short, long = (min(hear(size) for _ in range(rounds)) for size in (LONGEST_UTTERANCE // SCALE, LONGEST_UTTERANCE))
+    within = long / short <= SCALE * SPARE
+    print(f"{words!r:32}{short:7.0f} ms{long:7.0f} ms{long / short:8.1f}{'' if within else '  MISS'}")
+    return within
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--commands", type=int, default=1_000, help="in the shorter game")
     parser.add_argument("--rounds", type=int, default=2, help="the fastest counts")
-    parser.add_argument("--game", choices=GAMES, help="only this one")
+    parser.add_argument("--game", choices=[*GAMES, "wake-words"], help="only this one")
     parser.add_argument("--cpu", action="store_true", help="time the processor and not the wall, on a busy machine")
     options = parser.parse_args()
     clock = time.process_time if options.cpu else time.perf_counter
-    names = [options.game] if options.game else GAMES
-    within = [compare(name, options.commands, options.rounds, clock) for name in names]
+    within = [compare(name, options.commands, options.rounds, clock) for name in GAMES if options.game in (None, name)]
+    if options.game in (None, "wake-words"):
+        print(f"a line of {LONGEST_UTTERANCE // SCALE:,} and of {LONGEST_UTTERANCE:,} characters")
+        within += [hear_calls(words, options.rounds, clock) for words in CALLS]
     return int(not all(within))
 
 

@@ -14,6 +14,8 @@ __all__ = ["CompanionError", "status"]
 # Both libraries report to their makers unless told not to, and read this when they are first imported.
 environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# The garbage collector walks every item of every version of pyrsistent's C vector, and undo keeps all the versions.
+environ.setdefault("PYRSISTENT_NO_C_EXTENSION", "1")
 
 
 def status(game: str | PathLike[str]) -> dict[str, Any]:

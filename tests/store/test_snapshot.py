@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -86,3 +88,8 @@ def test_a_stack_behaves_as_a_list_and_old_ones_never_change(moves):
         assert stack == Stack(items)
         with pytest.raises(IndexError):
             stack[len(items)]
+
+
+def test_a_kept_state_costs_the_collector_no_walk_over_all_its_things():
+    things = new_game().snapshot.state.things.extend(range(1_000))
+    assert len(gc.get_referents(things)) < 100
