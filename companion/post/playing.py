@@ -13,7 +13,7 @@ from companion.language.mood import Mood
 from companion.language.moves import Moves
 from companion.language.orders.filled import Answer, Chosen, Meaning, Several
 from companion.language.requests import TakeGo
-from companion.language.tokens import first_sentence
+from companion.language.tokens import first_sentence, sentences
 from companion.language.wake import waking
 from companion.moment import Reply
 from companion.post.markup import without_emoji
@@ -27,7 +27,7 @@ from companion.session.table import Table
 from companion.store import entries as j
 from companion.store.game import Game
 from companion.store.snapshot import Snapshot
-from companion.understand.decisions import Act, Input
+from companion.understand.decisions import Act, Ask, Input
 from companion.understand.utterance import Written, understand
 
 _BULLET = re.compile(r"^(?:[-*+•]|\d{1,2}[.)])\s+")
@@ -43,6 +43,7 @@ _OPENS_A_PASSAGE = re.compile(
 _DONE = re.compile(r"\W*(?:(?:all |i['’]m )?(?:done|finished)|(?:the )?end)\W*", re.I)
 _LONGEST_COMMAND = 400
 _LONGEST_ANSWER = 6  # words
+_MOST_SMALL_TALK, _LONGEST_SMALL_TALK = 2, 15  # sentences, and words in each
 
 
 class Result(NamedTuple):
@@ -71,6 +72,20 @@ def _meaning(text: str, cast: Cast, mood: Mood) -> Meaning | None:
     """What the table would do about the head of this line."""
     decision = understand(Written(text), Moves(cast, mood)).decision if first_sentence(text) else None
     return decision.candidate.meaning.reading.meaning if isinstance(decision, Act) else None
+
+
+def _after_small_talk(line: str, moves: Moves) -> str:
+    """A post may say "Sorry I'm late!" before its move. The table would drop the rest of such a line."""
+    rest = line
+    for _ in range(_MOST_SMALL_TALK):
+        decision = understand(Written(rest), moves).decision
+        head, rest = decision.candidate.head, decision.candidate.rest.lstrip()
+        idle = isinstance(decision, Ask) and not decision.options and len(head.split()) <= _LONGEST_SMALL_TALK
+        if not (idle and first_sentence(rest)) or _OPENS_A_PASSAGE.search(head):
+            break
+        if isinstance(understand(Written(rest), moves).decision, Act):
+            return rest
+    return line
 
 
 def _opens_a_passage(line: str, cast: Cast) -> bool:
@@ -170,7 +185,9 @@ class PostPlay:
 
     def _type(self, line: PostLine, text: str, mark: str) -> None:
         answered, self._asking = self._asking if self._answers(text) else None, None
-        written = len(self._game.bodies)
+        written, mood = len(self._game.bodies), self._table.mood(self._given)
+        if len(sentences(text)) > 1 and not mood.dictating:
+            text = _after_small_talk(text, Moves(self._table.clerk.cast, mood))
         replies: list[Reply] = self._table.take(self._given._replace(content=text))
         bodies = self._game.bodies[written:]
         events = [event for body in bodies if isinstance(body, j.Played) for event in body.events]

@@ -143,6 +143,25 @@ def test_a_myth_ends_with_its_post_and_the_gm_can_accept_its_suggestions(game):
     assert len(now["chronicles"]) == 1
 
 
+def test_a_post_is_in_free_words_and_may_begin_with_small_talk(game):
+    opening = "Okami:\nSorry I'm late, everyone! I'll make a land called Tor.\n"
+    post(game, f"{opening}\nOkami:\nLet me tell you how it happened\n\nOkami:\n{MYTH}\n")
+    assert (names(game), status(game)["myths"]) == (["Tor"], [{"god": "Okami", "text": MYTH}])
+
+
+@pytest.mark.parametrize(
+    "line", ['Ben said "end the turn" but I am not done.', "I frob Io, and here is how. Xochi creates a race."]
+)
+def test_words_about_a_move_are_no_move(game, line):
+    assert failures(post(game, f"Okami:\n{line}\n")) == [2]
+    assert (names(game), status(game)["turn"]) == ([], 1)
+
+
+def test_a_line_that_is_half_played_says_both(game):
+    told = post(game, "Okami:\nI create a land called Tor. Then I challenge Okami.\n")
+    assert (names(game), failures(told), "line 2: Okami creates Tor" in told) == (["Tor"], [2], True)
+
+
 def test_a_post_leaves_the_table_as_it_was(game):
     at_the_table(game, "Vael's go")
     assert failures(post(game, "GM:\nI create a land\nstop listening\nforget that\n\n" + PLANT))[-2:] == [3, 4]
