@@ -72,7 +72,8 @@ def _after_a_reply(sentence: str, cast: Cast, awaited: Manner) -> Cut | None:
     tokens = tokenize(sentence)
     for at, after in _calls(tokens, cast.state.setup.wake_word)[:1]:
         first, second = sentence[: tokens[at].start], sentence[tokens[after].start :]
-        if _plainly(second, cast) and read(first, cast, awaited, by_sound=False):
+        clause = next((sentence[: token.end] for token in tokens[:at] if token.ends_clause), first)  # "Five, oh no,"
+        if _plainly(second, cast) and any(read(reply, cast, awaited, by_sound=False) for reply in (first, clause)):
             return Cut(tokens[at].start)
     return None
 

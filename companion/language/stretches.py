@@ -8,7 +8,7 @@ from companion.language.letters import with_letters_joined
 from companion.language.readings import Manner, Reading, read
 from companion.language.requests import Forget
 from companion.language.tokens import each_sentence, first_sentence, tokenize
-from companion.language.wake import calls_by_name
+from companion.language.wake import calls_by_name, waking
 
 _MOST_SENTENCES = 3  # unless free text runs on
 _MOST_CLAUSES = 30  # words, within which a comma may end a command
@@ -67,6 +67,15 @@ def runs(text: str, cast: Cast) -> Iterator[str]:
         if calls_by_name(sentence, cast.state.setup.wake_word) or _is_forget(sentence, cast):
             return
         yield (head := head + sentence)
+
+
+def forget_in(text: str, cast: Cast) -> str:
+    """The first sentence that says "forget that", with or without the wake word. Empty if there is none."""
+    for sentence in each_sentence(text):
+        woken = waking(sentence, cast.state.setup.wake_word)
+        if _is_forget(woken.command if woken else sentence, cast):
+            return sentence
+    return ""
 
 
 def _is_forget(sentence: str, cast: Cast) -> bool:

@@ -16,6 +16,7 @@ from companion.language.moves import Moves
 from companion.language.orders.filled import Answer, Chosen, Instead, Lacking, Meaning, Problem, Several, Trail
 from companion.language.readings import Reading
 from companion.language.respelling import respell
+from companion.language.stretches import forget_in
 from companion.language.wake import waking
 from companion.moment import LlmStatus, Moment, Reply
 from companion.replies.hints import hints
@@ -106,7 +107,10 @@ class Table:
                 return [*replies, self.tell(_TOO_MANY)]
             understood = understand(rest, Moves(self.clerk.cast, self.mood(given)), self.game.snapshot.entry)
             replies += self.follow(given, understood)
-            rest = None if given.source != "voice" and isinstance(understood.decision, Ask) else understood.rest
+            rest = understood.rest
+            if given.source != "voice" and isinstance(understood.decision, Ask):  # the rest is dropped, but for this
+                forget = forget_in(understood.decision.candidate.rest, self.clerk.cast)
+                rest = Written(forget) if forget else None
         self.clerk.cast.forget()
         return replies
 

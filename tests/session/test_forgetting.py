@@ -6,10 +6,12 @@ from companion.config.settings import Settings
 from companion.language import requests as r
 from companion.session.evening import Evening
 from companion.store.game import SavedGame, create_game
+from companion.understand.decisions import Input
 from tests.games import setup
 from tests.store.saved import files
 
 OLDER = ("Scribe, Okami tells a myth.", "I dropped a pebble down the night.", "Scribe, done.")
+UNPRICED = ("Scribe, Vael creates a race called the Moths.", "Scribe, Xochi curses the Moths so that my zebra is ill.")
 FORGET = "Scribe, forget that."
 
 
@@ -18,11 +20,11 @@ class Sitting:
         self.evening, self.folder, self.shown = Evening(game, Settings()), game.folder, []
         self.evening.watchers.append(lambda moment: self.shown.extend(moment.replies_since(len(self.shown))))
 
-    def say(self, *lines):
+    def say(self, *lines, source="voice"):
         """What the last line brought to the watchers."""
         for line in lines:
             seen = len(self.shown)
-            self.evening.submit(lambda line=line: self.evening.table.hear(line))
+            self.evening.submit(lambda line=line: self.evening.table.take(Input(line, source)))
             self.evening._drain()
         return self.shown[seen:]
 
@@ -60,6 +62,33 @@ def test_the_last_words_go_whatever_their_sort_and_older_ones_stay(table, sort, 
     replies = table.say(*before, *f"{words}{joint}{FORGET}".split("\n"))
     assert replies[-1].text == f"Forgotten: the last {sort} is erased."
     assert "zebra" not in repr(replies)
+    assert (table.holds("zebra"), table.holds("pebble")) == (False, True)
+
+
+@pytest.mark.parametrize("forget", ["Forget that.", FORGET])
+@pytest.mark.parametrize("sort", SAYINGS)
+def test_in_the_same_typed_line(table, sort, forget):
+    *before, words = (line.removeprefix("Scribe, ") for line in SAYINGS[sort])
+    replies = table.say(*before, f"{words}. {forget}", source="keyboard")
+    assert replies[-1].text == f"Forgotten: the last {sort} is erased."
+    assert "zebra" not in repr(replies)
+    assert (table.holds("zebra"), table.holds("pebble")) == (False, True)
+
+
+@pytest.mark.parametrize("source", ["voice", "keyboard"])
+@pytest.mark.parametrize("joint", [". ", ", oh no, ", " "], ids=["next sentence", "oh no", "run on"])
+def test_in_the_same_breath_as_an_answer(table, joint, source):
+    assert table.say(*UNPRICED, source=source)[0].tone == "question"
+    replies = table.say(f"Five points{joint}{FORGET}", source=source)
+    assert replies[-1].forgets is not None  # the words were saved with the price, or still in the question
+    assert "zebra" not in repr(replies)
+    assert (table.holds("zebra"), table.holds("pebble")) == (False, True)
+
+
+@pytest.mark.parametrize("source", ["voice", "keyboard"])
+@pytest.mark.parametrize("breath", [FORGET, f"My zebra is ill. {FORGET}"])
+def test_in_place_of_an_answer_it_drops_the_question_and_its_words(table, breath, source):
+    table.say(*UNPRICED, breath, "Five points.", source=source)
     assert (table.holds("zebra"), table.holds("pebble")) == (False, True)
 
 
