@@ -19,6 +19,7 @@ def gods_view(snapshot: Snapshot) -> list[View]:
             "mark": marks[god.name],
             "colour": colour(god.id),
             "player": god.player,
+            "title": god.title,
             "portfolio": god.portfolio,
             "up": god.id == up,
             "standing": doing if god.id == up else _standing(state, god),

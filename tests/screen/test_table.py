@@ -48,6 +48,8 @@ def test_the_cards_show_a_rests_point_and_a_budget_and_hints_follow_a_question(t
     expect(screen.locator('[data-god="0"]')).to_contain_text("+1 for the rest")
     expect(screen.locator('[data-god="1"]')).to_contain_text("Ren has 30 next turn")
     expect(screen.locator(".card.up")).to_contain_text("Vael")
+    table.hear("Scribe, Vael is the goddess of winter.")
+    expect(screen.locator('[data-god="2"]')).to_contain_text("goddess of winter")
     table.play(END)
     expect(screen.locator('[data-god="1"]')).to_contain_text("Ren has 30 to spend")
     expect(screen.locator(".card.up")).to_have_count(0)

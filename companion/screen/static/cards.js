@@ -6,7 +6,7 @@ import { fit } from "./fit.js";
 const SIGNS = { "has acted": "✓", "has rolled": "✓", rests: "☾", "must rest": "☾", winner: "★", away: "○" };
 
 function card(god, game) {
-  const about = [god.portfolio && `god of ${god.portfolio}`, god.player].filter(Boolean).join(" · ");
+  const about = [god.portfolio && `${god.title} of ${god.portfolio}`, god.player].filter(Boolean).join(" · ");
   const { gains, burdens } = godNotes(god);
   return el(
     `li.card.${god.up ? "up" : ""}`,
@@ -16,7 +16,7 @@ function card(god, game) {
     about && el("p.about", about),
     el(
       "p.standing",
-      god.standing && el("b", `${god.up ? "▶" : (SIGNS[god.standing] ?? "●")} ${god.standing.replace(/^is /, "")}`),
+      god.standing && el("b", `${god.up ? "▶" : (SIGNS[god.standing] ?? "●")} ${god.standing.replace(/^is (?!up)/, "")}`),
       gains.map((gain) => el("span.coming", gain)),
       burdens.length > 0 && el("span.burdens", burdens.join(", ")),
     ),
