@@ -66,7 +66,9 @@ def draw_world(
 def draw_poster(world: World) -> str:
     """The map by itself, on paper that is wide, square or upright: whichever shows this world largest."""
     survey = Survey(world)
-    width, height = max(_POSTERS, key=lambda size: _Sheet(world, survey, *size, paper=True).scale * _POSTERS[size])
+    width, height = max(
+        _POSTERS, key=lambda size: _Sheet(world, survey, size[0], size[1], paper=True).scale * _POSTERS[size]
+    )
     # An importer wants a size, and a browser should fit the map to its window all the same.
     sized = f'<svg width="{width}" height="{height}" style="width:100%;height:100%"'
     return draw_world(world, width, height, paper=True).replace("<svg", sized, 1)
