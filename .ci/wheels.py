@@ -15,6 +15,7 @@ from pathlib import Path
 from uv import find_uv_bin
 
 PROJECT = Path(__file__).parent.parent / "pyproject.toml"
+UV = find_uv_bin()  # not in the threads: it reads sysconfig, whose first use is not safe there
 PURE = "quotequail"  # published only as source, which is all Python and so needs no compiler
 OTHERS = ("x86_64-pc-windows-msvc", "x86_64-manylinux_2_28", "aarch64-manylinux_2_28")
 INTEL, ARM = "x86_64-apple-darwin", "aarch64-apple-darwin"
@@ -30,7 +31,7 @@ def resolves(python: str, system: str) -> bool:
     platform, _, macos = system.partition(" ")
     target = ["--python", sys.executable, "--python-version", python, "--python-platform", platform]
     done = subprocess.run(
-        [find_uv_bin(), "pip", "compile", "--quiet", "--only-binary=:all:", f"--no-binary={PURE}", *target, PROJECT],
+        [UV, "pip", "compile", "--quiet", "--only-binary=:all:", f"--no-binary={PURE}", *target, PROJECT],
         env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": macos or "13.0"},
         capture_output=True,
         encoding="utf-8",

@@ -35,8 +35,8 @@ def type_lines(evening, output):
     """Types each line once the last was answered. Gives the things made, and the table's replies."""
     answered = threading.Semaphore(0)
     desk = TableDesk(evening)
-    take = desk.type
-    desk.type = lambda *line: take(*line).add_done_callback(lambda _: answered.release())
+    take = desk.key_in
+    desk.key_in = lambda *line: take(*line).add_done_callback(lambda _: answered.release())
     with create_pipe_input() as keys, create_app_session(keys, output):
         shown = terminal.Terminal(desk, "")
 
