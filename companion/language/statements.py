@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from companion.language.clauses import ClauseReader
-from companion.language.parties import known
+from companion.language.english import lemmas
+from companion.language.parties import known, mentions
 from companion.language.terms import cue
 from companion.rules import commands as c
 from companion.rules.decide import decide
@@ -16,6 +17,7 @@ _LONGEST = 400  # characters
 _MOST_CLAUSES = 5
 _MOST_JOINTS = 8  # that are tried for the end of a clause
 _LONGEST_SUBJECT = 8  # words
+_PRONOUN = re.compile(r"(?i)it|they|them|he|him|she|her|there")
 _WORKINGS = ("curse", "empowerment", "inspiration", "protection", "miracle", "prophecy", "artefact")
 
 
@@ -33,6 +35,7 @@ def _facts(reader: ClauseReader, text: str, clauses: int = _MOST_CLAUSES) -> lis
     partly: list[c.Fact] = []
     for joint in joints if clauses > 1 and len(joints) <= _MOST_JOINTS else ():
         if not (first := reader.facts(text[: joint.start()])):
+            partly = partly or _after_a_remark(reader, text, joint)
             continue
         rest, said = (
             text[joint.end() :],
@@ -55,6 +58,14 @@ def _facts(reader: ClauseReader, text: str, clauses: int = _MOST_CLAUSES) -> lis
             about = next((x.id for x in sides if isinstance(x, Party) and x.what == "thing"), None)
             partly = [*first, c.Tell("note", thing=about, text=_written(text))]
     return reader.facts(text) or partly
+
+
+def _after_a_remark(reader: ClauseReader, text: str, joint: re.Match[str]) -> list[c.Fact]:
+    """ "The Elves tire of Rivet and sail for Farshore" is a move, and a note for what comes before it."""
+    head, rest = text[: joint.start()], text[joint.end() :]
+    topic = _topic(reader.state, head) if joint["adding"] and not cue("hedge").search(head) else None
+    later = reader.facts(f"{topic[1]} {rest}") if topic and rest[0].islower() and _is_lore(reader.state, head) else []
+    return [*later, c.Tell("note", thing=topic[0], text=_written(text))] if topic and later else []
 
 
 def _is_lore(state: State, text: str) -> bool:
@@ -115,16 +126,33 @@ def statement(state: State, text: str) -> c.Fact | c.Record | None:
     return c.Record(tuple(facts)) if len(facts) > 1 else facts[0] if facts else _described(state, text)
 
 
+def _topic(state: State, text: str) -> tuple[int, str] | None:
+    """The known thing that a sentence begins with, and the words that name it."""
+    said = text.split()
+    for size in range(min(_LONGEST_SUBJECT, len(said) - 1), 0, -1):
+        words = " ".join(said[:size])
+        subject = re.sub(r"(?i)^(?:in|on|at) |(?:'s?|,)$", "", words)
+        found = [] if _PRONOUN.fullmatch(subject) else mentions(state, subject, "")
+        if found and isinstance(found[0], Party) and found[0].what == "thing":
+            return found[0].id, words
+    return None
+
+
 def note(state: State, text: str) -> c.Tell | None:
     """Any other statement whose subject is a known thing, as a note on it."""
     text = _tidied(text)
-    said = text.split()
-    for size in () if "?" in text else range(min(_LONGEST_SUBJECT, len(said) - 2), 0, -1):
-        subject = re.sub(r"(?i)^(?:in|the people of) |(?:'s?|,)$", "", " ".join(said[:size]))
-        party = None if re.fullmatch(r"(?i)it|they|them|he|him|she|her|there", subject) else known(state, subject)
-        if party and party.what == "thing":
-            return c.Tell("note", thing=party.id, text=_written(text))
-    return None
+    topic = None if "?" in text else _topic(state, text)
+    return c.Tell("note", thing=topic[0], text=_written(text)) if topic else None
+
+
+def remark(state: State, text: str) -> c.Tell | None:
+    """The note, if the words are surely about the world, and no move, plan or half of a sentence."""
+    text = _tidied(text)
+    topic = _topic(state, text) if len(text) <= _LONGEST else None
+    rest = text[len(topic[1]) :].split() if topic else []
+    has_a_verb = any(lemmas(word.lower().removesuffix("n't")).keys() & {"VERB", "AUX"} for word in rest)
+    is_whole = bool(rest) and not cue("unfinished").search(text)
+    return note(state, text) if has_a_verb and is_whole and _is_lore(state, " ".join(rest)) else None
 
 
 def noted(state: State, text: str) -> c.Command:

@@ -13,7 +13,7 @@ from companion.rules.apply import apply
 from companion.rules.decide.draft import Draft, Halt, rule_on
 from companion.rules.pieces import Passage, Vote
 from companion.rules.state import State
-from companion.rules.wording import capital, counted, listed
+from companion.rules.wording import a, capital, counted, listed
 
 _PRESENCE = {"here": "is back", "away": "is away", "left": "leaves the game"}
 
@@ -117,7 +117,8 @@ def _table(event: e.Event, before: State, after: State, following: e.Event | Non
         case e.PresenceSet():
             return f"{after.gods[event.god].name} {_PRESENCE[event.presence]}."
         case e.Described() if event.title:
-            return f"{after.gods[event.god].name} is the {event.title} of {event.text}."
+            what = f"the {event.title} of {event.text}" if event.text else a(event.title)
+            return f"{after.gods[event.god].name} is {what}."
         case e.Described():
             return f"{after.gods[event.god].name}'s {event.trait}: {event.text}."
         case e.Renamed():

@@ -10,9 +10,12 @@ from companion.language import requests as r
 from companion.language.candidates import Features
 from companion.language.cast import Cast
 from companion.language.free import NO_ORDER, Parse, parse
+from companion.language.grammar import Phrase
+from companion.language.lines import Fill
 from companion.language.matching import Taken
 from companion.language.orders.filled import Lacking, Problem
 from companion.language.readings import Manner, Reading, belongs
+from companion.language.statements import remark
 from companion.language.stretches import Stretch, by_sentences, runs
 from companion.language.tokens import first_sentence, tokenize, words_of
 from companion.rules import commands as c
@@ -22,6 +25,9 @@ _NONE = Stretch("", "", [])
 _FREE_REPLIES = frozenset({"goal", "dice"})
 _MOST_SENTENCES = 4
 _SURE = 0.35  # the most doubt, as a negative log probability, of a reading that overrules or extends another
+_LIKELY = 0.8  # the probability of a move that keeps a sentence from being a note
+_MISHEARD = 0.25  # the share of a phrase's sound that may be wrong, if it is to keep a sentence from being a note
+_OF_THINGS = ("fight", "fate", "help", "hand", "close_prophecy", "rename", "correct_price", "amend", "ask")
 _CORRECTIONS = ("undo", "amend", "rename")
 _NEVER_CHAINED = ("ask", "take_go", "tell", "note", "listen", "forget", "end_game", *_CORRECTIONS)
 _TITLE = r"(the )?[A-Z][^\s,]*( (\w{1,4} ){0,2}[A-Z]\w*)*( \d+)?"  # Table for Two, Zone 9
@@ -52,9 +58,21 @@ def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accou
         return Accounts(_NONE, free, is_plain=bool(plain))
     if plain:
         return Accounts(exact._replace(holds=_corrects(exact.rest, cast, manner)), is_plain=True)
+    if manner.commands and (remark := _remark(text, cast, best, parsed)):
+        return Accounts(remark, is_plain=True)
     rivals = [_judged(each, parsed) for each in exact.readings if not (each.lacks_kind and free.readings)]
     signs = {"unknown_no_order": parsed.shares.get(NO_ORDER, 0), "unknown_tale": parsed.why == "tale"}
     return Accounts(exact._replace(readings=rivals), free, signs=signs)
+
+
+def _remark(text: str, cast: Cast, heard: Reading | None, parsed: Parse) -> Stretch | None:
+    """A sentence about a known thing is a note on it, unless it may be a move in which a thing comes first."""
+    head = first_sentence(text) or text
+    may_be_a_move = any(parsed.shares.get(does, 0) > _LIKELY for does in _OF_THINGS)
+    if may_be_a_move or (heard and heard.error <= _MISHEARD * heard.size) or not (kept := remark(cast.state, head)):
+        return None
+    words = Taken("text", "text", Fill(len(tokenize(head)), value=head, said=head.strip(), free=(0, len(head))))
+    return Stretch(head.strip(), text[len(head) :], [Reading(kept, Phrase("record"), 0, 0, 0, (words,))])
 
 
 def _is_plain(reading: Reading) -> bool:

@@ -198,7 +198,9 @@ def reword_goal(f: Filled) -> Meaning:
 
 @meaning
 def describe(f: Filled) -> Meaning:
-    return c.Describe(f.god, cast(c.Trait, f.text("trait")), f.text("text"), f.text("title"))
+    said = f.text("line").lower().replace(f.text("text").lower(), "", 1)
+    title = f.text("title") or ("goddess" if f.text("trait") == "portfolio" and "goddess" in said else "")
+    return c.Describe(f.god, cast(c.Trait, f.text("trait")), f.text("text"), title)
 
 
 @meaning

@@ -146,8 +146,6 @@ def _set_presence(command: SetPresence, draft: Draft) -> None:
 
 @rule_on.register
 def _describe(command: Describe, draft: Draft) -> None:
-    text, title = (
-        sentence(command.text, command.trait),
-        command.title and sentence(command.title, "title", LONGEST_NAME),
-    )
+    title = command.title and sentence(command.title, "title", LONGEST_NAME)
+    text = draft.god(command.god).portfolio if title and not command.text else sentence(command.text, command.trait)
     draft.add(e.Described(draft.god(command.god).id, command.trait, text, title))
