@@ -186,7 +186,7 @@ class ClauseReader:
             case "realm":
                 return entry != "god" and kind != "artefact"
             case "people":
-                return entry in ("settlement", "person", "group") or kind in (*PEOPLES, "hero")
+                return entry in ("settlement", "person", "group") or kind in PEOPLES
             case "god":
                 return entry == "god"
             case "town":

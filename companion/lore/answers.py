@@ -2,7 +2,6 @@
 
 from tinydb import where
 
-from companion.language.inquiries import history_question
 from companion.language.requests import Ask, Aspect
 from companion.lore.cards import texts_with, things_of_kind
 from companion.lore.codex import Codex, codex_of
@@ -72,9 +71,6 @@ def about(codex: Codex, name: str) -> str:
         return recap(codex)
     links = codex.names.find(name)
     exact = bool(links) and name_key(links[0].name) == name_key(name)
-    # The phrase "who is NAME" takes "who is at war" too.
-    if not exact and (ask := history_question(f"what is {name}") or history_question(f"who is {name}")):
-        return answered(codex, ask)
     if not exact and (things := things_of_kind(codex, name)):
         kinds = {kind_of(thing).lower() for thing in things}
         kind = kinds.pop() if len(kinds) == 1 else "thing"

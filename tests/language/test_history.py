@@ -5,7 +5,10 @@ from functools import cache
 import pytest
 
 from companion.language.new_names import offered_names
-from companion.language.statements import note, statement
+from companion.language.statements import remark, statement
+from companion.lore.browse import browse
+from companion.lore.codex import codex_of
+from companion.lore.questions import look_up
 from companion.rules.setup import Seat
 from companion.session.table import Table
 from companion.store.game import Game
@@ -63,6 +66,34 @@ def said(*lines):
         ("eight hundred years pass", "800 years pass: it is year 800."),
         ("the curse means they can never swim", "The curse of the Elves: “they can never swim”."),
         ("the Crown's flaw is that it burns", "The flaw of the Crown: “it burns”."),
+        (
+            "after the flood, most of the elves drift south into Farshore",
+            "The Elves live in Farshore, after the flood.",
+        ),
+        ("the Elves pack their bags and head over to Farshore", "The Elves live in Farshore. The Elves no longer"),
+        ("Xochi leads the Elves to Farshore", "The Elves live in Farshore. The Elves no longer"),
+        ("the Elves move to Farshore and are never seen again", "The note on the Elves is written down: 10 words. The"),
+        ("Orla's son Pell inherits Rivet", "Pell rules Rivet. Orla no longer rules Rivet."),
+        ("Tam succeeds Orla", "Tam rules Rivet. Orla no longer rules Rivet."),
+        ("Orla steps down and Tam becomes mayor of Rivet", "Tam rules Rivet. Orla no longer rules Rivet."),
+        ("the Elves make Tam their king", "Tam rules the Elves. New in the lore: Tam, a king."),
+        ("Lord Fenwick stages a coup in Rivet", "Lord Fenwick rules Rivet."),
+        ("the Elves found a town, and they call it Ashby", "The Elves founded Ashby. New in the lore: Ashby, a town."),
+        ("there's a guild in Rivet called the Tinkers", "The Tinkers live in Rivet."),
+        ("the Moths abandon Okami for Xochi", "The Moths worship Xochi. The Moths no longer worship Okami."),
+        ("the League is now officially at war with the Elves", "The Lamp League is at war with the Elves."),
+        ("the League attacks the Elves", "The Lamp League is at war with the Elves."),
+        ("the war ends", "The Moths are no longer at war with the Elves."),
+        ("Rivet makes peace with the Elves", "The note on Rivet is written down"),
+        ("Xochi hates the Elves", "Xochi hates the Elves."),
+        ("the Crown ends up in Orla's hands", "Orla carries the Crown."),
+        ("to the east of Farshore lies Greenmantle", "Greenmantle lies east of Farshore."),
+        ("a couple of hundred years pass", "200 years pass"),
+        ("the curse turns them to stone", "The curse of the Elves: “turns them to stone”."),
+        ("Rivet is a town, not a city", "Rivet is a town."),
+        ("Orla dies of old age", "The fate of Orla: died of old age."),
+        ("Xochi is a goddess", "Xochi is a goddess."),
+        ("Xochi's our rain goddess", "Xochi is the goddess of rain."),
         ("Orla dies", "The fate of Orla: died."),
         ("Xochi is the goddess of rain", "Xochi is the goddess of rain."),
         (
@@ -85,6 +116,10 @@ def test_what_is_said_is_recorded(line, reply):
         "the Elves might declare war on Rivet",
         "if Orla rules Farshore we are doomed",
         "what if eight hundred years pass",
+        "the Elves want to conquer Rivet",
+        "the Elves fear war with Rivet",
+        "the Elves sing songs about moving to Farshore",
+        "the Elves hate spiders",
         "I hate Mondays",
         "pizza rules",
         "the Moths worship the lamp on my desk",
@@ -95,10 +130,27 @@ def test_what_states_no_history_records_none(line):
     assert statement(_world().state, line) is None
 
 
-def test_any_other_statement_is_a_note_on_its_subject():
-    state = _world().state
-    assert note(state, "so Rivet is famous for its eels").thing == state.thing_named("Rivet").id
-    assert note(state, "my eels are famous") is note(state, "is Rivet famous?") is None
+@pytest.mark.parametrize(
+    ("line", "subject"),
+    [
+        ("Rivet is famous for its eels.", "Rivet"),
+        ("In Rivet they bury their dead standing up.", "Rivet"),
+        ("The Moths make a drink called glimmer.", "the Moths"),
+        ("The Elves create beautiful music.", "the Elves"),
+        ("Orla betrays the Moths.", "Orla"),
+    ],
+)
+def test_any_other_statement_is_a_note_on_its_subject_unless_it_is_table_talk(line, subject):
+    table = Table(Game(_world()))
+    assert (table.hear(line), table.game.snapshot) == ([], _world())
+    assert table.hear(f"Scribe, {line}")[0].text.startswith(f"The note on {subject} is written down")
+    state = table.game.snapshot.state
+    assert (state.passages[-1].text, state.things) == (line, _world().state.things)
+
+
+@pytest.mark.parametrize("line", ["my eels are famous", "is Rivet famous?", "Rivet is, um", "Rivet should have eels"])
+def test_what_is_no_statement_about_a_known_thing_is_no_note(line):
+    assert remark(_world().state, line) is None
 
 
 @pytest.mark.parametrize(
@@ -112,20 +164,32 @@ def test_any_other_statement_is_a_note_on_its_subject():
         ("who is at war with whom", "The Moths are at war with the Elves."),
         ("what is in Greenmantle", "In Greenmantle: the Elves."),
         ("who worships Okami", "The Moths worship Okami."),
+        ("who is Rivet ruled by?", "Orla rules Rivet."),
+        ("who's in charge over in Rivet these days", "Orla rules Rivet."),
+        ("what does Orla rule", "Orla rules Rivet."),
+        ("who lives in Farshore", "The Moths live in Farshore."),
+        ("are the Elves and the Moths still fighting?", "The Moths are at war with the Elves."),
+        ("what did the Moths build", "The Moths founded Rivet."),
+        ("whatever happened to Rivet", "The Moths founded Rivet. Orla came to rule Rivet."),
         ("who rules Greenmantle", "The lore knows of no ruler of Greenmantle."),
     ],
 )
-def test_it_is_asked_aloud(line, reply):
+def test_it_is_answered_alike_aloud_on_the_command_line_and_in_the_browser(line, reply):
     assert said(line) == reply
+    assert look_up(codex_of(_world()), line) == reply
+    assert browse(_world(), line)["results"][0]["passages"][0]["text"] == reply
 
 
-MYTH = "In Hearsay lived Queen Hilda. Nobody in Rivet knew. She built two towns, Wick and Old Tallow, for Okami."
+MYTH = (
+    "In Hearsay lived Queen Hilda. The rain fell. Nobody in Rivet knew."
+    " She built two towns, Wick and Old Tallow, for Okami."
+)
 
 
 def test_new_names_are_offered_and_added_only_when_asked():
     table = Table(Game(_world()))
-    for line in ("Okami tells a myth", MYTH, "done"):
-        table.type(line)
+    replies = [table.type(line) for line in ("Okami tells a myth", MYTH, "done")]
+    assert "New names: Hearsay, Queen Hilda, Wick and Old Tallow." in replies[-1][0].text
 
     def offered():
         return [(offer.entry.name, offer.entry.entry) for offer in offered_names(table.game.snapshot.state)]

@@ -25,8 +25,7 @@ _NONE = Stretch("", "", [])
 _FREE_REPLIES = frozenset({"goal", "dice"})
 _MOST_SENTENCES = 4
 _SURE = 0.35  # the most doubt, as a negative log probability, of a reading that overrules or extends another
-_LIKELY = 0.8  # the probability of a move that keeps a sentence from being a note
-_MISHEARD = 0.25  # the share of a phrase's sound that may be wrong, if it is to keep a sentence from being a note
+_MISHEARD = 0.15  # the share of a phrase's sound that may be wrong, if it is to keep a sentence from being a note
 _OF_THINGS = ("fight", "fate", "help", "hand", "close_prophecy", "rename", "correct_price", "amend", "ask")
 _CORRECTIONS = ("undo", "amend", "rename")
 _NEVER_CHAINED = ("ask", "take_go", "tell", "note", "listen", "forget", "end_game", *_CORRECTIONS)
@@ -49,6 +48,8 @@ def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accou
     exact = by_sentences(text, cast, manner, by_sound=by_sound)
     best = next(iter(exact.readings), None)
     plain = best and _is_plain(best)
+    if best and not plain and (asked := [x for x in exact.readings if x.phrase.does == "ask_history" and not x.error]):
+        return Accounts(exact._replace(readings=asked[:1]), is_plain=True)  # "who is Rivet ruled by" names no one new
     if best and plain and not (first_sentence(exact.rest) or best.signs or _may_be_overgrown(best)):
         return Accounts(exact, is_plain=True)
     if manner.wake or not (manner.commands or manner.awaited & _FREE_REPLIES):
@@ -68,7 +69,8 @@ def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accou
 def _remark(text: str, cast: Cast, heard: Reading | None, parsed: Parse) -> Stretch | None:
     """A sentence about a known thing is a note on it, unless it may be a move in which a thing comes first."""
     head = first_sentence(text) or text
-    may_be_a_move = any(parsed.shares.get(does, 0) > _LIKELY for does in _OF_THINGS)
+    moves = (each.phrase for each in parsed.readings if each.cost <= _SURE)
+    may_be_a_move = any(phrase.does in _OF_THINGS and belongs(phrase, cast.state) for phrase in moves)
     if may_be_a_move or (heard and heard.error <= _MISHEARD * heard.size) or not (kept := remark(cast.state, head)):
         return None
     words = Taken("text", "text", Fill(len(tokenize(head)), value=head, said=head.strip(), free=(0, len(head))))
@@ -114,7 +116,9 @@ def _overrules(free: Stretch, exact: Stretch, state: State) -> bool:
     if theirs.phrase.does == "record" and not same:  # "Okami founds a guild" is a move before it is history
         by_a_god = next((each.label for each in ours.taken if each.label), "") == "god"
         awaited = ours.phrase.when and belongs(ours.phrase, state)
-        return not isinstance(ours.meaning, Problem) and bool(by_a_god or awaited)
+        tie = theirs.meaning if isinstance(theirs.meaning, c.Relate) else None
+        is_no_purchase = ours.phrase.does == "create" and tie and (tie.kind == "hates" or not tie.why)
+        return not (isinstance(ours.meaning, Problem) or is_no_purchase) and bool(by_a_god or awaited)
     if theirs.signs.get("repaired") and not same:
         return True
     spans = [each.fill.free for each in theirs.taken if each.fill.free and _is_cuttable(each)]

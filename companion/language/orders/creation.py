@@ -9,6 +9,7 @@ from companion.language.orders.filled import Filled, Meaning, Several, meaning, 
 from companion.language.orders.naming import tidy
 from companion.rules import commands as c
 from companion.rules.history import Party
+from companion.rules.pieces import PEOPLES
 
 
 @meaning
@@ -107,6 +108,9 @@ def fight(f: Filled) -> Meaning:
         decided = f.has("slain") and f.state.setup.variant != "terrestrial"  # there, dice come first
         return Several((attack, c.DecideFate(attack.creatures, "slain"))) if decided else attack
     clash = c.Clash(f.some("thing"), f.some("foe"))
+    sides = [f.state.things[id] for id in (*clash.attackers, *clash.defenders)]
+    if all(thing.is_entry or thing.kind in PEOPLES for thing in sides):
+        unmeant()  # what mortals do to each other is history (B8)
     gear = [id for id in f.ints("gear") if f.state.things[id].bearer != clash.attackers[0]]
     return Several((*(c.Hand(id, clash.attackers[0]) for id in gear), clash)) if gear else clash
 

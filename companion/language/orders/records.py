@@ -198,8 +198,7 @@ def reword_goal(f: Filled) -> Meaning:
 
 @meaning
 def describe(f: Filled) -> Meaning:
-    said = f.text("line").lower().replace(f.text("text").lower(), "", 1)
-    title = f.text("title") or ("goddess" if f.text("trait") == "portfolio" and "goddess" in said else "")
+    title = f.text("title") or ("goddess" if ("word", "goddess") in f.values else "")
     return c.Describe(f.god, cast(c.Trait, f.text("trait")), f.text("text"), title)
 
 
