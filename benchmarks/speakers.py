@@ -77,29 +77,30 @@ class Trial:
             teller, room = table[0], number % len(ROOMS)
             sound, spans = _myth(teller, table[5:] or table[1:], chance)
             wet = self.material.in_a_room(sound, room + len(ROOMS) * (2000 + number))
-            out, company = np.zeros(len(wet), bool), self.company(table[:5], room)
+            out, company = np.full(len(wet), np.nan), self.company(table[:5], room)
             for segment, ends in _dictated(wet):
                 at = ends - len(segment.samples)
                 for turn, odds in company.turns(segment):
                     out[max(0, at) : at + len(turn.samples)] = odds[teller.name] < RULED_OUT
                     at += len(turn.samples)
             for is_told, start, end in spans:
-                share = out[RATE // 3 :][start:end].mean()
+                share = np.nanmean(out[RATE // 3 :][start:end])  # a pause that is in no segment does not count
                 counts.update(told=is_told, kept=bool(is_told and share <= 1 - _NEARLY_ALL))
                 counts.update(others=not is_told, left_out=bool(not is_told and share >= _NEARLY_ALL))
         return counts
 
     def cost(self) -> tuple[float, int, int]:
-        """The median seconds for a command of up to four, how many such were cut in two, and of how many."""
+        """The median seconds for a command of up to four, how many such a myth would cut in two, and of how many."""
         times, cut = [], 0
         for number, table in enumerate(tables(self.everyone, 30, 5, "sex")):
             company = self.company(table, number % len(ROOMS))
             for one in table:
                 dry = one.sentences[number % len(one.sentences)][: 4 * RATE]
                 wet, began = heard(self.material, dry, number % len(ROOMS), number), time.perf_counter()
-                company.odds(wet)  # as when the speaker pauses
-                cut += len(company.turns(Segment(wet, 0, len(dry) / RATE))) > 1
+                for _ in ("when the speaker pauses", "when the segment closes"):
+                    company.odds(wet)
                 times.append(time.perf_counter() - began)
+                cut += len(company.turns(Segment(wet, 0, len(dry) / RATE))) > 1
         return median(times), cut, len(times)
 
 
@@ -147,7 +148,7 @@ def rows(trial: Trial, myths: int) -> Iterator[Row]:
         figure = f"{kept:.1%} of {counts['told']} sentences kept, {out:.1%} of {counts['others']} left out"
         yield f"Myths, {title}", figure, "99%, 85%" if title == "any five" else "", kept >= 0.99 and out >= 0.85
     seconds, cut, commands = trial.cost()
-    yield "One person's sentences cut in two", f"{cut} of {commands}", "", True
+    yield "One person's sentences cut in two, in a myth", f"{cut} of {commands}", "", True
     yield "Added to a command, median", f"{1000 * seconds:.0f} ms", "under 30 ms", seconds < 0.03
 
 

@@ -19,11 +19,11 @@ from benchmarks.people import ROOMS, heard, people
 from companion.audio.sound import RATE, Samples
 from companion.shipped import shipped
 from companion.speech.identification import signs
-from companion.speech.voiceprints import PITCHES, Fitted, Numbers, Voiceprinter, finished, voiceprinter
+from companion.speech.voiceprints import PITCHES, Fitted, Numbers, Voiceprinter, finished, loud_frames, voiceprinter
 
 _DIRECTIONS, _SHRINKAGE = 160, 1.0
 _PART = int(1.75 * RATE)
-_LENGTHS = (0.6, 1.2, 2.0, 3.5)  # seconds
+_LENGTHS = (0.4, 1.0, 2.0, 3.5)  # seconds
 _TRIALS = 6000
 
 
@@ -62,9 +62,9 @@ def _trials(material: Material, printer: Voiceprinter, fit: Fitted) -> Iterator[
     """The signs of a line at a table of one to six, and the row of its speaker. A stranger speaks as much as any."""
     everyone, chance = people(material, held_out=False), random.Random(0)
 
-    def measured(dry: Samples, room: int) -> tuple[Numbers, float]:
+    def measured(dry: Samples, room: int) -> tuple[Numbers, int]:
         wet = heard(material, dry, room, chance.randrange(100), chance.uniform(10, 25))
-        return finished(printer.raw(wet), fit), len(wet) / RATE
+        return finished(printer.raw(wet), fit), int(loud_frames(wet).sum())
 
     learnt = {(one.name, room): measured(one.introduction, room)[0] for one in everyone for room in ROOMS}
     said = {
@@ -80,9 +80,9 @@ def _trials(material: Material, printer: Voiceprinter, fit: Fitted) -> Iterator[
         corpus = chance.choice(["", "books", "learners"])
         group = [one for one in everyone if corpus in ("", one.corpus)]
         *table, stranger = chance.sample(group, chance.randint(2, min(7, len(group))))
-        room, voiceprint, seconds = chance.choice(said[(speaker := chance.choice([*table, stranger])).name])
+        room, voiceprint, frames = chance.choice(said[(speaker := chance.choice([*table, stranger])).name])
         voices = np.stack([learnt[one.name, room] for one in table])
-        yield signs(voiceprint, seconds, voices), [one.name for one in (*table, stranger)].index(speaker.name)
+        yield signs(voiceprint, frames, voices), [one.name for one in (*table, stranger)].index(speaker.name)
 
 
 def odds(trials: list[tuple[Numbers, int]]) -> Numbers:

@@ -15,6 +15,7 @@ from companion.store.game import SavedGame
 from companion.store.voices import VOICES, Voice, read_voices
 
 Measure = Callable[[Samples], voiceprints.Numbers]
+_LONGEST_COMMAND = 7.0  # seconds; outside a passage, a wrong cut costs more than a right one gains
 _OUT_OF_DATE = "Some voices were learnt by another version, and are not used. Learn them again: `companion voice`."
 
 
@@ -38,6 +39,8 @@ class Attribution:
 
     def turns(self, segment: Segment) -> list[Segment]:
         """Its parts, if it is surely more than one person's."""
+        if segment.seconds < _LONGEST_COMMAND and not self._game.snapshot.state.open_passage:
+            return [self.whole(segment)]
         company = self._company()
         return [self._named(*turn) for turn in company.turns(segment)] if company else [segment]
 

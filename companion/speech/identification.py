@@ -7,23 +7,23 @@ import numpy as np
 
 from companion.audio.segment import Segment
 from companion.audio.sound import RATE, Samples
-from companion.speech.voiceprints import FRAME, PITCHES, Numbers, fitted
+from companion.speech.voiceprints import FRAME, PITCHES, Numbers, fitted, loud_frames, powers
 
 STRANGER = ""  # any voice that has not been learnt
 SURE = 0.7  # the probability at which a voice is named, and
-RULED_OUT = 0.02  # that below which it is surely another's
+RULED_OUT = 0.007  # that below which it is surely another's
 GUESTS = 0.2  # how much an onlooker speaks, beside one who is known to be there
 _UNLIKELY = 0.1
-_SWITCH = 3.0  # what a change of speaker costs, in log odds
+_SWITCH = 1.5  # what a change of speaker costs, in log odds
 _SHORTEST_TURN, _ONE_SENTENCE = 0.5, 2.5  # seconds
 _PAUSE, _DIP = 7, 0.2  # frames, and their power against that of the speech around them
 _REACH = 60  # frames
 
 
-def signs(voiceprint: Numbers, seconds: float, voices: Numbers) -> Numbers:
-    """A row for each voice, and a last for a stranger. Their weighted sums are log odds."""
+def signs(voiceprint: Numbers, frames: int, voices: Numbers) -> Numbers:
+    """A row for each voice, and a last for a stranger. Their weighted sums are log odds. ``frames`` are the loud."""
     timbre, pitch = (voices[:, part] @ voiceprint[part] for part in (slice(-PITCHES), slice(-PITCHES, None)))
-    length = np.log(np.clip(seconds, 0.3, 8) / 2)
+    length = np.log(np.clip(frames, 8, 300) / 75)
     # A room makes all its voices alike, and the less likely ones show by how much.
     room = (timbre.sum() - timbre.max()) / len(voices)
     rows = np.zeros((len(voices) + 1, 8), np.float32)
@@ -34,10 +34,9 @@ def signs(voiceprint: Numbers, seconds: float, voices: Numbers) -> Numbers:
 
 def pauses(samples: Samples) -> list[int]:
     """The middle of each dip in the sound at which another may have begun, deepest first."""
-    power = np.square(samples[: len(samples) // FRAME * FRAME]).reshape(-1, FRAME).mean(axis=1)
-    level, apart = np.convolve(power, np.ones(_PAUSE) / _PAUSE, "same"), round(_SHORTEST_TURN * RATE / FRAME)
+    level, apart = np.convolve(powers(samples), np.ones(_PAUSE) / _PAUSE, "same"), round(_SHORTEST_TURN * RATE / FRAME)
     found: list[int] = []
-    for at in map(int, np.argsort(level[apart:-apart]) + apart):
+    for at in map(int, np.argsort(level[2 * apart : -apart]) + 2 * apart):  # a segment opens with silence
         before, after = level[max(0, at - _REACH) : at].max(), level[at : at + _REACH].max()
         if level[at] < _DIP * min(before, after) and all(abs(at - other) >= apart for other in found):
             found.append(at)
@@ -72,7 +71,8 @@ class Company:
         return list(zip(parts, odds, strict=True))
 
     def _log_odds(self, samples: Samples) -> Numbers:
-        scores = signs(self._measure(samples), len(samples) / RATE, self._voices) @ fitted().odds + self._prior
+        found = signs(self._measure(samples), int(loud_frames(samples).sum()), self._voices)
+        scores = found @ fitted().odds + self._prior
         return np.asarray(scores - np.logaddexp.reduce(scores))
 
     def _changes(self, samples: Samples) -> list[int]:

@@ -24,13 +24,13 @@ from companion.speech.whisper.weights import Weights
 Numbers: TypeAlias = NDArray[np.float32]
 
 WHISPER = "base.en"  # whichever model hears the words, so that a voice outlasts a change of settings
-VERSION = f"{WHISPER} 1"  # goes up when a refit or a change here makes learnt voices useless
+VERSION = f"{WHISPER} 2"  # goes up when a refit or a change here makes learnt voices useless
 FRAME = 320  # samples
 PITCHES = 56  # quarter tones from the lowest
 SIZE = 1024 + PITCHES
 _LOWEST, _HARMONICS, _PERIODIC = 70, 8, 0.15
 _WINDOW, _BINS = 1024, 96
-_QUIET = 0.35  # the share of frames that is mostly the room
+_QUIET, _FAINT = 0.25, 0.04  # a share of the frames, and of the loud ones' power, below which is mostly the room
 
 
 class Fitted(NamedTuple):
@@ -64,9 +64,8 @@ class Voiceprinter:
     def raw(self, samples: Samples) -> Numbers:
         """Before anything that is fitted."""
         sound = np.pad(samples, (0, max(-len(samples) % FRAME, 4 * FRAME - len(samples))))
-        power = np.square(sound).reshape(-1, FRAME).mean(axis=1)
-        loud = power >= np.quantile(power, _QUIET)
-        sound = sound * np.float32(0.1 / (np.sqrt(power[loud].mean()) + 1e-9))
+        loud = loud_frames(sound)
+        sound = sound * np.float32(0.1 / (np.sqrt(powers(sound)[loud].mean()) + 1e-9))
         rows = self._convolved(self._spectrogram(sound, padding=0).T, 0, slice(None))
         rows = self._convolved(rows, 1, 2 * np.flatnonzero(loud))
         return np.concatenate([rows.mean(axis=0), rows.std(axis=0), _pitches(sound, loud)], dtype=np.float32)
@@ -81,6 +80,16 @@ class Voiceprinter:
 def voiceprinter(tell: Callable[[str], None]) -> Voiceprinter:
     """Fetches the model if it is not here."""
     return Voiceprinter(fetch_model(WHISPER, tell))
+
+
+def powers(samples: Samples) -> Numbers:
+    """Of each whole frame."""
+    return np.asarray(np.square(samples[: len(samples) // FRAME * FRAME]).reshape(-1, FRAME).mean(axis=1))
+
+
+def loud_frames(samples: Samples) -> NDArray[np.bool_]:
+    quiet, loud = np.quantile(power := powers(samples), [_QUIET, 0.9])
+    return np.asarray(power >= max(quiet, _FAINT * loud))
 
 
 def finished(raw: Numbers, fit: Fitted) -> Numbers:
