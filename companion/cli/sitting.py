@@ -7,8 +7,8 @@ import webbrowser
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
-from itertools import chain
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
