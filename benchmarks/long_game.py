@@ -15,7 +15,7 @@ import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
-from itertools import count, islice
+from itertools import count, cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -101,8 +101,12 @@ def one_turn(game: Game) -> Iterator[str]:
 
 def freely(game: Game) -> Iterator[str]:
     """Such a line's words are looked for among the game's names, by their sound too."""
-    for name in new_names(Random(7)):
-        yield f"Okami spends on a new plant and calls it {name}"
+    lines = (
+        "Okami spends on a new plant and calls it {}",
+        "Okami will add a plant, {}",
+        "a new plant for Okami, called {}",
+    )
+    return map(str.format, cycle(lines), new_names(Random(7)))
 
 
 def orders(game: Game) -> Iterator[Create]:
