@@ -128,11 +128,11 @@ def history_lines(codex: Codex, aspect: Aspect, key: Key | None) -> list[Line]:
     """The answer, a sentence to a line. With no ``key``, it is for the whole world."""
     if aspect == "year":
         return [[f"it is year {codex.world.year:,}, in era {codex.world.era}"]]
-    asked = _ASKED[aspect]
+    asked, over = _ASKED[aspect], list[Line]()
     if aspect == "curses" and not key:
-        lines, over = [with_effect(codex, x) for x in codex.tables.things if x.kind == "curse" and x.standing], []
+        lines = [with_effect(codex, x) for x in codex.tables.things if x.kind == "curse" and x.standing]
     elif key and aspect in _OWN_WAYS:
-        lines, over = _OWN_WAYS[aspect](codex, key), []
+        lines = _OWN_WAYS[aspect](codex, key)
     else:
         members = [] if not key else household(codex, key) if asked.wide else [key]
         related = [x for each in members for x in codex.related.get(each, ())] if key else codex.tables.relations

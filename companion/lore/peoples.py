@@ -230,7 +230,7 @@ def _power(codex: Codex, thing: r.Thing) -> Line:
     key: Key = ("thing", thing.id)
     where = [codex.link(*tie.object.key) for tie in homes(codex, key)]
     bearers = (x.subject for x in ties_of(codex, [key], "carries", side=1))
-    held = [with_state(codex.things[x.id]) if x.what == "thing" else [codex.link(*x.key)] for x in bearers]
+    held: list[Line] = [with_state(codex.things[x.id]) if x.what == "thing" else [codex.link(*x.key)] for x in bearers]
     line: Line = [codex.link(*key), f", {a(kind_of(thing))}" if thing.named and (thing.kind or thing.noun) else ""]
     line += [" in ", *joined(where)] if where else []
     line += [", carried by ", *joined(held)] if held else []

@@ -44,4 +44,5 @@ def _declared(owner: type) -> dict[str, tuple[object, ...]]:
 
 
 def declared(owner: object, name: str, what: type[Declaration]) -> Declaration | None:
-    return next((mark for mark in _declared(type(owner))[name] if isinstance(mark, what)), None)
+    shape: type = type(owner)
+    return next((mark for mark in _declared(shape)[name] if isinstance(mark, what)), None)

@@ -210,3 +210,10 @@ def test_a_name_corrected_by_ear_is_no_former_name():
     for line in ("rename Rivet to Rivvit", "rename Rivvit to Cogtown"):
         table.type(line)
     assert table.game.snapshot.state.thing_named("Cogtown").former_names == ("Rivvit",)
+
+
+@pytest.mark.parametrize(
+    "goal", ["the Moths to drive the Elves out of the iron mines", "a child of Moth and Elf to rule"]
+)
+def test_a_goal_that_tells_history_is_kept_whole(goal):
+    assert said("shadow roll for Okami", f"my god wants {goal}") == f"The god's goal: “{goal}”."

@@ -143,7 +143,9 @@ def _cuts(text: str, span: tuple[int, int], ours: Reading, theirs: Reading) -> b
     if any(each.label in ("price", "number") for _, each in inside[:1]):
         return True
     if theirs.phrase.does == "goals":
-        return len({each.label for _, each in inside if each.label.endswith("_goal")}) > 1
+        between = " ".join(each.fill.said for _, each in inside if not each.label.endswith("_goal"))
+        has_a_wisher = re.search(r"(?i)\b(god|goddess|shadow|dark|(want|wish|hope)\w*|but|while|whereas)\b", between)
+        return bool(has_a_wisher) and len({each.label for _, each in inside if each.label.endswith("_goal")}) > 1
     named = next((at for at, (_, each) in enumerate(inside) if each.label in ("name", "noun")), None)
     if named is None or not (beyond := inside[named + 1 :]):
         return any(each.label == "price" for _, each in inside)
