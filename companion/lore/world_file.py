@@ -91,9 +91,9 @@ def _faults(tables: r.Tables) -> Iterator[str]:
                 yield f"`{at}.kind` is the kind {piece.kind[:60]!r}, which the rules lack.{guess}"
             if what == "thing" and not 0 <= piece.cost <= MOST_POINTS:
                 yield f"`{at}.cost` must be from 0 to {MOST_POINTS:,}."
-    for at, what, id in _references(tables, "$"):
-        if id is not None and what in ids and id not in ids[what]:
-            yield f"`{at}` is {id}, an id that no {what} has."
+    for at, sort, id in _references(tables, "$"):
+        if id is not None and sort in ids and id not in ids[sort]:
+            yield f"`{at}` is {id}, an id that no {sort} has."
 
 
 def _references(record: Any, at: str) -> Iterator[tuple[str, str | None, int | None]]:
