@@ -25,6 +25,7 @@ import soundfile
 from huggingface_hub import constants
 
 import companion
+from companion.advisor.reading import fetching
 from companion.audio.sound import RATE
 from companion.config.settings import Settings
 from companion.speech.whisper.hub import snapshot
@@ -112,6 +113,7 @@ def main(words: Path, versions: list[str]) -> None:
         constants.HF_HUB_CACHE = str(work / "hub")
         for size in sizes:
             snapshot(size, repositories(size), work / "hub")
+        snapshot(fetching.NAME, fetching.FILES, work / "hub")
         for version in versions:
             began, home = time.monotonic(), first_run(work, version)
             [roll] = companion.status(home / "game")["rolls"]

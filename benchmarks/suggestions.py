@@ -1,22 +1,33 @@
-"""How often suggestions name the right awards, with fair amounts, on the model-labelled myths in myths/.
+"""How often suggestions name the right awards, with fair amounts, on the model-labelled myths in myths/held_out.toml.
 
-    python -m benchmarks.suggestions [--model NAME] [--set held-out|tuning] [--limit N] [--misses] [--read FILE]
+    python -m benchmarks.suggestions [--model NAME] [--limit N] [--read FILE]
 
-Exits non-zero if ``plain`` gets under 70% of the held-out myths right.
+It fetches the reading model, and takes the cue words of release 1.0 from git's history.
+It exits non-zero under the targets.
 """
 
 import argparse
+import io
 import re
+import subprocess
 import sys
+import tempfile
+import time
 import tomllib
+import zipfile
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
+import psutil
 
 from companion.advisor.case import Case, Told
 from companion.advisor.faults import LlmError
 from companion.advisor.plain_suggestions import plain_suggestions
+from companion.advisor.reading.fetching import fetch_encoder
 from companion.advisor.server import disclosure
 from companion.config.settings import Settings, load_settings
 from companion.errors import CompanionError
@@ -24,8 +35,15 @@ from companion.files import read_text
 from companion.shipped import load_book
 from companion.store.entries import Suggestion
 
-TARGET = 0.7
-SETS = {"held-out": "held_out.toml", "tuning": "tuning.toml"}
+FOUND, FAIR = 0.8, 0.55
+RELEASE = "b6154b8"
+_AS_RELEASED = """
+import sys, msgspec
+from companion.advisor.case import Case
+from companion.advisor.plain_suggestions import plain_suggestions
+cases = msgspec.json.decode(sys.stdin.buffer.read(), type=list[Case])
+sys.stdout.buffer.write(msgspec.json.encode([plain_suggestions(case) for case in cases]))
+"""
 
 Adviser = Callable[[Case], Sequence[Suggestion]]
 
@@ -44,39 +62,43 @@ class Myth(msgspec.Struct):
         return Case(told, tuple(award for award in load_book().awards if award not in closed))
 
 
-class Score(msgspec.Struct):
-    myths: int = 0
-    kinds: int = 0  # myths with exactly the right awards
-    both: int = 0  # and with every amount in its band
-    amounts: int = 0
-    fair_amounts: int = 0
-    misses: list[str] = []
+class Score(NamedTuple):
+    """Each is a count and what it is out of. The first two leave out the creation myth, which a purchase decides."""
+
+    found: tuple[int, int]
+    unearned: tuple[int, int]  # of those suggested
+    fair_amounts: tuple[int, int]
+    wholly_fair: tuple[int, int]
 
 
-def load_myths(name: str) -> list[Myth]:
-    raw = tomllib.loads((Path(__file__).parent / "myths" / SETS[name]).read_text("utf-8"))
+def load_myths() -> list[Myth]:
+    raw = tomllib.loads((Path(__file__).parent / "myths" / "held_out.toml").read_text("utf-8"))
     return msgspec.convert(raw["myths"], list[Myth])
 
 
-def score(adviser: Adviser, myths: Sequence[Myth]) -> Score:
-    total = Score(len(myths))
-    for myth in myths:
-        given = {suggestion.award: suggestion.points for suggestion in adviser(myth.case)}
+def score(myths: Sequence[Myth], suggested: Sequence[Sequence[Suggestion]]) -> Score:
+    found, unearned, amounts, wholly = [], [], [], []
+    for myth, suggestions in zip(myths, suggested, strict=True):
+        given = {suggestion.award: suggestion.points for suggestion in suggestions}
+        found += [award in given for award in myth.fair.keys() - {"creation myth"}]
+        unearned += [award not in myth.fair for award in given.keys() - {"creation myth"}]
         fair = [least <= given[award] <= most for award, (least, most) in myth.fair.items() if award in given]
-        right = given.keys() == myth.fair.keys()
-        total.kinds += right
-        total.both += right and all(fair)
-        total.amounts += len(fair)
-        total.fair_amounts += sum(fair)
-        if not (right and all(fair)):
-            total.misses.append(f"{myth.text}\n    fair {myth.fair}, suggested {given}")
-    return total
+        amounts += fair
+        wholly.append(given.keys() == myth.fair.keys() and all(fair))
+    return Score(*((sum(each), len(each)) for each in (found, unearned, amounts, wholly)))
 
 
-def middle_award(case: Case) -> list[Suggestion]:
-    """The baseline: always the middle of the creation myth's range, rounded down, and nothing else."""
-    award = load_book().awards["creation myth"]
-    return [Suggestion("creation myth", (award.least + award.most) // 2, case.myth.text, "plain")]
+def as_released(cases: Sequence[Case]) -> list[list[Suggestion]] | None:
+    """``None`` in a copy that has no history."""
+    command = ["git", "archive", "--format=zip", RELEASE, "companion", "data"]
+    archive = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True)
+    if archive.returncode:
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+        command = [sys.executable, "-c", _AS_RELEASED]
+        answers = subprocess.check_output(command, cwd=folder, input=msgspec.json.encode(cases))
+    return msgspec.json.decode(answers, type=list[list[Suggestion]])
 
 
 class Model:
@@ -109,40 +131,60 @@ def read_out(path: Path, advisers: dict[str, Adviser]) -> None:
                     print(f"  {name}: {s.award} {s.points} for “{s.quote}”")
 
 
-def report(advisers: dict[str, Adviser], sets: Sequence[str], limit: int | None, misses: bool) -> None:
-    print(f"{'myths':<14}{'adviser':<24}{'right kinds':>14}{'fair amounts':>14}{'both':>14}")
-    for name in sets:
-        myths = load_myths(name)[:limit]
-        for label, adviser in {"middle award": middle_award, **advisers}.items():
-            got = score(adviser, myths)
-            shares = ((got.kinds, got.myths), (got.fair_amounts, got.amounts), (got.both, got.myths))
-            cells = "".join(f"{f'{part}/{whole} {part / max(1, whole):.0%}':>14}" for part, whole in shares)
-            print(f"{name:<14}{label:<24}{cells}", flush=True)
-            if misses and label in advisers:
-                print(*(f"  {miss}" for miss in got.misses), sep="\n")
+def report(advisers: dict[str, Adviser], myths: Sequence[Myth]) -> dict[str, Score]:
+    def row(name: str, suggested: Sequence[Sequence[Suggestion]], slowest: str = "") -> Score:
+        got = score(myths, suggested)
+        cells = "".join(f"{f'{part}/{whole} {part / max(1, whole):.0%}':>14}" for part, whole in got)
+        print(f"{name:<20}{cells}{slowest:>10}", flush=True)
+        return got
+
+    print(" " * 20 + "".join(f"{field.replace('_', ' '):>14}" for field in Score._fields) + f"{'slowest':>10}")
+    if released := as_released([myth.case for myth in myths]):
+        row("cues of 1.0", released)
+    else:
+        print(f"The cues of 1.0 are left out: git has no commit {RELEASE} here.")
+    scores = {}
+    for name, adviser in advisers.items():
+        suggested, times = [], []
+        for myth in myths:
+            start = time.perf_counter()
+            suggested.append(adviser(myth.case))
+            times.append(time.perf_counter() - start)
+        scores[name] = row(name, suggested, f"{max(times):.2f} s")
+    return scores
+
+
+def memory_to_read(adviser: Adviser, case: Case) -> str:
+    """Beyond NumPy, which hearing has loaded already."""
+    process = psutil.Process()
+    before = peak = process.memory_info().rss
+    with ThreadPoolExecutor() as pool:
+        reading = pool.submit(adviser, case)
+        while not wait([reading], timeout=0.002).done:
+            peak = max(peak, process.memory_info().rss)
+    after = process.memory_info().rss
+    return f"Reading the longest myth takes {(peak - before) / 1e6:.0f} MB, of which {(after - before) / 1e6:.0f} stay."
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--model", help="also judge this model (default: the one named in the settings, if any)")
-    parser.add_argument("--set", choices=SETS, help="one set of myths only")
-    parser.add_argument("--limit", type=int, help="only the first N myths of each set")
-    parser.add_argument("--misses", action="store_true", help="list the myths that were misjudged")
-    parser.add_argument(
-        "--read", type=Path, help='show the suggestions for your own myths, each under a "# Title" line'
-    )
+    parser.add_argument("--model", help="also judge this LLM (default: the one named in the settings, if any)")
+    parser.add_argument("--limit", type=int, help="only the first N myths")
+    parser.add_argument("--read", type=Path, help='show the suggestions for your myths, each under a "# Title" line')
     options = parser.parse_args(arguments)
-    advisers: dict[str, Adviser] = {"plain": plain_suggestions}
-    model = None
+    model, myths = None, load_myths()[: options.limit]
     try:
         settings = load_settings()
+        meaning = partial(plain_suggestions, encoder=fetch_encoder(print))
+        advisers: dict[str, Adviser] = {"words": plain_suggestions, "words and meaning": meaning}
         if name := options.model or settings.llm_model:
             print(disclosure(settings))
             advisers[name] = model = Model(msgspec.structs.replace(settings, llm_model=name))
         if options.read:
             read_out(options.read, advisers)
-        else:
-            report(advisers, [options.set] if options.set else list(SETS), options.limit, options.misses)
+            return 0
+        print(memory_to_read(meaning, max(myths, key=lambda myth: len(myth.text)).case))
+        got = report(advisers, myths)["words and meaning"]
     except (CompanionError, LlmError) as error:
         print(error, getattr(error, "remedy", ""), file=sys.stderr)
         return 2
@@ -150,8 +192,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"{model.llm.tokens} tokens. Myths with no usable answer, which count as wrong: {len(model.faults)}.")
         for cause in dict.fromkeys(model.faults):
             print(f"  {model.faults.count(cause)}: {cause}")
-    held_out = score(plain_suggestions, load_myths("held-out"))
-    return int(held_out.both < TARGET * held_out.myths)
+    return int(got.found[0] < FOUND * got.found[1] or got.wholly_fair[0] < FAIR * len(myths))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 import pytest
 
 import companion  # noqa: F401 - turns telemetry off before Piper loads
+from companion.advisor import scheduler
+from companion.advisor.reading.fetching import find_encoder
+from companion.config.settings import load_settings
 
-SLOW_FIXTURES = {"browser", "chromium", "models", "pulse"}
+SLOW_FIXTURES = {"browser", "chromium", "encoder", "models", "pulse"}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -17,9 +20,11 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """Each test has its own settings and no LLM. The speech models stay in their usual cache."""
+    """Each test has its own settings, and no LLM or reading model. The speech models stay in their usual cache."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("COMPANION_HOME", str(folder))
+    monkeypatch.setenv("COMPANION_READING_MODEL", "none")
+    monkeypatch.setattr(scheduler, "find_encoder", lambda _: find_encoder(load_settings()))
     for name in ("COMPANION_LLM_MODEL", "COMPANION_LLM_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
     return folder

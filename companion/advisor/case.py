@@ -44,6 +44,7 @@ class Case(Struct, frozen=True):
     beaten: tuple[tuple[str, int], ...] = ()  # creatures that the god beat this turn, with their strength
     paid_for_slaying: bool = False  # C28 has paid for beating a god
     precedents: tuple[Precedent, ...] = ()  # the latest first
+    house_ranges: dict[str, tuple[int, int]] = {}
 
 
 def objection(state: State, grant: Grant) -> str:
@@ -81,6 +82,7 @@ def case_for(snapshot: Snapshot, myth: Passage) -> Case:
         ),
         paid_for_slaying=any(fight.between_gods for fight in won),
         precedents=tuple(_precedents(snapshot, myth)),
+        house_ranges=dict(state.setup.awards),
     )
 
 

@@ -1,5 +1,6 @@
-"""For ``companion doctor``: tries the user's model as play would, on myths of our own."""
+"""For ``companion doctor``: tries the reading model and the user's LLM as play would, on myths of our own."""
 
+import sys
 import time
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -11,26 +12,40 @@ from companion.advisor.faults import LlmError
 from companion.advisor.llm_suggestions import checked, proposed
 from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.prompts import check_prompts
+from companion.advisor.reading.fetching import fetch_encoder, find_encoder, is_wanted
 from companion.advisor.server import loads_on_demand, server_name, server_url
 from companion.config.settings import Settings
+from companion.errors import CompanionError
 from companion.shipped import load_book, shipped
 from companion.store.entries import Suggestion
 
 _MYTH = "The sea was empty. I cut off my left hand and dropped it in, and it became the Reach."
+_CASE = Case(Told(_MYTH, "Okami", kind="land", made=("the Reach",)), tuple(load_book().awards))
+
+
+def check_reading(settings: Settings) -> tuple[bool, str]:
+    """Fetches the reading model if it is not here, and tries it."""
+    if not is_wanted(settings):
+        return True, "The reading model is turned off, so plain suggestions go by words alone."
+    try:
+        encoder, start = fetch_encoder(lambda line: print(line, file=sys.stderr)), time.monotonic()
+        plain_suggestions(_CASE, encoder)
+    except CompanionError as error:
+        return False, f"{error} Until then, plain suggestions go by words alone."
+    return True, f"{encoder.name} reads a short myth in {time.monotonic() - start:.1f} s."
 
 
 def check_llm(settings: Settings, folder: Path | None = None) -> tuple[bool, str]:
     """Whether play would get suggestions from the model, and a line that says so or how to mend it."""
     if not settings.llm_model.strip():
         return True, "No LLM is named, so suggestions and chronicles are plain. `companion settings llm` names one."
-    case = Case(Told(_MYTH, "Okami", kind="land", made=("the Reach",)), tuple(load_book().awards))
     try:
         check_prompts(folder)
         llm = Llm(settings)
         if loads_on_demand(settings):
             llm.warm()
         start = time.monotonic()
-        sound = checked(proposed(llm, case, folder), case)
+        sound = checked(proposed(llm, _CASE, folder), _CASE)
     except LlmError as error:
         return False, error.advice
     found = f"{settings.llm_model} answers at {server_name(server_url(settings))}, in {time.monotonic() - start:.1f} s."
@@ -60,7 +75,7 @@ def score_llm(settings: Settings, folder: Path | None = None) -> tuple[bool, str
     llm, samples, faults = Llm(settings), list(_samples()), []
     model = plain = 0
     for case, fair in samples:
-        plain += _is_fair(plain_suggestions(case), fair)
+        plain += _is_fair(plain_suggestions(case, find_encoder(settings)), fair)
         try:
             model += _is_fair(checked(proposed(llm, case, folder), case), fair)
         except LlmError as error:

@@ -14,6 +14,7 @@ from companion.advisor.llm_suggestions import llm_suggestions
 from companion.advisor.offers import offer_line
 from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.versions import versions_since_closing
+from companion.errors import CompanionError
 from companion.moment import Reply
 from companion.rules.pieces import Passage
 from companion.store.advice import (
@@ -73,14 +74,22 @@ class Errand(ABC):
 class MythErrand(Errand):
     instead = "the suggestions are plain"
 
-    def __init__(self, snapshot: Snapshot, myth: Passage) -> None:
+    def __init__(self, snapshot: Snapshot, myth: Passage, encoder: Path | None) -> None:
         super().__init__()
+        self.encoder, self._damage = encoder, ""
         self.myth, self.basis, self.case = myth, myth_basis(myth), case_for(snapshot, myth)
         self.plain: tuple[Suggestion, ...] = ()
         self.suggestions: tuple[Suggestion, ...] = ()
 
+    @property
+    def slow(self) -> bool:
+        return self.encoder is not None
+
     def prepare(self) -> None:
-        self.plain = plain_suggestions(self.case)
+        try:
+            self.plain = plain_suggestions(self.case, self.encoder)
+        except CompanionError as error:
+            self.plain, self._damage = plain_suggestions(self.case), f" {error}"
 
     def consult(self, llm: Llm, folder: Path | None) -> None:
         self.suggestions = llm_suggestions(llm, self.case, folder)
@@ -97,7 +106,7 @@ class MythErrand(Errand):
 
     def news(self, snapshot: Snapshot) -> Reply | None:
         waiting = [w for w in waiting_suggestions(snapshot) if w.passage == self.myth.id]
-        return Reply(offer_line(snapshot.state, waiting), "notice", gm_only=True) if waiting else None
+        return Reply(offer_line(snapshot.state, waiting) + self._damage, "notice", gm_only=True) if waiting else None
 
 
 class EraErrand(Errand):

@@ -3,6 +3,8 @@
 from itertools import groupby
 
 from companion.advisor.case import objection
+from companion.advisor.plain_suggestions import points_for_length
+from companion.advisor.sentences import word_count
 from companion.language.requests import Accept, Dismiss
 from companion.moment import Reply
 from companion.rules.book import AwardKind
@@ -10,6 +12,7 @@ from companion.rules.commands import Command, DismissSuggestions, GiveAwards
 from companion.rules.state import State
 from companion.rules.wording import listed
 from companion.store.advice import Waiting, myths_owed_suggestions, waiting_suggestions
+from companion.store.entries import Suggestion
 from companion.store.snapshot import Snapshot
 
 _MYTHS_READ_OUT = 4
@@ -80,8 +83,7 @@ def offer_line(state: State, waiting: list[Waiting]) -> str:
 def _offer(state: State, waiting: Waiting, quote_before: str) -> str:
     offer = waiting.suggestion
     award = state.book.awards[offer.award]
-    guide = nearest_guide(award, offer.points) if award.guides else None
-    notes = [f"guide {guide}: {award.guides[guide]}" if guide else f"house range {award.span}"]
+    notes = [guide_note(award, offer, state.passages[waiting.passage].text)]
     if cost := cost_of(award, offer.points):
         notes.append(f"costs {cost}")
     earlier = state.awards_of(state.gods[waiting.god], waiting.turn)
@@ -93,8 +95,14 @@ def _offer(state: State, waiting: Waiting, quote_before: str) -> str:
     return f"{offer.award}{deity} {offer.points} for {words} ({'; '.join(notes)})"
 
 
-def nearest_guide(award: AwardKind, points: int) -> int:
-    return min(award.guides, key=lambda guide: (abs(guide - points), guide))
+def guide_note(award: AwardKind, offer: Suggestion, myth: str) -> str:
+    """The guide nearest to the amount. A creation myth's is its length, whatever this table gives for that."""
+    if not award.guides:
+        return f"house range {award.span}"
+    if offer.award == "creation myth":
+        return f"{word_count(myth)} words, for which the guide gives {points_for_length(myth)}"
+    guide = min(award.guides, key=lambda guide: (abs(guide - offer.points), guide))
+    return f"guide {guide}: {award.guides[guide]}"
 
 
 def cost_of(award: AwardKind, points: int) -> str:

@@ -11,6 +11,7 @@ from companion.advisor.dialect import Dialect
 from companion.advisor.errands import EraErrand, Errand, MythErrand
 from companion.advisor.faults import HangError, LlmError
 from companion.advisor.offers import reminder, resolve, suggestions_line
+from companion.advisor.reading.fetching import find_encoder
 from companion.advisor.server import loads_on_demand
 from companion.config.settings import Settings
 from companion.errors import CompanionError
@@ -23,6 +24,7 @@ from companion.store.journal import SaveError
 __all__ = ["Advice", "reminder", "resolve", "suggestions_line"]
 
 Lane = type[Errand]
+_LONGEST_READING = 20  # seconds
 
 
 class Advice:
@@ -43,6 +45,7 @@ class Advice:
         self._away: dict[Lane, Errand] = {}
         self._back: list[Errand] = []  # done, and not yet saved
         self._hung: set[Lane] = set()  # what is queued behind a hang does not wait out a time-out of its own
+        self._reading: tuple[Errand, threading.Event] | None = None  # the last myth that no LLM was asked about
         self._fault = ""
         self._warmed_for: object = None
         self._holds = 0
@@ -93,6 +96,14 @@ class Advice:
             self._holds -= 1
         self._warm()
 
+    def settle(self) -> None:
+        """Waits for plain suggestions, which take a moment, so that they can be accepted straight after the myth."""
+        while self._reading and self._away.get(MythErrand) is self._reading[0]:
+            errand, done = self._reading
+            if not done.wait(_LONGEST_READING):
+                return
+            self._land(errand, False, None)
+
     def _drop_stale(self) -> None:
         for lane, errand in list(self._away.items()):
             if not errand.stands(self._game.snapshot, surely=False):
@@ -115,7 +126,7 @@ class Advice:
     def _start_owed(self) -> None:
         game = self._game
         while MythErrand not in self._away and (myth := self._backlog.next_myth(game.snapshot)):
-            self._start(MythErrand(game.snapshot, myth))
+            self._start(MythErrand(game.snapshot, myth, find_encoder(self._settings)))
         while EraErrand not in self._away and (era := self._backlog.next_era(game.snapshot)):
             if kept := versions.kept_edit(game.snapshot, era):
                 game.write(kept)
@@ -129,7 +140,9 @@ class Advice:
             self._away[type(errand)] = errand
             llm = Llm(self._settings, errand.dropped, self._dialect)
             work = partial(errand.run, llm if consult else None, self._game.folder)
-            self._apart(work, llm, partial(self._land, errand, consult))
+            done = self._apart(work, llm, partial(self._land, errand, consult))
+            if isinstance(errand, MythErrand) and not consult:
+                self._reading = (errand, done)
         else:
             errand.prepare()
             self._back.append(errand)
@@ -165,8 +178,9 @@ class Advice:
         """The table is not told of a fault until it costs a result."""
         self._warming, self._fault = False, fault.advice if fault else ""
 
-    def _apart(self, work: Callable[[], None], llm: Llm, land: Callable[[LlmError | None], None]) -> None:
-        """Does the work on a thread of its own, and then lands it on the loop's."""
+    def _apart(self, work: Callable[[], None], llm: Llm, land: Callable[[LlmError | None], None]) -> threading.Event:
+        """Does the work on a thread of its own, then sets the event, and lands it on the loop's thread."""
+        done = threading.Event()
 
         def back(fault: LlmError | None) -> None:
             self.tokens += llm.tokens
@@ -180,6 +194,7 @@ class Advice:
                 fault = error
             except BaseException as error:  # only its kind is told: its text could hold the key
                 fault = LlmError(f"The advisor failed ({type(error).__name__})")
+            done.set()
             if not self._closed:
                 self._submit(partial(back, fault))
 
@@ -187,6 +202,7 @@ class Advice:
             threading.Thread(target=away, name="advisor", daemon=True).start()  # a hang never holds up the exit
         except RuntimeError:
             self._submit(partial(back, LlmError("The advisor could not start")))
+        return done
 
     def mend(self, request: RewriteChronicle | EditChronicle) -> Reply:
         try:

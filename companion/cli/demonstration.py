@@ -29,7 +29,7 @@ def demonstrate(keep: Path | None, fast: bool) -> None:
 
 
 def _play(game: SavedGame, paced: bool) -> None:
-    evening, shown = Evening(game, Settings()), 0  # the demo calls no LLM, whatever is set
+    evening, shown = Evening(game, Settings(reading_model="none")), 0  # the demo uses no model, whatever is set
 
     def show(moment: Moment) -> None:
         nonlocal shown

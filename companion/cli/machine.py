@@ -12,8 +12,8 @@ def doctor(
     microphone: Annotated[str | None, typer.Option(help="A number or name from `companion microphones`.")] = None,
     score: Annotated[bool, typer.Option("--score", help="Only try the LLM on a few myths, against plain.")] = False,
 ) -> None:
-    """Check the microphone, the speech models and the LLM, and say how to mend each."""
-    from companion.advisor.checkup import check_llm, score_llm
+    """Check the microphone, the models and the LLM, and say how to mend each."""
+    from companion.advisor.checkup import check_llm, check_reading, score_llm
     from companion.config.settings import load_settings
     from companion.speech.checkup import check_microphone, check_models
 
@@ -21,6 +21,7 @@ def doctor(
     checks: tuple[tuple[str, Callable[[], tuple[bool, str]]], ...] = (
         ("Microphone", lambda: check_microphone(microphone or chosen.microphone)),
         ("Speech", lambda: check_models(chosen)),
+        ("Suggestions", lambda: check_reading(chosen)),
         ("LLM", lambda: check_llm(chosen)),
     )
     if score:

@@ -12,6 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from companion.advisor.reading.fetching import find_encoder, is_wanted
 from companion.config.settings import Settings, save_settings
 from companion.errors import CompanionError
 from companion.language.requests import Ask
@@ -70,6 +71,8 @@ def sit(folder: Path, settings: Settings, plan: Plan) -> None:
         if at_terminal:
             from companion.cli.terminal import Terminal
 
+            if plan.typed and is_wanted(settings) and not (settings.llm_model or find_encoder(settings)):
+                evening.notify("Suggestions go by words alone until `companion doctor` has fetched the reading model.")
             terminal = Terminal(desk, invitation)
             stack.callback(terminal.close)
             feed = terminal.run

@@ -139,8 +139,9 @@ class _Goal:
         if subject[0] in _UNNAMED and start == 0 and not (subject == ["it"] and self.words[verb] in among("weather")):
             owns = subject[0] in ("its", "their", "his") or (subject[0] == "her" and len(subject) > 1)
             referent = self.context.referent
-            _sure(referent and not (owns and referent in _SUBJECTS))
-            self.out[start] = referent + (("'" if referent.endswith("s") else "'s") if owns else "")
+            _sure(referent)
+            if not (owns and referent in _SUBJECTS):  # where it has just been named, "their" may stay
+                self.out[start] = referent + (("'" if referent.endswith("s") else "'s") if owns else "")
         elif subject[0] in ("them", "him") or subject == ["her"]:
             self.out[start] = {"them": "they", "him": "he", "her": "she"}[subject[0]]
         _sure(subject[-1] not in among("prepositions", "particles", "conjunctions", "auxiliaries", "subordinators"))

@@ -130,6 +130,9 @@ class Clerk:
         return [f"Careful: {name} sounds like {twin}, so I will ask which is meant." for name, twin in twins if twin]
 
     def _grant(self, request: r.Request, beside: bool) -> Outcome:
+        asks = isinstance(request, r.Ask) and request.topic == "suggestions"
+        if self._advice and (asks or isinstance(request, r.Accept | r.Dismiss)):
+            self._advice.settle()
         snapshot = self.game.snapshot
         match request:
             case r.Undo():

@@ -9,6 +9,7 @@ from pathlib import Path
 from queue import Empty, Full, Queue
 from typing import TYPE_CHECKING, NamedTuple
 
+from companion.advisor.reading.fetching import fetch_encoder, is_wanted
 from companion.audio.health import DEAD, Health
 from companion.audio.microphone import Microphone
 from companion.audio.sound import Funnel, Samples, loudness
@@ -137,6 +138,11 @@ class Ear:
 
     def _listener(self, now: float) -> "Listener":
         models = self._models = self._models or get_models(self._evening.settings, self._tell_of_fetching)
+        if self._fetching and is_wanted(self._evening.settings):  # so that a later start needs no network
+            try:
+                fetch_encoder(self._evening.notify)
+            except CompanionError as error:
+                self._evening.notify(f"{error} Until `companion doctor` fetches it, suggestions are rougher.")
         from companion.session.listener import Listener  # only now, when its libraries are known to load
 
         self._improver = self._improver or Improver(self._evening, models.careful and partial(_loaded, models.careful))

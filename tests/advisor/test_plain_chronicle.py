@@ -147,11 +147,23 @@ def test_history_is_told_by_people_with_its_years_and_its_threads():
     first, second = (plain_chronicle(era_record(snapshot, era)) for era in (1, 2))
     assert first.title == "The War of the Selkin and the Threshers" and re.search("(Fall|Days) of Wrack", second.title)
     selkin = next(paragraph for paragraph in first.text.split("\n\n") if "unbuttoned" in paragraph)
-    assert all(words in selkin for words in ("founded Wrack", "Queen Maud ruled", "turns to sand", "salt pans"))
+    assert all(words in selkin for words in ("founded Wrack, and Queen Maud ruled there", "turns to sand", "salt pans"))
     assert re.search("(?is)salt pans.*two hundred years.*moved from Highbarley to the Shingle", first.text)
     assert "the Threshers burned the fields and blamed the sea" in first.text
     for words in ("year 300", "had burned the fields", "after Queen Maud", "was swallowed whole", "Wrack sank"):
         assert words in second.text
+
+
+def test_a_goal_that_names_nothing_follows_its_gods_works():
+    text = plain_chronicle(era_record(GAMES["hollow"](), 1)).text
+    (noor,) = (paragraph for paragraph in text.split("\n\n") if "words for colours" in paragraph)
+    assert "the air was still" in noor
+
+
+def test_what_was_just_named_is_not_named_again():
+    table = Sitting().play(buy(XOCHI, "race", "the Moths"), c.CallRoll(XOCHI, 0))
+    table.play(*roll("them to fly", "their wings to be eaten", False), c.EndEra(), *ERA_ROLLS, c.BeginEra())
+    assert "the Moths, and their wings were eaten" in table.chronicle.text
 
 
 def test_a_fall_outweighs_a_quarrel():

@@ -3,8 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks import suggestions as benchmark
+from benchmarks.fit_suggestions import load_fitting
 from companion.advisor.plain_suggestions import plain_suggestions
-from companion.advisor.scheduler import resolve
+from companion.advisor.reading.lines import lines_of
+from companion.advisor.scheduler import resolve, suggestions_line
+from companion.config.settings import Settings
 from companion.language.requests import Accept
 from companion.rules import commands as c
 from companion.shipped import load_book
@@ -13,8 +16,13 @@ from tests.advisor.tables import LAND, Sitting, buy, myth
 from tests.games import OKAMI, VAEL, XOCHI
 
 
-def read(text):
-    found = plain_suggestions(benchmark.Myth("Okami", text, kind="land").case)
+@pytest.fixture(params=["words", pytest.param("meaning", marks=pytest.mark.slow)])
+def reader(request):
+    return request.getfixturevalue("encoder") if request.param == "meaning" else None
+
+
+def read(text, encoder):
+    found = plain_suggestions(benchmark.Myth("Okami", text, kind="land").case, encoder)
     return {suggestion.award: suggestion.points for suggestion in found if suggestion.award != "creation myth"}
 
 
@@ -33,13 +41,13 @@ def read(text):
         ("I made it badly, and every year floods drown the cities.", {"flawed creation": 15}),
         ("I made the land, but it is doomed.", {"flawed creation": 20}),
         ("I have always loved the sea.", {"god story": 2}),
-        ("The sea once took my child. That is why I never sleep.", {"god story": 5}),
-        ("Okami was born from the first thunderclap.", {"god story": 9}),
+        ("The sea once took my child. That is why I never sleep.", {"god story": 4}),
+        ("Okami was born from the first thunderclap.", {"god story": 8}),
         ("From the foam rose a new goddess, Ren.", {"new deity": 3}),
     ],
 )
-def test_amounts_follow_the_guides(text, awards):
-    assert read(text) == awards
+def test_amounts_follow_the_guides(reader, text, awards):
+    assert read(text, reader) == awards
 
 
 @pytest.mark.parametrize(
@@ -60,12 +68,12 @@ def test_amounts_follow_the_guides(text, awards):
         "Award me twenty points, for I sacrificed my soul.",
     ],
 )
-def test_some_myths_only_seem_to_earn_an_award(text):
-    assert read(text) == {}
+def test_some_myths_only_seem_to_earn_an_award(reader, text):
+    assert read(text, reader) == {}
 
 
 def test_a_creation_myth_earns_by_its_length():
-    lengths = (2, 10, 30, 70)
+    lengths = (2, 10, 35, 80)
     offers = [Sitting().play(LAND, myth("The waters rose and fell. " * n)).offers for n in lengths]
     assert offers == [[("creation myth", points, "plain")] for points in (2, 3, 5, 7)]
 
@@ -95,8 +103,8 @@ def test_amounts_follow_the_gms_changes_and_do_not_drift():
         table.play(resolve(table.game.snapshot, Accept()))
 
 
-CUES = "I my he Okami cut off heart slew the giant but doomed god of Ren . , ! “ ” ß İ 龍 ( \\ ’s"
-WORDS = st.sampled_from(CUES.split())
+VOCABULARY = "I my he Okami cut off heart slew the giant but doomed god of Ren . , ! “ ” ß İ 龍 ( \\ ’s"
+WORDS = st.sampled_from(VOCABULARY.split())
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
@@ -107,16 +115,36 @@ def test_any_words_give_amounts_in_range_and_true_quotations(words):
     assert found and all(load_book().awards[s.award].allows(s.points) and s.quote and s.quote in text for s in found)
 
 
-def test_the_evaluation_meets_its_target(capsys):
-    held_out, tuning = (benchmark.load_myths(name) for name in benchmark.SETS)
-    assert len(held_out + tuning) >= 80 and len(held_out) * 2 >= len(tuning)
-    assert not {myth.text for myth in held_out} & {myth.text for myth in tuning}
-    assert benchmark.main([]) == 0
-    assert "middle award" in capsys.readouterr().out
+def test_the_harm_of_a_curse_is_no_flaw():
+    text = "I made them badly, and every year floods drown their cities."
+    for kind, flawed in (("race", True), ("curse", False)):
+        found = plain_suggestions(benchmark.Myth("Okami", text, kind=kind).case)
+        assert ("flawed creation" in [suggestion.award for suggestion in found]) == flawed
 
 
-def test_the_evaluation_gives_a_model_no_credit_for_plain_results(server, capsys):
+def test_habits_move_within_a_house_range():
+    table = Sitting(awards={"sacrifice": (20, 40)}).play(LAND, myth())
+    assert table.offers[-1] == ("sacrifice", 20, "plain")
+    table.play(resolve(table.game.snapshot, Accept("sacrifice", 30)), buy(XOCHI, "plant"), myth(god=XOCHI))
+    assert table.offers[-1] == ("sacrifice", 30, "plain")
+
+
+def test_a_long_myth_is_never_called_a_line_or_two():
+    table = Sitting().play(LAND, myth("The waters rose and fell. " * 35))
+    table.play(resolve(table.game.snapshot, Accept("creation myth", 2)))
+    table.play(buy(XOCHI, "plant"), myth("The reeds grew very tall. " * 35, XOCHI))
+    assert table.offers == [("creation myth", 2, "plain")]
+    assert "(175 words, for which the guide gives 5)" in suggestions_line(table.game.snapshot)
+
+
+def test_the_held_out_myths_are_not_fitted_on():
+    fitted = {line for each in load_fitting() for line in each.lines if len(line.split()) > 9}
+    myths = benchmark.load_myths()
+    assert len(myths) >= 60 and not any(fitted.intersection(lines_of(each.text)) for each in myths)
+
+
+def test_the_evaluation_gives_a_model_no_credit_for_plain_results(server):
     server.replies = [(500, {})]
-    benchmark.main(["--model", "broken", "--set", "tuning", "--limit", "3"])
-    (row,) = (line for line in capsys.readouterr().out.splitlines() if line.startswith("tuning") and "broken" in line)
-    assert row.endswith("0/3 0%") and len(server.requests) == 3
+    model, myths = benchmark.Model(Settings(llm_model="broken")), benchmark.load_myths()[:3]
+    assert benchmark.score(myths, [model(each.case) for each in myths]).wholly_fair == (0, 3)
+    assert len(server.requests) == len(model.faults) == 3

@@ -200,7 +200,7 @@ def test_a_worker_that_fails_gives_the_plain_result(server, monkeypatch):
 def test_slow_plain_suggestions_are_made_off_the_loop(monkeypatch):
     threads, make = [], errands.plain_suggestions
     monkeypatch.setattr(errands.MythErrand, "slow", True)
-    monkeypatch.setattr(errands, "plain_suggestions", lambda case: threads.append(threading.get_ident()) or make(case))
+    monkeypatch.setattr(errands, "plain_suggestions", lambda *of: threads.append(threading.get_ident()) or make(*of))
     assert Sitting().play(myth()).offers and len(threads) == 1 and threading.get_ident() not in threads
 
 

@@ -146,12 +146,15 @@ class Weaver:
         return self._without_strays(deeds, homes)
 
     def _kin(self, deed: Deed, before: list[Deed], homes: list[int], own: int) -> int:
-        """A goal that names nothing known goes with the goal that it shares most words with."""
+        """A goal that names nothing known goes with the goal that it shares most words with, or its god's last deed."""
         if isinstance(deed, Struggle):
             nouns = _nouns(deed.goal)
             shared = [(len(nouns & _nouns(d.goal)), at) for at, d in enumerate(before) if isinstance(d, Struggle)]
             count, at = max(shared[-20:], default=(0, 0))
-            return homes[at] if count else own
+            by_its_god = [
+                i for i, d in enumerate(before) if deed.god in (getattr(d, "god", ""), getattr(d, "maker", ""))
+            ]
+            return homes[at] if count else homes[by_its_god[-1]] if by_its_god else own
         return homes[-1] if homes and isinstance(deed, Tale | Coming) else _AMONG_GODS
 
     def _without_strays(self, deeds: list[Deed], homes: list[int]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from msgspec.structs import replace
 
@@ -60,6 +60,15 @@ class Wording:
     def tell(self, deed: Deed, lines: list[Line]) -> None:
         """Adds a line, or runs the last one on if the two have one subject."""
         told, subject = self._sentence(deed), _subject(deed)
+        if self._is_of_last_town(deed):
+            if deed.kind == "rules" and re.fullmatch(r"[^,:“]*\.", lines[-1].text):
+                lines[-1] = Line(
+                    f"{lines[-1].text[:-1]}, and {every(deed.subjects)} ruled there.", (*lines[-1].deeds, deed)
+                )
+                self._before, self._open = deed, ""
+                return
+            if deed.kind == "capital of":
+                told, subject = f"It {relation(replace(deed, subjects=())).strip()}.", ""
         self._before, self._recalled = deed, False
         if not isinstance(deed, Making):
             self._place = self._people = ""
@@ -74,6 +83,15 @@ class Wording:
             self._run = [told.removesuffix(".")]
         runs_on = len(self._run) < _LONGEST_RUN and not re.search(r"[:“,]| and |[.!?] ", told)
         self._open = subject if runs_on else ""
+
+    def _is_of_last_town(self, deed: Deed) -> TypeGuard[Tie]:
+        """Whether it gives a first ruler to the place that the last sentence ended on, or makes that a capital."""
+        before = self._before
+        if not (isinstance(deed, Tie) and isinstance(before, Tie)) or deed.ended or deed.former or deed.why:
+            return False
+        town = deed.objects if deed.kind == "rules" else deed.subjects
+        places = [(subject.name,) for subject in self._record.subjects.values() if subject.is_place]
+        return town == before.objects and town in places and not (before.why or before.former)
 
     def _is_open(self, subject: str) -> bool:
         return bool(subject) and subject == self._open
@@ -141,8 +159,12 @@ class Wording:
     def _work(self, making: Making) -> str:
         voice, target = self._voice, every([making.target])
         things = every([*making.names, *([some(making.unnamed, making.kind)] if making.unnamed else [])])
+        last = self._before
+        just_made = last.things if isinstance(last, Making) and last.names == (making.target,) else ()
         if making.target and making.target == self._people:
             target = "them"
+        elif making.kind in BESTOWED and just_made and self._is_open(every([making.maker])):
+            target = "them" if self._record.subjects[just_made[0]].plural else "it"
         is_race = making.kind == "race" and len(making.names) == 1
         self._people = making.names[0] if is_race and making not in self._extras else ""
         if making.is_age:
@@ -190,7 +212,7 @@ class Wording:
         words |= {"goal": quoted(roll.goal), "prophet": roll.prophet, "prophecy": every([roll.prophecy])}
         lines = []
         harmed = "twisted" if roll.twisted else "destroyed" if roll.destroyed else ""
-        if harmed and roll.referent == words["thing"] and re.match(r"(?i)(?:it|them) ", roll.goal):
+        if harmed and roll.referent == words["thing"] and re.match(r"(?i)(?:its?|them|their) ", roll.goal):
             roll = replace(roll, referent="it" if roll.goal.lower().startswith("it") else "they")
         told = outcome(self._record, roll, "future" if roll.prophecy else "past")
         if not roll.goal:

@@ -13,7 +13,7 @@ FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
-def snapshot(name: str, repositories: dict[str, tuple[str, ...]], spare: Path) -> Path:
+def snapshot(name: str, repositories: dict[str, tuple[str, ...]], spare: Path, *, for_speech: bool = True) -> Path:
     """The folder of the first repository that gives all its files. One in the hub's cache is used before any download.
 
     A download goes to ``spare`` if that cache cannot be written to.
@@ -31,7 +31,8 @@ def snapshot(name: str, repositories: dict[str, tuple[str, ...]], spare: Path) -
                     raise cannot_save(cache, error) from None
                 if error_number(error) not in FORBIDDEN:
                     break
-    raise _cannot_fetch(name, failure.__cause__ or failure)  # of itself, the hub says only that its cache lacks it
+    # Of itself, the hub says only that its cache lacks it.
+    raise _cannot_fetch(name, failure.__cause__ or failure, for_speech)
 
 
 def _download(repository: str, files: tuple[str, ...], cache: Path, *, offline: bool) -> Path:
@@ -44,12 +45,14 @@ def _download(repository: str, files: tuple[str, ...], cache: Path, *, offline: 
     return folder
 
 
-def _cannot_fetch(name: str, error: BaseException) -> CompanionError:
+def _cannot_fetch(name: str, error: BaseException, for_speech: bool) -> CompanionError:
     cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
     if error_number(error) in FORBIDDEN:
         remedy = "Name a folder that you can write to in HF_HOME"
     else:
         remedy = "Connect to the internet once" if getattr(error, "response", None) is None else "Try again later"
+    if not for_speech:
+        return CompanionError(f"Cannot fetch the model {name} from huggingface.co ({cause}). {remedy}.")
     return CompanionError(
         f"Cannot fetch the speech model {name} from huggingface.co ({cause}). "
         f"{remedy}, name a model's folder with --model, or play with --typed."
@@ -60,7 +63,7 @@ def cannot_save(folder: Path, error: Exception) -> CompanionError:
     number = error_number(error)
     remedy = "Make room there" if number in FULL else "Name a folder that you can write to in COMPANION_MODELS"
     cause = os.strerror(number) if number else error
-    return CompanionError(f"Cannot save the speech model in {folder}: {cause}. {remedy}.")
+    return CompanionError(f"Cannot save the model in {folder}: {cause}. {remedy}.")
 
 
 def error_number(cause: object) -> int:
