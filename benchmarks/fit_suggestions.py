@@ -94,7 +94,7 @@ def fit(bags: Sequence[dict[str, float]], alike: Matrix | float, targets: Matrix
             values, rarity = np.array([bags[at][term] for at in rows]), np.log(len(bags) / len(rows)) / 4 + 0.25
             columns[term] = _WORDS_SHARE * rarity**2 * values
             kernel[np.ix_(rows, rows)] += np.outer(columns[term], values)
-    inverse = np.linalg.inv(kernel)
+    inverse = np.asarray(np.linalg.inv(kernel), np.float32)
     weights = inverse @ (targets - targets.mean(axis=0))
     by_term = {term: (column @ weights[holders[term]]).round(2).tolist() for term, column in columns.items()}
     linears = [

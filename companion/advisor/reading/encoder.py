@@ -78,4 +78,4 @@ def _buckets(length: int) -> NDArray[np.int64]:
     ahead = np.arange(length)[None, :] - np.arange(length)[:, None]
     distance = np.abs(ahead)
     far = np.minimum(2 + 2 * np.log2(np.maximum(distance, 1)), 15).astype(np.int64)
-    return np.where(distance < 8, distance, far) + np.where(ahead > 0, 16, 0)
+    return np.asarray(np.where(distance < 8, distance, far) + np.where(ahead > 0, 16, 0))

@@ -7,7 +7,7 @@ from pathlib import Path
 from companion.config.settings import Settings, models_folder
 
 NAME = Settings().reading_model
-FILES = {f"google/{NAME}": ("model.safetensors", "spiece.model")}
+FILES: dict[str, tuple[str, ...]] = {f"google/{NAME}": ("model.safetensors", "spiece.model")}
 
 
 def is_wanted(settings: Settings) -> bool:
