@@ -115,6 +115,7 @@ def test_a_second_player_is_refused_and_a_dead_ones_lock_is_not_in_the_way(tmp_p
         assert play(game, END).turn == 3
 
 
+@pytest.mark.slow
 def test_readers_see_only_whole_entries_during_play(tmp_path):
     saved(tmp_path)
     with SavedGame(tmp_path) as game:

@@ -57,6 +57,7 @@ def test_a_sound_game_is_left_alone(tmp_path):
     assert files(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_the_command_line_names_the_damage_and_repairs_it(tmp_path):
     change_line(saved(tmp_path, *EVENING), 3, wrecked)
     refused = running.run("status", tmp_path)
