@@ -10,7 +10,7 @@ from companion.export.standings import Standings
 from companion.lore.codex import Codex, grouped
 from companion.lore.events import Happening, as_history, kind_of, passage_title, roll_title, source, year_of
 from companion.lore.hooks import hooks
-from companion.lore.lines import Key, Line, Link, era_link, joined
+from companion.lore.lines import Key, Line, Link, dated, era_link, joined
 from companion.lore.pages import Fact, headline, page, sentence
 from companion.lore.peoples import Portrait, today
 from companion.lore.relations import LABELS
@@ -63,7 +63,10 @@ class Writer:
         for thing, gist, facts, lately in portraits:
             yield f"### {self._line([self._codex.link('thing', thing.id)])}"
             yield prose(gist)
-            yield self._facts([*facts, *(Fact("Lately", happening.line) for happening in lately)])
+            told: Iterator[Line] = (
+                [*sentence(x.line), " (", *dated(x.era, year_of(self._codex, x)), ")"] for x in lately
+            )
+            yield self._facts([*facts, *(Fact("Lately", line) for line in told)])
 
     def _words(self, text: str) -> Iterator[str]:
         """Links come after the words, which stay exactly as they were told."""

@@ -89,7 +89,7 @@ def offered_names(state: State) -> list[Offer]:
     """From the latest passages, oldest first, each name once."""
     offers: dict[str, Offer] = {}
     for offer in _offers(state):
-        key = name_key(offer.entry.name)
-        if not any(key in map(name_key, (other.entry.name, *other.entry.name.split())) for other in offers.values()):
-            offers[key] = offer
+        words = set(map(name_key, offer.entry.name.split())) - {"the"}
+        if not any(words <= set(map(name_key, other.entry.name.split())) for other in offers.values()):
+            offers[name_key(offer.entry.name)] = offer
     return list(offers.values())

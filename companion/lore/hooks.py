@@ -74,7 +74,7 @@ def _who_cares(codex: Codex, touched: Iterable[Key]) -> list[Link]:
         for x in things
         if x.kind in ("race", "civilization", "organisation", "hero") or x.entry in ("person", "group")
     ]
-    near = [x.id if is_place(x) else codex.lands[x.id] for x in things if x not in living]
+    near = [id for x in things if x not in living for id in (x.id if is_place(x) else None, codex.lands[x.id])]
     own = [member for x in things for member in household(codex, ("thing", x.id))]
     found = keys("thing", *(x.id for x in living))
     found += [tie.subject.key for tie in ties_of(codex, own, "rules", side=1)]

@@ -75,6 +75,8 @@ def history_lines(before: State, after: State, events: Sequence[e.Event]) -> lis
 
 
 def names_on_offer(state: State, passage: int | None = None) -> str:
-    """Those of one passage, or all. Empty if there are none."""
-    names = [offer.entry.name for offer in offered_names(state) if passage in (None, offer.passage)]
-    return f'New names: {listed(names)}. Say "add those names" to make them entries.' if names else ""
+    """All of them, or nothing if there are none, or none from this passage."""
+    offers = offered_names(state)
+    if not any(passage in (None, offer.passage) for offer in offers):
+        return ""
+    return f'New names: {listed(offer.entry.name for offer in offers)}. Say "add those names" to make them entries.'
