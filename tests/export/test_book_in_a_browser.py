@@ -46,6 +46,7 @@ def test_it_prints_with_a_title_page_and_no_blank_one(browser, tmp_path, paper):
     pages = [" ".join(page.split()) for page in printed.split("\f")[:-1]]
     assert "Verdance" in pages[0]
     assert "Threads Left Open" in pages[0]  # the contents
-    assert "Then rain fell." in pages[1]
+    assert ("The World Today" in pages[1], "The Chronicles" in pages[1]) == (True, False)
+    assert "Then rain fell." in pages[2]
     assert any(MYTH in page for page in pages)
     assert min(map(len, pages)) > 100
