@@ -1,6 +1,7 @@
 from itertools import product
 
 import pytest
+from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.rules import commands as c
@@ -108,7 +109,7 @@ def test_S10_a_settled_roll_is_closed_to_meddlers():
 def test_S10_cancelling_gives_meddlers_back():
     before = six_things().state
     evening = thrown().play(c.Meddle(XOCHI, TOCK, "god"), c.Throw(1), c.Meddle(VAEL, QUILL, "god"), c.CancelRoll())
-    assert evening.state == before
+    assert replace(evening.state, moment=before.moment) == before  # the count of events goes on
 
 
 def test_S10_a_cancelled_era_roll_opens_afresh():
