@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from companion.config.book import load_book
 from companion.language.cast import Cast, fixed_names
 from companion.language.free.crf import ASIDE, PLAIN
 from companion.language.free.vocabulary import vocabulary
@@ -13,7 +14,7 @@ from companion.language.nouns import noun_list
 from companion.rules.setup import Seat, Setup
 from companion.rules.wording import plural
 from companion.session.table import Table
-from companion.shipped import load_book, shipped
+from companion.shipped import shipped
 from companion.store.game import Game, header_for
 from companion.store.snapshot import opening
 

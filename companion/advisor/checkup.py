@@ -14,9 +14,10 @@ from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.prompts import check_prompts
 from companion.advisor.reading.fetching import fetch_encoder, find_encoder, is_wanted
 from companion.advisor.server import loads_on_demand, server_name, server_url
+from companion.config.book import load_book
 from companion.config.settings import Settings
 from companion.errors import CompanionError
-from companion.shipped import load_book, shipped
+from companion.shipped import shipped
 from companion.store.entries import Suggestion
 
 _MYTH = "The sea was empty. I cut off my left hand and dropped it in, and it became the Reach."

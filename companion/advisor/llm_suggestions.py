@@ -12,9 +12,9 @@ from companion.advisor.dialect import Wish
 from companion.advisor.faults import LlmError, TooLongError
 from companion.advisor.prompts import prompt
 from companion.advisor.sentences import opening_words, word_count
+from companion.config.book import load_book
 from companion.rules.decide.awards import GOD_SLAYING
 from companion.rules.limits import LONGEST_NAME
-from companion.shipped import load_book
 from companion.store.entries import Suggestion
 
 _PRECEDENTS = 10

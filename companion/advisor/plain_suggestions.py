@@ -8,8 +8,8 @@ from companion.advisor.case import Case, Precedent, Told
 from companion.advisor.reading import read_myth, weigh
 from companion.advisor.reading.lines import LONGEST_QUOTE, lines_of, new_name
 from companion.advisor.sentences import opening_words, word_count
+from companion.config.book import load_book
 from companion.rules.decide.awards import GOD_SLAYING
-from companion.shipped import load_book
 from companion.store.entries import Suggestion
 
 _LENGTHS = (36, 90, 160, 260, 360)  # the words at which a creation myth earns one more than 2

@@ -1,1 +1,1 @@
-"""What users set: this computer's settings, and the table file."""
+"""What users set: this computer's settings, the table file, and its house rules over the book's."""

@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
+from companion.config.book import load_book
 from companion.language.numbers import ORDINALS, in_words
 from companion.language.sounds import bare, code, name_codes, sound_key
 from companion.rules.pieces import Thing
 from companion.rules.state import State
 from companion.rules.wording import name_key, plural
-from companion.shipped import load_book
 from companion.store.snapshot import Snapshot
 
 T = TypeVar("T")

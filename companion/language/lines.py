@@ -16,7 +16,7 @@ from companion.language.cast import Lexicon, Name, sounds_of
 from companion.language.grammar import grammar
 from companion.language.numbers import is_number, read_number
 from companion.language.sounds import code, codes
-from companion.language.tokens import Token, between, tokenize
+from companion.language.tokens import HESITATIONS, Token, between, tokenize
 from companion.rules.wording import name_key
 
 FREE_SLOTS = ("name", "proper", "text", "rest")
@@ -26,7 +26,6 @@ _SWALLOWED = frozenset({"a", "an", "the", "to", "of", "s", "and", "is", "in", "i
 _ALIKE = frozenset({("end", "and"), ("in", "and")})  # unstressed, they are one sound
 _NAMING = frozenset({"called", "named"})
 _DANGLING = _NAMING | {"the", "a", "an", "and", "of", "for", "in", "to", "with", "it", "minus", "negative"}
-HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm", "hmm"})
 _RESUMING = frozenset({"and", "but", "while", "whereas", "my", "to", "with", "in"})
 _LONGEST_NAME = 30  # words
 _MOST_JOINTS = 40

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from companion.rules.wording import unaccented
 
+HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm", "hmm"})
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "st", "mt", "vs"})
 _PIECE = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)|\d+\.\d+|(?<![\w-])-\d+|\d+|w+")
 _STOP = re.compile(r"[?!。]|(?<!\.)\.\.?(?!\.)")  # no sentence ends before the first

@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from companion.language.grammar import grammar
-from companion.language.lines import HESITATIONS
 from companion.language.sounds import code
-from companion.language.tokens import first_sentence, tokenize, words_of
+from companion.language.tokens import HESITATIONS, first_sentence, tokenize, words_of
 
 _PAUSES = " ,.:;!?—–-…"
 _REACH = 200  # characters; only a few fillers may come first

@@ -6,6 +6,7 @@ from itertools import groupby, islice
 
 from msgspec.structs import replace
 
+from companion.config.book import load_book
 from companion.lore.codex import Codex, grouped
 from companion.lore.likeness import covers_of, figure_of, form_in_myth, form_of, kind_of
 from companion.picture.world import (
@@ -24,7 +25,6 @@ from companion.picture.world import (
     World,
 )
 from companion.rules.history import BEARINGS, HOMES, WITHIN
-from companion.shipped import load_book
 from companion.store import lore_records as r
 
 _SAME_BREATH = 4  # events: what is said of a thing this soon after its making tells where to draw it

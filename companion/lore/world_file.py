@@ -9,11 +9,11 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import asdict
 
+from companion.config.book import load_book
 from companion.config.table_values import nearest
 from companion.errors import CompanionError
 from companion.files import printable, read_text
 from companion.rules.limits import LONGEST_NAME, MOST_POINTS
-from companion.shipped import load_book
 from companion.store import lore_records as r
 
 MARK = "table-companion-world"

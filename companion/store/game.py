@@ -9,11 +9,11 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
+from companion.config.book import load_book
 from companion.errors import CompanionError
 from companion.rules.decide import Refusal, begin
 from companion.rules.decide.seats import empty_state
 from companion.rules.setup import Setup
-from companion.shipped import load_book
 from companion.store import journal
 from companion.store.entries import FORMAT, Body, Entry, Header
 from companion.store.erasing import Erasure, erase_last_words

@@ -7,11 +7,11 @@ from msgspec.structs import asdict, replace
 from pyrsistent import pmap, pset
 from pyrsistent.typing import PMap, PSet
 
+from companion.config.book import load_book
 from companion.rules import events as e
 from companion.rules.apply import apply
 from companion.rules.decide.seats import empty_state
 from companion.rules.state import State
-from companion.shipped import load_book
 from companion.store import entries as j
 from companion.store.stack import Stack
 

@@ -11,8 +11,9 @@ from companion.advisor.chronicle.excerpts import excerpts
 from companion.advisor.chronicle.plain import MOST_WORDS, plain_chronicle
 from companion.advisor.chronicle.record import era_record
 from companion.advisor.tones import plain_tone, tone_names
+from companion.config.book import load_book
 from companion.rules import commands as c
-from companion.shipped import load_book, shipped
+from companion.shipped import shipped
 from companion.store.entries import Undone
 from tests.advisor.tables import AN_ERA, ERA_ROLLS, HAPPENED, LAND, LOST, Sitting, buy, myth, roll
 from tests.games import OKAMI, VAEL, XOCHI

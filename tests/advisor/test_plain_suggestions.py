@@ -7,10 +7,10 @@ from benchmarks.fit_suggestions import load_fitting
 from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.reading.lines import lines_of
 from companion.advisor.scheduler import resolve, suggestions_line
+from companion.config.book import load_book
 from companion.config.settings import Settings
 from companion.language.requests import Accept
 from companion.rules import commands as c
-from companion.shipped import load_book
 from companion.store.advice import waiting_suggestions
 from tests.advisor.tables import LAND, Sitting, buy, myth
 from tests.games import OKAMI, VAEL, XOCHI

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.config.book import load_book
 from companion.config.table_file import LARGEST_TABLE_FILE, read_table_file, setup_from
 from companion.errors import CompanionError
 from companion.rules.setup import OldThing, Seat, Setup
-from companion.shipped import load_book
 from companion.store.game import header_for
 
 CLEAN = """\

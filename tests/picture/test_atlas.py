@@ -8,6 +8,7 @@ import pytest
 import shapely
 
 from benchmarks.atlases import Telling, first_morning, two_eras
+from companion.config.book import load_book
 from companion.errors import CompanionError
 from companion.export.atlas import write_map
 from companion.export.book import book
@@ -21,7 +22,7 @@ from companion.picture.symbols import drawings, figure
 from companion.picture.world import FORMS
 from companion.rules import commands as c
 from companion.rules.setup import Seat, Setup
-from companion.shipped import load_book, shipped
+from companion.shipped import shipped
 from companion.store.game import header_for
 from companion.store.snapshot import opening
 

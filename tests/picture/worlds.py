@@ -3,7 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
-from companion.shipped import load_book
+from companion.config.book import load_book
 
 GODS = ("Okami", "Xochi", "Vael", "Brannoch", "Ishara", "Tamsin", "Orrery", "Nyx")
 _FIRST = (

@@ -1,7 +1,7 @@
 import pytest
 
+from companion.config.book import load_book
 from companion.rules import commands as c
-from companion.shipped import load_book
 from tests.games import OKAMI, SEATS, VAEL, XOCHI
 from tests.rules.playing import END, Evening, award, buy
 

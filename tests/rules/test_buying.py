@@ -1,9 +1,9 @@
 import pytest
 
+from companion.config.book import load_book
 from companion.errors import CompanionError
 from companion.rules import commands as c
 from companion.rules.setup import OldThing, Seat
-from companion.shipped import load_book
 from tests.games import OKAMI, VAEL, XOCHI
 from tests.rules.chance import OLD_WORLD
 from tests.rules.playing import END, Evening, award, buy

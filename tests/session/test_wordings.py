@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.shipped import load_book
+from companion.config.book import load_book
 from tests.session.talking import DICE, GOALS, ROLL, bought, say, seated, status
 
 KINDS = [(name, form) for name, kind in load_book().kinds.items() for form in (name, *kind.also)]

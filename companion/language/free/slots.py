@@ -8,12 +8,12 @@ from companion.language.cast import Cast, fixed_names
 from companion.language.free.crf import ASIDE, PLAIN
 from companion.language.free.lexicon import NAME_SLOTS, Lexed, Match, Unit, by_sound, named
 from companion.language.free.vocabulary import slot_of, vocabulary
-from companion.language.lines import HESITATIONS, Fill
+from companion.language.lines import Fill
 from companion.language.matching import Taken
 from companion.language.nouns import noun_in
 from companion.language.orders.context import last_god, last_thing
 from companion.language.sounds import code
-from companion.language.tokens import between
+from companion.language.tokens import HESITATIONS, between
 from companion.rules.pieces import CREATURES, PLACES
 
 _FIRST_PERSON = frozenset({"i", "me", "my", "we", "us", "our", "myself"})
