@@ -55,7 +55,8 @@ def whitening(groups: list[Numbers]) -> Fitted:
     _, sizes, directions = np.linalg.svd(within / deviation, full_matrices=False)
     kept = 1 / np.sqrt(_SHRINKAGE + sizes**2 / len(within))
     damping = 1 - kept[:_DIRECTIONS] / kept[_DIRECTIONS]
-    return Fitted(np.concatenate(groups).mean(axis=0), deviation, directions[:_DIRECTIONS], damping, np.zeros(0))
+    odds = np.zeros(0, np.float32)  # fitted afterwards
+    return Fitted(np.concatenate(groups).mean(axis=0), deviation, directions[:_DIRECTIONS], damping, odds)
 
 
 def _trials(material: Material, printer: Voiceprinter, fit: Fitted) -> Iterator[tuple[Numbers, int]]:

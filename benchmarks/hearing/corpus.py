@@ -132,10 +132,10 @@ class Corpus:
                 yield self._sample(
                     f"crowd, {noise_db} dB", str(voice), before, line, self._saying(line, voice), noise_db
                 )
-        for number, (script, voice) in enumerate(zip(fitting_scripts(seed=1), cycle(PIPER))):
+        for number, (script, piper) in enumerate(zip(fitting_scripts(seed=1), cycle(PIPER))):
             for at, line in list(enumerate(script.lines))[number % 2 :: 2]:
                 before = scene(script.table, *script.lines[:at])
-                yield self._sample("piper", f"{number} {at}", before, line, self._saying(line, voice))
+                yield self._sample("piper", f"{number} {at}", before, line, self._saying(line, piper))
 
     def _pieces(self) -> Iterator[Sample]:
         """Commands that a pause cuts in two, and commands with talk before or after them."""
@@ -164,9 +164,10 @@ class Corpus:
         for at, (line, voice) in enumerate(zip(self.table_talk(), cycle(PIPER))):
             yield self._sample("table talk", str(at), next(scenes), "", self._saying(line, voice))
         for at, line in enumerate(lines_of("talk")):
-            for turn, (state, voice) in enumerate(zip(_ALIKE, cycle([_TALK_VOICE + at, *PIPER]))):
+            voices: list[int | str] = [_TALK_VOICE + at, *PIPER]
+            for turn, (state, other) in enumerate(zip(_ALIKE, cycle(voices))):
                 scenes_here = self._scenes[(at + turn) % 4]
-                yield self._sample("near misses", f"{at} {state}", scenes_here[state], "", self._saying(line, voice))
+                yield self._sample("near misses", f"{at} {state}", scenes_here[state], "", self._saying(line, other))
         for path, row in self._material.people("speakers")[::2]:
             if not is_held_out(row["speaker"]):
                 yield self._sample("real talk", path.stem, next(scenes), "", partial(_opening, path))

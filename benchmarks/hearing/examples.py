@@ -118,9 +118,9 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
     """``model``'s recorded transcripts show how words are misheard."""
     data = tomllib.loads((GAMES / "lines.toml").read_text("utf-8"))
     for part in data["scenes"]:
-        at = scene(data["table"], *data["world"], *part.get("before", ()))
+        here = scene(data["table"], *data["world"], *part.get("before", ()))
         for said, means in part["rows"]:
-            examples = _written("rows", said, means, at, typed=part.get("typed", True))
+            examples = _written("rows", said, means, here, typed=part.get("typed", True))
             for example in examples:
                 sign = part.get("speaker")
                 yield _said_by(example, sign, _OF_A_ROW) if sign else example._replace(weight=_OF_A_ROW)
@@ -136,8 +136,8 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
         if plainly(line, card.grammar()).meaning:
             yield from _written("phrase card", line, line, card)
     scenes = list(waiting(scripts[0]).values())
-    for line, at in zip(Corpus(material).table_talk(), cycle(scenes)):
-        yield from _written("table talk", line, "talk", at)
+    for line, here in zip(Corpus(material).table_talk(), cycle(scenes)):
+        yield from _written("table talk", line, "talk", here)
     for line in lines_of("talk"):
         yield from (example for at in scenes for example in _written("near misses", line, "talk", at))
     for at, line in enumerate(Corpus(material).table_talk()[::2]):

@@ -43,7 +43,7 @@ class Dialogue:
         if not isinstance(first, Create):
             return meaning
         first = replace(first, names=tuple(self.spellings.get(name, name) for name in first.names))
-        return Several((first, *others)) if isinstance(meaning, Several) else first  # type: ignore[arg-type]
+        return Several((first, *others)) if isinstance(meaning, Several) else first
 
 
 class Dialogues(defaultdict[str, Dialogue]):

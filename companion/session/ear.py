@@ -145,7 +145,8 @@ class Ear:
                 self._evening.notify(f"{error} Until `companion doctor` fetches it, suggestions are rougher.")
         from companion.session.listener import Listener  # only now, when its libraries are known to load
 
-        self._improver = self._improver or Improver(self._evening, models.careful and partial(_loaded, models.careful))
+        load_careful = partial(_loaded, models.careful) if models.careful else None
+        self._improver = self._improver or Improver(self._evening, load_careful)
         return Listener(self._evening, _loaded(models.quick), self._improver, now)
 
     def _tell_of_fetching(self, text: str) -> None:

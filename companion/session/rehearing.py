@@ -42,7 +42,7 @@ def reheard_passage(heard: Recognition, grammar: Moves, draft: str) -> str:
     earlier = " ".join(passage.text.split()[-_EARLIER_WORDS:]) if passage else ""
     names = list(dict.fromkeys([*names_like(draft, grammar.state), *reversed(names_for(grammar.state, True))]))[::-1]
     primed = heard.prompted(f"{', '.join(names)}. {earlier}".strip())
-    rest, told = with_known_names(primed, primed.dictate(), names, draft, earlier), []
+    rest, told = with_known_names(primed, primed.dictate(), names, draft, earlier), list[str]()
     while rest and (head := grammar.parse(rest, by_sound=False)[0]).intent == TALK and head.head:
         if waking(head.text, grammar.wake_word) and not waking(draft[len(" ".join(told)) :], grammar.wake_word):
             break

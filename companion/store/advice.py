@@ -95,7 +95,9 @@ def _history(state: State) -> Iterator[tuple[int, list[object]]]:
             yield r.since.era, [*parties, r.why]
             if r.until:
                 yield r.until.era, [*parties]
-    yield from ((span.date.era, [span.years]) for span in state.spans if span.passage is None)
+    for span in state.spans:
+        if span.passage is None:
+            yield span.date.era, [span.years]
 
 
 def era_basis(state: State, era: int) -> str:

@@ -93,7 +93,8 @@ class _Reading:
         return self.year(date.moment - self.start) if date.year is None else date.year
 
     def relation(self, relation: Relation) -> r.Relation:
-        since, until = (date and max(0, date.moment - self.start) for date in (relation.since, relation.until))
+        since = max(0, relation.since.moment - self.start)
+        until = max(0, relation.until.moment - self.start) if relation.until else None
         return _record(
             r.Relation,
             relation,
@@ -102,7 +103,7 @@ class _Reading:
             era=relation.since.era if since else 0,
             year=self.dated(relation.since),
             order=since,
-            turn=self.turns[since or 0],
+            turn=self.turns[since],
             until_turn=None if until is None else self.turns[until],
             until_era=relation.until and (relation.until.era if until else 0),
             until_year=relation.until and self.dated(relation.until),
