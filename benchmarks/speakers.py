@@ -80,7 +80,7 @@ class Trial:
             out, company = np.full(len(wet), np.nan), self.company(table[:5], room)
             for segment, ends in _dictated(wet):
                 at = ends - len(segment.samples)
-                for turn, odds in company.turns(segment):
+                for turn, odds in company.turns(segment, teller.name):
                     out[max(0, at) : at + len(turn.samples)] = odds[teller.name] < RULED_OUT
                     at += len(turn.samples)
             for is_told, start, end in spans:
@@ -100,7 +100,7 @@ class Trial:
                 for _ in ("when the speaker pauses", "when the segment closes"):
                     company.odds(wet)
                 times.append(time.perf_counter() - began)
-                cut += len(company.turns(Segment(wet, 0, len(dry) / RATE))) > 1
+                cut += len(company.turns(Segment(wet, 0, len(dry) / RATE), one.name)) > 1
         return median(times), cut, len(times)
 
 

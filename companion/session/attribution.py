@@ -1,6 +1,6 @@
 """Gives segments their speakers, by the voices that the game has learnt. With none, it changes nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -8,7 +8,8 @@ import numpy as np
 from companion.audio.segment import Segment
 from companion.audio.sound import Samples
 from companion.errors import CompanionError
-from companion.session.speakers import seat_names, seats_of
+from companion.rules.state import State
+from companion.session.speakers import name_of, seat_names, seats_of, teller_of
 from companion.speech import voiceprints
 from companion.speech.identification import RULED_OUT, STRANGER, SURE, Company, likeliest
 from companion.store.game import SavedGame
@@ -21,6 +22,12 @@ _OUT_OF_DATE = "Some voices were learnt by another version, and are not used. Le
 
 def is_usable(voice: Voice) -> bool:
     return voice.model == voiceprints.VERSION and len(voice.numbers) == voiceprints.SIZE
+
+
+def _voice_of(state: State, name: str, learnt: Iterable[str]) -> str:
+    """That in which this seat's player speaks."""
+    theirs = seats_of(state, name)
+    return next((each for each in learnt if each == name or seats_of(state, each) & theirs), STRANGER)
 
 
 class Attribution:
@@ -39,10 +46,12 @@ class Attribution:
 
     def turns(self, segment: Segment) -> list[Segment]:
         """Its parts, if it is surely more than one person's."""
-        if segment.seconds < _LONGEST_COMMAND and not self._game.snapshot.state.open_passage:
+        state, company = self._game.snapshot.state, self._company()
+        if not company or (segment.seconds < _LONGEST_COMMAND and not state.open_passage):
             return [self.whole(segment)]
-        company = self._company()
-        return [self._named(*turn) for turn in company.turns(segment)] if company else [segment]
+        teller = teller_of(state)
+        kept = None if teller is None else _voice_of(state, name_of(state, teller), company.names)
+        return [self._named(*turn) for turn in company.turns(segment, kept)]
 
     def _company(self) -> Company | None:
         self._follow_the_file()
@@ -80,8 +89,7 @@ class Attribution:
         self._recognised |= {speaker} - {STRANGER}
 
         def is_ruled_out(name: str) -> bool:
-            theirs = [each for each in odds if each == name or seats_of(state, each) & seats_of(state, name)]
-            voice = theirs[0] if theirs else STRANGER
+            voice = _voice_of(state, name, odds)
             # Another room or microphone makes a stranger of everyone, which must not cost a teller the myth.
             return odds[voice] < RULED_OUT and (bool(speaker) or voice in self._recognised)
 

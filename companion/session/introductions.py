@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from companion.language.sounds import sound_key
 from companion.rules.limits import MEDDLERS_EACH
 from companion.rules.setup import Seat, Setup
+from companion.rules.wording import capital
 
 _NAME = re.compile(r"(?i)\b(?:i am|i'm|my name is|my god is|i play|this is) (?:called )?(.+?)(?=[,.;!]| the | god|$)")
 _HEADS = re.compile(
@@ -37,8 +38,12 @@ def introduced(seat: Seat, text: str, setup: Setup) -> Seat:
     if not setup.has_shadows:
         return seat
     names = filter(None, re.split(r"(?i),? and |, ", told.get("meddlers", "")))
-    meddlers = tuple(name[0].upper() + name[1:] for name in names)[:MEDDLERS_EACH]
-    return replace(seat, shadow=told.get("shadow", ""), meddlers=meddlers)
+    meddlers = tuple(map(_as_a_name, names))[:MEDDLERS_EACH]
+    return replace(seat, shadow=_as_a_name(told.get("shadow", "")), meddlers=meddlers)
+
+
+def _as_a_name(words: str) -> str:
+    return " ".join(word.lower() if word.lower() in ("the", "of") else capital(word) for word in words.split())
 
 
 def _sounds(seat: Seat, text: str, setup: Setup) -> tuple[str, ...]:

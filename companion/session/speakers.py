@@ -55,7 +55,7 @@ class Speakers:
         self.left_out, self._opener = 0, given.actor if given.source == "voice" else ""
 
     def told(self, state: State, actor: str) -> None:
-        if _teller(state) in seats_of(state, actor):
+        if teller_of(state) in seats_of(state, actor):
             self._opener = ""
 
     def is_surely_not(self, state: State, given: Input, seat: Author) -> bool:
@@ -73,7 +73,7 @@ class Speakers:
         state, passage = snapshot.state, snapshot.state.open_passage
         if not passage or passage.kind in ("bounds", "disputes") or snapshot.margins.everyone_tells:
             return False
-        tellers = {_teller(state), *seats_of(state, self._opener)} - {None}
+        tellers = {teller_of(state), *seats_of(state, self._opener)} - {None}
         if not tellers or (self._opener and given.actor == self._opener):
             return False
         return all(self.is_surely_not(state, given, seat) for seat in tellers if seat is not None)
@@ -92,7 +92,7 @@ def needs_it_closed(state: State, order: r.Order) -> bool:
     return isinstance(decide(state, order, beside=True), Refusal) and not isinstance(decide(state, order), Refusal)
 
 
-def _teller(state: State) -> Author | None:
+def teller_of(state: State) -> Author | None:
     passage = state.open_passage
     if passage and passage.kind == "telling" and state.setup.gm:
         return "gm"

@@ -10,8 +10,8 @@ from companion.audio.sound import RATE, Samples
 from companion.speech.voiceprints import FRAME, PITCHES, Numbers, fitted, loud_frames, powers
 
 STRANGER = ""  # any voice that has not been learnt
-SURE = 0.7  # the probability at which a voice is named, and
-RULED_OUT = 0.007  # that below which it is surely another's
+SURE = 0.5  # the probability at which a voice is named, and
+RULED_OUT = 0.01  # that below which it is surely another's
 GUESTS = 0.2  # how much an onlooker speaks, beside one who is known to be there
 _UNLIKELY = 0.1
 _SWITCH = 1.5  # what a change of speaker costs, in log odds
@@ -48,19 +48,22 @@ class Company:
 
     def __init__(self, measure: Callable[[Samples], Numbers], voices: Mapping[str, Numbers], unlearnt: int = 0) -> None:
         """``unlearnt`` is how many more are known to be there."""
-        self._measure, self._names, self._voices = measure, [*voices, STRANGER], np.stack(list(voices.values()))
+        self._measure, self.names, self._voices = measure, [*voices, STRANGER], np.stack(list(voices.values()))
         self._prior = np.log([*[1.0] * len(voices), GUESTS + unlearnt])
 
     def odds(self, samples: Samples) -> dict[str, float]:
         """The probability of each voice, and of a stranger's."""
-        return dict(zip(self._names, np.exp(self._log_odds(samples)).tolist(), strict=True))
+        return dict(zip(self.names, np.exp(self._log_odds(samples)).tolist(), strict=True))
 
-    def turns(self, segment: Segment) -> list[tuple[Segment, dict[str, float]]]:
-        """The segment, cut only where it is surely another who goes on, with the odds of each part."""
+    def turns(self, segment: Segment, kept: str | None = None) -> list[tuple[Segment, dict[str, float]]]:
+        """The segment, cut only where it is surely another who goes on, with the odds of each part.
+
+        It is never cut between two parts that may both be in the voice ``kept``.
+        """
         samples = segment.samples
         edges = self._changes(samples) if segment.seconds > _ONE_SENTENCE else [0, len(samples)]
         odds = [self.odds(samples[start:end]) for start, end in pairwise(edges)]
-        while alike := [at for at, pair in enumerate(pairwise(odds)) if not _differ(*pair)]:
+        while alike := [at for at, pair in enumerate(pairwise(odds)) if not _differ(*pair, kept)]:
             at = alike[0]
             del edges[at + 1]
             odds[at : at + 2] = [self.odds(samples[edges[at] : edges[at + 1]])]
@@ -78,7 +81,7 @@ class Company:
     def _changes(self, samples: Samples) -> list[int]:
         """The edges of the runs in the likeliest sequence of voices, from pause to pause."""
         edges = [0, *sorted(pauses(samples)), len(samples)]
-        totals, paths = np.zeros(len(self._names)), [list[int]() for _ in self._names]
+        totals, paths = np.zeros(len(self.names)), [list[int]() for _ in self.names]
         for start, end in pairwise(edges):
             best = int(totals.argmax())
             stays = totals >= totals[best] - _SWITCH
@@ -92,6 +95,8 @@ def likeliest(odds: Mapping[str, float]) -> str:
     return max(odds, key=odds.__getitem__)
 
 
-def _differ(first: Mapping[str, float], second: Mapping[str, float]) -> bool:
+def _differ(first: Mapping[str, float], second: Mapping[str, float], kept: str | None) -> bool:
+    if kept is not None and min(first[kept], second[kept]) >= RULED_OUT:
+        return False
     low, high = sorted((first[likeliest(second)], second[likeliest(first)]))
     return low < RULED_OUT and high < _UNLIKELY

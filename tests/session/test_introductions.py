@@ -14,7 +14,7 @@ SETUP = Setup((Seat("Xochi"), Seat("Vael", player="Ana")))
     "said",
     [
         "I am Xochi, god of the hunt. My shadow is the Hunger. My meddlers are Brindle, Tock and Marrow.",
-        "Hi, I'm Xochi, the goddess of the hunt, and my Shadow is called the Hunger, "
+        "Hi, I'm Xochi, the goddess of the hunt, and my Shadow is called the hunger, "
         "and my medlars are brindle, Tock, and Marrow",
         "This is Xochi. Her three meddlers are named Brindle. Tock. And Marrow. "
         "Her shadow's the Hunger. I rule the hunt. Is that all?",
