@@ -10,7 +10,7 @@ from companion.audio.sound import RATE, Samples
 from companion.speech.voiceprints import FRAME, PITCHES, Numbers, fitted, loud_frames, powers
 
 STRANGER = ""  # any voice that has not been learnt
-SURE = 0.5  # the probability at which a voice is named, and
+SURE = 0.6  # the probability at which a voice is named, and
 RULED_OUT = 0.01  # that below which it is surely another's
 GUESTS = 0.2  # how much an onlooker speaks, beside one who is known to be there
 _UNLIKELY = 0.1
