@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.signal import fftconvolve
 from scipy.special import log_softmax
@@ -91,7 +92,11 @@ def odds(trials: list[tuple[Numbers, int]]) -> Numbers:
     absent, right = np.full(rows.shape[:2], -1e4), (np.arange(len(trials)), [row for _, row in trials])
     for at, (each, _) in enumerate(trials):
         rows[at, : len(each)], absent[at, : len(each)] = each, 0
-    found = minimize(lambda w: -log_softmax(rows @ w + absent, axis=1)[right].mean(), np.zeros(rows.shape[2]))
+
+    def loss(weights: NDArray[np.float64]) -> float:
+        return -float(log_softmax(rows @ weights + absent, axis=1)[right].mean())
+
+    found = minimize(loss, np.zeros(rows.shape[2]))
     print(f"Log loss {found.fun:.3f}, with the weights {found.x.round(2)}")
     return np.asarray(found.x, np.float32)
 

@@ -1,9 +1,14 @@
+import threading
+
 import pytest
 
 import companion  # noqa: F401 - turns telemetry off before Piper loads
 from companion.advisor import scheduler
 from companion.advisor.reading.fetching import find_encoder
-from companion.config.settings import load_settings
+from companion.config.settings import Settings, load_settings
+from companion.session.evening import Evening
+from companion.store.game import SavedGame, create_game
+from tests.games import setup
 
 SLOW_FIXTURES = {"browser", "chromium", "encoder", "models", "pulse"}
 
@@ -28,3 +33,17 @@ def home(tmp_path_factory, monkeypatch):
     for name in ("COMPANION_LLM_MODEL", "COMPANION_LLM_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture
+def evening(tmp_path):
+    """A saved game whose loop is running."""
+    create_game(tmp_path, setup())
+    with SavedGame(tmp_path) as game:
+        evening = Evening(game, Settings())
+        loop = threading.Thread(target=evening.run)
+        loop.start()
+        yield evening
+        evening.end()
+        loop.join()
+        evening.close()

@@ -2,33 +2,15 @@
 
 import threading
 
-import pytest
 from prompt_toolkit.application import create_app_session, get_app
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from companion.cli import terminal
-from companion.config.settings import Settings
-from companion.config.table_file import setup_from
 from companion.moment import Reply
 from companion.session.desk import TableDesk
-from companion.session.evening import Evening
-from companion.store.game import SavedGame, create_game
 
 LINES = 5
-
-
-@pytest.fixture
-def evening(tmp_path):
-    create_game(tmp_path, setup_from({"gods": [{"name": "Okami"}, {"name": "Vael"}]}))
-    with SavedGame(tmp_path) as game:
-        evening = Evening(game, Settings())
-        loop = threading.Thread(target=evening.run)
-        loop.start()
-        yield evening
-        evening.end()
-        loop.join()
-        evening.close()
 
 
 def type_lines(evening, output):

@@ -1,20 +1,15 @@
 """People, not clips: synthetic speech through voice detection, real Whisper and the table."""
 
 import re
-import threading
 
 import jiwer
 import numpy as np
 import pytest
 
-from companion.config.settings import Settings
 from companion.session.ear import Ear
-from companion.session.evening import Evening
 from companion.session.improving import Improver
 from companion.session.listener import Listener
 from companion.speech.whisper.recognizer import WhisperRecognizer
-from companion.store.game import SavedGame, create_game
-from tests.games import setup
 from tests.voices import RATE, clip, silence
 
 
@@ -26,19 +21,6 @@ def quick(models):
 @pytest.fixture(scope="module")
 def careful(models):
     return WhisperRecognizer(models.careful)
-
-
-@pytest.fixture
-def evening(tmp_path):
-    create_game(tmp_path, setup())
-    with SavedGame(tmp_path) as game:
-        evening = Evening(game, Settings())
-        loop = threading.Thread(target=evening.run)
-        loop.start()
-        yield evening
-        evening.end()
-        loop.join()
-        evening.close()
 
 
 def sound_of(*parts):
