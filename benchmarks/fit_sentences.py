@@ -14,6 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.sentences import Heading, Writer, cast, sentences
+from companion.language.free import NO_ORDER
 from companion.language.free.crf import ASIDE, PLAIN, STEP, Intent, Layout, hashed
 from companion.language.free.features import features
 from companion.language.free.lexicon import lex
@@ -22,7 +23,7 @@ from companion.shipped import shipped
 
 _BATCH = 48
 _RATE = 0.12
-_UNSEEN = 0.06  # the share of words that are hidden, as if new
+_UNSEEN = 0.08  # the share of words that are hidden, as if new
 _DROPOUT = 0.25  # the share of features that each step does without
 _RAREST = 3  # a feature met less often gets no weights
 _SMALLEST = 0.14  # nor is a smaller weight kept
@@ -62,7 +63,7 @@ def rows(sayings: int) -> tuple[list[Row], tuple[Intent, ...], dict[str, list[st
 
 def _variety(heading: Heading, pattern: str) -> float:
     ways = 1 + pattern.count("|") / 4 + pattern.count("<") / 3 + pattern.count("[") / 5
-    return min(ways * (2 if heading.does == "no_order" else 1), _MOST_SAYINGS)
+    return min(ways * (1.5 if heading.does == NO_ORDER else 1), _MOST_SAYINGS)
 
 
 class Weights:
@@ -168,7 +169,7 @@ def fit(found: list[Row], layout: Layout, epochs: int) -> dict[str, Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sayings", type=int, default=8, help="how often the plainest sentence is said")
+    parser.add_argument("--sayings", type=int, default=7, help="how often the plainest sentence is said")
     parser.add_argument("--passes", type=int, default=3)
     parser.add_argument("--out", type=Path, default=shipped("data", "sentences", "weights.npz"))
     options = parser.parse_args()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from companion.config.book import load_book
 from companion.language.cast import Cast, fixed_names
 from companion.language.free.crf import ASIDE, PLAIN
-from companion.language.free.vocabulary import vocabulary
+from companion.language.free.vocabulary import everyday_words, vocabulary
 from companion.language.nouns import noun_list
 from companion.rules.setup import Seat, Setup
 from companion.rules.wording import plural
@@ -96,6 +96,7 @@ class Writer:
             "award": [name.form for name in awards if name.value != "rest" and not name.form.endswith("s")] * 3
             + ["myth", "creation myth", "god story", "flaw", "sacrifice", "slaying"] * 12
             + [form for forms in vocabulary().awards.values() for form in forms],
+            "word": everyday_words(),
             "name": [self._name(counted) for _ in range(3000)],
         }
         self._orders = [line for heading, line in sentences() if heading.joins]
@@ -141,20 +142,23 @@ class Writer:
         return said
 
     def example(self, heading: Heading, pattern: str) -> Example:
-        chance, said = self._random.random, self.expand(pattern)
+        chance = self._random.random
+        if pattern.startswith("{god} ") and heading.joins and chance() < 0.12:
+            pattern = self._random.choice(("<epithet> {god}", "{god} <adverb>", "{god} <adverb>")) + pattern[5:]
+        said = self.expand(pattern)
         asks = said[-1][0].endswith("?")
         if heading.joins and chance() < 0.07 and heading.does != "award":
             joint = self._random.choice((", and ", " and ", ". ", ", ", ", then ", " and then "))
             said += self.expand(joint + self._random.choice(self._seconds), ASIDE)
-        elif chance() < 0.1 and not asks:
+        elif chance() < 0.12 and not asks:
             said += self.expand("(, <aside>|, <aside>|. <aside>|. <chat>|. <outside>)", ASIDE)
-        elif chance() < 0.08 and not asks:
+        elif chance() < 0.12 and not asks:
             said += self.expand("[,] <closer>")
         if chance() < 0.04 and pattern.startswith("{god} ") and heading.joins:
             said = self.expand("<asked> ") + said
-        if chance() < 0.07:
-            said = self.expand("<aside>(,|.|, so) ", ASIDE) + said
-        if chance() < 0.2:
+        if chance() < 0.14:
+            said = self.expand("<aside>(,|,|.|, so|, but|, and) ", ASIDE) + said
+        if chance() < 0.25:
             said = self.expand("<opener>[,] ") + said
         text, labels = _joined(self._roughened(said))
         text = re.sub(r"(^|[.?] )[a-z]", lambda found: found[0].upper(), text) if chance() < 0.6 else text

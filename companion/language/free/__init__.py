@@ -55,16 +55,25 @@ def _parse(text: str, cast: Cast, manner: Manner) -> Parse:
         if heeded and (reading := _read(line, tagging, cast, manner)):
             so_far, first = found.get(reading.meaning, (0.0, reading))
             found[reading.meaning] = so_far + tagging.probability, first
-    readings = [_weighed(reading, share) for share, reading in sorted(found.values(), key=lambda pair: -pair[0])]
+    forbidden = sum(x.probability for x in taggings if dict(x.intent.values).get("why", "talk") not in ("talk", "tale"))
+    orders = sum(share for does, share in shares.items() if does != NO_ORDER)
+    ranked = sorted(found.values(), key=lambda pair: -pair[0])
+    readings = [_weighed(reading, share, orders, forbidden) for share, reading in ranked]
     last = spans(line, taggings[0].labels)[-1] if taggings else None
     aside = line.tokens[last.units[0].first].start if last and last.label == ASIDE else len(text)
     return Parse(readings, shares, aside, dict(taggings[0].intent.values).get("why", "") if taggings else "")
 
 
-def _weighed(reading: Reading, share: float) -> Reading:
+def _weighed(reading: Reading, share: float, orders: float, forbidden: float) -> Reading:
+    """The probabilities are of this reading, of any order, and of a question, a supposing or a negation."""
     doubt = -math.log(min(share, 1))
-    odds = math.log(max(1 - share, 0.002) / share)
-    return reading._replace(cost=doubt, signs={**reading.signs, "free_doubt": doubt, "free_odds_against": odds})
+    signs = {
+        "free_doubt": doubt,
+        "free_odds_against": math.log(max(1 - share, 0.01) / share),
+        "free_rivals": 1 - share / orders,
+        "free_forbidden": forbidden,
+    }
+    return reading._replace(cost=doubt, signs={**reading.signs, **signs})
 
 
 def _read(line: Lexed, tagging: Tagging, cast: Cast, manner: Manner) -> Reading | None:

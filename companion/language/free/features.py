@@ -1,5 +1,6 @@
 """What the model sees of a line. Each feature is a string; its weights are found by its hash."""
 
+from functools import cache
 from typing import NamedTuple
 
 from companion.language.cast import fixed_names
@@ -70,6 +71,11 @@ def _listed(line: Lexed) -> list[list[str]]:
     return marks
 
 
+@cache
+def _sided() -> frozenset[str]:
+    return frozenset(stem(word) if word[0] != "@" else word for word in vocabulary().sided.split())
+
+
 def _gap(line: Lexed, unit: Unit) -> str:
     token = line.tokens[unit.last - 1]
     return "." if token.ends_sentence else "," if token.ends_clause else "'" if token.gap in ("'", "’") else "_"
@@ -93,7 +99,7 @@ def features(line: Lexed, state: State, when: str, unseen: frozenset[int] = froz
     whole = ["line", f"when {when}", f"asks {asks}", f"size {min(len(units), 8)}", f"last {s[len(units) - 1]}"]
     whole += [f"first {words[0]}", f"first {b[0]} {asks}", f"first {s[0]} {s[1]}", f"first {b[0]} {b[1]} {b[2]}"]
     whole += [f"has {sort} {min(words.count(sort), 3)}" for sort in ("@god", "@thing", "@number", "@meddler")]
-    cues, slots = [whole], [["line"]]
+    cues, slots, leanings = [whole], [["line"]], ["^", "^"]
     for at, unit in enumerate(units):
         own = [f"w {words[at]}", f"s {s[at]}", *(f"g {sort}" for sort in sorts[at])]
         pairs = [
@@ -111,6 +117,8 @@ def features(line: Lexed, state: State, when: str, unseen: frozenset[int] = froz
         slot += [f"<< {b[at - 2]} {b[at - 1]}", f">> {b[at + 1]} {b[at + 2]}", f"end {words[at][-3:]}"]
         slot += [f"< {word}" for word in dict.fromkeys(broad[max(0, at - _REACH) : at])]
         slot += [f"> {word}" for word in dict.fromkeys(broad[at + 1 : at + _REACH])]
+        slot += [f"leans {leanings[-1]}", f"leans {leanings[-2]} {leanings[-1]}"]
+        leanings += [s[at]] if s[at] in _sided() else []
         if unit.matches:
             slot += _roles(at, b[at], stems, broad, gaps)
         cues.append(cue)

@@ -13,6 +13,7 @@ from companion.shipped import shipped
 
 class Vocabulary(msgspec.Struct, frozen=True):
     alike: tuple[str, ...]
+    sided: str
     slots: dict[str, tuple[str, ...]]
     numbers: dict[int, tuple[str, ...]]
     awards: dict[str, tuple[str, ...]]
@@ -53,9 +54,13 @@ def groups_of(word: str) -> list[str]:
     return _groups().get(stem(word), [])
 
 
+def everyday_words() -> list[str]:
+    return re.sub(r"#.*", "", shipped("data", "everyday_words.txt").read_text("utf-8")).lower().split()
+
+
 @cache
 def _everyday() -> frozenset[str]:
-    return frozenset(map(stem, shipped("data", "everyday_words.txt").read_text("utf-8").lower().split()))
+    return frozenset(map(stem, everyday_words()))
 
 
 @lru_cache(maxsize=50_000)
