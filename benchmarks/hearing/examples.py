@@ -24,10 +24,11 @@ from companion.understand.utterance import Understood, Written, understand
 
 _LACKING = "asks"
 _OF_A_ROW = 6  # the weight of a line in lines.toml, which stands for a whole kind
+_OF_FRESH_LINES = 2  # they alone show how far the free parser can be trusted
 _OF_TALK = 3  # a table talks far more than the corpus does
 # Topics whose plain forms are only roughly the same, and the intents that will do.
 _ROUGHLY = {"ask": ("ask", "ask_history"), "lore": ("record", "relate", "tell", "describe", "pass_years")}
-NATURAL = GAMES.parent / "natural_lines"  # the sets called "scoring" are unknown to the free parser
+NATURAL = GAMES.parent / "natural_lines"  # "scoring" is unknown to the free parser, as most lines will be
 
 _ROLLERS_GOALS, _ROLLERS_TALK = 0.9, 0.25  # the shares that are supposed to be the roller's own; not measured
 
@@ -97,7 +98,8 @@ def _freely(group: str, row: natural.Row) -> Iterator[Example]:
         table.follow(Input(row.said), Understood(Act(candidate, row.before.entry), None, []))
         return natural.outcome(row, natural.result_of(table, candidate.rest)) in ("right", "same reply")
 
-    table, called = natural.seated(row.before), row.said.startswith("Scribe, ")
+    table = natural.seated(row.before)
+    called = row.said.startswith("Scribe, ") and not table.dictating
     for given in (Input(row.said), Input(row.said.removeprefix("Scribe, "), "keyboard"))[: 1 + called]:
         moves = Moves(table.clerk.cast, table.mood(given))
         found = moves.parse(str(given.content))
@@ -111,7 +113,8 @@ def _freely(group: str, row: natural.Row) -> Iterator[Example]:
         )
         right = next(filter(any, marks), marks[0])
         name = group if right is marks[0] or not row.means else f"{group}, not recovered"
-        yield Example(name, row.said, str(given.content), found, right, 1, moves.dictating)
+        weight = (_OF_FRESH_LINES if group == "scoring" else 1) * (2 - called)  # a called line comes twice
+        yield Example(name, row.said, str(given.content), found, right, weight, moves.dictating)
 
 
 def of_text(material: Material, model: str) -> Iterator[Example]:
@@ -143,13 +146,14 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
     for at, line in enumerate(Corpus(material).table_talk()[::2]):
         called = _written("talk after a call", f"Scribe, {line}", "unknown", scenes[at % 3], typed=at % 3 == 0)
         yield from (example for example in called if any(example.right))
-    for folder in (material.folder / "natural", *sorted(NATURAL.glob("scoring*"))):
+    for folder in (material.folder / "natural", NATURAL / "mending", NATURAL / "scoring"):
         for row in natural.rows_of(folder):
             yield from _freely(folder.name, row)
     heard = recorded(model)
     for sample in Corpus(material):
         row = heard.get(sample.name)
-        if sample.scene and sample.group.startswith("crowd") and row and row.meant and row.meant.prompted != row.line:
+        misheard = sample.group.startswith("crowd") and row and row.meant and row.meant.prompted != row.line
+        if sample.scene and row and row.meant and misheard and plainly(row.line, sample.scene.grammar()).meaning:
             yield from _written("transcripts", row.meant.prompted, row.line, sample.scene, typed=False)
 
 

@@ -112,11 +112,11 @@ def cost_of(award: AwardKind, points: int) -> str:
     return listed(parts, "or" if toll.or_rest else "and")
 
 
-def reminder(snapshot: Snapshot) -> str:
-    """For the end of a turn. It names no amount, as the whole table hears it."""
+def reminder(snapshot: Snapshot, since: int = 0) -> str:
+    """Of the myths told from that turn on. It names no amount, as the whole table hears it."""
     state = snapshot.state
     waiting = [w for w in waiting_suggestions(snapshot) if not objection(state, w.grant())]
-    gods = [w.god for w in waiting] + [m.god for m in myths_owed_suggestions(snapshot) if m.god is not None]
+    gods = [x.god for x in (*waiting, *myths_owed_suggestions(snapshot)) if x.god is not None and x.turn >= since]
     if not gods:
         return ""
     names = listed(dict.fromkeys(state.gods[god].name for god in gods))

@@ -11,8 +11,8 @@ _LIKE_ENOUGH = 150  # of 200
 _EXAMPLE_DEITY = "Ren "
 _EXAMPLE_GODS = ("Okami", "Xochi", "Vael")
 _PREAMBLE = """\
-Begin with the wake word: “**Scribe**, Okami rests.” Phrases in *italics* need none while they are awaited,
-and nor do answers to the companion's questions. Typed lines never do. `companion phrases` prints this card."""
+Nobody needs to learn these: say “**Scribe**”, then what you are doing, in your own words. Phrases in *italics* need no
+wake word while they are awaited, and nor do answers or typed lines. `companion phrases` prints this card."""
 
 
 def for_this_table(example: str, state: State) -> str:

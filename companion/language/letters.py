@@ -29,6 +29,12 @@ def spelt_out(spoken: str) -> str:
     return " ".join(word.capitalize() for word in letters.split())
 
 
+def is_prose(spoken: str) -> bool:
+    """Words about a spelling, and no spelling: "with two Vs"."""
+    words = words_of(spoken)
+    return len(words) > 2 and 3 * sum(map(_is_letter, words)) < len(words)
+
+
 def _is_letter(word: str) -> bool:
     return word in _LETTERS or word in _MARKS or (len(word) == 1 and word.isalpha())
 

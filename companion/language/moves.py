@@ -80,6 +80,7 @@ class Moves:
             line, chained = text[: cut.at].rstrip(" ,;:—–-.…") + ". ", cut.chained
         sentence = first_sentence(line) or line
         woken = waking(sentence, self.wake_word)
+        woken = None if mood.typed and woken and woken.how == "near" else woken  # nothing typed is misheard
         found = [] if mood.typed and not mood.dictating else [Candidate(TALK, sentence, "", line[len(sentence) :])]
         found += filter(self._is_heeded, self._addressed(line, sentence, woken, by_sound))
 
@@ -118,6 +119,7 @@ class Moves:
             yield from self._commands(command.lstrip(), mood.manner, by_sound, surely=True)
             if woken.how == "near":  # the wake word may have run into the command: "scribed on"
                 yield from self._commands(woken.line + following, mood.manner._replace(wake=self.wake_word), by_sound)
+                yield from self._commands(line, mood.manner, by_sound) if mood.held else ()
         elif mood.typed and mood.dictating:
             exact = read(line, self.cast, mood.manner, by_sound=False)[:1] if line == sentence else []
             yield from self._moves(Stretch(line, "", [x for x in exact if isinstance(x.meaning, _TYPED_IN_A_PASSAGE)]))
@@ -125,9 +127,8 @@ class Moves:
             yield from self._commands(line, mood.manner, by_sound, surely=True)
         if mood.dictating or mood.held or mood.typed or (woken and woken.how == "named"):
             return
-        if mood.awaited:
-            yield from self._replies(line, sentence, by_sound)
-        if mood.lead and first_sentence(sentence):
+        yield from (replies := list(self._replies(line, sentence, by_sound)) if mood.awaited else [])
+        if mood.lead and first_sentence(sentence) and all(reply.intent != "answer" for reply in replies):
             whole, readings = continued(mood.lead, sentence, self.cast, mood.manner, spoken=mood.spoken)
             joined = {"continues": 1, "completes": not mood.lead.reading}
             yield from self._moves(Stretch(whole, following, readings), joined, amends=mood.lead.played)

@@ -58,8 +58,8 @@ def singulars(word: str) -> Iterator[str]:
             yield word.removesuffix(ending) + stem
 
 
-def is_mass(noun: str) -> bool:
-    return any(noun in noun_list().kinds[kind].mass for kind in _kinds_by_noun().get(noun, ()))
+def is_mass(noun: str, kind: str) -> bool:
+    return kind in noun_list().kinds and noun in noun_list().kinds[kind].mass
 
 
 def look_up(words: Sequence[str]) -> Noun | None:

@@ -4,7 +4,7 @@ import re
 
 from companion.language import requests as r
 from companion.language.numbers import in_words
-from companion.language.orders.filled import Answer, Instead, Lacking, Meaning, Problem, Several
+from companion.language.orders.filled import Answer, Instead, Meaning, Problem, Several
 from companion.language.readings import Reading
 from companion.replies.narration import without_balances
 from companion.rules import commands as c
@@ -13,7 +13,6 @@ from companion.rules.state import State
 from companion.rules.wording import a, counted, listed
 from companion.store.snapshot import Snapshot
 
-_BEGUN = {"create": "make something", "award": "give an award", "call_roll": "call a shadow roll", "rest": "rest"}
 _FIXED: dict[type, str] = {
     r.Undo: "undo the last move",
     r.Redo: "redo what was undone",
@@ -35,8 +34,6 @@ _FIXED: dict[type, str] = {
 def proposal(snapshot: Snapshot, reading: Reading) -> str | None:
     """The grammar's own words serve where the move has no wording. Free speech then gives none."""
     meaning = reading.meaning
-    if isinstance(meaning, Lacking):
-        return _BEGUN.get(reading.phrase.does)
     if isinstance(meaning, Answer) and any(taken.slot == "number" for taken in reading.taken):
         return in_words(int(meaning.value))
     if isinstance(meaning, Problem):
@@ -94,6 +91,10 @@ def _worded(state: State, order: Meaning) -> str | None:
             return f"{god(order.god)} attacks {things(*order.creatures)}"
         case c.Challenge():
             return f"{god(order.god)} challenges {god(order.rival)}"
+        case c.Tell(kind="note"):
+            return f"a note on {things(order.thing)}" if order.thing is not None else "a note"
+        case c.WithdrawPurchase(thing=int(thing)):
+            return f"take back {things(thing)}"
         case r.TakeGo():
             return f"{god(order.god)}'s go"
         case r.Listen():

@@ -112,7 +112,7 @@ class Clerk:
         if any(isinstance(event, e.PassageClosed) for event in events):
             notes.append(names_on_offer(state, len(state.passages) - 1 - bool(state.open_passage)))
         if remind or any(isinstance(event, e.TurnEnded) for event in events):
-            notes.append(advising.reminder(self.game.snapshot))
+            notes.append(advising.reminder(self.game.snapshot, since=0 if remind else before.turn))
         return Outcome(Reply(" ".join(note for note in notes if note)), commands=commands)
 
     def _halted(self, halt: Refusal | Question, commands: tuple[c.Command, ...]) -> Outcome:

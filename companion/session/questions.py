@@ -98,6 +98,8 @@ def between_readings(readings: tuple[Reading, ...], at: float, about: Asked | No
 
     Only what can be put in plain words is offered, which may be nothing.
     """
+    if readings and isinstance(lacking := readings[0].meaning, Lacking):
+        return Asked(lacking.text, at, lacking=lacking)
     worded = {proposal(snapshot, reading): reading for reading in reversed(readings)}
     said = [words for reading in readings for words, its in worded.items() if words and its is reading]
     if not said:

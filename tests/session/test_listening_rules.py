@@ -24,7 +24,7 @@ WAITING = {
     "fight": ("Tam fights the Black Boar",),
     "price": ("Thessaly creates a monster",),
     "name": ("Thessaly creates a land called Highmoor",),
-    "choice": ("Thessaly creates a planet called Nod",),
+    "choice": ("Thessaly creates a sea called Nod",),
     "side": (*DICE, "Ixchel meddles with Burr"),
     "reason": ("correct Ben's balance to 10",),
 }

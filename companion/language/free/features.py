@@ -1,11 +1,10 @@
 """What the model sees of a line. Each feature is a string; its weights are found by its hash."""
 
-from functools import cache
 from typing import NamedTuple
 
 from companion.language.cast import fixed_names
 from companion.language.free.lexicon import Lexed, Unit
-from companion.language.free.vocabulary import groups_of, stem, vocabulary
+from companion.language.free.vocabulary import groups_of, sided, stem, vocabulary
 from companion.language.nouns import LONGEST_NOUN, look_up
 from companion.rules.pieces import CREATURES, PLACES
 from companion.rules.state import State
@@ -71,11 +70,6 @@ def _listed(line: Lexed) -> list[list[str]]:
     return marks
 
 
-@cache
-def _sided() -> frozenset[str]:
-    return frozenset(stem(word) if word[0] != "@" else word for word in vocabulary().sided.split())
-
-
 def _gap(line: Lexed, unit: Unit) -> str:
     token = line.tokens[unit.last - 1]
     return "." if token.ends_sentence else "," if token.ends_clause else "'" if token.gap in ("'", "’") else "_"
@@ -118,7 +112,7 @@ def features(line: Lexed, state: State, when: str, unseen: frozenset[int] = froz
         slot += [f"< {word}" for word in dict.fromkeys(broad[max(0, at - _REACH) : at])]
         slot += [f"> {word}" for word in dict.fromkeys(broad[at + 1 : at + _REACH])]
         slot += [f"leans {leanings[-1]}", f"leans {leanings[-2]} {leanings[-1]}"]
-        leanings += [s[at]] if s[at] in _sided() else []
+        leanings += [s[at]] if s[at] in sided() else []
         if unit.matches:
             slot += _roles(at, b[at], stems, broad, gaps)
         cues.append(cue)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.language.cast import Cast, fixed_names
 from companion.language.free.crf import ASIDE, PLAIN
 from companion.language.free.lexicon import NAME_SLOTS, Lexed, Match, Unit, by_sound, named
-from companion.language.free.vocabulary import slot_of, vocabulary
+from companion.language.free.vocabulary import sided, slot_of, stem, vocabulary
 from companion.language.lines import Fill
 from companion.language.matching import Taken
 from companion.language.nouns import noun_in
@@ -22,6 +22,8 @@ _DARK = frozenset({"shadow", "shadows", "dark", "bad", "evil", "black", "shallow
 _LOOSEST = 0.42  # the share of a name's sound that may differ, where a name of that sort must stand
 _NEW_NAMES = ("name", "letters", "player")
 _BY_WHAT_IT_IS = ("artefact", "monster")  # "the sword" is the only artefact; "the orcs" are not the only race
+_GOALS = ("god_goal", "shadow_goal")
+_TURNS = frozenset({"but", "or", "if", "while", "whereas", "wants", "instead", "please", "thanks", "i"})
 _SIGNED = ("price", "points", "count", "god_die", "shadow_die")
 
 
@@ -37,7 +39,7 @@ class Span(NamedTuple):
 def spans(line: Lexed, labels: tuple[str, ...]) -> list[Span]:
     """Runs of one label. Each known name and number is a span to itself, and so is each of a command's own words."""
     found: list[Span] = []
-    for unit, label in zip(line.units, labels, strict=True):
+    for unit, label in zip(line.units, _run_on(line, labels), strict=True):
         slot, last = slot_of(label), found[-1] if found else None
         apart = not last or label == PLAIN or last.label != label or unit.match(slot) or last.units[-1].match(slot)
         if last and not apart and (slot == "text" or not line.tokens[unit.first - 1].ends_clause):
@@ -45,6 +47,22 @@ def spans(line: Lexed, labels: tuple[str, ...]) -> list[Span]:
         else:
             found.append(Span(label, [unit]))
     return found
+
+
+def _run_on(line: Lexed, labels: tuple[str, ...]) -> list[str]:
+    """A goal takes the rest of its clause, unless a word there may bring in the other side's."""
+    found = list(labels)
+    for at in range(1, len(found)):
+        if found[at - 1] in _GOALS and found[at] != found[at - 1] and not _ends_clause(line, at - 1):
+            end = next(last for last in range(at, len(found)) if _ends_clause(line, last))
+            own = [unit for unit, label in zip(line.units[at : end + 1], found[at:], strict=False) if label not in _GOALS]
+            if not any(unit.word in _TURNS or stem(unit.word) in sided() or unit.match("shadow") for unit in own):
+                found[at : end + 1] = [found[at - 1]] * (end + 1 - at)
+    return found
+
+
+def _ends_clause(line: Lexed, at: int) -> bool:
+    return at == len(line.units) - 1 or line.tokens[line.units[at].last - 1].ends_clause
 
 
 def is_odd(line: Lexed, span: Span) -> bool:

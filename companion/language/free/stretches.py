@@ -31,7 +31,7 @@ _CORRECTIONS = ("undo", "amend", "rename")
 _NEVER_CHAINED = ("ask", "take_go", "tell", "note", "listen", "forget", "end_game", *_CORRECTIONS)
 _TITLE = r"(the )?[A-Z][^\s,]*( (\w{1,4} ){0,2}[A-Z]\w*)*( \d+)?"  # Table for Two, Zone 9
 _ITS_OWN = frozenset({"it", "its", "they", "their", "he", "his", "she", "her", "there", "the", "all"})
-_OURS = frozenset({"i", "we", "you", "me", "us", "my", "your", "our"})
+_OURS = frozenset({"i", "we", "me", "us", "my", "our"})
 
 
 class Accounts(NamedTuple):
@@ -57,8 +57,8 @@ def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accou
     free, parsed = _stretch(text, cast, manner)
     if best and free.readings and _overrules(free, exact, cast.state):
         return Accounts(_NONE, free, is_plain=bool(plain))
-    if plain:
-        return Accounts(exact._replace(holds=_corrects(exact.rest, cast, manner)), is_plain=True)
+    if best and plain:
+        return Accounts(exact._replace(holds=_goes_on(best, exact.rest, cast, manner)), is_plain=True)
     if manner.commands and (remark := _remark(text, cast, best, parsed)):
         return Accounts(remark, is_plain=True)
     rivals = [_judged(each, parsed) for each in exact.readings if not (each.lacks_kind and free.readings)]
@@ -87,7 +87,7 @@ def _may_be_overgrown(reading: Reading) -> bool:
     """Its free words may have swallowed a price, a description or a whole move."""
     long = any(_is_cuttable(each) and " " in each.fill.said.removeprefix("the ") for each in reading.taken)
     common = any(each.label in ("name", "free") and not each.fill.said.istitle() for each in reading.taken)
-    return long or common or reading.phrase.does == "record"
+    return long or common or reading.phrase.does in ("record", "tell")
 
 
 def _is_cuttable(taken: Taken) -> bool:
@@ -112,14 +112,17 @@ def _overrules(free: Stretch, exact: Stretch, state: State) -> bool:
         return False
     same = ours.phrase.does == theirs.phrase.does.removesuffix("_freely")
     if len(free.text) > len(exact.text):
-        return same and not isinstance(ours.meaning, Problem)
+        return (same or theirs.phrase.does == "take_go") and not isinstance(ours.meaning, Problem)
     if theirs.phrase.does == "record" and not same:  # "Okami founds a guild" is a move before it is history
         by_a_god = next((each.label for each in ours.taken if each.label), "") == "god"
         awaited = ours.phrase.when and belongs(ours.phrase, state)
         tie = theirs.meaning if isinstance(theirs.meaning, c.Relate) else None
         is_no_purchase = ours.phrase.does == "create" and tie and (tie.kind == "hates" or not tie.why)
         return not (isinstance(ours.meaning, Problem) or is_no_purchase) and bool(by_a_god or awaited)
-    if theirs.signs.get("repaired") and not same:
+    if theirs.phrase.does == "tell" and ours.phrase.does == "create":  # "note that Okami buys a sun"
+        return any(each.label == "god" for each in ours.taken) and not isinstance(ours.meaning, Problem)
+    is_no_name = theirs.phrase.does == "rename" and theirs.taken[-1].fill.said.islower()  # "call that roll off"
+    if (theirs.signs.get("repaired") or is_no_name) and not same:
         return True
     spans = [each.fill.free for each in theirs.taken if each.fill.free and _is_cuttable(each)]
     return any(_cuts(free.text + free.rest, span, ours, theirs) for span in spans) and (same or _is_a_price(ours))
@@ -174,7 +177,8 @@ def _stretch(text: str, cast: Cast, manner: Manner) -> tuple[Stretch, Parse]:
         if manner.commands and _is_an_order(parse(head[start:], cast, manner), but=_NEVER_CHAINED):
             return Stretch(head[:start].strip(), text[start:], before.readings, holds=True), before
     rest = text[len(head) :]
-    return Stretch(head.strip(), rest, parsed.readings, holds=_corrects(rest, cast, manner)), parsed
+    holds = any(_goes_on(reading, rest, cast, manner) for reading in parsed.readings[:1])
+    return Stretch(head.strip(), rest, parsed.readings, holds=holds), parsed
 
 
 def _belongs(text: str, start: int, whole: Parse, shorter: Parse, manner: Manner) -> bool:
@@ -192,20 +196,22 @@ def _belongs(text: str, start: int, whole: Parse, shorter: Parse, manner: Manner
     before = shorter.readings[0] if shorter.readings else None
     stood_alone = before and before.cost <= _SURE and not isinstance(before.meaning, Problem)
     if before and stood_alone:
-        return bool(added) and reading.phrase.does == before.phrase.does
+        return bool(added) and before.phrase.does in (reading.phrase.does, "take_go")
     return manner.commands and (bool(added) or not isinstance(before and before.meaning, Lacking))
 
 
-def _is_an_order(parsed: Parse, but: tuple[str, ...]) -> bool:
+def _is_an_order(parsed: Parse, but: tuple[str, ...], *, named: bool = True) -> bool:
     best = next(iter(parsed.readings), None)
     if not best or best.cost > _SURE or best.phrase.does in but or type(best.meaning) is Problem:
         return False
-    names = any(each.slot in ("god", "thing") for each in best.taken)
+    names = not named or any(each.slot in ("god", "thing") for each in best.taken)
     return not best.signs["free_strange"] and (names or isinstance(best.meaning, c.EndTurn | c.EndEra | c.Tell))
 
 
-def _corrects(rest: str, cast: Cast, manner: Manner) -> bool:
-    """A correction in a sentence of its own needs no second wake word, if it comes in the same breath."""
+def _goes_on(reading: Reading, rest: str, cast: Cast, manner: Manner) -> bool:
+    """In the same breath, a correction needs no second wake word, and nor does the move after "Okami's go"."""
     sentence = first_sentence(rest)
     parsed = parse(sentence, cast, manner) if sentence and manner.commands and "?" not in sentence else None
+    if parsed and reading.phrase.does == "take_go":
+        return _is_an_order(parsed, but=_NEVER_CHAINED, named=False)
     return bool(parsed and sum(parsed.shares.get(does, 0) for does in _CORRECTIONS) > 0.9)

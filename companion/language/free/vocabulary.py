@@ -54,6 +54,11 @@ def groups_of(word: str) -> list[str]:
     return _groups().get(stem(word), [])
 
 
+@cache
+def sided() -> frozenset[str]:
+    return frozenset(map(stem, vocabulary().sided.split()))
+
+
 def everyday_words() -> list[str]:
     return re.sub(r"#.*", "", shipped("data", "everyday_words.txt").read_text("utf-8")).lower().split()
 

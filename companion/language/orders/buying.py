@@ -8,8 +8,8 @@ from companion.language.orders.filled import Filled, Meaning, Several, meaning, 
 from companion.language.orders.naming import new_name, respelt, split_names, tidy, titled
 from companion.language.tokens import words_of
 from companion.rules import commands as c
-from companion.rules.history import BEARINGS, Direction
-from companion.rules.pieces import PLACES
+from companion.rules.history import BEARINGS, WITHIN, Direction
+from companion.rules.pieces import PLACES, Thing
 from companion.rules.wording import a, capital, listed
 
 _UNNAMING = re.compile(r"(?i)^((a|an|the|some|new|brand|another|more|other|first|second|own|little bit of)\b\s*)+")
@@ -36,8 +36,7 @@ def _create(f: Filled, names: tuple[str, ...], noun: str = "") -> Meaning:
         own, _, people = names[0].rpartition(" of ")
         if (thing := f.state.thing_named(people)) and thing.kind == f.state.book.kinds[kind].needs == "race":
             names, target = (own,) if kind == "hero" else names, thing.id
-    way = next((way for way in BEARINGS if way == "".join(words_of(f.text("direction"))) + " of"), None)
-    beside = way and place is not None and (Direction(way, (place,)),)
+    directions = _directions(f)
     command = c.Create(
         _maker(f),
         kind,
@@ -45,15 +44,25 @@ def _create(f: Filled, names: tuple[str, ...], noun: str = "") -> Meaning:
         f.one("count") if f.has("count") else max(1, len(names)),
         f.maybe("price"),
         target,
-        None if beside else place,
+        None if directions and directions[0].way in BEARINGS else place,
         f.has("next_age"),
         f.text("age") or None,
         f.has("myth"),
         description=". ".join(capital(text) if at else text for at, text in enumerate(f.texts("about"))),
         noun=noun,
-        directions=beside or (),
+        directions=directions,
     )
     return Several((command, c.Dictate(f.text("rest")))) if f.has("rest") else command
+
+
+def _directions(f: Filled) -> tuple[Direction, ...]:
+    """ "South of Farshore", "in the north of Farshore", "between Farshore and Ashfall"."""
+    places, passed = f.ints("place"), " ".join(f.texts("word"))
+    said = "".join(words_of(f.text("direction"))) + " of"
+    between = len(places) == 2 and "between" in passed
+    ways = (way for way in (*WITHIN, *BEARINGS) if way == said or (way in WITHIN and way != "in" and way in passed))
+    way = "between" if between else next(ways, None)
+    return (Direction(way, places[: 1 + between]),) if way and places else ()
 
 
 def _names(f: Filled, name: str) -> tuple[str, ...]:
@@ -66,6 +75,8 @@ def create(f: Filled) -> Meaning:
         unmeant()
     if f.has("titled") and not _is_paid(f):
         unmeant()  # where nothing needs a kind, the Land of Nod is a name
+    if gift := f.text("gift"):  # "with boils" says what it does, and "with the Red Thirst" what it is called
+        f = f.but(about=gift) if gift.islower() and not f.has("about") else f.but(name=f.text("name") or gift)
     return _create(f, _names(f, new_name(f, "proper" if f.has("proper") else "name")))
 
 
@@ -73,7 +84,8 @@ def create(f: Filled) -> Meaning:
 def create_freely(f: Filled) -> Meaning:
     if f.text("free").lower().startswith(("to ", "that ", "so ")):
         unmeant()
-    return _create(f, _names(f, new_name(f, "name" if f.has("name") else "free")))
+    noun = noun_in(f.text("free")) if f.has("name") else None  # "a river called the Eel"
+    return _create(f, _names(f, new_name(f, "name" if noun else "free")), noun.head if noun and noun.kinds else "")
 
 
 @meaning
@@ -88,6 +100,7 @@ def buy(f: Filled) -> Meaning:
         unmeant()
     said = [part for text in f.texts("noun") for part in split_names(text, 99)]
     nouns = [(text, noun_in(text)) for text in said]
+    nouns = [each for at, each in enumerate(nouns) if not at or each[1].kinds or f.has("count")]
     given = [titled(tidy(name)) if f.text("kind") != "prophecy" else capital(name) for name in f.texts("name")]
     if f.has("count") and len(given) < f.one("count"):
         given = [part for name in given for part in split_names(name, f.one("count"))]
@@ -96,6 +109,8 @@ def buy(f: Filled) -> Meaning:
     if not (nouns or given or f.has("kind")):
         missing("noun", "What is being made?", "noun")
     kind = f.text("kind") or _kind(f, nouns or [(name, noun_in(name)) for name in given])
+    if kind == "hero" and not f.has("target") and (race := _race_in(f)):
+        f = f.but(target=race.id)
     if kind and (needs := f.state.book.kinds[kind].needs) in ("race", "thing") and not f.has("target"):
         if f.has("unknown target") and kind not in ("hero", "civilization"):
             missing("target", f"I know nothing called {f.text('unknown target')}. Which {needs} is it?")
@@ -107,6 +122,14 @@ def buy(f: Filled) -> Meaning:
         names = names[-1:]
     word = next((noun.head for _, noun in nouns if noun.kinds and not noun.is_kind), "")
     return _create(f.but(kind=kind), tuple(names), word if given and len(names) == 1 else "")
+
+
+def _race_in(f: Filled) -> Thing | None:
+    """The one that a hero is said to be of: "she's a dwarf", "a dwarf queen"."""
+    words = {word for label in ("noun", "about") for text in f.texts(label) for word in words_of(text)}
+    races = ((race, words_of(race.name)[-1]) for race in f.state.standing("race"))
+    found = [race for race, last in races if words & {last, *singulars(last)}]
+    return found[0] if len(found) == 1 else None
 
 
 def _are_several(nouns: list[str]) -> bool:
@@ -122,6 +145,8 @@ def _kind(f: Filled, nouns: list[tuple[str, Noun]]) -> str:
     if known and not kinds and len(nouns) > 1 and _is_paid(f) and not f.has("name"):
         unmeant(f"{capital(listed(text for text, _ in nouns))} are of different kinds, and a god buys one kind a turn.")
     kinds = kinds or list(known[0] if known else ())
+    if {"a", "an"} & set(f.texts("word")[-4:]) and nouns:  # "an order" is no concept
+        kinds = [kind for kind in kinds if not is_mass(nouns[0][1].head, kind)] or kinds
     hints = [kind for word in f.texts("word") if (kind := hinted_by(word))]
     priced = [kind for kind in kinds if f.has("price") and f.state.book.kinds[kind].allows(f.one("price"))]
     kinds = [kind for kind in priced or kinds if kind in hints] or priced or kinds
@@ -148,7 +173,7 @@ def _common_names(nouns: list[tuple[str, Noun]], kind: str, count: int | None) -
         if noun.is_kind and (inner := noun_in(own := text[: -len(head)].strip())).kinds[:1] == noun.kinds:
             text, head = own, inner.head
         is_plural = any(singulars(head.split()[-1])) and not head.endswith("ss") if head else False
-        bare = is_mass(head) or kind.endswith(("concept", "material", "staple")) or (is_plural and kind not in _UNIQUE)
+        bare = any(is_mass(head, each) for each in noun.kinds) or kind.endswith(("concept", "material", "staple")) or (is_plural and kind not in _UNIQUE)
         names.append(titled(text if bare or (not noun.kinds and kind == "technology") else f"the {text}"))
     if count and count > 1 and len(names) == 1:  # "two moons"
         one = next((one for one in singulars(nouns[0][1].head) if noun_in(one).kinds), "")

@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz import fuzz
 
-from companion.language.letters import spelt_out
+from companion.language.letters import is_prose, spelt_out
 from companion.language.orders.filled import Filled, unmeant
 from companion.language.sounds import sound_key
 
@@ -19,6 +19,8 @@ def tidy(name: str) -> str:
 
 def respelt(name: str, spoken: str) -> str:
     letters = spelt_out(spoken)
+    if is_prose(spoken):
+        unmeant('Spell the whole name, letter by letter: "spell it V E X".')
     if len(letters) == 1 < len(name):
         unmeant("That was one letter. Spell the whole name again, with short pauses.")
     return f"the {letters}" if name.lower().startswith("the ") and not letters.startswith("The ") else letters

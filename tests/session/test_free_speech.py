@@ -1,0 +1,133 @@
+"""Lines in people's own words do what their plain forms do, and what is no order does nothing."""
+
+import pytest
+
+from companion.language.nouns import noun_in
+from companion.session.table import Table
+from companion.store.game import Game
+from tests.session.talking import DICE, GOALS, ROLL, bought, say, seated, status
+
+LAND = ("Ixchel creates a land called Mire",)
+MYTH = (*LAND, "Ixchel tells a myth", "I spat in the dust.", "done")
+AWARD = (*MYTH, "award Ixchel 3 for creation myth")
+MEDDLED = (*DICE, "Ixchel meddles with Burr, reroll the shadow die")
+
+
+def restarted(*typed):
+    return Table(Game(seated(*typed).game.snapshot))
+
+
+@pytest.mark.parametrize(
+    ("before", "said", "plain"),
+    [
+        ((), "Scribe, Ixchel creates elves.", ["Ixchel creates a race called the Elves"]),
+        (("Ixchel's go",), "Scribe, I make a sun.", ["Ixchel creates a heavenly body called the Sun"]),
+        ((), "Scribe, Ixchel's go. I'll make rice.", ["Ixchel creates a food staple called Rice"]),
+        ((), "Scribe, Ben invents gravity.", ["Thessaly creates a concept called Gravity"]),
+        ((), "Scribe, Ben forges a sword. It's called Woe. Four points.", ["Ben creates an artefact called Woe for 4"]),
+        ((), "Scribe, Ben curses the Mudkin so they can never swim, five points.", ["Ben curses the Mudkin for 5"]),
+        ((), "Scribe, Ben curses the Mudkin with boils, for five.", ["Ben curses the Mudkin for 5"]),
+        ((), "Scribe, okay, everyone's gone, new turn.", ["end the turn"]),
+        ((), "Scribe, let's have a shadow roll, Ben.", ["shadow roll for Thessaly"]),
+        (LAND, "Scribe, here's the myth.", ["Ixchel tells a myth"]),
+        (LAND, "Scribe, no, that was Thessaly.", ["undo", "Thessaly creates a land called Mire"]),
+        (MYTH, "Scribe, give her five for the flaw.", ["award Ixchel 5 for flawed creation"]),
+        (AWARD, "Scribe, actually make it five.", ["undo", "award Ixchel 5 for creation myth"]),
+        ((*MYTH, "Ben rests"), "Scribe, undo Ixchel's myth.", ["undo", "undo", "Ben rests"]),
+        ((*MYTH, "Ben rests"), "Scribe, take back Mire.", ["undo", "undo", "undo", "Ben rests"]),
+        (ROLL, "If I win, the rain falls.", ["my god wants the rain falls"]),
+        (ROLL, "Bad outcome, the wells dry up.", ["my shadow wants the wells dry up"]),
+        (ROLL, "My God, once the anvil to ring.", ["my god wants the anvil to ring"]),
+        (GOALS, "Six for me, two for the shadow.", ["god six, shadow two"]),
+        (GOALS, "Good die three, bad die four.", ["god three, shadow four"]),
+        (GOALS, "Double fours.", ["god four, shadow four"]),
+        (GOALS, "God won, shadow three.", ["god one, shadow three"]),
+        (GOALS, "Scribe, never mind, no roll.", ["cancel the roll"]),
+        (DICE, "Scribe, other way round.", ["undo", "god three, shadow five"]),
+        (MEDDLED, "The reroll is a six.", ["shadow six"]),
+    ],
+)
+def test_a_line_does_what_its_plain_form_does_even_after_a_restart(before, said, plain):
+    table = restarted(*before)
+    say(table, said)
+    assert status(table) == status(seated(*before, *plain)) != status(seated(*before))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "should we end the turn?",
+        "is Ixchel resting?",
+        "don't end the turn yet.",
+        "what if Ixchel makes a sun?",
+        "Ben might make a moon next turn.",
+        "Ixchel creates a monster called Gloam for seven point five points.",
+        "Ixchel creates a monster called Gloam for minus three points.",
+        "Ixchel creates a land called Mire. Scratch that.",
+    ],
+)
+def test_what_is_no_order_changes_nothing_and_gets_a_reply(said):
+    table = seated()
+    assert say(table, f"Scribe, {said}")
+    assert status(table) == status(seated())
+
+
+def test_name_place_and_description_are_kept_apart():
+    table = seated()
+    say(table, "Scribe, Ixchel creates a race called the Orcs, they're big and green and love poetry.")
+    say(table, "Scribe, Ben creates a land called Ashfall south of Highmoor.")
+    state = table.game.snapshot.state
+    assert "big and green and love poetry" in state.thing_named("Orcs").description
+    assert (state.relations[-1].kind, state.name_of(state.relations[-1].subject)) == ("south of", "Ashfall")
+
+
+@pytest.mark.parametrize(
+    ("said", "question", "answer", "made"),
+    [
+        ("Ixchel makes an ocean called Brine.", "is that a landmark", "A land.", ("Brine", "land", "Ixchel", 30)),
+        ("Ixchel creates wibbles.", "a race", "Yes.", ("the Wibbles", "race", "Ixchel", 18)),
+        ("I make a land called Thule.", "Who is speaking?", "Mary Jo.", ("Thule", "land", "Ixchel", 30)),
+    ],
+)
+def test_a_missing_part_gets_one_question_and_the_answer_completes_the_move(said, question, answer, made):
+    table = seated()
+    assert question in say(table, f"Scribe, {said}")[0]
+    assert not bought(table)
+    say(table, answer)
+    assert bought(table) == [made]
+
+
+def test_words_around_stop_listening_do_not_hide_it():
+    table = seated()
+    say(table, "Scribe, we're taking a pizza break, stop listening.")
+    assert not table.game.snapshot.margins.listening
+
+
+def test_only_a_near_phrase_is_offered():
+    assert say(seated(), "Scribe, purple monkey dishwasher.") == ['Not understood: "purple monkey dishwasher".']
+
+
+@pytest.mark.parametrize(
+    ("phrase", "kind"),
+    [("a sea serpent", "monster"), ("the mountain range", "landmark"), ("bunnies", "animal"), ("mole people", "race")],
+)
+def test_a_noun_has_the_kind_of_its_head(phrase, kind):
+    assert noun_in(phrase).kinds == (kind,)
+
+
+def test_a_reminder_is_given_once():
+    table = seated(*MYTH)
+    assert ["still wait" in say(table, "Scribe, next turn.")[0] for _ in range(2)] == [True, False]
+
+
+def test_a_long_goal_is_not_shared_out_between_the_sides():
+    table = seated(*ROLL)
+    say(table, "If I win, the Mudkin drive the Black Boar out of the iron mines.")
+    roll = table.game.snapshot.state.open_roll
+    assert (roll.god_goal, bool(roll.shadow_goal)) == ("the Mudkin drive the Black Boar out of the iron mines", False)
+
+
+def test_words_about_a_spelling_are_no_name():
+    table = seated(*LAND)
+    say(table, "Scribe, it's spelt with two Rs, Mire I mean.")
+    assert bought(table)[0][0] == "Mire"
