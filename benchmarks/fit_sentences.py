@@ -15,7 +15,7 @@ from scipy import sparse
 
 from benchmarks.sentences import Heading, Writer, cast, sentences
 from companion.language.free import NO_ORDER
-from companion.language.free.crf import ASIDE, PLAIN, STEP, Intent, Layout, hashed
+from companion.language.free.crf import ASIDE, GOAL, GOALS, PLAIN, STEP, Intent, Layout, hashed
 from companion.language.free.features import features
 from companion.language.free.lexicon import lex
 from companion.language.free.vocabulary import stem
@@ -52,6 +52,7 @@ def rows(sayings: int) -> tuple[list[Row], tuple[Intent, ...], dict[str, list[st
             if not line.units:
                 continue
             own = [example.labels[line.tokens[unit.last - 1].start] for unit in line.units]
+            own = [GOAL if at and label == own[at - 1] and label in GOALS else label for at, label in enumerate(own)]
             unseen = frozenset(at for at in range(len(own)) if chance.random() < _UNSEEN)
             seen = features(line, names.state, example.when, unseen)
             found.append(Row(key, [PLAIN, *own], *([list(map(hashed, f)) for f in part] for part in seen)))

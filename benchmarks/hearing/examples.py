@@ -109,7 +109,7 @@ def _freely(group: str, row: natural.Row) -> Iterator[Example]:
             [each.intent in _ROUGHLY.get(row.topic, ()) for each in found],
             [each.intent == meant and bool(each.features.get("lacking")) for each in found],
             [each.intent == UNKNOWN for each in found],
-            [each.intent == TALK and not row.means for each in found],
+            [each.intent == TALK and not (row.means or row.said.startswith("Scribe")) for each in found],
         )
         right = next(filter(any, marks), marks[0])
         name = group if right is marks[0] or not row.means else f"{group}, not recovered"

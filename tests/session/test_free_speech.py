@@ -29,7 +29,7 @@ def restarted(*typed):
         ((), "Scribe, Ben curses the Mudkin with boils, for five.", ["Ben curses the Mudkin for 5"]),
         ((), "Scribe, okay, everyone's gone, new turn.", ["end the turn"]),
         ((), "Scribe, let's have a shadow roll, Ben.", ["shadow roll for Thessaly"]),
-        (LAND, "Scribe, here's the myth.", ["Ixchel tells a myth"]),
+        (LAND, "Scribe, here's the myth: I spat.", ["Ixchel tells a myth: I spat."]),
         (LAND, "Scribe, no, that was Thessaly.", ["undo", "Thessaly creates a land called Mire"]),
         (MYTH, "Scribe, give her five for the flaw.", ["award Ixchel 5 for flawed creation"]),
         (AWARD, "Scribe, actually make it five.", ["undo", "award Ixchel 5 for creation myth"]),
@@ -85,7 +85,7 @@ def test_name_place_and_description_are_kept_apart():
     ("said", "question", "answer", "made"),
     [
         ("Ixchel makes an ocean called Brine.", "is that a landmark", "A land.", ("Brine", "land", "Ixchel", 30)),
-        ("Ixchel creates wibbles.", "a race", "Yes.", ("the Wibbles", "race", "Ixchel", 18)),
+        ("Ixchel creates wibbles.", "a race", "Yes.", ("the Wibbles", "race", "Ixchel", 15)),
         ("I make a land called Thule.", "Who is speaking?", "Mary Jo.", ("Thule", "land", "Ixchel", 30)),
     ],
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.language.cast import Cast, fixed_names
-from companion.language.free.crf import ASIDE, PLAIN
+from companion.language.free.crf import ASIDE, GOAL, GOALS, PLAIN
 from companion.language.free.lexicon import NAME_SLOTS, Lexed, Match, Unit, by_sound, named
 from companion.language.free.vocabulary import sided, slot_of, stem, vocabulary
 from companion.language.lines import Fill
@@ -22,7 +22,6 @@ _DARK = frozenset({"shadow", "shadows", "dark", "bad", "evil", "black", "shallow
 _LOOSEST = 0.42  # the share of a name's sound that may differ, where a name of that sort must stand
 _NEW_NAMES = ("name", "letters", "player")
 _BY_WHAT_IT_IS = ("artefact", "monster")  # "the sword" is the only artefact; "the orcs" are not the only race
-_GOALS = ("god_goal", "shadow_goal")
 _TURNS = frozenset({"but", "or", "if", "while", "whereas", "wants", "instead", "please", "thanks", "i"})
 _SIGNED = ("price", "points", "count", "god_die", "shadow_die")
 
@@ -50,14 +49,21 @@ def spans(line: Lexed, labels: tuple[str, ...]) -> list[Span]:
 
 
 def _run_on(line: Lexed, labels: tuple[str, ...]) -> list[str]:
-    """A goal takes the rest of its clause, unless a word there may bring in the other side's."""
-    found = list(labels)
-    for at in range(1, len(found)):
-        if found[at - 1] in _GOALS and found[at] != found[at - 1] and not _ends_clause(line, at - 1):
-            end = next(last for last in range(at, len(found)) if _ends_clause(line, last))
-            own = [unit for unit, label in zip(line.units[at : end + 1], found[at:], strict=False) if label not in _GOALS]
-            if not any(unit.word in _TURNS or stem(unit.word) in sided() or unit.match("shadow") for unit in own):
-                found[at : end + 1] = [found[at - 1]] * (end + 1 - at)
+    """A name takes the capitalised words after it, and a goal its clause, unless that brings in the other side's."""
+    found, side = list(labels), GOALS[0]
+    for at, unit in enumerate(line.units):
+        side = found[at] if found[at] in GOALS else side
+        found[at] = side if found[at] == GOAL else found[at]
+        if not at or found[at] == found[at - 1] or _ends_clause(line, at - 1):
+            continue
+        if found[at - 1] == "name" and found[at] in (PLAIN, ASIDE) and line.is_capital(unit.first):
+            found[at] = "name"
+        elif found[at - 1] in GOALS:
+            end = 1 + next(last for last in range(at, len(found)) if _ends_clause(line, last))
+            own = [line.units[each] for each in range(at, end) if found[each] not in (GOAL, *GOALS)]
+            if not any(x.word in _TURNS or stem(x.word) in sided() or x.match("shadow") for x in own):
+                side = found[at - 1]
+                found[at:end] = [side] * (end - at)
     return found
 
 
@@ -140,7 +146,8 @@ def _fixed(span: Span, slot: str) -> Iterator[int | str]:
     words, known = span.words, vocabulary()
     if slot == "side":
         is_dark = not _DARK.isdisjoint(words) or any(unit.match("shadow") for unit in span.units)
-        yield "shadow" if is_dark else "god"
+        if is_dark or not any(unit.match("thing") for unit in span.units):
+            yield "shadow" if is_dark else "god"
     elif slot == "number":
         if match := span.units[0].match(slot):
             yield match.value

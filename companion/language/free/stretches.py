@@ -26,7 +26,6 @@ _FREE_REPLIES = frozenset({"goal", "dice"})
 _MOST_SENTENCES = 4
 _SURE = 0.35  # the most doubt, as a negative log probability, of a reading that overrules or extends another
 _MISHEARD = 0.15  # the share of a phrase's sound that may be wrong, if it is to keep a sentence from being a note
-_OF_THINGS = ("fight", "fate", "help", "hand", "close_prophecy", "rename", "correct_price", "amend", "ask")
 _CORRECTIONS = ("undo", "amend", "rename")
 _NEVER_CHAINED = ("ask", "take_go", "tell", "note", "listen", "forget", "end_game", *_CORRECTIONS)
 _TITLE = r"(the )?[A-Z][^\s,]*( (\w{1,4} ){0,2}[A-Z]\w*)*( \d+)?"  # Table for Two, Zone 9
@@ -61,20 +60,28 @@ def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accou
         return Accounts(exact._replace(holds=_goes_on(best, exact.rest, cast, manner)), is_plain=True)
     if manner.commands and (remark := _remark(text, cast, best, parsed)):
         return Accounts(remark, is_plain=True)
+    if parsed.why == "tale" and cast.state.open_passage:  # "Scribe, the old one said, and wept"
+        exact, free = _NONE, _NONE
     rivals = [_judged(each, parsed) for each in exact.readings if not (each.lacks_kind and free.readings)]
     signs = {"unknown_no_order": parsed.shares.get(NO_ORDER, 0), "unknown_tale": parsed.why == "tale"}
     return Accounts(exact._replace(readings=rivals), free, signs=signs)
 
 
 def _remark(text: str, cast: Cast, heard: Reading | None, parsed: Parse) -> Stretch | None:
-    """A sentence about a known thing is a note on it, unless it may be a move in which a thing comes first."""
+    """A sentence about a known thing is a note on it, unless it may be a move, or a question about one."""
     head = first_sentence(text) or text
-    moves = (each.phrase for each in parsed.readings if each.cost <= _SURE)
-    may_be_a_move = any(phrase.does in _OF_THINGS and belongs(phrase, cast.state) for phrase in moves)
+    may_be_a_move = parsed.why in ("question", "withdrawn") or any(_is_a_move(x, cast.state) for x in parsed.readings)
     if may_be_a_move or (heard and heard.error <= _MISHEARD * heard.size) or not (kept := remark(cast.state, head)):
         return None
     words = Taken("text", "text", Fill(len(tokenize(head)), value=head, said=head.strip(), free=(0, len(head))))
     return Stretch(head.strip(), text[len(head) :], [Reading(kept, Phrase("record"), 0, 0, 0, (words,))])
+
+
+def _is_a_move(reading: Reading, state: State) -> bool:
+    """The free parser is sure of it, and it is whole. A purchase is none until it names its god."""
+    does, has_a_god = reading.phrase.does, any(each.label == "god" for each in reading.taken)
+    is_whole = has_a_god if does == "create" else not isinstance(reading.meaning, Problem)
+    return reading.cost <= _SURE and does not in ("record", "tell") and belongs(reading.phrase, state) and is_whole
 
 
 def _is_plain(reading: Reading) -> bool:
@@ -115,12 +122,14 @@ def _overrules(free: Stretch, exact: Stretch, state: State) -> bool:
         return (same or theirs.phrase.does == "take_go") and not isinstance(ours.meaning, Problem)
     if theirs.phrase.does == "record" and not same:  # "Okami founds a guild" is a move before it is history
         by_a_god = next((each.label for each in ours.taken if each.label), "") == "god"
-        awaited = ours.phrase.when and belongs(ours.phrase, state)
+        in_play = (ours.phrase.when or ours.phrase.does in ("create", "fight")) and _is_a_move(ours, state)
         tie = theirs.meaning if isinstance(theirs.meaning, c.Relate) else None
         is_no_purchase = ours.phrase.does == "create" and tie and (tie.kind == "hates" or not tie.why)
-        return not (isinstance(ours.meaning, Problem) or is_no_purchase) and bool(by_a_god or awaited)
+        return not (isinstance(ours.meaning, Problem) or is_no_purchase) and bool(by_a_god or in_play)
     if theirs.phrase.does == "tell" and ours.phrase.does == "create":  # "note that Okami buys a sun"
-        return any(each.label == "god" for each in ours.taken) and not isinstance(ours.meaning, Problem)
+        return _is_a_move(ours, state)
+    if isinstance(theirs.meaning, c.Create) and ours.phrase.does == "prophesy":  # it ends "with Pip as her prophet"
+        return True
     is_no_name = theirs.phrase.does == "rename" and theirs.taken[-1].fill.said.islower()  # "call that roll off"
     if (theirs.signs.get("repaired") or is_no_name) and not same:
         return True

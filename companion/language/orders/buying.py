@@ -102,6 +102,10 @@ def buy(f: Filled) -> Meaning:
     nouns = [(text, noun_in(text)) for text in said]
     nouns = [each for at, each in enumerate(nouns) if not at or each[1].kinds or f.has("count")]
     given = [titled(tidy(name)) if f.text("kind") != "prophecy" else capital(name) for name in f.texts("name")]
+    if (
+        not given and len(said) > 2 and f.maybe("count") == len(said) - 1 and not nouns[0][1].is_kind
+    ):  # "two stars, Hope and Spite"
+        given, nouns = [titled(name) for name in said[1:]], nouns[:1]
     if f.has("count") and len(given) < f.one("count"):
         given = [part for name in given for part in split_names(name, f.one("count"))]
     if f.has("letters") and len(given) == 1:
@@ -173,7 +177,11 @@ def _common_names(nouns: list[tuple[str, Noun]], kind: str, count: int | None) -
         if noun.is_kind and (inner := noun_in(own := text[: -len(head)].strip())).kinds[:1] == noun.kinds:
             text, head = own, inner.head
         is_plural = any(singulars(head.split()[-1])) and not head.endswith("ss") if head else False
-        bare = any(is_mass(head, each) for each in noun.kinds) or kind.endswith(("concept", "material", "staple")) or (is_plural and kind not in _UNIQUE)
+        bare = (
+            any(is_mass(head, each) for each in noun.kinds)
+            or kind.endswith(("concept", "material", "staple"))
+            or (is_plural and kind not in _UNIQUE)
+        )
         names.append(titled(text if bare or (not noun.kinds and kind == "technology") else f"the {text}"))
     if count and count > 1 and len(names) == 1:  # "two moons"
         one = next((one for one in singulars(nouns[0][1].head) if noun_in(one).kinds), "")
