@@ -58,7 +58,7 @@ def rows(sayings: int) -> tuple[list[Row], tuple[Intent, ...], dict[str, list[st
             found.append(Row(key, [PLAIN, *own], *([list(map(hashed, f)) for f in part] for part in seen)))
             labels[key] |= {PLAIN, ASIDE, *own}
             words[heading.does] |= {stem(u.word) for u, label in zip(line.units, own, strict=True) if not label}
-    intents = tuple(Intent(*key, tuple(sorted(own)), replies[key]) for key, own in labels.items())
+    intents = tuple(Intent(key[0], key[1], tuple(sorted(own)), replies[key]) for key, own in labels.items())
     return found, intents, {does: sorted(own) for does, own in words.items()}
 
 

@@ -113,7 +113,7 @@ def _freely(group: str, row: natural.Row) -> Iterator[Example]:
         )
         right = next(filter(any, marks), marks[0])
         name = group if right is marks[0] or not row.means else f"{group}, not recovered"
-        weight = (_OF_FRESH_LINES if group == "scoring" else 1) * (2 - called)  # a called line comes twice
+        weight = (_OF_FRESH_LINES if name == "scoring" else 1) * (2 - called)  # a called line comes twice
         yield Example(name, row.said, str(given.content), found, right, weight, moves.dictating)
 
 
@@ -147,8 +147,8 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
         called = _written("talk after a call", f"Scribe, {line}", "unknown", scenes[at % 3], typed=at % 3 == 0)
         yield from (example for example in called if any(example.right))
     for folder in (material.folder / "natural", NATURAL / "mending", NATURAL / "scoring"):
-        for row in natural.rows_of(folder):
-            yield from _freely(folder.name, row)
+        for freely_said in natural.rows_of(folder):
+            yield from _freely(folder.name, freely_said)
     heard = recorded(model)
     for sample in Corpus(material):
         row = heard.get(sample.name)

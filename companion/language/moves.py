@@ -182,5 +182,6 @@ class Moves:
             return "whole" if len(roll.dice_awaited) == 1 else "unfinished"
         lacking = isinstance(order, c.Create | c.Meddle) and isinstance(decide(self.state, order), Question)
         dangling = candidate.head.rstrip().endswith((",", "...")) or not belongs(reading.phrase, self.state)
-        dictated = reading.free_spans(("text", "rest")) or isinstance(order, c.Tell) or getattr(order, "with_myth", 0)
+        tells = isinstance(order, c.Tell) or (isinstance(order, c.Create) and order.with_myth)
+        dictated = reading.free_spans(("text", "rest")) or tells
         return "unfinished" if lacking or dangling or dictated else "whole"

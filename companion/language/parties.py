@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
-from typing import cast
+from typing import ClassVar, cast
 
 from rapidfuzz import fuzz
 
@@ -18,6 +19,7 @@ from companion.rules.wording import is_plural, name_key
 
 _LONGEST_NAME = 6  # words
 _JOINERS = r"of|the|de|du|von|van|al|el|ibn|upon|under"
+_POINTING = re.compile(r"(?i)(?:they|them|he|she|him|her|it|there|(?:the|that|this) \S+)$")
 _NO_NAME = re.compile(
     r"(?i)(?:i|we|you|he|she|it|they|them|him|her|his|its|their|my|our|your|me|us|this|that|these|those|there|here|who"
     r"|what|which|where|when|why|how|if|maybe|perhaps|no|not|nobody|nothing|none|every\w*|some\w*|any\w*|all|both|each"
@@ -30,6 +32,7 @@ def _recent(state: State) -> Iterator[Thing]:
     return islice((thing for thing in things if not thing.withdrawn), HEARD_BY_SOUND)
 
 
+@lru_cache(maxsize=2 * HEARD_BY_SOUND)
 def short_name(name: str) -> str:
     """The word by which a name goes for short: "League" of the Tellers' League, "Hilda" of Queen Hilda the Unburnt."""
     return re.split(r"(?i),| (?:the|of) ", bare(name))[0].rpartition(" ")[2]
@@ -38,6 +41,27 @@ def short_name(name: str) -> str:
 def _short_names(thing: Thing) -> set[str]:
     first = bare(thing.name).partition(" ")[0] if thing.entry == "person" or thing.kind == "hero" else ""
     return set(map(name_key, (*thing.former_names, short_name(thing.name), first))) if thing.named else set()
+
+
+class _Index:
+    """The recent things. One sentence looks hundreds of its runs of words up, so the last index is kept."""
+
+    _last: ClassVar["_Index | None"] = None
+
+    def __init__(self, state: State) -> None:
+        self._things, self.recent = state.things, list(_recent(state))
+        self.by_short_name: dict[str, list[Thing]] = {}
+        self.by_sound: dict[str, list[Thing]] = {}
+        for thing in self.recent:
+            self.by_sound.setdefault(sound_key(thing.name).rstrip("s"), []).append(thing)
+            for key in _short_names(thing):
+                self.by_short_name.setdefault(key, []).append(thing)
+
+    @classmethod
+    def of(cls, state: State) -> "_Index":
+        if not (index := cls._last) or index._things is not state.things:
+            index = cls._last = cls(state)
+        return index
 
 
 def known(state: State, said: str, *, loosely: bool = True) -> Party | None:
@@ -53,15 +77,13 @@ def known(state: State, said: str, *, loosely: bool = True) -> Party | None:
             return Party("deity", deity.id)
     if not (loosely and key):
         return None
-    recent, sound = list(_recent(state)), sound_key(said)
-    close = [t for t in recent if key in _short_names(t)] or [
-        t
-        for t in recent
-        if fuzz.ratio(key, name_key(t.name)) >= 75 and sound_key(t.name).rstrip("s") == sound.rstrip("s")
-    ]
+    index = _Index.of(state)
+    alike = index.by_sound.get(sound_key(said).rstrip("s"), ())
+    close = index.by_short_name.get(key) or [t for t in alike if fuzz.ratio(key, name_key(t.name)) >= 75]
     if len(close) == 1:
         return Party("thing", close[0].id)
-    return next((Party("thing", thing.id) for thing in _last_spoken_of(state, recent) if _is_meant(thing, said)), None)
+    spoken_of = _last_spoken_of(state, index.recent) if _POINTING.match(said) else ()
+    return next((Party("thing", thing.id) for thing in spoken_of if _is_meant(thing, said)), None)
 
 
 def named_among(state: State, words: str) -> Party | None:

@@ -222,7 +222,10 @@ def _without_slip(text: str) -> str:
 
 
 def _as_spelt(text: str, cast: Cast, manner: Manner) -> list[Reading]:
-    return _ranked(_read(Spelt(text, cast, typed=manner.typed), cast, manner))
+    def work() -> list[Reading]:
+        return _ranked(_read(Spelt(text, cast, typed=manner.typed), cast, manner))
+
+    return cast.remembered((text, manner), work)
 
 
 def read(text: str, cast: Cast, manner: Manner, *, by_sound: bool = True) -> list[Reading]:

@@ -131,3 +131,8 @@ def test_words_about_a_spelling_are_no_name():
     table = seated(*LAND)
     say(table, "Scribe, it's spelt with two Rs, Mire I mean.")
     assert bought(table)[0][0] == "Mire"
+
+
+def test_a_second_purchase_is_no_part_of_the_first():
+    table = seated("Ixchel creates a land called Tor. Ixchel creates a plant called Io.")
+    assert bought(table)[0] == ("Tor", "land", "Ixchel", 30)

@@ -14,7 +14,7 @@ from companion.language.grammar import Phrase
 from companion.language.lines import Fill
 from companion.language.matching import Taken
 from companion.language.orders.filled import Lacking, Problem
-from companion.language.readings import Manner, Reading, belongs
+from companion.language.readings import Manner, Reading, belongs, read
 from companion.language.statements import remark
 from companion.language.stretches import Stretch, by_sentences, runs
 from companion.language.tokens import first_sentence, tokenize, words_of
@@ -30,6 +30,7 @@ _CORRECTIONS = ("undo", "amend", "rename")
 _NEVER_CHAINED = ("ask", "take_go", "tell", "note", "listen", "forget", "end_game", *_CORRECTIONS)
 _TITLE = r"(the )?[A-Z][^\s,]*( (\w{1,4} ){0,2}[A-Z]\w*)*( \d+)?"  # Table for Two, Zone 9
 _ITS_OWN = frozenset({"it", "its", "they", "their", "he", "his", "she", "her", "there", "the", "all"})
+_A_KIND = frozenset({"it", "they", "that", "a", "an", "as"})  # how a sentence that gives the kind begins
 _OURS = frozenset({"i", "we", "me", "us", "my", "our"})
 
 
@@ -44,7 +45,7 @@ class Accounts(NamedTuple):
 
 def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accounts:
     """The grammar's stretch, the free parser's, or both where neither is plainly the one."""
-    exact = by_sentences(text, cast, manner, by_sound=by_sound)
+    exact = by_sentences(text, cast, manner, by_sound=by_sound and not _is_typed_freely(text, cast, manner))
     best = next(iter(exact.readings), None)
     plain = best and _is_plain(best)
     if best and not plain and (asked := [x for x in exact.readings if x.phrase.does == "ask_history" and not x.error]):
@@ -65,6 +66,15 @@ def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accou
     rivals = [_judged(each, parsed) for each in exact.readings if not (each.lacks_kind and free.readings)]
     signs = {"unknown_no_order": parsed.shares.get(NO_ORDER, 0), "unknown_tale": parsed.why == "tale"}
     return Accounts(exact._replace(readings=rivals), free, signs=signs)
+
+
+def _is_typed_freely(text: str, cast: Cast, manner: Manner) -> bool:
+    """Matching by sound is most of a line's cost, and typed words that make a whole move need none."""
+    sentence = first_sentence(text) or text
+    if not manner.typed or read(sentence, cast, manner, by_sound=False):
+        return False
+    best = parse(sentence, cast, manner).readings[:1]
+    return any(_is_a_move(x, cast.state) and not (isinstance(x.meaning, Problem) or x.error) for x in best)
 
 
 def _remark(text: str, cast: Cast, heard: Reading | None, parsed: Parse) -> Stretch | None:
@@ -205,6 +215,8 @@ def _belongs(text: str, start: int, whole: Parse, shorter: Parse, manner: Manner
     before = shorter.readings[0] if shorter.readings else None
     stood_alone = before and before.cost <= _SURE and not isinstance(before.meaning, Problem)
     if before and stood_alone:
+        if before.phrase.does == "create" and any(each.label == "noun" for each in added) and words[0] not in _A_KIND:
+            return False  # a second purchase
         return bool(added) and before.phrase.does in (reading.phrase.does, "take_go")
     return manner.commands and (bool(added) or not isinstance(before and before.meaning, Lacking))
 
