@@ -96,6 +96,7 @@ class Writer:
             "award": [name.form for name in awards if name.value != "rest" and not name.form.endswith("s")] * 3
             + ["myth", "creation myth", "god story", "flaw", "sacrifice", "slaying"] * 12
             + [form for forms in vocabulary().awards.values() for form in forms],
+            "strange": ["".join(self._random.choices(_SYLLABLES.split(), k=2)) for _ in range(500)],
             "word": everyday_words(),
             "name": [self._name(counted) for _ in range(3000)],
         }

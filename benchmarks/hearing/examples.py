@@ -101,7 +101,8 @@ def _freely(group: str, row: natural.Row) -> Iterator[Example]:
     table = natural.seated(row.before)
     called = row.said.startswith("Scribe, ") and not table.dictating
     for given in (Input(row.said), Input(row.said.removeprefix("Scribe, "), "keyboard"))[: 1 + called]:
-        moves = Moves(table.clerk.cast, table.mood(given))
+        mood = table.mood(given)  # half the lines come after talk
+        moves = Moves(table.clerk.cast, mood._replace(at_once=mood.typed or len(row.said) % 2 == 0))
         found = moves.parse(str(given.content))
         meant = plainly(row.means[-1], moves).intent if row.means else ""
         marks = (
@@ -144,7 +145,8 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
     for line in lines_of("talk"):
         yield from (example for at in scenes for example in _written("near misses", line, "talk", at))
     for at, line in enumerate(Corpus(material).table_talk()[::2]):
-        called = _written("talk after a call", f"Scribe, {line}", "unknown", scenes[at % 3], typed=at % 3 == 0)
+        here = scenes[at % 3]._replace(soon=len(line) % 2 == 0)
+        called = _written("talk after a call", f"Scribe, {line}", "unknown", here, typed=at % 3 == 0)
         yield from (example for example in called if any(example.right))
     for folder in (material.folder / "natural", NATURAL / "mending", NATURAL / "scoring"):
         for freely_said in natural.rows_of(folder):

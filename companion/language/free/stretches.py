@@ -96,8 +96,8 @@ def _is_a_move(reading: Reading, state: State) -> bool:
 
 def _is_plain(reading: Reading) -> bool:
     """As it is spelt, and with nothing left that only looks like a name."""
-    guessed = isinstance(reading.meaning, r.Ask) and any(each.slot == "name" for each in reading.taken)
-    return not (reading.error or reading.lacks_kind or guessed or type(reading.meaning) is Problem)
+    guessed = type(reading.meaning) in (r.Ask, Problem) and any(each.slot == "name" for each in reading.taken)
+    return not (reading.error or reading.lacks_kind or guessed)
 
 
 def _may_be_overgrown(reading: Reading) -> bool:
@@ -129,7 +129,8 @@ def _overrules(free: Stretch, exact: Stretch, state: State) -> bool:
         return False
     same = ours.phrase.does == theirs.phrase.does.removesuffix("_freely")
     if len(free.text) > len(exact.text):
-        return (same or theirs.phrase.does == "take_go") and not isinstance(ours.meaning, Problem)
+        adds = ours.meaning != theirs.meaning and not isinstance(ours.meaning, Problem)
+        return adds and (same or theirs.phrase.does == "take_go")
     if theirs.phrase.does == "record" and not same:  # "Okami founds a guild" is a move before it is history
         by_a_god = next((each.label for each in ours.taken if each.label), "") == "god"
         in_play = (ours.phrase.when or ours.phrase.does in ("create", "fight")) and _is_a_move(ours, state)
@@ -193,6 +194,8 @@ def _stretch(text: str, cast: Cast, manner: Manner) -> tuple[Stretch, Parse]:
             head, parsed = longer, whole
     if parsed.aside < len(head.rstrip()) and (before := parse(head[: parsed.aside], cast, manner)).readings:
         start = parsed.aside
+        if before.readings[0].phrase.does == "tell_myth":  # what follows is its first words
+            return Stretch(head[:start].strip(), text[start:], before.readings), before
         if manner.commands and _is_an_order(parse(head[start:], cast, manner), but=_NEVER_CHAINED):
             return Stretch(head[:start].strip(), text[start:], before.readings, holds=True), before
     rest = text[len(head) :]

@@ -100,6 +100,9 @@ def throw(f: Filled) -> Meaning:
 def faces(f: Filled) -> Meaning:
     """Dice that were read out. With no face caught, the companion must not throw its own."""
     named = [label for label in ("god_die", "shadow_die") if f.has(label)]
+    roll, has_a_side = f.state.open_roll, not set(SIDES).isdisjoint(f.texts("word"))
+    if len(named) == 1 and not (f.has("number") or has_a_side) and roll and len(roll.dice_awaited) == 1:
+        return c.Throw(dice=f.ints(named[0]))  # "the reroll is a six" is whichever die is awaited
     if len(named) == 1 == len(f.ints("number")) and not f.has("double"):  # "six for me, and a two"
         return throw(f.but("number", **{"shadow_die" if f.has("god_die") else "god_die": f.one("number")}))
     return throw(f) if bool(named) != f.has("number") else unmeant()
