@@ -15,15 +15,15 @@ from markdown_it import MarkdownIt
 import companion
 from companion.cli import app
 from companion.config.settings import Settings
-from companion.config.table_file import read_table_file
+from companion.config.table_file import read_table_file, setup_from
 from companion.session.table import Table
+from companion.store.status import status_of
 from tests import games
 from tests.running import COMMAND, need, new_game, output, say, status
 
 ROOT = Path(__file__).parent.parent
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
-RULES = {"creation.md": "creation", "shadows.md": "shadows"}
 # These install, measure, or need a microphone or a recording. .ci/run runs the README's test command.
 NOT_RUN = re.compile(r"pip install|-m benchmarks|companion (doctor|microphones)|--(audio|model|microphone)\b")
 
@@ -46,7 +46,7 @@ def lines_of(page):
 
 @pages_with("transcript")
 def test_a_pages_transcripts_are_one_game(page):
-    table = Table(games.new_game(rules=RULES.get(page.name, "combined")))
+    table = Table(games.new_game())
     for line in lines_of(page):
         before, replies = table.game.snapshot, table.hear(line)
         assert [reply.text for reply in replies if reply.tone == "refused"] == [], line
@@ -65,12 +65,20 @@ def test_the_readmes_game_comes_out_as_it_says(tmp_path):
     assert not [file for file in game.iterdir() if b"cake" in file.read_bytes()]
 
 
-def test_creations_first_turn_comes_out_as_it_says():
-    page, table = ROOT / "docs" / "creation.md", Table(games.new_game(rules="creation"))
+def test_the_first_evenings_turn_comes_out_as_it_says():
+    page, table = ROOT / "docs" / "first-evening.md", Table(games.new_game())
     for line in blocks(page, "transcript")[0].content.splitlines():
         table.hear(line)
     points = [god.points for god in table.game.snapshot.state.gods]
     assert "Okami now has {}, Xochi {} and Vael {}.".format(*points) in page.read_text("utf-8")
+
+
+def test_the_first_evenings_roll_is_a_tie_that_the_god_wins():
+    table = Table(games.new_game())
+    for line in lines_of(ROOT / "docs" / "first-evening.md"):
+        table.hear(line)
+    (roll,) = status_of(table.game.snapshot)["rolls"]
+    assert [roll[key] for key in ("god_die", "modifier", "shadow_die", "winner")] == [3, -1, 2, "god"]
 
 
 def runnable(page):
@@ -101,10 +109,11 @@ def test_a_pages_examples_run(page, tmp_path):
 
 @pytest.mark.slow
 def test_the_example_table_file_makes_a_game(tmp_path):
-    (block,) = blocks(ROOT / "docs" / "table-file.md", "toml")
+    block, house_rules = blocks(ROOT / "docs" / "table-file.md", "toml")
     game = new_game(tmp_path, block.content)
     assert [thing["name"] for thing in status(game)["things"]] == ["Old Shore", "the Spire"]
     assert read_table_file(tmp_path / "table.toml").points == tomllib.loads(block.content)["points"]
+    assert setup_from(tomllib.loads(house_rules.content)).prices["monster"] == (5, 25)
 
 
 def links(page):
@@ -149,4 +158,5 @@ def test_the_reference_names_all_that_is_public(tmp_path):
 
     spans = re.findall(r"`([^`\n]+)`", (ROOT / "docs" / "commands.md").read_text("utf-8"))
     written = set(re.findall(r"[\w-]+", " ".join(spans)))
-    assert {*commands, *flags, *Settings.__struct_fields__, *variables, *keys, *companion.__all__} - written == set()
+    assert {*commands, *flags, *Settings.__struct_fields__, *variables, *keys} - written == set()
+    assert all(f"| `{name}" in (ROOT / "docs" / "architecture.md").read_text("utf-8") for name in companion.__all__)
