@@ -116,7 +116,8 @@ def reminder(snapshot: Snapshot, since: int = 0) -> str:
     """Of the myths told from that turn on. It names no amount, as the whole table hears it."""
     state = snapshot.state
     waiting = [w for w in waiting_suggestions(snapshot) if not objection(state, w.grant())]
-    gods = [x.god for x in (*waiting, *myths_owed_suggestions(snapshot)) if x.god is not None and x.turn >= since]
+    told = [(w.god, w.turn) for w in waiting] + [(myth.god, myth.turn) for myth in myths_owed_suggestions(snapshot)]
+    gods = [god for god, turn in told if god is not None and turn >= since]
     if not gods:
         return ""
     names = listed(dict.fromkeys(state.gods[god].name for god in gods))

@@ -133,7 +133,7 @@ def _thing(span: Span, cast: Cast) -> Match | None:
     if _THIRD_PERSON.issuperset(set(words) - {"the", "last"}):
         kinds = {"they": ("race",), "them": ("race",), "there": PLACES, "he": CREATURES, "she": CREATURES}
         thing = last_thing(cast.snapshot, kinds.get("".join(words), ()))
-        return thing and Match("thing", thing.id)
+        return Match("thing", thing.id) if thing else None
     noun = noun_in(" ".join(words))
     alike = [thing for kind in noun.kinds for thing in state.standing(kind)]
     alike = [thing for thing in alike if noun.is_kind or thing.noun == noun.head or thing.kind in _BY_WHAT_IT_IS]
