@@ -18,6 +18,7 @@ from companion.rules.wording import capital, listed
 from companion.store.snapshot import Snapshot
 
 DROPPED = Problem("Dropped: nothing has changed.")
+_LIKELY = 0.7  # as a negative log probability
 _NO_ORDERS = {
     "question": "That sounded like a question that I cannot answer",
     "supposing": "That sounded like thinking aloud",
@@ -83,6 +84,12 @@ def _completed(lacking: Lacking, answer: Answer | Chosen, snapshot: Snapshot) ->
 def _are_brief(readings: tuple[Reading, ...]) -> bool:
     """Such a reply is quicker said again than picked by its number, which could be taken for it."""
     return all(isinstance(reading.meaning, Answer | Chosen | c.Throw) and reading.phrase.reply for reading in readings)
+
+
+def begun(words: str, cast: Cast, manner: Manner) -> tuple[Reading, ...]:
+    """The move that a line which was not understood most likely began. To ask for the rest of it costs nothing."""
+    best = parse(words, cast, manner).readings[:1]
+    return tuple(reading for reading in best if isinstance(reading.meaning, Lacking) and reading.cost < _LIKELY)
 
 
 def not_understood(words: str, cast: Cast) -> str:

@@ -23,7 +23,7 @@ from companion.replies.hints import hints
 from companion.rules import commands as c
 from companion.session.clerk import Clerk, Outcome, refusal
 from companion.session.dialogue import Dialogues
-from companion.session.questions import DROPPED, Asked, between_readings, not_understood
+from companion.session.questions import DROPPED, Asked, begun, between_readings, not_understood
 from companion.session.said import Said
 from companion.session.speakers import Speakers, god_of, needs_it_closed, seats_of
 from companion.store import entries as j
@@ -235,6 +235,7 @@ class Table:
     def _ask(self, given: Input, options: tuple[Candidate, ...], heard: Candidate) -> Reply:
         words = heard.text[:300]
         readings, asking = tuple(option.meaning.reading for option in options), self.dialogues.asking(given.actor)
+        readings = readings or begun(words, self.clerk.cast, self.mood(given).manner)
         if not (asked := between_readings(readings, self._now, asking.asked, self.game.snapshot)):
             return self.tell(Reply(not_understood(words, self.clerk.cast), "refused", words))
         (asking if asked.about else self.dialogues[given.actor]).asked = asked

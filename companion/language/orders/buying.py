@@ -111,6 +111,8 @@ def buy(f: Filled) -> Meaning:
     if f.has("letters") and len(given) == 1:
         given = [respelt(given[0], f.text("letters"))]
     if not (nouns or given or f.has("kind")):
+        if not any(word.startswith(("mak", "creat", "buy", "something")) for word in f.texts("word")):
+            unmeant()
         missing("noun", "What is being made?", "noun")
     kind = f.text("kind") or _kind(f, nouns or [(name, noun_in(name)) for name in given])
     if kind == "hero" and not f.has("target") and (race := _race_in(f)):
