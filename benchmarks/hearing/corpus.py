@@ -10,12 +10,12 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.hearing.scenes import Scene, scene
-from benchmarks.hearing.scripts import Script, fitting_scripts, lines_of
+from benchmarks.hearing.scripts import GAMES, Script, fitting_scripts, lines_of
 from benchmarks.hearing.voices import PIPER, Material, joined, read
 from benchmarks.orders import is_held_out, mixed
 from companion.audio.sound import RATE, Samples
@@ -168,6 +168,8 @@ class Corpus:
             for turn, (state, other) in enumerate(zip(_ALIKE, cycle(voices))):
                 scenes_here = self._scenes[(at + turn) % 4]
                 yield self._sample("near misses", f"{at} {state}", scenes_here[state], "", self._saying(line, other))
+        for at, (line, voice) in enumerate(product(lines_of("decoys"), PIPER)):
+            yield self._sample("decoys", str(at), self._scenes[at // 2 % 3]["nothing"], "", self._saying(line, voice))
         for path, row in self._material.people("speakers")[::2]:
             if not is_held_out(row["speaker"]):
                 yield self._sample("real talk", path.stem, next(scenes), "", partial(_opening, path))
@@ -180,14 +182,16 @@ class Corpus:
                 yield Sample("real orders", f"orders {path.stem}", None, row["slots"], sound)
 
     def _free(self) -> Iterator[Sample]:
-        """Lines in people's own words."""
-        folder = self._material.folder / "natural"
-        table = tomllib.loads((folder / "table.toml").read_text("utf-8"))
-        for at, row in enumerate(map(json.loads, (folder / "lines.jsonl").read_text("utf-8").splitlines())):
-            voice = _TALK_VOICE + at if at % 2 else list(PIPER)[at // 2 % 2]
-            yield self._sample(
-                "free", str(at), scene(table, *row["before"]), row["said"], self._saying(row["said"], voice)
-            )
+        """Lines in people's own words. The crowd is slow to speak, so it has only some."""
+        for folder, mark in (
+            (self._material.folder / "natural", ""),
+            (GAMES.parent / "natural_lines" / "mending", "m"),
+        ):
+            table = tomllib.loads((folder / "table.toml").read_text("utf-8"))
+            for at, row in enumerate(map(json.loads, (folder / "lines.jsonl").read_text("utf-8").splitlines())):
+                voice = _TALK_VOICE + at if at % 2 and not mark else list(PIPER)[at // 2 % 2]
+                at_the_table = scene(table, *row["before"])
+                yield self._sample("free", f"{mark}{at}", at_the_table, row["said"], self._saying(row["said"], voice))
 
 
 _ALIKE = ("nothing", "goal", "dice", "price", "details")  # the states in which near misses are heard
