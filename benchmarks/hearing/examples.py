@@ -1,5 +1,6 @@
 """Lists of candidates with the right ones marked, from text and from what ``record`` has kept."""
 
+import random
 import tomllib
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import cycle
@@ -17,9 +18,10 @@ from benchmarks.orders import Orders, is_right
 from companion.language.candidates import TALK, UNKNOWN, Candidate
 from companion.language.grammar import grammar
 from companion.language.moves import Moves
-from companion.language.tokens import words_of
+from companion.language.tokens import first_sentence, words_of
 from companion.understand.decisions import Act, Ask, Input
 from companion.understand.features import candidates
+from companion.understand.hypotheses import NBest
 from companion.understand.utterance import Understood, Written, understand
 
 _LACKING = "asks"
@@ -159,6 +161,23 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
             yield from _written("transcripts", row.meant.prompted, row.line, sample.scene, typed=False)
 
 
+# For groups of recordings: how much more often a table says such a thing than the corpus does, and the share that
+# come after other talk.
+_SPOKEN = {
+    "table talk": (6, 0.7),
+    "real talk": (6, 0.7),
+    "decoys": (6, 0.5),
+    "near misses": (3, 0.5),
+    "real other words": (1.5, 0.3),
+    "real words": (2, 0),
+    "real dice": (2, 0),
+    "real wake words": (2, 0),
+    "real orders": (2, 0),
+    "free": (2.5, 0.2),
+}
+_UNLIKE, _ALIKE = 45, 60  # per cent
+
+
 def of_speech(material: Material, model: str) -> Iterator[Example]:
     """A spoken line should do what it does as text."""
     heard, orders = recorded(model), Orders(material.data / "people" / "orders" / "grammar.yaml")
@@ -168,15 +187,24 @@ def of_speech(material: Material, model: str) -> Iterator[Example]:
         if not sample.scene:
             found = candidates(row.meant, orders) if row.meant else []
             right = [each.intent != TALK and is_right(each, sample.line) for each in found]
-            yield Example(sample.group, sample.name, "", found, right)
+            yield Example(sample.group, sample.name, "", found, right, _SPOKEN[sample.group][0])
             continue
-        moves = sample.scene.grammar(spoken=True)
-        for talk in row.talk:
+        weight, share_later = _SPOKEN.get(sample.group, (1, 0))
+        later = random.Random(sample.name).random() < share_later
+        moves = (sample.scene._replace(soon=False) if later else sample.scene).grammar(spoken=True)
+        # Where talk and a line are in one sound, a sentence is labelled only if its transcripts show which it is.
+        for talk in (each for each in row.talk if not sample.line or _likeness(each, sample.line) < _UNLIKE):
             group = f"{sample.group}, the rest" if sample.line else sample.group
-            yield _example(group, sample.name, "", candidates(talk, moves), TALK, moves)
-        if row.meant:
+            example = _example(group, sample.name, "", candidates(talk, moves), TALK, moves)
+            yield example._replace(weight=weight)
+        if row.meant and (not sample.after_talk or _likeness(row.meant, sample.line) > _ALIKE):
             meant = _as_text(sample.line, moves)
-            yield _example(sample.group, sample.name, sample.line, candidates(row.meant, moves), meant, moves)
+            example = _example(sample.group, sample.name, sample.line, candidates(row.meant, moves), meant, moves)
+            yield example._replace(weight=weight)
+
+
+def _likeness(heard: NBest, line: str) -> float:
+    return max(fuzz.ratio(first_sentence(text).lower(), line.lower()) for text in (heard.prompted, heard.unprompted))
 
 
 def _as_text(line: str, moves: Moves) -> Hashable:

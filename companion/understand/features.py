@@ -10,6 +10,7 @@ from companion.language.tokens import first_sentence, tokenize, words_of
 from companion.language.wake import calls_by_name, unlikeness
 from companion.understand.grammar import Grammar
 from companion.understand.hypotheses import Hypothesis, NBest
+from companion.understand.scorer import TEXT, rank, weights_for
 
 _USUAL_PACE = 15  # units of sound a second
 _SHORTEST = 0.3  # seconds that voice detection adds to any speech
@@ -23,7 +24,10 @@ def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
         parsed = grammar.parse(hypothesis.text, by_sound=hypothesis is heard.hypotheses[0])
         if kept := [each for each in parsed if each.meaning is not None or (is_transcript and each.intent != TALK)]:
             signs = _of_text(hypothesis, heard) | _of_call(hypothesis, heard, grammar.wake_word)
-            found += (each._replace(features={**each.features, **signs}) for each in kept)
+            as_text = {each.candidate.sense: each.probability for each in rank(parsed, weights_for(TEXT))}
+            found += (
+                each._replace(features={**each.features, **signs, **_of_wording(as_text[each.sense])}) for each in kept
+            )
     return found
 
 
@@ -40,6 +44,11 @@ def _talk(heard: NBest, grammar: Grammar) -> Candidate:
 def _squashed(loss: float) -> float:
     """A log probability has a long tail, and the first few units say the most."""
     return math.copysign(math.log1p(abs(loss)), loss)
+
+
+def _of_wording(probability: float) -> dict[str, float]:
+    """``probability`` is that of the candidate, had its text been typed. Far more text is fitted on than sound."""
+    return {"as_text": probability, "doubt_as_text": min(3, -math.log(probability + 1e-9) / 3)}
 
 
 def _of_text(hypothesis: Hypothesis, heard: NBest) -> dict[str, float]:
