@@ -12,14 +12,17 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import yaml
 
+from benchmarks.hearing.seating import recognizer
 from benchmarks.hearing.voices import labelled, read, segments
+from companion.audio.segment import Segment
 from companion.audio.sound import RATE, Samples
-from companion.config.settings import Settings
+from companion.config.settings import Settings, load_settings
 from companion.language import doubts
 from companion.language.alternatives import alternatives
 from companion.language.candidates import TALK, Candidate
@@ -30,8 +33,6 @@ from companion.language.lines import Spelt
 from companion.language.matching import Path as Way
 from companion.language.matching import finish, walk
 from companion.language.numbers import read_number
-from companion.speech.whisper.models import fetch_model, find_model
-from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.understand.decisions import Act
 from companion.understand.utterance import Sound, Spoken, understand
 
@@ -110,13 +111,19 @@ def is_right(order: Candidate, labels: str) -> bool:
     return bool(json.loads(labels).items() <= dict(order.slots).items())
 
 
-def tally(folder: Path, noise: Path, snr: float, model: str, *, held_out: bool, misses: bool) -> Counter[str]:
-    recognizer = WhisperRecognizer(find_model(model) or fetch_model(model, print))
+def _spoken(segment: Segment, settings: Settings) -> Spoken:
+    second_pass = cache(lambda: Sound(recognizer(settings.careful_model), segment))
+    quick = Sound(recognizer(settings.speech_model), segment)
+    return Spoken(quick, "", None if settings.careful_model == "none" else second_pass)
+
+
+def tally(folder: Path, noise: Path, snr: float, *, held_out: bool, misses: bool) -> Counter[str]:
+    settings = load_settings()
     grammar, din, counts = Orders(folder / "grammar.yaml"), read(noise), Counter[str]()
     for path, row in labelled(folder):
         if held_out and not is_held_out(path.name):
             continue
-        spoken = (Spoken(Sound(recognizer, segment)) for segment in segments(mixed(path, din, snr)))
+        spoken = (_spoken(segment, settings) for segment in segments(mixed(path, din, snr)))
         decisions = [understand(each, grammar).decision for each in spoken]
         order = next((each.candidate for each in decisions if isinstance(each, Act)), None)
         outcome = "missed" if not order else "right" if is_right(order, row["slots"]) else "wrong"
@@ -131,13 +138,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--noise", type=Path, required=True)
     parser.add_argument("--snr", type=float, default=12, help="decibels by which the speech is louder")
-    parser.add_argument("--model", default=Settings().speech_model)
     parser.add_argument("--held-out", action="store_true", help="only the third that the scorer is never fitted on")
     parser.add_argument("--misses", action="store_true", help="print each order that does not come out right")
     options = parser.parse_args()
-    counts = tally(
-        options.folder, options.noise, options.snr, options.model, held_out=options.held_out, misses=options.misses
-    )
+    counts = tally(options.folder, options.noise, options.snr, held_out=options.held_out, misses=options.misses)
     print(f"{counts['right']} of {counts.total()} right, {counts['wrong']} wrong")
 
 

@@ -17,7 +17,6 @@ spare_the_cores()  # before numpy is imported, as the command does
 from benchmarks import orders  # noqa: E402
 from benchmarks.hearing import accuracy, chatter, myths, speed  # noqa: E402
 from benchmarks.hearing.voices import Material  # noqa: E402
-from companion.config.settings import load_settings  # noqa: E402
 
 Row = tuple[str, str, str, bool]  # measure, figure, target, whether it is met
 
@@ -40,7 +39,7 @@ def _wake_words(material: Material, options: argparse.Namespace) -> Iterator[Row
 
 def _orders(material: Material, options: argparse.Namespace) -> Iterator[Row]:
     folder, noise = material.data / "people" / "orders", material.data / "noise" / "kitchen.flac"
-    counts = orders.tally(folder, noise, 12, load_settings().speech_model, held_out=True, misses=options.misses)
+    counts = orders.tally(folder, noise, 12, held_out=True, misses=options.misses)
     yield _shares("Real coffee orders, kitchen noise at 12 dB", counts, 0.95, 0.02)
 
 

@@ -64,7 +64,7 @@ def myths(material: Material) -> Iterator[Written]:
     small = WhisperModel(str(fetch_model("small", print)))
     for title, setup, sound, truth in _tellings(material):
         names = [named["name"] for named in (*setup["gods"], *setup["things"])]
-        with seated(setup, [f"Scribe, {names[0]} tells a myth."], careful=True) as table:
+        with seated(setup, [f"Scribe, {names[0]} tells a myth."], improving=True) as table:
             table.play(sound)
             written = table.snapshot.state.passages[-1].text
         default = " ".join(segment.text for segment in small.transcribe(sound)[0])

@@ -31,14 +31,15 @@ def recognizer(model: str) -> WhisperRecognizer:
 
 
 class Seated:
-    def __init__(self, evening: Evening, *, careful: bool) -> None:
+    def __init__(self, evening: Evening, *, improving: bool) -> None:
         self.evening = evening
         self.written_at: list[float] = []
         self.replies: list[Reply] = []
         self._steps, self._passage = len(self.snapshot.steps), self.snapshot.state.open_passage
         settings = load_settings()
-        self.improver = Improver(evening, partial(recognizer, settings.careful_model) if careful else None)
-        self._listener = Listener(evening, recognizer(settings.speech_model), self.improver)
+        careful = None if settings.careful_model == "none" else partial(recognizer, settings.careful_model)
+        self.improver = Improver(evening, careful if improving else None)
+        self._listener = Listener(evening, recognizer(settings.speech_model), careful, self.improver)
         evening.table.keep_time_by(lambda: self._listener.segmenter.now)
         evening.watchers.append(self._note)
 
@@ -69,10 +70,10 @@ class Seated:
 
 
 @contextmanager
-def seated(table: dict[str, Any], said: Iterable[str], *, careful: bool = False) -> Iterator[Seated]:
+def seated(table: dict[str, Any], said: Iterable[str], *, improving: bool = False) -> Iterator[Seated]:
     """A game in which ``said`` has been said as text, and which has then been stopped and started again.
 
-    The careful model changes only spelling, so it is left out unless it is asked for.
+    Hearing kept words again changes only spelling, so it is left out unless it is asked for.
     """
     with tempfile.TemporaryDirectory() as name:
         create_game(Path(name), setup_from(table))
@@ -85,7 +86,7 @@ def seated(table: dict[str, Any], said: Iterable[str], *, careful: bool = False)
             loop = threading.Thread(target=evening.run)
             loop.start()
             try:
-                yield Seated(evening, careful=careful)
+                yield Seated(evening, improving=improving)
             finally:
                 evening.end()
                 loop.join()

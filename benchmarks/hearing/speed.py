@@ -28,7 +28,7 @@ def waits(material: Material) -> Iterator[Wait]:
             continue
         dry = material.say(line, voice_of(at))
         sound = material.in_a_room(dry, at, pause=1.0)
-        with seated(GAME.table, GAME.lines[:at], careful=True) as table:
+        with seated(GAME.table, GAME.lines[:at], improving=True) as table:
             began = table.play(sound, live=True)
             table.improver.finish()
         if table.written_at:  # a miss is counted with the accuracy

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from queue import Empty, Full, Queue
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _MOST_BLOCKS = 4_000  # about two minutes; sound beyond that is dropped, and the table is told
 _BROWSER_HOLDS = 2.0  # seconds for which a browser's sound keeps the microphone out
 _STREAM_ENDS = 0.7
+_LOADED: dict[Path, Recognizer] = {}
+_LOADING = threading.Lock()
 
 
 class Block(NamedTuple):
@@ -147,7 +149,7 @@ class Ear:
 
         load_careful = partial(_loaded, models.careful) if models.careful else None
         self._improver = self._improver or Improver(self._evening, load_careful)
-        return Listener(self._evening, _loaded(models.quick), self._improver, now)
+        return Listener(self._evening, _loaded(models.quick), load_careful, self._improver, now)
 
     def _tell_of_fetching(self, text: str) -> None:
         self._fetching = True
@@ -202,11 +204,13 @@ class Ear:
             self._improver.finish()
 
 
-@cache
 def _loaded(model: Path) -> Recognizer:
     from companion.speech.whisper.recognizer import WhisperRecognizer
 
-    return WhisperRecognizer(model)
+    with _LOADING:  # two threads want the careful model, and two copies would not fit
+        if model not in _LOADED:
+            _LOADED[model] = WhisperRecognizer(model)
+        return _LOADED[model]
 
 
 def _to_stderr(line: str) -> None:

@@ -4,7 +4,8 @@ Where a segment ends depends on its words: understanding starts as soon as the s
 need not wait the pause out.
 """
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 from companion.audio.health import Health
 from companion.audio.pitch import may_be_one_voice, pitch
@@ -25,7 +26,16 @@ from companion.understand.utterance import Sound, Spoken, Understood, Utterance,
 
 
 class Listener:
-    def __init__(self, evening: Evening, recognizer: Recognizer, improver: Improver, now: float = 0.0) -> None:
+    def __init__(
+        self,
+        evening: Evening,
+        recognizer: Recognizer,
+        careful: Callable[[], Recognizer] | None,
+        improver: Improver,
+        now: float = 0.0,
+    ) -> None:
+        """``careful`` gives the slower model, if there is one, and may load it."""
+        self._careful = careful
         self.health: Health | None = None  # only a live microphone has one
         self.segmenter = Segmenter(now)
         self._evening, self._table, self._recognizer, self._improver = evening, evening.table, recognizer, improver
@@ -78,6 +88,10 @@ class Listener:
             self._sound = Sound(self._recognizer, segment, draft)
         return self._sound
 
+    def _spoken(self, segment: Segment) -> Spoken:
+        sound, careful = self._heard(segment), self._careful
+        return Spoken(sound, "", cache(lambda: Sound(careful(), segment, sound.draft)) if careful else None)
+
     def _look(self, segment: Segment) -> None:
         """Tells the endpointer how the words so far end. It changes nothing."""
         segment = self.voices.whole(segment)
@@ -93,7 +107,7 @@ class Listener:
     def _take(self, segment: Segment) -> None:
         try:
             for turn in self.voices.turns(segment) if segment.seconds >= endpointing.SHORTEST else ():
-                self._follow_all(Input(turn, actor=turn.speaker), Spoken(self._heard(turn)))
+                self._follow_all(Input(turn, actor=turn.speaker), self._spoken(turn))
         finally:
             self._endpointer, self._sound = endpointing.Endpointer(), None
             self._cast.forget()

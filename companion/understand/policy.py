@@ -18,6 +18,8 @@ class Policy(msgspec.Struct, frozen=True):
     addressed: float
     ask: float
     option: float
+    sure: float
+    second_pass_share: float
     act: dict[str, float]
     never_offered: frozenset[str]
 
@@ -25,6 +27,11 @@ class Policy(msgspec.Struct, frozen=True):
 @cache
 def policy() -> Policy:
     return msgspec.convert(tomllib.loads(shipped("data", "policy.toml").read_text("utf-8")), Policy)
+
+
+def is_in_doubt(ranking: Sequence[Ranked]) -> bool:
+    """Whether a slower model should hear it too."""
+    return ranking[0].probability < policy().sure or ranking[0].candidate.intent == UNKNOWN
 
 
 def choose(ranking: Sequence[Ranked], *, dictating: bool, entry: int = 0) -> Decision:

@@ -5,7 +5,7 @@ data/scorers/, a file for text and one for each speech model; ``python -m benchm
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -48,8 +48,18 @@ def rank(candidates: Sequence[Candidate], weights: Weights) -> list[Ranked]:
     """The different things that the line may do, likeliest first. The probabilities add up to one."""
     scores = [0.0 if each.intent == TALK else weights.log_odds(each.features) for each in candidates]
     odds = [math.exp(score - max(scores)) for score in scores]
+    return _pooled(Ranked(share / sum(odds), each) for share, each in zip(odds, candidates, strict=True))
+
+
+def blend(first: Sequence[Ranked], second: Sequence[Ranked], share: float) -> list[Ranked]:
+    """Two models' rankings as one, in which the second has that share."""
+    parts = ((first, 1 - share), (second, share))
+    return _pooled(Ranked(weight * chance, each) for ranking, weight in parts for chance, each in ranking)
+
+
+def _pooled(found: Iterable[Ranked]) -> list[Ranked]:
     pooled: dict[object, Ranked] = {}
-    for share, candidate in sorted(zip(odds, candidates, strict=True), key=lambda pair: -pair[0]):
+    for probability, candidate in sorted(found, key=lambda each: -each.probability):
         so_far, first = pooled.get(candidate.sense, Ranked(0, candidate))
-        pooled[candidate.sense] = Ranked(so_far + share / sum(odds), first)
+        pooled[candidate.sense] = Ranked(so_far + probability, first)
     return sorted(pooled.values(), key=lambda each: -each.probability)

@@ -1,5 +1,6 @@
 """One input, understood from its head on. It may hold talk, several commands and words to be written down."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -12,8 +13,8 @@ from companion.understand.decisions import Decision, Dictate, Ignore
 from companion.understand.features import candidates
 from companion.understand.grammar import Grammar
 from companion.understand.hypotheses import NBest, n_best
-from companion.understand.policy import choose
-from companion.understand.scorer import TEXT, Ranked, rank, weights_for
+from companion.understand.policy import choose, is_in_doubt, policy
+from companion.understand.scorer import TEXT, Ranked, blend, rank, weights_for
 
 
 class Utterance(Protocol):
@@ -60,12 +61,16 @@ class Sound:
 class Spoken(NamedTuple):
     sound: Sound
     said: str = ""
+    second_pass: Callable[[], Sound] | None = None  # the same segment before a slower model, for what is in doubt
 
     def ranking(self, grammar: Grammar) -> list[Ranked]:
-        return self.sound.ranking(grammar, self.said)
+        first = self.sound.ranking(grammar, self.said)
+        if not (self.second_pass and is_in_doubt(first)):
+            return first
+        return blend(first, self.second_pass().ranking(grammar, self.said), policy().second_pass_share)
 
     def after(self, candidate: Candidate) -> "Spoken":
-        return Spoken(self.sound, f"{self.said} {candidate.head}".strip())
+        return self._replace(said=f"{self.said} {candidate.head}".strip())
 
 
 class Understood(NamedTuple):

@@ -41,7 +41,7 @@ def sound_of(*parts):
 
 @pytest.fixture
 def speak(evening, quick, careful):
-    listener = Listener(evening, quick, Improver(evening, lambda: careful))
+    listener = Listener(evening, quick, lambda: careful, Improver(evening, lambda: careful))
     evening.table.keep_time_by(lambda: listener.segmenter.now)
 
     def speak(*parts, typed=(), tail=1.5):

@@ -75,6 +75,20 @@ def test_a_new_name_is_never_an_obscenity():
     assert "Fuck" not in str(heard(odds, odds, 3).decision.candidate.meaning)
 
 
+def test_only_what_is_in_doubt_is_heard_by_the_careful_model():
+    line, garbled = "Scribe, end the turn.", "Scribe, bent the fern."
+    grammar, asked = Moves(Cast(new_game().snapshot), Mood(spoken=True)), []
+
+    def sound(text):
+        asked.append(text)
+        return Sound(Scripted({text: -5.0}, {text: -1.0}), Segment(np.zeros(1, np.float32), 0, 1.5))
+
+    understand(Spoken(sound(line), "", lambda: sound(garbled)), grammar)
+    assert asked == [line]
+    decision = understand(Spoken(sound("Scribe, banana."), "", lambda: sound(line)), grammar).decision
+    assert decision.candidate.intent == "end_turn"
+
+
 def test_the_trace_gives_the_decision_the_rivals_and_the_signs():
     line = "Scribe, end the turn."
     shown = "\n".join(trace(heard({line: -5.0}, {line: -1.0}, 1.5)))
