@@ -17,7 +17,7 @@ from companion.errors import CompanionError
 from companion.session.evening import Evening
 from companion.session.improving import Improver
 from companion.speech.recognizer import Recognizer
-from companion.speech.whisper.models import Models, get_models
+from companion.speech.whisper.models import SIZES, Models, find_model, get_models
 
 if TYPE_CHECKING:
     from companion.session.listener import Listener
@@ -55,7 +55,7 @@ class Ear:
         from companion.audio.recordings import open_recording
 
         blocks = open_recording(path)
-        self._models = get_models(self._evening.settings, _to_stderr)
+        self._get_models(_to_stderr)
         return partial(self._play, blocks, self._listener(self._evening.table.clock()))
 
     def _play(self, blocks: Iterator[Samples], listener: "Listener") -> None:
@@ -79,7 +79,7 @@ class Ear:
         self._deaf_until = float("inf") if first else 0.0  # nothing is heard during a download
         try:
             microphone.open()
-            self._models = self._models or get_models(self._evening.settings, _to_stderr)
+            self._get_models(_to_stderr)
         except CompanionError as error:
             microphone.close()
             self._evening.notify(f"{error} Meanwhile, type your commands, or let the table's screen listen.")
@@ -138,22 +138,33 @@ class Ear:
                 self._evening.submit(self._evening.table.pause)  # a forgotten "done" must not record the new evening
                 self._hearing.start()
 
-    def _listener(self, now: float) -> "Listener":
-        models = self._models = self._models or get_models(self._evening.settings, self._tell_of_fetching)
-        if self._fetching and is_wanted(self._evening.settings):  # so that a later start needs no network
+    def _get_models(self, tell: Callable[[str], None]) -> Models:
+        """The reading model comes with the first download, so that a later start needs no network."""
+        if self._models:
+            return self._models
+        settings = self._evening.settings
+
+        def fetching(text: str) -> None:
+            self._fetching = True
+            tell(text)
+
+        is_first = not any(map(find_model, SIZES))
+        models = get_models(settings, fetching)
+        if is_first and self._fetching and is_wanted(settings):
             try:
-                fetch_encoder(self._evening.notify)
+                fetch_encoder(tell)
             except CompanionError as error:
-                self._evening.notify(f"{error} Until `companion doctor` fetches it, suggestions are rougher.")
+                tell(f"{error} Until `companion doctor` fetches it, suggestions are rougher.")
+        self._models = models
+        return models
+
+    def _listener(self, now: float) -> "Listener":
+        models = self._get_models(self._evening.notify)
         from companion.session.listener import Listener  # only now, when its libraries are known to load
 
         load_careful = partial(_loaded, models.careful) if models.careful else None
         self._improver = self._improver or Improver(self._evening, load_careful)
         return Listener(self._evening, _loaded(models.quick), load_careful, self._improver, now)
-
-    def _tell_of_fetching(self, text: str) -> None:
-        self._fetching = True
-        self._evening.notify(text)
 
     def _hear(self) -> None:
         try:
