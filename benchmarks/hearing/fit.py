@@ -28,12 +28,13 @@ from companion.understand.policy import choose
 from companion.understand.scorer import TEXT, Weights, rank
 
 _HIDDEN = 10
-_DECAY, _HIDDEN_DECAY = 0.05, 0.6  # the pull of each weight towards nought
+# The pull of each direct and each hidden weight towards nought. Sound is the noisier evidence.
+OF_TEXT, OF_SPEECH = (0.05, 0.6), (3.0, 8.0)
 _OF_WORDING = 0.3  # the weight of choosing the best words among readings that do the same
 _FOLDS = 4
 
 
-def fitted(examples: Sequence[Example]) -> Weights:
+def fitted(examples: Sequence[Example], pulls: tuple[float, float]) -> Weights:
     """Maximises the probability of each example's right candidates, within its own list."""
     usable = [each for each in examples if any(each.right) and len(each.candidates) > 1]
     found = [candidate for each in usable for candidate in each.candidates]
@@ -43,7 +44,7 @@ def fitted(examples: Sequence[Example]) -> Weights:
     right, closest = (np.concatenate([getattr(each, marks) for each in usable]) for marks in ("right", "closest"))
     lists = np.repeat(np.arange(len(usable)), [len(each.candidates) for each in usable])
     weights = np.array([each.weight for each in usable])
-    decay = np.tile([_DECAY, *[_HIDDEN_DECAY] * _HIDDEN], (signs.shape[1] + 1, 1))
+    decay = np.tile([pulls[0], *[pulls[1]] * _HIDDEN], (signs.shape[1] + 1, 1))
     decay[0] = 0
 
     def loss(flat: Any) -> tuple[float, Any]:
@@ -82,12 +83,14 @@ def outcome(example: Example, weights: Weights) -> tuple[str, str]:
     return "right" if is_right else "missed", why
 
 
-def report(examples: Sequence[Example], *, folds: int, misses: bool) -> None:
+def report(examples: Sequence[Example], pulls: tuple[float, float], *, folds: int, misses: bool) -> None:
     """The same words are never on both sides of a fold."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     fold_of = [zlib.crc32((each.line or each.name).encode()) % folds for each in examples]
     for fold in range(folds):
-        weights = fitted([each for each, its in zip(examples, fold_of, strict=True) if its != fold or folds == 1])
+        weights = fitted(
+            [each for each, its in zip(examples, fold_of, strict=True) if its != fold or folds == 1], pulls
+        )
         for example in (each for each, its in zip(examples, fold_of, strict=True) if its == fold):
             result, why = outcome(example, weights)
             tallies[example.group][result] += 1
@@ -115,8 +118,9 @@ def main() -> None:
     if not recorded(model):
         raise SystemExit(f"Nothing is recorded for {model}. Run benchmarks.hearing.record first.")
     examples = list(with_speakers((of_text if options.name == TEXT else of_speech)(material, model)))
-    report(examples, folds=options.folds, misses=options.misses)
-    save(fitted(examples), options.name)
+    pulls = OF_TEXT if options.name == TEXT else OF_SPEECH
+    report(examples, pulls, folds=options.folds, misses=options.misses)
+    save(fitted(examples, pulls), options.name)
 
 
 if __name__ == "__main__":
