@@ -10,7 +10,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import cycle, product
+from itertools import cycle, islice, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from companion.language.numbers import UNITS
 _FIRST_VOICE, _TALK_VOICE = 100, 700  # of the crowd
 TEST_TALK = 600, 110  # the first and last lines of the table talk, which are never fitted on
 _LONGEST_TALK = 25  # words
+_RETOLD = ("Describe how ", "The scribe says ", "", "Describe how ", "Right, ", "The scribe of ", "I described how ")
 _JOINT = re.compile(
     r",? (?=called |for \w+ points|over the |and here is|reroll |to [a-z]+ )|(?<=wants) |(?<=creates a) "
 )
@@ -170,6 +171,11 @@ class Corpus:
                 yield self._sample("near misses", f"{at} {state}", scenes_here[state], "", self._saying(line, other))
         for at, (line, voice) in enumerate(product(lines_of("decoys"), PIPER)):
             yield self._sample("decoys", str(at), self._scenes[at // 2 % 3]["nothing"], "", self._saying(line, voice))
+        called = (each for each in self._spoken_lines() if each[0].lines[each[1]].startswith("Scribe, "))
+        for (script, at, voice), opening, piper in zip(islice(called, 0, None, 2), cycle(_RETOLD), cycle(PIPER)):
+            line, before = opening + script.lines[at].removeprefix("Scribe, "), scene(script.table, *script.lines[:at])
+            noise_db = random.Random(voice).uniform(12, 40)
+            yield self._sample("retold commands", str(voice), before, "", self._saying(line, piper), noise_db)
         for path, row in self._material.people("speakers")[::2]:
             if not is_held_out(row["speaker"]):
                 yield self._sample("real talk", path.stem, next(scenes), "", partial(_opening, path))
