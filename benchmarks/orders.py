@@ -64,7 +64,7 @@ class Orders:
         self._names = {slot: Names(Name(v, f, f) for v in values for f in _forms(v)) for slot, values in slots.items()}
         self._lattice = Lattice(self)
         words = dict.fromkeys(value for values in slots.values() for value in values if len(value.split()) <= 2)
-        self.prompt = ", ".join(words) + "."
+        self._prompt = ", ".join(words) + "."
 
     def names(self, slot: str) -> Names:
         return self._names[slot]
@@ -74,6 +74,9 @@ class Orders:
 
     def twins(self, slot: str, name: Name) -> list[Name]:
         return []
+
+    def prompt(self, draft: str) -> str:
+        return self._prompt
 
     def starts(self, *, called: bool) -> list[Place]:
         return [self._lattice.start(self._patterns)]

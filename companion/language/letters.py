@@ -14,7 +14,7 @@ _LETTERS = {name: chr(ord("a") + i) for i, names in enumerate(_LETTER_NAMES) for
 _LETTERS |= {"space": " ", "hyphen": "-", "dash": "-", "apostrophe": "'"}
 RADIO = tuple(names.split()[0] for names in _LETTER_NAMES)
 _MARKS = ("double", "capital")
-_CUE = re.compile(r"(?i)[^.?!]*?\bspel(l|t|led)\b")
+CUE = re.compile(r"(?i)[^.?!]*?\bspel(l|t|led)\b")
 
 
 def spelt_out(spoken: str) -> str:
@@ -41,7 +41,7 @@ def _is_letter(word: str) -> bool:
 
 def with_letters_joined(text: str) -> str:
     """The pauses in a spelling are written as commas and stops, which would otherwise end the command."""
-    if not (cue := _CUE.match(text)):
+    if not (cue := CUE.match(text)):
         return text
     tokens = [token for token in tokenize(text) if token.start >= cue.end()]
     pieces, done = [], 0

@@ -49,9 +49,8 @@ class Moves:
         self.cast, self.mood, self.state = cast, mood, cast.state
         self.wake_word, self.dictating = cast.state.setup.wake_word, mood.dictating
 
-    @cached_property
-    def prompt(self) -> str:
-        return prompt_for(self.state, self.mood)
+    def prompt(self, draft: str) -> str:
+        return prompt_for(self.state, self.mood, draft)
 
     def starts(self, *, called: bool) -> list[Place]:
         lattice, mood = _lattice(self.cast, self.cast.snapshot.entry), self.mood

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from companion.language.letters import CUE, RADIO
 from companion.language.mood import Mood
 from companion.language.numbers import in_words
 from companion.rules.pieces import SIDES
@@ -20,11 +21,13 @@ _SHADOWS_TERMS = ("decrees", "prophet", "averted")
 _COMMON_TERMS = ("the GM", "redo", "end the game")
 
 
-def prompt_for(state: State, mood: Mood) -> str:
+def prompt_for(state: State, mood: Mood, draft: str = "") -> str:
     """A model copies its prompt when unsure. So no god or number has a phrase to itself, and slots hold what makes
     no command if copied.
     """
     wake_word = state.setup.wake_word
+    if CUE.match(draft) and not state.open_passage:
+        return f"{', '.join((*names_for(state, False), *RADIO))}. {wake_word}, spell it."
     if not mood.listening:
         phrases = ["{} start listening"]
     elif state.open_passage:

@@ -11,9 +11,8 @@ class Grammar(Protocol):
     wake_word: str  # empty if there is none
     dictating: bool  # talk is to be written down
 
-    @property
-    def prompt(self) -> str:
-        """What primes the speech model."""
+    def prompt(self, draft: str) -> str:
+        """What primes the speech model, for speech that it wrote as ``draft`` without."""
 
     def starts(self, *, called: bool) -> Sequence[Place]:
         """Where a line may begin: without the wake word and, if ``called``, with it."""

@@ -46,9 +46,10 @@ class Sound:
         self._rankings: dict[tuple[Grammar, str], list[Ranked]] = {}
 
     def n_best(self, grammar: Grammar, said: str) -> NBest:
-        if grammar.prompt not in self._primed:
-            self._primed[grammar.prompt] = self._plain.prompted(grammar.prompt, self.draft or self._plain.transcribe())
-        heard = n_best(self._plain, self._primed[grammar.prompt], grammar, said, self.segment.seconds)
+        prompt = grammar.prompt(plain := self._plain.transcribe())
+        if prompt not in self._primed:
+            self._primed[prompt] = self._plain.prompted(prompt, self.draft or plain)
+        heard = n_best(self._plain, self._primed[prompt], grammar, said, self.segment.seconds)
         self.draft = self.draft if said else heard.prompted
         return heard
 

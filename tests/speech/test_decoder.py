@@ -58,8 +58,8 @@ def test_the_search_finds_the_nearest_line_of_the_grammar(model):
 def test_plain_talk_is_not_searched_but_a_call_is(model):
     grammar = Moves(Cast(new_game().snapshot), Mood(spoken=True))
     talk, call = heard(model, "I never liked that film anyway."), heard(model, "Scribe, end the turn.")
-    assert not n_best(talk, talk.prompted(grammar.prompt), grammar, "", 2).hypotheses
-    assert n_best(call, call.prompted(grammar.prompt), grammar, "", 2).hypotheses
+    assert not n_best(talk, talk.prompted(grammar.prompt("")), grammar, "", 2).hypotheses
+    assert n_best(call, call.prompted(grammar.prompt("")), grammar, "", 2).hypotheses
 
 
 class Tied(model_spec.ModelSpec):
