@@ -19,7 +19,7 @@ from companion.store.status import status_of
 GAME = read_script("held-out")
 ROLL = "Scribe, shadow roll for Ondrava."
 GOALS = "My god wants the rain to fall, and my shadow wants it to flood."
-ASKS_A_PRICE = "Scribe, Ondrava creates a monster called the Night Heron."
+ASKS_A_PRICE = "Scribe, Ondrava creates an artefact called the Night Bell."
 _FIRST_VOICE, _VOICES = 900, 24  # of the crowd
 _FACES = 10
 _ROOM_SEED = 10**6  # above those of the corpus

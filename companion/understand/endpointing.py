@@ -42,8 +42,8 @@ class Endpointer:
         stopped = head == self._command and spoken >= self._seen + _LOOK_EVERY
         self._overrun = whole and (stopped or len(words_of(last.candidate.rest)) >= _OVERRUN)
         self._seen, self._command = spoken, head if whole else ""
-        if whole:
-            self._state = "unfinished" if last.candidate.rest.strip() else "whole"
+        if whole:  # one word is too little to tell a whole reply from its first half
+            self._state = "unfinished" if last.candidate.rest.strip() or (replying and spoken < _ONE_WORD) else "whole"
         elif spoken < _ONE_WORD and (last.is_addressed or replying):
             self._state = "thinking"
         else:
