@@ -140,7 +140,7 @@ class Advice:
             self._away[type(errand)] = errand
             llm = Llm(self._settings, errand.dropped, self._dialect)
             work = partial(errand.run, llm if consult else None, self._game.folder)
-            done = self._apart(work, llm, partial(self._land, errand, consult))
+            done = self._apart(work, llm, partial(self._land, errand, consult), brief=not consult)
             if isinstance(errand, MythErrand) and not consult:
                 self._reading = (errand, done)
         else:
@@ -178,8 +178,13 @@ class Advice:
         """The table is not told of a fault until it costs a result."""
         self._warming, self._fault = False, fault.advice if fault else ""
 
-    def _apart(self, work: Callable[[], None], llm: Llm, land: Callable[[LlmError | None], None]) -> threading.Event:
-        """Does the work on a thread of its own, then sets the event, and lands it on the loop's thread."""
+    def _apart(
+        self, work: Callable[[], None], llm: Llm, land: Callable[[LlmError | None], None], *, brief: bool = False
+    ) -> threading.Event:
+        """Does the work on a thread of its own, then sets the event, and lands it on the loop's thread.
+
+        The process outlasts ``brief`` work, as a thread that is ended inside native code aborts it.
+        """
         done = threading.Event()
 
         def back(fault: LlmError | None) -> None:
@@ -199,7 +204,7 @@ class Advice:
                 self._submit(partial(back, fault))
 
         try:
-            threading.Thread(target=away, name="advisor", daemon=True).start()  # a hang never holds up the exit
+            threading.Thread(target=away, name="advisor", daemon=not brief).start()  # a hang must not hold up the exit
         except RuntimeError:
             self._submit(partial(back, LlmError("The advisor could not start")))
         return done

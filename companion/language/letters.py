@@ -2,6 +2,8 @@
 
 import re
 
+from rapidfuzz import fuzz
+
 from companion.language.tokens import tokenize, words_of
 
 _LETTER_NAMES = (
@@ -13,6 +15,7 @@ _LETTER_NAMES = (
 _LETTERS = {name: chr(ord("a") + i) for i, names in enumerate(_LETTER_NAMES) for name in names.split()}
 _LETTERS |= {"space": " ", "hyphen": "-", "dash": "-", "apostrophe": "'"}
 RADIO = tuple(names.split()[0] for names in _LETTER_NAMES)
+_ALIKE = 60  # per cent, for a misheard word of the radio alphabet
 _MARKS = ("double", "capital")
 CUE = re.compile(r"(?i)[^.?!]*?\bspel(l|t|led)\b")
 
@@ -21,7 +24,7 @@ def spelt_out(spoken: str) -> str:
     """Letters, their names or the radio alphabet. Whisper often runs letters together into one word."""
     letters, double = "", False
     words = words_of(re.sub(r"(?i)x-ray", "xray", re.sub(r"(?i)double[ -](you|u)\b", "w", spoken)))
-    by_radio = sum(word in RADIO for word in words) > 1  # then "Indier" is India, misheard
+    by_radio = sum(len(word) > 3 and _is_letter(word) for word in words) > 1  # then "Indier" is India, misheard
     for word in words:
         if word not in _MARKS:
             letters += _LETTERS.get(word, word[0] if by_radio and len(word) > 3 else word) * (1 + double)
@@ -36,7 +39,8 @@ def is_prose(spoken: str) -> bool:
 
 
 def _is_letter(word: str) -> bool:
-    return word in _LETTERS or word in _MARKS or (len(word) == 1 and word.isalpha())
+    misheard = len(word) > 3 and any(word[0] == name[0] and fuzz.ratio(word, name) >= _ALIKE for name in RADIO)
+    return word in _LETTERS or word in _MARKS or (len(word) == 1 and word.isalpha()) or misheard
 
 
 def with_letters_joined(text: str) -> str:

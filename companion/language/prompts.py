@@ -27,7 +27,7 @@ def prompt_for(state: State, mood: Mood, draft: str = "") -> str:
     """
     wake_word = state.setup.wake_word
     if CUE.match(draft) and not state.open_passage:
-        return f"{', '.join((*names_for(state, False), *RADIO))}. {wake_word}, spell it."
+        return f"{', '.join(names_for(state, False))}. {wake_word}, spell it {', '.join(RADIO)}."
     if not mood.listening:
         phrases = ["{} start listening"]
     elif state.open_passage:

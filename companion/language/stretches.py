@@ -52,7 +52,7 @@ def by_sentences(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> St
 
 def by_clauses(text: str, cast: Cast, manner: Manner) -> Iterator[Stretch]:
     """Exact readings that end at a comma, which a speech model may write where one speaker gave way to another."""
-    tokens = tokenize(first_sentence(text))
+    tokens = tokenize(first_sentence(text := with_letters_joined(text)))
     for index in range(1, min(_MOST_CLAUSES, len(tokens) - _LEAST_TALK)):
         head = text[: tokens[index + 1].start]
         if tokens[index].ends_clause and (readings := read(head, cast, manner, by_sound=False)):

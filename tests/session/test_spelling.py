@@ -25,6 +25,7 @@ def table():
         "kay, ee, el, you, en.",
         "kilo, echo, lima, uniform, November.",
         "kilo echo lemur uniform November.",
+        "kilo, ecko. Leema, uniforn. November.",
     ],
 )
 def test_the_whole_spelling_is_taken_and_pauses_in_it_are_waited_out(table, letters):
