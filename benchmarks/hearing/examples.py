@@ -27,6 +27,7 @@ from companion.understand.utterance import Understood, Written, understand
 _LACKING = "asks"
 _OF_A_ROW = 6  # the weight of a line in lines.toml, which stands for a whole kind
 _OF_FRESH_LINES = 2  # they alone show how far the free parser can be trusted
+_OF_A_STRAY_CALL = 0.3  # most of what follows the wake word is meant
 _OF_TALK = 3  # a table talks far more than the corpus does
 # Topics whose plain forms are only roughly the same, and the intents that will do.
 _ROUGHLY = {"ask": ("ask", "ask_history"), "lore": ("record", "relate", "tell", "describe", "pass_years")}
@@ -149,7 +150,7 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
     for at, line in enumerate(Corpus(material).table_talk()[::2]):
         here = scenes[at % 3]._replace(soon=len(line) % 2 == 0)
         called = _written("talk after a call", f"Scribe, {line}", "unknown", here, typed=at % 3 == 0)
-        yield from (example for example in called if any(example.right))
+        yield from (example._replace(weight=_OF_A_STRAY_CALL) for example in called if any(example.right))
     for folder in (material.folder / "natural", NATURAL / "mending", NATURAL / "scoring"):
         for freely_said in natural.rows_of(folder):
             yield from _freely(folder.name, freely_said)

@@ -12,7 +12,7 @@ from companion.language.lines import NEGATIONS, Line, Sounded, Spelt
 from companion.language.matching import Path, Taken, finish, walk
 from companion.language.numbers import is_number
 from companion.language.orders import mean
-from companion.language.orders.filled import Filled, Meaning
+from companion.language.orders.filled import Filled, Lacking, Meaning
 from companion.language.sounds import code
 from companion.language.tokens import tokenize, words_of
 from companion.rules.commands import Create
@@ -116,6 +116,8 @@ def _read(line: Line, cast: Cast, manner: Manner) -> list[Reading]:
 
 
 def _lacks_kind(meaning: Meaning, state: State) -> bool:
+    if isinstance(meaning, Lacking):
+        return meaning.does == "create_freely" and state.setup.has_points
     paid = isinstance(meaning, Create) and state.setup.has_points and meaning.maker.role in ("god", "deity")
     return paid and isinstance(meaning, Create) and meaning.kind is None
 

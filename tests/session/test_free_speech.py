@@ -86,6 +86,7 @@ def test_name_place_and_description_are_kept_apart():
     [
         ("Ixchel makes an ocean called Brine.", "is that a landmark", "A land.", ("Brine", "land", "Ixchel", 30)),
         ("Ixchel creates wibbles.", "a race", "Yes.", ("the Wibbles", "race", "Ixchel", 15)),
+        ("I make elves.", "Who is speaking?", "Ixchel.", ("the Elves", "race", "Ixchel", 15)),
         ("I make a land called Thule.", "Who is speaking?", "Mary Jo.", ("Thule", "land", "Ixchel", 30)),
     ],
 )

@@ -133,7 +133,8 @@ def _overrules(free: Stretch, exact: Stretch, state: State) -> bool:
         return adds and (same or theirs.phrase.does == "take_go")
     if theirs.phrase.does == "record" and not same:  # "Okami founds a guild" is a move before it is history
         by_a_god = next((each.label for each in ours.taken if each.label), "") == "god"
-        in_play = (ours.phrase.when or ours.phrase.does in ("create", "fight")) and _is_a_move(ours, state)
+        armed = any(each.label == "gear" for each in ours.taken)  # "Aru takes the Sunblade and fights the Wyrm"
+        in_play = (ours.phrase.when or ours.phrase.does == "create" or armed) and _is_a_move(ours, state)
         tie = theirs.meaning if isinstance(theirs.meaning, c.Relate) else None
         is_no_purchase = ours.phrase.does == "create" and tie and (tie.kind == "hates" or not tie.why)
         return not (isinstance(ours.meaning, Problem) or is_no_purchase) and bool(by_a_god or in_play)
