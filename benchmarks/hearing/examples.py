@@ -27,7 +27,7 @@ from companion.understand.utterance import Understood, Written, understand
 _LACKING = "asks"
 _OF_A_ROW = 6  # the weight of a line in lines.toml, which stands for a whole kind
 _OF_FRESH_LINES = 2  # they alone show how far the free parser can be trusted
-_OF_A_STRAY_CALL = 0.3  # most of what follows the wake word is meant
+_OF_A_STRAY_CALL = 0.6  # most of what follows the wake word is meant
 _OF_TALK = 3  # a table talks far more than the corpus does
 # Topics whose plain forms are only roughly the same, and the intents that will do.
 _ROUGHLY = {"ask": ("ask", "ask_history"), "lore": ("record", "relate", "tell", "describe", "pass_years")}

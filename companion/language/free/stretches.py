@@ -24,6 +24,7 @@ from companion.rules.state import State
 _NONE = Stretch("", "", [])
 _FREE_REPLIES = frozenset({"goal", "dice"})
 _MOST_SENTENCES = 4
+_TERSE = 4  # words, beyond which what is no order may be part of a myth
 _SURE = 0.35  # the most doubt, as a negative log probability, of a reading that overrules or extends another
 _MISHEARD = 0.15  # the share of a phrase's sound that may be wrong, if it is to keep a sentence from being a note
 _CORRECTIONS = ("undo", "amend", "rename")
@@ -61,10 +62,11 @@ def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accou
         return Accounts(exact._replace(holds=_goes_on(best, exact.rest, cast, manner)), is_plain=True)
     if manner.commands and (remark := _remark(text, cast, best, parsed)):
         return Accounts(remark, is_plain=True)
-    if parsed.why == "tale" and cast.state.open_passage:  # "Scribe, the old one said, and wept"
+    is_prose = parsed.why not in ("", "question") and len(words_of(free.text)) > _TERSE
+    if is_tale := bool(cast.state.open_passage) and is_prose:  # "Scribe, the old one said, and wept"
         exact, free = _NONE, _NONE
     rivals = [_judged(each, parsed) for each in exact.readings if not (each.lacks_kind and free.readings)]
-    signs = {"unknown_no_order": parsed.shares.get(NO_ORDER, 0), "unknown_tale": parsed.why == "tale"}
+    signs = {"unknown_no_order": parsed.shares.get(NO_ORDER, 0), "unknown_tale": is_tale}
     return Accounts(exact._replace(readings=rivals), free, signs=signs)
 
 
@@ -96,7 +98,9 @@ def _is_a_move(reading: Reading, state: State) -> bool:
 
 def _is_plain(reading: Reading) -> bool:
     """As it is spelt, and with nothing left that only looks like a name."""
-    guessed = type(reading.meaning) in (r.Ask, Problem) and any(each.slot == "name" for each in reading.taken)
+    names = [each.fill.said for each in reading.taken if each.slot == "name"]
+    is_pointless = type(reading.meaning) is Problem and any(" " in name for name in names)
+    guessed = is_pointless or (isinstance(reading.meaning, r.Ask) and names)
     return not (reading.error or reading.lacks_kind or guessed)
 
 
