@@ -49,6 +49,11 @@ def _commands(material: Material, options: argparse.Namespace) -> Iterator[Row]:
         yield _shares(f"Synthetic commands, noise {noise_db} dB down", counts, least, 0.015)
 
 
+def _free(material: Material, options: argparse.Namespace) -> Iterator[Row]:
+    counts = accuracy.tally(accuracy.free_speech(material, options.every), misses=options.misses)
+    yield _shares("Synthetic voices in free words", counts, 0.7, 0.04)
+
+
 def _chatter(material: Material, _: argparse.Namespace) -> Iterator[Row]:
     changes, replies = chatter.chatter(material)
     yield "Changes from chatter", f"{changes}, and {replies} replies", "none", not changes
@@ -82,7 +87,7 @@ def _long(material: Material, options: argparse.Namespace) -> Iterator[Row]:
 
 PARTS = {
     part.__name__[1:].replace("_", "-"): part
-    for part in (_replies, _wake_words, _orders, _commands, _chatter, _wait, _myths, _long)
+    for part in (_replies, _wake_words, _orders, _commands, _free, _chatter, _wait, _myths, _long)
 }
 
 
@@ -90,6 +95,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("material", type=Path, help="the folder of recordings and tools: see docs/benchmarks.md")
     parser.add_argument("--only", action="append", choices=PARTS)
+    parser.add_argument("--every", type=int, default=3, help="of the lines in free words, only every Nth")
     parser.add_argument("--hours", type=float, default=4)
     parser.add_argument("--misses", action="store_true", help="print them; mend nothing from these, which are the test")
     options = parser.parse_args()

@@ -1,5 +1,7 @@
 """How often a spoken line does what its text does. The game, speakers and voices are those never fitted on."""
 
+import json
+import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import cycle
@@ -7,7 +9,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.hearing.corpus import digit_pairs
 from benchmarks.hearing.scenes import played
-from benchmarks.hearing.scripts import read_script
+from benchmarks.hearing.scripts import GAMES, read_script
 from benchmarks.hearing.seating import seated
 from benchmarks.hearing.voices import Material, joined, read
 from benchmarks.orders import is_held_out
@@ -31,6 +33,7 @@ class Trial(NamedTuple):
     line: str
     sound: Samples
     asking: tuple[str, ...] = ()  # said just before it, so that a question is open
+    means: list[str] | None = None  # its plain form, if it is not plain
 
 
 def voice_of(index: int) -> int:
@@ -54,7 +57,9 @@ def tally(trials: Iterable[Trial], *, misses: bool) -> Counter[str]:
     """Each is right, asked (about), missed or wrong. A line with no effect earns no credit."""
     counts = Counter[str]()
     for trial in trials:
-        wanted = _effect(played(trial.table, *trial.before, *trial.asking, trial.line))
+        wanted = _effect(
+            played(trial.table, *trial.before, *trial.asking, *([trial.line] if trial.means is None else trial.means))
+        )
         with seated(trial.table, trial.before) as table:
             table.hear(trial.asking)
             before, replies = _effect(table.snapshot), len(table.replies)
@@ -74,6 +79,18 @@ def commands(material: Material, noise_db: float) -> Iterator[Trial]:
     for at, line in enumerate(GAME.lines):
         sound = material.in_a_room(material.say(line, voice_of(at)), _ROOM_SEED + at, noise_db)
         yield Trial(GAME.table, GAME.lines[:at], line, sound)
+
+
+def free_speech(material: Material, every: int) -> Iterator[Trial]:
+    """The held-out lines in people's own words, but for those whose plain form leaves no mark."""
+    folder = GAMES.parent / "natural_lines" / "held-out"
+    table = tomllib.loads((folder / "table.toml").read_text("utf-8"))
+    rows = map(json.loads, (folder / "lines.jsonl").read_text("utf-8").splitlines()[::every])
+    for at, row in enumerate(rows):
+        before, after = (_effect(played(table, *row["before"], *more)) for more in ((), row["means"]))
+        if before != after or not row["means"]:
+            sound = material.in_a_room(material.say(row["said"], voice_of(at)), _ROOM_SEED + at)
+            yield Trial(table, row["before"], row["said"], sound, means=row["means"])
 
 
 def real_replies(material: Material) -> Iterator[Trial]:
