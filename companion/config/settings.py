@@ -15,7 +15,7 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     llm_model: str = ""
     llm_url: str = ""
     speech_model: str = "base.en"
-    careful_model: str = "small.en"  # for myths, goals and new names; "none" turns it off
+    careful_model: str = "small.en"  # for doubtful lines and kept words; "none" turns it off
     reading_model: str = "flan-t5-small"  # for plain suggestions; "none" turns it off
     microphone: str = ""
     last_game: str = ""

@@ -35,7 +35,7 @@ def spelt_out(spoken: str) -> str:
 def is_prose(spoken: str) -> bool:
     """Words about a spelling, and no spelling: "with two Vs"."""
     words = words_of(spoken)
-    return len(words) > 2 and 3 * sum(map(_is_letter, words)) < len(words)
+    return len(words) > 2 and 2 * sum(map(_is_letter, words)) < len(words)
 
 
 def _is_letter(word: str) -> bool:

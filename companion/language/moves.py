@@ -166,6 +166,8 @@ class Moves:
             features = doubts.of_match(reading.taken) | of_reading(reading, stretch.readings[0], self.state)
             features |= self._of_the_speaker if reading.phrase.does == "goals" else {}
             features |= {**reading.signs, **(signs or {})}
+            if features.get("free_loose") and features.get("reply") and not features.get("by_the_roller"):
+                features["anyones_wish"] = 1
             move = Move(reading, amends)
             yield Candidate(reading.phrase.does, stretch.text, "", stretch.rest, slots, features, move, stretch.holds)
 

@@ -21,6 +21,7 @@ class Policy(msgspec.Struct, frozen=True):
     sure: float
     second_pass_share: float
     act: dict[str, float]
+    always_asked: frozenset[str]
     never_offered: frozenset[str]
 
 
@@ -34,12 +35,18 @@ def is_in_doubt(ranking: Sequence[Ranked]) -> bool:
     return ranking[0].probability < policy().sure or ranking[0].candidate.intent == UNKNOWN
 
 
+def _is_enough(move: Ranked) -> bool:
+    limits, candidate = policy(), move.candidate
+    needed = limits.act.get(candidate.intent, limits.act["default"])
+    return move.probability >= needed and not any(map(candidate.features.get, limits.always_asked))
+
+
 def choose(ranking: Sequence[Ranked], *, dictating: bool, entry: int = 0) -> Decision:
     limits = policy()
     talk = next((each for each in ranking if each.candidate.intent == TALK), None)
     others = [each for each in ranking if each is not talk]
     moves = [each for each in others if each.candidate.meaning is not None]
-    if moves and moves[0].probability >= limits.act.get(moves[0].candidate.intent, limits.act["default"]):
+    if moves and _is_enough(moves[0]):
         return Act(moves[0].candidate, entry)
     if ranking[0].candidate.intent == UNFINISHED:
         return Wait(ranking[0].candidate, entry)

@@ -137,3 +137,13 @@ def test_words_about_a_spelling_are_no_name():
 def test_a_second_purchase_is_no_part_of_the_first():
     table = seated("Ixchel creates a land called Tor. Ixchel creates a plant called Io.")
     assert bought(table)[0] == ("Tor", "land", "Ixchel", 30)
+
+
+def test_a_wish_that_names_neither_side_is_asked_about_unless_the_companion_is_called():
+    table = seated(*ROLL)
+    assert [reply.tone for reply in table.hear("I want the rain to fall.")] == ["question"]
+    assert status(table) == status(seated(*ROLL))
+    say(table, "Yes.")
+    called = seated(*ROLL)
+    say(called, "Scribe, I want the rain to fall.")
+    assert status(table) == status(called) != status(seated(*ROLL))
