@@ -15,8 +15,9 @@ from scipy import sparse
 
 from benchmarks.sentences import Heading, Writer, cast, sentences
 from companion.language.free import NO_ORDER
-from companion.language.free.crf import ASIDE, GOAL, GOALS, PLAIN, STEP, Intent, Layout, hashed
+from companion.language.free.crf import STEP, Intent, Layout, hashed
 from companion.language.free.features import features
+from companion.language.free.labels import ASIDE, GOAL, GOALS, PLAIN
 from companion.language.free.lexicon import lex
 from companion.language.free.vocabulary import stem
 from companion.shipped import shipped

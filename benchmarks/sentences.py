@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from companion.config.book import load_book
 from companion.language.cast import Cast, fixed_names
-from companion.language.free.crf import ASIDE, PLAIN
+from companion.language.free.labels import ASIDE, PLAIN
 from companion.language.free.vocabulary import everyday_words, vocabulary
 from companion.language.nouns import noun_list
 from companion.rules.setup import Seat, Setup

@@ -5,11 +5,11 @@ It is fitted on data/sentences/, needs no download, and gives the same readings 
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from companion.language.cast import Cast
-from companion.language.free.crf import ASIDE, PLAIN, Tagging, model
 from companion.language.free.features import features, situation
+from companion.language.free.labels import ASIDE, PLAIN
 from companion.language.free.lexicon import Lexed, lex
 from companion.language.free.slots import Span, is_odd, spans, taken
 from companion.language.free.vocabulary import stem
@@ -18,6 +18,9 @@ from companion.language.orders import mean
 from companion.language.orders.filled import Filled, Meaning, Problem, Values
 from companion.language.readings import Manner, Reading
 from companion.language.sounds import code
+
+if TYPE_CHECKING:
+    from companion.language.free.crf import Model, Tagging
 
 NO_ORDER = "no_order"  # the intent of a question, a supposing, a negation or talk
 LONGEST = 80  # words
@@ -40,12 +43,18 @@ def parse(text: str, cast: Cast, manner: Manner) -> Parse:
     return cast.remembered(("freely", text, manner), lambda: _parse(text, cast, manner))
 
 
+def _model() -> "Model":
+    from companion.language.free.crf import model  # only now, as NumPy is slow to import
+
+    return model()
+
+
 def _parse(text: str, cast: Cast, manner: Manner) -> Parse:
     short = len(text) <= 10 * LONGEST and len(text.split()) <= LONGEST
     line = lex(text if short else "", cast)
     if not line.units:
         return Parse([], {}, len(text))
-    taggings = list(model().taggings(features(line, cast.state, situation(cast.state)), _LEAST))
+    taggings = list(_model().taggings(features(line, cast.state, situation(cast.state)), _LEAST))
     shares: dict[str, float] = {}
     found: dict[Meaning, tuple[float, Reading]] = {}
     for tagging in taggings:
@@ -76,7 +85,7 @@ def _weighed(reading: Reading, share: float, orders: float, forbidden: float) ->
     return reading._replace(cost=doubt, signs={**reading.signs, **signs})
 
 
-def _read(line: Lexed, tagging: Tagging, cast: Cast, manner: Manner) -> Reading | None:
+def _read(line: Lexed, tagging: "Tagging", cast: Cast, manner: Manner) -> Reading | None:
     """What the line means with this intent and these labels, if anything."""
     intent, parts = tagging.intent, spans(line, tagging.labels)
     matched = tuple(taken(line, span, cast) for span in parts)
@@ -86,7 +95,7 @@ def _read(line: Lexed, tagging: Tagging, cast: Cast, manner: Manner) -> Reading 
     if meaning is None:
         return None
     own = [span.units[0] for span in parts if span.label == PLAIN]
-    strange = [unit for unit in own if not unit.matches and stem(unit.word) not in model().words[intent.does]]
+    strange = [unit for unit in own if not unit.matches and stem(unit.word) not in _model().words[intent.does]]
     asides = sum(len(span.units) for span in parts if span.label == ASIDE)
     signs = {
         "free": 1,

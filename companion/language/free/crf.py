@@ -15,12 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.language.free.features import Features
+from companion.language.free.labels import ASIDE, PLAIN
 from companion.shipped import shipped
 
 Floats = NDArray[np.float64]
-PLAIN, ASIDE = "", "aside"  # the labels of a command's own words, and of words around it
-# Only a goal's first word is labelled with its side, or the rest would outvote the words that bring it in.
-GOALS, GOAL = ("god_goal", "shadow_goal"), "goal"
 STEP = 1 / 32  # weights are kept as whole numbers of this
 
 

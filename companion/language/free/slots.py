@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.language.cast import Cast, fixed_names
-from companion.language.free.crf import ASIDE, GOAL, GOALS, PLAIN
+from companion.language.free.labels import ASIDE, GOAL, GOALS, PLAIN
 from companion.language.free.lexicon import NAME_SLOTS, Lexed, Match, Unit, by_sound, named
 from companion.language.free.vocabulary import sided, slot_of, stem, vocabulary
 from companion.language.lines import Fill
