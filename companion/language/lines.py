@@ -27,7 +27,7 @@ _ALIKE = frozenset({("end", "and"), ("in", "and")})  # unstressed, they are one 
 _NAMING = frozenset({"called", "named"})
 _DANGLING = _NAMING | {"the", "a", "an", "and", "of", "for", "in", "to", "with", "it", "minus", "negative"}
 _RESUMING = frozenset({"and", "but", "while", "whereas", "my", "to", "with", "in"})
-_LONGEST_NAME = 30  # words
+_LONGEST_NAME, _LONGEST_KNOWN = 30, 12  # words, in a new name and in one that is looked up
 _MOST_JOINTS = 40
 _FREE = 0.15  # for each unit of sound in a new name or free text, so that the grammar gets what it can explain
 _PASSED_OVER = 0.01
@@ -138,7 +138,7 @@ class Line(ABC):
                 in_name = self.words[first - 1] == "for" and self._is_titled(first) and "points" not in self.words[end:]
                 yield Fill(self._starts[end], _TITLED * in_name, value, between(self.text, self.tokens, first, end))
             return
-        for last in range(first + 1, min(first + (12 if slot == "thing" else 5), len(self.words)) + 1):
+        for last in range(first + 1, min(first + _LONGEST_KNOWN, len(self.words)) + 1):
             spoken = " ".join(self.words[first:last])
             for name in self.cast.spelt(slot, name_key(spoken)):
                 article = "the " * (spoken.startswith("the ") and not name.shown.lower().startswith("the "))

@@ -3,6 +3,10 @@
 import pytest
 
 from companion.config.book import load_book
+from companion.language.readings import Manner, read
+from companion.rules.setup import Seat
+from companion.session.table import Table
+from tests.games import new_game
 from tests.session.talking import DICE, GOALS, ROLL, bought, say, seated, status
 
 KINDS = [(name, form) for name, kind in load_book().kinds.items() for form in (name, *kind.also)]
@@ -186,3 +190,10 @@ def test_another_wake_word(wake_word):
     assert say(table, "Scribe, end the turn.") == []
     say(table, f"Okay, {wake_word}, Thessaly tells a myth.", "Scribe, done.", f"{wake_word.lower()} end the turn")
     assert (status(table)["turn"], status(table)["myths"][0]["text"]) == (4, "Scribe, done.")
+
+
+def test_a_long_name_of_a_god_is_read_as_it_is_spelt():
+    name = "The Lady of the Long Grey Dawn"
+    cast = Table(new_game(gods=(Seat(name), Seat("Ixchel")))).clerk.cast
+    [reading, *_] = read(f"{name} rests", cast, Manner(), by_sound=False)
+    assert [taken.fill.said for taken in reading.taken if taken.slot == "god"] == [name]
