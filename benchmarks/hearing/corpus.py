@@ -172,10 +172,10 @@ class Corpus:
         for at, (line, voice) in enumerate(product(lines_of("decoys"), PIPER)):
             yield self._sample("decoys", str(at), self._scenes[at // 2 % 3]["nothing"], "", self._saying(line, voice))
         called = (each for each in self._spoken_lines() if each[0].lines[each[1]].startswith("Scribe, "))
-        for (script, at, voice), opening, piper in zip(islice(called, 0, None, 2), cycle(_RETOLD), cycle(PIPER)):
+        for (script, at, seed), opening, piper in zip(islice(called, 0, None, 2), cycle(_RETOLD), cycle(PIPER)):
             line, before = opening + script.lines[at].removeprefix("Scribe, "), scene(script.table, *script.lines[:at])
-            noise_db = random.Random(voice).uniform(12, 40)
-            yield self._sample("retold commands", str(voice), before, "", self._saying(line, piper), noise_db)
+            noise_db = random.Random(seed).uniform(12, 40)
+            yield self._sample("retold commands", str(seed), before, "", self._saying(line, piper), noise_db)
         for path, row in self._material.people("speakers")[::2]:
             if not is_held_out(row["speaker"]):
                 yield self._sample("real talk", path.stem, next(scenes), "", partial(_opening, path))
