@@ -1,6 +1,6 @@
 """Does a line, put as people put it, do what its plain form does? As text, in one process.
 
-    python -m benchmarks.natural benchmarks/natural_lines/test [--topics] [--misses]
+    python -m benchmarks.natural benchmarks/natural_lines/held-out [--topics] [--misses]
 
 The folder holds table.toml and lines.jsonl. A row has `before` (lines that set the scene), `said`, and `means` (the
 plain form, or nothing where the game must not change). A set whose misses have been read is no test set any more.

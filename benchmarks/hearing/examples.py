@@ -31,7 +31,7 @@ _OF_A_STRAY_CALL = 0.6  # most of what follows the wake word is meant
 _OF_TALK = 3  # a table talks far more than the corpus does
 # Topics whose plain forms are only roughly the same, and the intents that will do.
 _ROUGHLY = {"ask": ("ask", "ask_history"), "lore": ("record", "relate", "tell", "describe", "pass_years")}
-NATURAL = GAMES.parent / "natural_lines"  # "scoring" is unknown to the free parser, as most lines will be
+NATURAL = GAMES.parent / "natural_lines"  # "scoring*" is unknown to the free parser, as most lines will be
 
 _ROLLERS_GOALS, _ROLLERS_TALK = 0.9, 0.25  # the shares that are supposed to be the roller's own; not measured
 
@@ -151,9 +151,9 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
         here = scenes[at % 3]._replace(soon=len(line) % 2 == 0)
         called = _written("talk after a call", f"Scribe, {line}", "unknown", here, typed=at % 3 == 0)
         yield from (example._replace(weight=_OF_A_STRAY_CALL) for example in called if any(example.right))
-    for folder in (material.folder / "natural", NATURAL / "mending", NATURAL / "scoring"):
+    for folder in (material.folder / "natural", NATURAL / "mending", *sorted(NATURAL.glob("scoring*"))):
         for freely_said in natural.rows_of(folder):
-            yield from _freely(folder.name, freely_said)
+            yield from _freely(folder.name.partition("-")[0], freely_said)
     heard = recorded(model)
     for sample in Corpus(material):
         row = heard.get(sample.name)
