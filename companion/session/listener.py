@@ -75,7 +75,8 @@ class Listener:
         """As things stand. It is the same object for as long as they do, so that its work is kept."""
         snapshot, mood = self._evening.submit(lambda: (self._table.game.snapshot, self._table.mood(given))).result()
         assert isinstance(given.content, Segment)
-        if mood.lead and not may_be_one_voice(self._pitch, pitch(given.content.samples)):
+        runs_on = mood.lead and not mood.lead.takes_details  # in free words; anyone may add a price or a place
+        if runs_on and not may_be_one_voice(self._pitch, pitch(given.content.samples)):
             mood = mood._replace(lead=None)
         if not self._moves or self._cast.snapshot is not snapshot or self._moves.mood != mood:
             self._cast.follow(snapshot)

@@ -6,6 +6,7 @@ from companion.language.orders.naming import tidy
 from companion.language.prompts import names_for
 from companion.language.readings import Reading
 from companion.language.respelling import names_like, respell
+from companion.language.tokens import words_of
 from companion.language.wake import waking
 from companion.session.known_names import with_known_names
 from companion.speech.recognizer import Recognition
@@ -48,7 +49,9 @@ def reheard_passage(heard: Recognition, grammar: Moves, draft: str) -> str:
             break
         told.append(head.text.strip())
         rest = head.rest
-    return " ".join(told) if _is_full(draft, " ".join(told)) else ""
+    better = " ".join(told)
+    is_recited = " ".join(words_of(better)) in " ".join(words_of(earlier))  # from the prompt, where it heard little
+    return better if _is_full(draft, better) and not is_recited else ""
 
 
 def _is_full(old: str, new: str) -> bool:

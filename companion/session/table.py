@@ -207,9 +207,10 @@ class Table:
         return other and given.content.start <= asked.at + _READ_WITHIN
 
     def _dictate(self, given: Input, text: str) -> list[Reply]:
+        self._last_words = self._now  # a murmur has no words, and is no silence either
         if not text.strip():
             return []
-        self._last_words, self._page_tells = self._now, given.source == "page"
+        self._page_tells = given.source == "page"
         self._speakers.told(self.game.snapshot.state, given.actor)
         words = text if isinstance(given.content, str) else respell(text, self.clerk.cast)
         reply = self.clerk.carry_out([c.Dictate(words)]).reply

@@ -14,6 +14,7 @@ from companion.understand.scorer import TEXT, rank, weights_for
 
 _USUAL_PACE = 15  # units of sound a second
 _SHORTEST = 0.3  # seconds that voice detection adds to any speech
+_MURMUR = 0.3  # the probability that nobody spoke, from which words are written down only if both transcripts agree
 
 
 def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
@@ -36,7 +37,8 @@ def _talk(heard: NBest, grammar: Grammar) -> Candidate:
     texts = [text for text in (heard.prompted, heard.unprompted) if text] or [""]
     texts = [text for text in texts if not calls_by_name(text, grammar.wake_word)] or texts
     if grammar.dictating:
-        return grammar.parse(texts[0], by_sound=False)[0]
+        is_murmur = heard.silence > _MURMUR and words_of(heard.prompted) != words_of(heard.unprompted)
+        return Candidate(TALK, "", "") if is_murmur else grammar.parse(texts[0], by_sound=False)[0]
     sentence, text = min((len(first_sentence(text)), text) for text in texts)
     return Candidate(TALK, text[:sentence], text[:sentence], text[sentence:])
 

@@ -178,6 +178,10 @@ def test_a_murmur_in_a_pause_adds_no_sentence(speak):
     assert errors("The moon was a pearl. It fell.", state.passages[0].text) <= 0.15
 
 
+def test_the_end_of_a_command_may_be_pitched_unlike_its_start(speak):
+    assert speak("Scribe, Okami creates a land called Greenland.", 1, ("And here is how.", "john")).open_passage
+
+
 def test_a_self_correction_counts(speak):
     assert speak("Scribe, award Okami three, no, four points for god story.").awards[0].points == 4
 
