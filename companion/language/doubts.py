@@ -1,6 +1,7 @@
 """The signs that a line's own words give, for and against a reading of it. They are features: none decides alone."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from companion.language.cast import FIXED_SLOTS
@@ -38,6 +39,7 @@ def of_match(taken: Sequence[Taken]) -> dict[str, float]:
         "values": min(3, sum(each.slot in FIXED_SLOTS for each in fixed)),
         "new_name": bool(new),
         "long_name": math.log1p(sum(max(0, words - 2) for words in new)),
+        "run_on_name": any(re.search(", [a-z]", each.fill.said) for each in taken if each.slot in ("name", "proper")),
         "unmarked_name": any(each.slot == "proper" or each.label == "free" for each in taken),
         "free_words": math.log1p(min(dictated, 12)),
     }

@@ -129,7 +129,7 @@ class Moves:
         yield from (replies := list(self._replies(line, sentence, by_sound)) if mood.awaited else [])
         if mood.lead and first_sentence(sentence) and all(reply.intent != "answer" for reply in replies):
             whole, readings = continued(mood.lead, sentence, self.cast, mood.manner, spoken=mood.spoken)
-            joined: dict[str, float] = {"continues": 1, "completes": not mood.lead.reading}
+            joined: dict[str, float] = {"continues": 1, "completes": not mood.lead.reading, "restated": 0}
             yield from self._moves(Stretch(whole, following, readings), joined, amends=mood.lead.played)
             if mood.spoken and mood.lead.woken and not mood.lead.reading:  # it was a false start
                 yield from self._moves(by_sentences(line, self.cast, mood.manner, by_sound=False), {"afresh": 1})

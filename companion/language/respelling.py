@@ -11,7 +11,7 @@ from companion.rules.state import State
 _SHORTEST = 5  # units of sound
 _MOST_SLACK = 4
 _MOST_WORDS = 3
-_ALIKE, _MOST_ALIKE = 0.4, 12  # the share of a name's sound that may differ, and how many names are wanted
+_ALIKE, _MOST_ALIKE = 0.5, 12  # the share of a name's sound that may differ, and how many names are wanted
 
 
 def names_like(text: str, state: State) -> list[str]:

@@ -43,7 +43,7 @@ def waking(sentence: str, wake_word: str) -> Waking | None:
             within = len(words) == 1 and heard.endswith(wanted) and end.ends_clause
             if (near and len(words) <= len(wake)) or within or (near and end.ends_clause):
                 return Waking("near", line, command)
-        if token.word not in grammar().openers:
+        if not any(said in grammar().openers for said in (token.word, token.word + "," * token.ends_clause)):
             break
     return None
 

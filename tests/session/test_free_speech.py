@@ -29,6 +29,13 @@ def restarted(*typed):
         ((), "Scribe, Ben curses the Mudkin with boils, for five.", ["Ben curses the Mudkin for 5"]),
         ((), "Scribe, okay, everyone's gone, new turn.", ["end the turn"]),
         ((), "Scribe, let's have a shadow roll, Ben.", ["shadow roll for Thessaly"]),
+        ((), "Scribe, Ben makes a race of giants.", ["Ben creates a race called the Giants"]),
+        ((), "Scribe, Ben makes a people, lizardmen.", ["Ben creates a race called the Lizardmen"]),
+        ((), "Scribe, Ben's starting a cult, the Choir.", ["Ben creates an organisation called the Choir"]),
+        ((), "Scribe, Ben creates the land of ice, and he calls it Ur.", ["Ben creates a land called Ur"]),
+        ((), "Scribe, Ben digs a lake in Highmoor, Tarn, for two.", ["Ben creates a landmark called Tarn for 2"]),
+        (LAND, "Oops, Scribe, take that back.", ["undo"]),
+        (LAND, "No, Scribe, call it Fen instead.", ["rename Mire to Fen"]),
         (LAND, "Scribe, here's the myth: I spat.", ["Ixchel tells a myth: I spat."]),
         (LAND, "Scribe, no, that was Thessaly.", ["undo", "Thessaly creates a land called Mire"]),
         (MYTH, "Scribe, give her five for the flaw.", ["award Ixchel 5 for flawed creation"]),
@@ -59,6 +66,7 @@ def test_a_line_does_what_its_plain_form_does_even_after_a_restart(before, said,
         "should we end the turn?",
         "is Ixchel resting?",
         "don't end the turn yet.",
+        "no, don't undo that.",
         "what if Ixchel makes a sun?",
         "Ben might make a moon next turn.",
         "Ixchel creates a monster called Gloam for seven point five points.",
@@ -147,3 +155,10 @@ def test_a_wish_that_names_neither_side_is_asked_about_unless_the_companion_is_c
     called = seated(*ROLL)
     say(called, "Scribe, I want the rain to fall.")
     assert status(table) == status(called) != status(seated(*ROLL))
+
+
+@pytest.mark.parametrize("said", ["No scribe ends the turn.", "He said, Scribe, end the turn.", "A good scribe, undo."])
+def test_the_wake_word_inside_a_sentence_calls_nobody(said):
+    table = seated()
+    assert say(table, said) == []
+    assert status(table) == status(seated())

@@ -2,7 +2,9 @@
 
 import pytest
 
+from companion.language.respelling import names_like
 from companion.session.known_names import with_known_names
+from tests.session.talking import seated
 
 NAMES = ["Okami", "Vael", "Maren", "the Pale Sister"]
 
@@ -52,3 +54,8 @@ def test_plain_words_new_names_and_other_known_names_stay(written, loss):
 )
 def test_a_name_in_the_draft_or_told_earlier_is_expected(draft, earlier, name):
     assert with_known_names(Heard("So Baren left.", 6), "So Baren left.", NAMES, draft, earlier) == f"So {name} left."
+
+
+def test_an_old_name_is_sought_though_it_was_written_as_plain_words():
+    table = seated("Ixchel creates a land called Brinsholm")
+    assert names_like("We rowed until we saw the prince's home.", table.game.snapshot.state)[0] == "Brinsholm"

@@ -51,12 +51,12 @@ def spans(line: Lexed, labels: tuple[str, ...]) -> list[Span]:
 def _run_on(line: Lexed, labels: tuple[str, ...]) -> list[str]:
     """A name takes the capitalised words after it, and a goal its clause, unless that brings in the other side's."""
     found, side = list(labels), GOALS[0]
-    for at, unit in enumerate(line.units):
+    for at in range(len(found)):
         side = found[at] if found[at] in GOALS else side
         found[at] = side if found[at] == GOAL else found[at]
         if not at or found[at] == found[at - 1] or _ends_clause(line, at - 1):
             continue
-        if found[at - 1] == "name" and found[at] in (PLAIN, ASIDE) and line.is_capital(unit.first):
+        if found[at - 1] == "name" and found[at] in (PLAIN, ASIDE) and _is_titled(line, at):
             found[at] = "name"
         elif found[at - 1] in GOALS:
             end = 1 + next(last for last in range(at, len(found)) if _ends_clause(line, last))
@@ -65,6 +65,13 @@ def _run_on(line: Lexed, labels: tuple[str, ...]) -> list[str]:
                 side = found[at - 1]
                 found[at:end] = [side] * (end - at)
     return found
+
+
+def _is_titled(line: Lexed, at: int) -> bool:
+    """A capitalised word, or the "of" before one that names nothing known."""
+    unit, following = line.units[at], line.units[at + 1 : at + 2]
+    joins = unit.word == "of" and any(line.is_capital(each.first) and not each.matches for each in following)
+    return joins or line.is_capital(unit.first)
 
 
 def _ends_clause(line: Lexed, at: int) -> bool:

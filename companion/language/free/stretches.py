@@ -175,11 +175,15 @@ def _cuts(text: str, span: tuple[int, int], ours: Reading, theirs: Reading) -> b
         has_a_wisher = re.search(r"(?i)\b(god|goddess|shadow|dark|(want|wish|hope)\w*|but|while|whereas)\b", between)
         return bool(has_a_wisher) and len({each.label for _, each in inside if each.label.endswith("_goal")}) > 1
     named = next((at for at, (_, each) in enumerate(inside) if each.label in ("name", "noun")), None)
+    if any(
+        tokens[at - 1].ends_clause and text[tokens[at].start].islower() for at, x in inside[1:] if x.label != "name"
+    ):
+        return True  # "the land of ice, and she calls it Ur"
     if named is None or not (beyond := inside[named + 1 :]):
         return any(each.label == "price" for _, each in inside)
     at, words = beyond[0][0], text[slice(*span)]
     if any(each.label == "name" for _, each in beyond) and inside[named][1].label == "name":
-        return False
+        return any(each.label == "noun" for _, each in beyond)  # "a plant called rue and a plant called woad"
     is_small = text[tokens[at].start].islower() or tokens[at].word == "i"
     has_values = any(each.slot in ("thing", "number") for _, each in beyond)
     has_capitals = any(word.istitle() for word in words.split()[: at - inside[0][0] + 1])

@@ -13,6 +13,7 @@ from companion.rules.pieces import PLACES, Thing
 from companion.rules.wording import a, capital, listed
 
 _UNNAMING = re.compile(r"(?i)^((a|an|the|some|new|brand|another|more|other|first|second|own|little bit of)\b\s*)+")
+_LONGEST_COMMON_NAME = 2  # words
 _UNIQUE = ("race", "organisation")  # their plurals take "the": the Elves, but Spiders
 
 
@@ -101,7 +102,8 @@ def buy(f: Filled) -> Meaning:
     said = [part for text in f.texts("noun") for part in split_names(text, 99)]
     nouns = [(text, noun_in(text)) for text in said]
     nouns = [each for at, each in enumerate(nouns) if not at or each[1].kinds or f.has("count")]
-    given = [titled(tidy(name)) if f.text("kind") != "prophecy" else capital(name) for name in f.texts("name")]
+    named = f.texts("name") or (f.texts("unknown place") if f.has("place") else ())  # "a hill in Ur, Old Tooth"
+    given = [titled(tidy(name)) if f.text("kind") != "prophecy" else capital(name) for name in named]
     if (
         not given and len(said) > 2 and f.maybe("count") == len(said) - 1 and not nouns[0][1].is_kind
     ):  # "two stars, Hope and Spite"
@@ -115,7 +117,7 @@ def buy(f: Filled) -> Meaning:
             unmeant()
         missing("noun", "What is being made?", "noun")
     kind = f.text("kind") or _kind(f, nouns or [(name, noun_in(name)) for name in given])
-    if kind == "hero" and not f.has("target") and (race := _race_in(f)):
+    if kind in ("hero", "civilization") and not f.has("target") and (race := _race_in(f)):
         f = f.but(target=race.id)
     if kind and (needs := f.state.book.kinds[kind].needs) in ("race", "thing") and not f.has("target"):
         if f.has("unknown target") and kind not in ("hero", "civilization"):
@@ -123,6 +125,10 @@ def buy(f: Filled) -> Meaning:
     elif kind and needs == "land" and f.has("target") and f.state.things[f.one("target")].kind not in PLACES:
         f = f.but("target")  # "a temple for the Elves" stands in a land all the same
     common = [(text, noun) for text, noun in nouns if _is_a_name(text, noun)]
+    if nouns and not (given or common) and _names_its_kind(about := f.text("about"), kind):
+        f, common = f.but("about"), [(about, noun_in(about))]
+    if len(common) == 2 and not f.has("count") and "and" not in words_of(" ".join(f.texts("word") + f.texts("noun"))):
+        common = common[1:]  # "people, just humans" are one race
     names = given or _common_names(common, kind, f.maybe("count"))
     if len(names) > (f.maybe("count") or (1 if given else len(names))) and not _are_several(said):
         names = names[-1:]
@@ -131,11 +137,17 @@ def buy(f: Filled) -> Meaning:
 
 
 def _race_in(f: Filled) -> Thing | None:
-    """The one that a hero is said to be of: "she's a dwarf", "a dwarf queen"."""
+    """The one that it is said to be of: "she's a dwarf", "a dwarf kingdom"."""
     words = {word for label in ("noun", "about") for text in f.texts(label) for word in words_of(text)}
     races = ((race, words_of(race.name)[-1]) for race in f.state.standing("race"))
     found = [race for race, last in races if words & {last, *singulars(last)}]
     return found[0] if len(found) == 1 else None
+
+
+def _names_its_kind(about: str, kind: str) -> bool:
+    """ "A race of stone giants" is the Stone Giants."""
+    noun = noun_in(about)
+    return len(about.split()) <= _LONGEST_COMMON_NAME and about.lower().endswith(noun.head) and kind in noun.kinds
 
 
 def _are_several(nouns: list[str]) -> bool:
