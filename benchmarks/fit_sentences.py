@@ -1,4 +1,4 @@
-"""Fits the free parser's weights from data/sentences/, in about two minutes.
+"""Fits the free parser's weights from data/sentences/, in about three minutes.
 
 python -m benchmarks.fit_sentences
 """
@@ -24,6 +24,7 @@ from companion.shipped import shipped
 
 _BATCH = 48
 _RATE = 0.12
+_SAMPLED = 20  # batches between the samples that are averaged
 _UNSEEN = 0.08  # the share of words that are hidden, as if new
 _DROPOUT = 0.25  # the share of features that each step does without
 _RAREST = 3  # a feature met less often gets no weights
@@ -74,11 +75,17 @@ class Weights:
     def __init__(self, rows: int, columns: int) -> None:
         self.values = np.zeros((rows, columns), np.float32)
         self._squares = np.full((rows, columns), 0.05, np.float32)
+        self.mean, self._samples = np.zeros_like(self.values), 0
 
     def step(self, gradient: Any, rows: Any = slice(None)) -> None:
         squares = self._squares[rows] + gradient * gradient
         self._squares[rows] = squares
         self.values[rows] -= _RATE * gradient / np.sqrt(squares)
+
+    def sample(self) -> None:
+        """The mean over the last pass is what is kept: at any one step, the latest lines weigh too much."""
+        self._samples += 1
+        self.mean += (self.values - self.mean) / self._samples
 
 
 class Features:
@@ -105,7 +112,7 @@ class Features:
         self.weights.step(self._batch.T @ (gradient @ self._columns.T), self._rows)
 
     def saved(self, name: str) -> dict[str, Any]:
-        values = self.weights.values
+        values = self.weights.mean
         steps = np.where(abs(values) < _SMALLEST, 0, np.clip(np.round(values / STEP), -127, 127)).astype(np.int8)
         used = steps.any(axis=1)
         table = sparse.csr_array(steps[used])
@@ -148,7 +155,7 @@ def fit(found: list[Row], layout: Layout, epochs: int) -> dict[str, Any]:
         alike = [random.permutation(np.flatnonzero(sizes == size)) for size in np.unique(sizes)]
         batches = [lines[at : at + _BATCH] for lines in alike for at in range(0, len(lines), _BATCH)]
         loss = 0.0
-        for lines in (batches[at] for at in random.permutation(len(batches))):
+        for number, lines in enumerate(batches[at] for at in random.permutation(len(batches))):
             words = starts[lines] + np.arange(sizes[lines[0]])[:, None]
             flat = words.ravel()
             scores = (cues.scores(flat, random) + slots.scores(flat, random) + bias.values).reshape(*words.shape, -1)
@@ -165,13 +172,16 @@ def fit(found: list[Row], layout: Layout, epochs: int) -> dict[str, Any]:
             slots.step(gradient)
             transitions.step(between)
             bias.step(gradient.sum(axis=0))
+            if epoch == epochs - 1 and number % _SAMPLED == 0:
+                for weights in (cues.weights, slots.weights, transitions, bias):
+                    weights.sample()
         print(f"pass {epoch + 1}: the intent's log loss is {loss / len(found):.3f}", flush=True)
-    return cues.saved("cue") | slots.saved("slot") | {"transitions": transitions.values, "bias": bias.values[0]}
+    return cues.saved("cue") | slots.saved("slot") | {"transitions": transitions.mean, "bias": bias.mean[0]}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sayings", type=int, default=7, help="how often the plainest sentence is said")
+    parser.add_argument("--sayings", type=int, default=10, help="how often the plainest sentence is said")
     parser.add_argument("--passes", type=int, default=3)
     parser.add_argument("--out", type=Path, default=shipped("data", "sentences", "weights.npz"))
     options = parser.parse_args()
