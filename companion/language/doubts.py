@@ -11,6 +11,7 @@ from companion.language.tokens import words_of
 from companion.language.wake import Waking
 
 _ALIAS = 0.3  # the least that a part of a name, a former one or a player's costs
+_REPORTED = re.compile(r'\s*["“][^"”]*["”]\W*\w')  # "Scribe, undo," she said
 
 
 def _worst(taken: Sequence[Taken]) -> float:
@@ -53,6 +54,7 @@ def of_line(head: str, rest: str, woken: Waking | None) -> dict[str, float]:
         "nearly_called": bool(woken and woken.how == "near"),
         "set_off": any(mark in call for mark in ",.:!"),
         "quoted": head.lstrip()[:1] in '"“',
+        "reported": bool(_REPORTED.match(head)),
         "asking": head.rstrip().endswith("?"),
         "length": math.log1p(min(30, len(words_of(head[:400])))),
         "talk_after": bool(rest.strip()),

@@ -225,6 +225,8 @@ def _belongs(text: str, start: int, whole: Parse, shorter: Parse, manner: Manner
     if any(each.label == "about" for each in added):
         return "?" not in text[start:] and words[0] in _ITS_OWN and _OURS.isdisjoint(words)
     before = shorter.readings[0] if shorter.readings else None
+    if before and any(each.label == "myth" for each in before.taken):
+        return False  # "here is how" leads into the myth's own words
     stood_alone = before and before.cost <= _SURE and not isinstance(before.meaning, Problem)
     if before and stood_alone:
         if before.phrase.does == "create" and any(each.label == "noun" for each in added) and words[0] not in _A_KIND:
