@@ -2,7 +2,7 @@
 
 import math
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 from companion.language.candidates import TALK, Candidate
 from companion.language.sounds import code
@@ -14,7 +14,8 @@ from companion.understand.scorer import TEXT, rank, weights_for
 
 _USUAL_PACE = 15  # units of sound a second
 _SHORTEST = 0.3  # seconds that voice detection adds to any speech
-_MURMUR = 0.3  # the probability that nobody spoke, from which words are written down only if both transcripts agree
+_UNSPOKEN = 0.3  # the probability that nobody spoke, from which a sound may be a murmur
+_AGREED = 0.6  # the share of their words that two transcripts of real speech have in common
 
 
 def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
@@ -37,10 +38,15 @@ def _talk(heard: NBest, grammar: Grammar) -> Candidate:
     texts = [text for text in (heard.prompted, heard.unprompted) if text] or [""]
     texts = [text for text in texts if not calls_by_name(text, grammar.wake_word)] or texts
     if grammar.dictating:
-        is_murmur = heard.silence > _MURMUR and words_of(heard.prompted) != words_of(heard.unprompted)
-        return Candidate(TALK, "", "") if is_murmur else grammar.parse(texts[0], by_sound=False)[0]
+        return Candidate(TALK, "", "") if _is_a_murmur(heard) else grammar.parse(texts[0], by_sound=False)[0]
     sentence, text = min((len(first_sentence(text)), text) for text in texts)
     return Candidate(TALK, text[:sentence], text[:sentence], text[sentence:])
+
+
+def _is_a_murmur(heard: NBest) -> bool:
+    """A speech model writes words for any sound, but not the same ones with a prompt as without."""
+    agreement = Indel.normalized_similarity(words_of(heard.prompted), words_of(heard.unprompted))
+    return heard.silence > _UNSPOKEN and agreement < _AGREED
 
 
 def _squashed(loss: float) -> float:
