@@ -28,7 +28,7 @@ _SAMPLED = 20  # batches between the samples that are averaged
 _UNSEEN = 0.08  # the share of words that are hidden, as if new
 _DROPOUT = 0.25  # the share of features that each step does without
 _RAREST = 3  # a feature met less often gets no weights
-_SMALLEST = 0.14  # nor is a smaller weight kept
+_SMALLEST = 0.3  # nor is a smaller weight kept, over the fourth root of its count: a common feature's add up
 _MOST_SAYINGS = 10  # times as many as the plainest sentence gets
 
 
@@ -112,8 +112,8 @@ class Features:
         self.weights.step(self._batch.T @ (gradient @ self._columns.T), self._rows)
 
     def saved(self, name: str) -> dict[str, Any]:
-        values = self.weights.mean
-        steps = np.where(abs(values) < _SMALLEST, 0, np.clip(np.round(values / STEP), -127, 127)).astype(np.int8)
+        values, smallest = self.weights.mean, _SMALLEST / self._words.sum(axis=0)[:, None] ** 0.25
+        steps = np.where(abs(values) < smallest, 0, np.clip(np.round(values / STEP), -127, 127)).astype(np.int8)
         used = steps.any(axis=1)
         table = sparse.csr_array(steps[used])
         parts = self.hashes[used], table.indptr.astype(np.uint32), table.indices.astype(np.uint16), table.data

@@ -84,12 +84,12 @@ def with_speakers(examples: Iterable[Example]) -> Iterator[Example]:
 
 
 def _written(group: str, said: str, means: str, at: Scene, *, typed: bool = True) -> Iterator[Example]:
-    """The line as it is heard and, if it has the wake word, as it is typed without."""
+    """The line as it is heard and, if it has the wake word, as it is typed: without it, unless a passage is open."""
     moves = at.grammar()
     meant = means if means in (TALK, UNKNOWN, _LACKING) else plainly(means, moves).sense
     yield _example(group, said, said, moves.parse(said), meant, moves)
-    if typed and said.startswith(f"{moves.wake_word}, ") and meant != TALK and not moves.dictating:
-        moves, said = at.grammar(typed=True), said.removeprefix(f"{moves.wake_word}, ")
+    if typed and said.startswith(call := f"{moves.wake_word}, ") and (meant != TALK or moves.dictating):
+        moves, said = at.grammar(typed=True), said if moves.dictating else said.removeprefix(call)
         yield _example(f"{group}, typed", said, said, moves.parse(said), meant, moves)
 
 

@@ -33,7 +33,11 @@ def restarted(*typed):
         ((), "Scribe, Ben makes a people, lizardmen.", ["Ben creates a race called the Lizardmen"]),
         ((), "Scribe, Ben's starting a cult, the Choir.", ["Ben creates an organisation called the Choir"]),
         ((), "Scribe, Ben creates the land of ice, and he calls it Ur.", ["Ben creates a land called Ur"]),
-        ((), "Scribe, Ben digs a lake in Highmoor, Glassmere, for two.", ["Ben creates a landmark called Glassmere for 2"]),
+        (
+            (),
+            "Scribe, Ben digs a lake in Highmoor, Glassmere, for two.",
+            ["Ben creates a landmark called Glassmere for 2"],
+        ),
         (LAND, "Oops, Scribe, take that back.", ["undo"]),
         (LAND, "No, Scribe, call it Fen instead.", ["rename Mire to Fen"]),
         (LAND, "Scribe, here's the myth: I spat.", ["Ixchel tells a myth: I spat."]),

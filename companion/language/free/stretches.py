@@ -49,7 +49,8 @@ def by_either(text: str, cast: Cast, manner: Manner, *, by_sound: bool) -> Accou
     exact = by_sentences(text, cast, manner, by_sound=by_sound and not _is_typed_freely(text, cast, manner))
     best = next(iter(exact.readings), None)
     plain = best and _is_plain(best)
-    if best and not plain and (asked := [x for x in exact.readings if x.phrase.does == "ask_history" and not x.error]):
+    asked = [each for each in exact.readings if each.phrase.does == "ask_history" and not each.error]
+    if asked and (not plain or asked[0] is best):
         return Accounts(exact._replace(readings=asked[:1]), is_plain=True)  # "who is Rivet ruled by" names no one new
     if best and plain and not (first_sentence(exact.rest) or best.signs or _may_be_overgrown(best)):
         return Accounts(exact, is_plain=True)
