@@ -3,7 +3,7 @@
 import random
 import tomllib
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import cycle
+from itertools import cycle, product
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -25,6 +25,7 @@ from companion.understand.hypotheses import NBest
 from companion.understand.utterance import Understood, Written, understand
 
 _LACKING = "asks"
+_NEAR_CALLS = ("Scry", "Describe", "Strive", "Scrap")
 _OF_A_ROW = 6  # the weight of a line in lines.toml, which stands for a whole kind
 _OF_FRESH_LINES = 2  # they alone show how far the free parser can be trusted
 _OF_A_STRAY_CALL = 0.6  # most of what follows the wake word is meant
@@ -147,8 +148,11 @@ def of_text(material: Material, model: str) -> Iterator[Example]:
         yield from _written("table talk", line, "talk", here)
     for line in lines_of("talk"):
         yield from (example for at in scenes for example in _written("near misses", line, "talk", at))
+    for line, soon in product(lines_of("decoys"), (True, False)):
+        yield from _written("decoys", line, "talk", scenes[len(line) % 3]._replace(soon=soon))
     for at, line in enumerate(Corpus(material).table_talk()[::2]):
         here = scenes[at % 3]._replace(soon=len(line) % 2 == 0)
+        yield from _written("talk after a near call", f"{_NEAR_CALLS[at % 4]}, {line}", "talk", here) if at % 3 else ()
         called = _written("talk after a call", f"Scribe, {line}", "unknown", here, typed=at % 3 == 0)
         yield from (example._replace(weight=_OF_A_STRAY_CALL) for example in called if any(example.right))
     for folder in (material.folder / "natural", NATURAL / "mending", *sorted(NATURAL.glob("scoring*"))):

@@ -27,7 +27,7 @@ from companion.understand.decisions import Act, Ask
 from companion.understand.policy import choose
 from companion.understand.scorer import TEXT, Weights, rank
 
-_HIDDEN = 10
+_HIDDEN, _FITS = 10, 4
 # The pull of each direct and each hidden weight towards nought. Sound is the noisier evidence.
 OF_TEXT, OF_SPEECH = (0.05, 0.6), (3.0, 8.0)
 _OF_WORDING = 0.3  # the weight of choosing the best words among readings that do the same
@@ -35,7 +35,10 @@ _FOLDS = 4
 
 
 def fitted(examples: Sequence[Example], pulls: tuple[float, float]) -> Weights:
-    """Maximises the probability of each example's right candidates, within its own list."""
+    """Maximises the probability of each example's right candidates, within its own list.
+
+    It is the mean of several fits, as any one treats rare features by chance.
+    """
     usable = [each for each in examples if any(each.right) and len(each.candidates) > 1]
     found = [candidate for each in usable for candidate in each.candidates]
     names = sorted({name for candidate in found for name, value in candidate.features.items() if value})
@@ -61,9 +64,11 @@ def fitted(examples: Sequence[Example], pulls: tuple[float, float]) -> Weights:
         gradient = np.vstack([signs.T @ back, [0, *(slope @ units)]])
         return value + (decay * table**2).sum() / 2, (gradient + decay * table).ravel()
 
-    start = np.random.default_rng(0).normal(0, 0.1, decay.size)
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 600}).x
-    bias, *rows, hidden = np.round(best.reshape(-1, 1 + _HIDDEN), 3).tolist()
+    starts = np.random.default_rng(0).normal(0, 0.1, (_FITS, decay.size))
+    fits = [minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 600}).x for start in starts]
+    tables = np.reshape(fits, (_FITS, -1, 1 + _HIDDEN))
+    tables[:, -1] /= _FITS
+    bias, *rows, hidden = np.round(np.column_stack([tables[:, :, 0].mean(axis=0), *tables[:, :, 1:]]), 3).tolist()
     return Weights(bias, dict(zip(names, rows, strict=True)), hidden[1:])
 
 
