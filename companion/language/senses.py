@@ -62,6 +62,7 @@ def _is_awaited(throw: c.Throw, state: State) -> bool:
     """Whether these are as many faces as are waited for, and faces of these dice."""
     faces = [face for face in (throw.god_die, throw.shadow_die, *throw.dice) if face is not None]
     if fight := state.open_fight:
-        return len(faces) in (0, len(fight.dice_needed)) and all(1 <= face <= 12 for face in faces)
+        fitting = all(1 <= face <= die for face, die in zip(faces, fight.dice_needed, strict=False))
+        return fitting and len(faces) in (0, len(fight.dice_needed))
     counted = state.open_roll is not None and len(throw.dice) in (0, 2, len(state.open_roll.dice_awaited))
     return counted and all(1 <= face <= state.setup.die for face in faces)

@@ -39,6 +39,15 @@ def test_talk_changes_nothing_and_gets_no_reply(awaited):
     assert table.game.snapshot is before
 
 
+@pytest.mark.parametrize("line", ["Three.", "A six.", "Three cheers!"])
+@pytest.mark.parametrize("awaited", ["dice", "fight"])
+def test_one_number_is_never_both_dice(awaited, line):
+    table = seated(*WAITING[awaited], variant="terrestrial")
+    before = table.game.snapshot
+    say(table, "Who has the dice?", line)
+    assert table.game.snapshot is before
+
+
 def test_a_lone_wake_word_holds_the_ear_for_one_utterance_and_15_seconds():
     table = seated()
     assert say(table, "Scribe.", "Thessaly rests.") == ["Thessaly rests."]
