@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.audio.segment import Segment
 from companion.language.candidates import Candidate
-from companion.language.tokens import first_sentence
+from companion.language.tokens import first_sentence, words_of
 from companion.speech.recognizer import Recognition, Recognizer
 from companion.understand.decisions import Decision, Dictate, Ignore
 from companion.understand.features import candidates
@@ -68,10 +68,18 @@ class Spoken(NamedTuple):
         first = self.sound.ranking(grammar, self.said)
         if not (self.second_pass and is_in_doubt(first)):
             return first
-        return blend(first, self.second_pass().ranking(grammar, self.said), policy().second_pass_share)
+        second = [_with_rest(each, first) for each in self.second_pass().ranking(grammar, self.said)]
+        return blend(first, second, policy().second_pass_share)
 
     def after(self, candidate: Candidate) -> "Spoken":
         return self._replace(said=f"{self.said} {candidate.head}".strip())
+
+
+def _with_rest(ranked: Ranked, others: list[Ranked]) -> Ranked:
+    """A speech model often stops where the speaker changes, so what another heard after the same words is kept."""
+    own = ranked.candidate
+    rests = [each.rest for _, each in others if words_of(each.head) == words_of(own.head)]
+    return ranked if own.rest.strip() or not rests else ranked._replace(candidate=own._replace(rest=rests[0]))
 
 
 class Understood(NamedTuple):

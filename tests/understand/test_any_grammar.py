@@ -89,6 +89,17 @@ def test_only_what_is_in_doubt_is_heard_by_the_careful_model():
     assert decision.candidate.intent == "end_turn"
 
 
+def test_what_follows_talk_is_kept_though_the_careful_model_leaves_it_out(monkeypatch):
+    monkeypatch.setattr("companion.understand.utterance.is_in_doubt", lambda _: True)
+    talk, grammar = "I never liked it.", Moves(Cast(new_game().snapshot), Mood(spoken=True))
+
+    def sound(text):
+        return Sound(Scripted({text: -5.0}, {text: -1.0}), Segment(np.zeros(1, np.float32), 0, 3))
+
+    spoken = Spoken(sound(f"{talk} Scribe, end the turn."), "", lambda: sound(talk))
+    assert spoken.ranking(grammar)[0].candidate.rest.strip() == "Scribe, end the turn."
+
+
 def test_the_trace_gives_the_decision_the_rivals_and_the_signs():
     line = "Scribe, end the turn."
     shown = "\n".join(trace(heard({line: -5.0}, {line: -1.0}, 1.5)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from companion.language.cast import Cast, fixed_names
@@ -45,6 +46,10 @@ def spans(line: Lexed, labels: tuple[str, ...]) -> list[Span]:
             last.units.append(unit)
         else:
             found.append(Span(label, [unit]))
+    for at, (before, span) in enumerate(pairwise(found), 1):
+        is_apposed = before.label == span.label == "place" and line.tokens[before.units[-1].last - 1].ends_clause
+        if is_apposed and "name" not in labels and not span.units[0].matches:  # "a hill in Ur, Old Tooth"
+            found[at] = span._replace(label="name")
     return found
 
 

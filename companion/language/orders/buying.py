@@ -102,8 +102,7 @@ def buy(f: Filled) -> Meaning:
     said = [part for text in f.texts("noun") for part in split_names(text, 99)]
     nouns = [(text, noun_in(text)) for text in said]
     nouns = [each for at, each in enumerate(nouns) if not at or each[1].kinds or f.has("count")]
-    named = f.texts("name") or (f.texts("unknown place") if f.has("place") else ())  # "a hill in Ur, Old Tooth"
-    given = [titled(tidy(name)) if f.text("kind") != "prophecy" else capital(name) for name in named]
+    given = [titled(tidy(name)) if f.text("kind") != "prophecy" else capital(name) for name in f.texts("name")]
     if (
         not given and len(said) > 2 and f.maybe("count") == len(said) - 1 and not nouns[0][1].is_kind
     ):  # "two stars, Hope and Spite"
