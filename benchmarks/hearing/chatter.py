@@ -29,6 +29,7 @@ _AWAITING = {
 _TALK_SECONDS, _PARTS = 1800, 12
 _GAP = 0.3  # seconds between speakers
 _TOLD = 8  # lines of a myth
+_IN_THE_BACKGROUND = ("Improved", "Suggested")  # entries that follow a myth by themselves
 
 
 def _lines(material: Material) -> list[str]:
@@ -112,7 +113,7 @@ def long_evening(material: Material, hours: float) -> LongEvening:
         if playing.returncode:
             raise SystemExit(f"companion play exited with {playing.returncode}")
         journal = (folder / "game" / "journal.jsonl").read_text("utf-8").splitlines()[1:]
-    entries = [line for line in journal if '"Played"' in line]
+    entries = [line for line in journal if not any(f'"{kind}"' in line for kind in _IN_THE_BACKGROUND)]
     closed = next(at for at, line in enumerate(entries) if "PassageClosed" in line)
     half = len(sizes) // 2
     return LongEvening(taken / (hours * 3600), (max(sizes[:half]), max(sizes[half:])), len(entries) - closed - 1)
