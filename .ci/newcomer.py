@@ -3,8 +3,8 @@
     python .ci/newcomer.py WORDS [PYTHON_VERSION...]
 
 WORDS is ../shared/data/people/words. The line runs as ``nobody``, with an empty home and a hub's cache that is
-read-only, on the oldest and the newest Python that pyproject.toml allows. This needs root, micromamba, and the
-project's development tools.
+read-only, on the oldest and the newest Python that pyproject.toml allows. The cache holds the defaults' multilingual
+twins, which mirrors of the hub more surely have. This needs root, micromamba, and the project's development tools.
 """
 
 import csv
@@ -27,9 +27,8 @@ from huggingface_hub import constants
 import companion
 from companion.advisor.reading import fetching
 from companion.audio.sound import RATE
-from companion.config.settings import Settings
 from companion.speech.whisper.hub import snapshot
-from companion.speech.whisper.models import repositories
+from companion.speech.whisper.models import TWINS, repositories
 
 ROOT = Path(__file__).resolve().parent.parent
 USER = pwd.getpwnam("nobody")
@@ -89,7 +88,7 @@ def first_run(work: Path, version: str) -> Path:
     print(f"Python {version}: {line}", flush=True)
     env = {name: value for name, value in os.environ.items() if not name.startswith(("COMPANION", "PYTHON", "XDG"))}
     env |= {"HOME": str(home), "PATH": f"{python}/bin:/usr/bin:/bin", "HF_HOME": str(work / "hub")}
-    env["HF_HUB_CACHE"] = constants.HF_HUB_CACHE
+    env |= {"HF_HUB_CACHE": constants.HF_HUB_CACHE, "HF_HUB_OFFLINE": "1"}
     as_user = {"user": USER.pw_uid, "group": USER.pw_gid, "extra_groups": []}
     subprocess.run(["bash", "-c", line], cwd=home / "clone", env=env, check=True, timeout=1800, **as_user)
     return home
@@ -107,7 +106,7 @@ def offer_ready_made(size: str, model: Path) -> None:
 def main(words: Path, versions: list[str]) -> None:
     os.umask(0o022)
     with tempfile.TemporaryDirectory(dir="/tmp") as scratch:  # root's own folders are closed to others
-        work, sizes = Path(scratch), (Settings().speech_model, Settings().careful_model)
+        work, sizes = Path(scratch), TWINS.values()
         work.chmod(0o755)
         dice = record_dice(words, work / "dice.wav")
         constants.HF_HUB_CACHE = str(work / "hub")

@@ -1,3 +1,4 @@
+import os
 import threading
 
 import pytest
@@ -11,6 +12,9 @@ from companion.store.game import SavedGame, create_game
 from tests.games import setup
 
 SLOW_FIXTURES = {"browser", "chromium", "encoder", "models", "pulse"}
+# A mirror of the hub may lack the English-only defaults, and a run must not depend on which it has.
+os.environ.setdefault("COMPANION_SPEECH_MODEL", "base")
+os.environ.setdefault("COMPANION_CAREFUL_MODEL", "small")
 
 
 @pytest.hookimpl(tryfirst=True)

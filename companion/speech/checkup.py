@@ -56,10 +56,8 @@ def check_models(settings: Settings) -> tuple[bool, str]:
         careful = _time(models.careful)[0] if models.careful else None
     except CompanionError as error:
         return False, str(error)
-    found = (
-        f"{settings.speech_model} takes {quick:.2f} s for a short clip on the {'GPU' if device == 'cuda' else 'CPU'}"
-    )
-    found += f", and {settings.careful_model} {careful:.2f} s." if careful else "; there is no careful model."
+    found = f"{models.quick.name} takes {quick:.2f} s for a short clip on the {'GPU' if device == 'cuda' else 'CPU'}"
+    found += f", and {models.careful.name} {careful:.2f} s." if models.careful else "; there is no careful model."
     if careful and careful < _QUICK_ENOUGH / 3:
         return True, f"{found} Recommended: `companion settings speech_model {settings.careful_model}`."
     if quick <= _QUICK_ENOUGH:

@@ -23,8 +23,8 @@ from companion.speech.whisper.weights import Weights
 
 Numbers: TypeAlias = NDArray[np.float32]
 
-WHISPER = "base.en"  # whichever model hears the words, so that a voice outlasts a change of settings
-VERSION = f"{WHISPER} 2"  # goes up when a refit or a change here makes learnt voices useless
+WHISPER = "base"  # whichever model hears the words, so that a voice outlasts a change of settings
+VERSION = f"{WHISPER} 1"  # goes up when a refit or a change here makes learnt voices useless
 FRAME = 320  # samples
 PITCHES = 56  # quarter tones from the lowest
 SIZE = 1024 + PITCHES

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from companion.config.settings import Settings
+from companion.config.settings import load_settings
 from companion.speech.whisper.models import get_models
 from tests.running import need
 
 
 @pytest.fixture(scope="session")
 def models():
-    return get_models(Settings(), print, insist=True)
+    return get_models(load_settings(), print, insist=True)
 
 
 class Pulse:

@@ -83,6 +83,36 @@ def test_a_folder_that_cannot_be_written_to_is_not_called_full(ready, monkeypatc
         models.fetch_model("tiny", print)
 
 
+def hub_has(monkeypatch, folder, *sizes):
+    def snapshot_download(repository, *, local_files_only, **_):
+        if local_files_only or repository.rpartition("whisper-")[2] not in sizes:
+            raise FileNotFoundError(f"404 for {repository}")
+        return folder
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
+
+
+@pytest.mark.parametrize("sizes", [("base", "small"), ("base.en", "small"), ("base", "small.en")])
+def test_a_default_that_the_hub_lacks_gives_way_to_its_twin_until_doctor_finds_it(ready, monkeypatch, sizes):
+    def names(**more):
+        return tuple(folder.name for folder in models.get_models(Settings(), told.append, **more))
+
+    told = []
+    hub_has(monkeypatch, ready, *sizes)
+    assert names() == sizes
+    assert any("stands in" in line for line in told)
+    told.clear()
+    hub_has(monkeypatch, ready, "base.en", "small.en")
+    assert (names(), told) == (sizes, [])
+    assert names(insist=True) == ("base.en", "small.en")
+
+
+def test_with_neither_a_default_nor_its_twin_the_error_is_of_the_default(ready, monkeypatch):
+    hub_has(monkeypatch, ready)
+    with pytest.raises(CompanionError, match=r"speech model base\.en from"):
+        models.get_models(Settings(), print)
+
+
 def test_why_the_careful_model_is_missing_is_told(ready, monkeypatch):
     hub_does(monkeypatch, fails(OSError(errno.ENOSPC, "No space")))
     told = []

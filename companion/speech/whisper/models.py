@@ -17,6 +17,7 @@ from companion.errors import CompanionError, library_fault
 from companion.speech.whisper.hub import FORBIDDEN, FULL, cannot_save, error_number, snapshot
 
 SIZES = ("tiny", "base", "small", "medium", "large-v2", "tiny.en", "base.en", "small.en", "medium.en")
+TWINS = {"base.en": "base", "small.en": "small"}  # each default, and the multilingual model that stands in for it
 _NEEDED = ("model.bin", "config.json", "tokenizer.json")
 _LAYOUT = 2  # goes up when graphs.py changes what it writes
 
@@ -44,17 +45,17 @@ def get_models(settings: Settings, tell: Callable[[str], None], *, insist: bool 
     load_libraries()
     quick, name = _at_hand(settings.speech_model, insist), settings.careful_model
     if name.lower() in ("none", "", settings.speech_model):
-        return Models(quick or fetch_model(settings.speech_model, tell), None)
+        return Models(quick or _fetch_or_twin(settings.speech_model, tell), None)
     careful = _at_hand(name, insist)
     if not careful and (insist or not quick or name != Settings().careful_model):
         try:
-            careful = fetch_model(name, tell)  # first, so that an interrupted download is taken up again
+            careful = _fetch_or_twin(name, tell)  # first, so that an interrupted download is taken up again
         except CompanionError as error:
-            quick = quick or fetch_model(settings.speech_model, tell)
+            quick = quick or _fetch_or_twin(settings.speech_model, tell)
             tell(str(error))
     if not careful:
         tell(f"The speech model {name} is not here, so hearing is less exact. `companion doctor` fetches it.")
-    return Models(quick or fetch_model(settings.speech_model, tell), careful)
+    return Models(quick or _fetch_or_twin(settings.speech_model, tell), careful)
 
 
 def load_libraries() -> None:
@@ -67,9 +68,23 @@ def load_libraries() -> None:
 
 
 def _at_hand(name: str, insist: bool) -> Path | None:
-    """A default's multilingual twin will do until the default is asked for, so that an upgrade needs no network."""
-    is_default = name in (Settings().speech_model, Settings().careful_model)
-    return find_model(name) or (find_model(name.removesuffix(".en")) if is_default and not insist else None)
+    """A twin will do until its default is asked for, so that an upgrade needs no network."""
+    return find_model(name) or (find_model(TWINS[name]) if name in TWINS and not insist else None)
+
+
+def _fetch_or_twin(size: str, tell: Callable[[str], None]) -> Path:
+    """A hub's mirror may have only the multilingual models."""
+    try:
+        return fetch_model(size, tell)
+    except CompanionError as error:
+        if size not in TWINS:
+            raise
+        try:
+            twin = fetch_model(TWINS[size], tell)
+        except CompanionError:
+            raise error from None
+    tell(f"The speech model {size} cannot be had, so {twin.name} stands in. `companion doctor` tries again.")
+    return twin
 
 
 def fetch_model(size: str, tell: Callable[[str], None]) -> Path:
