@@ -19,6 +19,9 @@ from benchmarks.hearing.scripts import lines_of
 from benchmarks.hearing.seating import seated
 from benchmarks.hearing.voices import PIPER, Material, read, silence
 from companion.audio.sound import RATE, Samples
+from companion.rules.events import PassageClosed
+from companion.store.entries import Body, Improved, Played, Suggested
+from companion.store.journal import read_journal
 
 _AWAITING = {
     "nothing": ["Scribe, Ondrava creates a land called Estermark."],
@@ -29,7 +32,6 @@ _AWAITING = {
 _TALK_SECONDS, _PARTS = 1800, 12
 _GAP = 0.3  # seconds between speakers
 _TOLD = 8  # lines of a myth
-_IN_THE_BACKGROUND = ("Improved", "Suggested")  # entries that follow a myth by themselves
 
 
 def _lines(material: Material) -> list[str]:
@@ -93,6 +95,10 @@ def _evening(material: Material, hours: float) -> Iterator[Samples]:
         left -= len(sound)
 
 
+def _closes_a_passage(body: Body) -> bool:
+    return isinstance(body, Played) and any(isinstance(event, PassageClosed) for event in body.events)
+
+
 def long_evening(material: Material, hours: float) -> LongEvening:
     """The real command, on one recording: a myth, and then nothing but talk."""
     with tempfile.TemporaryDirectory() as name:
@@ -112,8 +118,8 @@ def long_evening(material: Material, hours: float) -> LongEvening:
         taken = time.perf_counter() - began
         if playing.returncode:
             raise SystemExit(f"companion play exited with {playing.returncode}")
-        journal = (folder / "game" / "journal.jsonl").read_text("utf-8").splitlines()[1:]
-    entries = [line for line in journal if not any(f'"{kind}"' in line for kind in _IN_THE_BACKGROUND)]
-    closed = next(at for at, line in enumerate(entries) if "PassageClosed" in line)
+        bodies = [entry.body for entry in read_journal(folder / "game").entries]
+    entries = [body for body in bodies if not isinstance(body, Improved | Suggested)]  # they follow a myth unasked
+    closed = next(at for at, body in enumerate(entries) if _closes_a_passage(body))
     half = len(sizes) // 2
     return LongEvening(taken / (hours * 3600), (max(sizes[:half]), max(sizes[half:])), len(entries) - closed - 1)

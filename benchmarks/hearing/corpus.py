@@ -20,11 +20,16 @@ from benchmarks.hearing.voices import PIPER, Material, joined, read
 from benchmarks.orders import is_held_out, mixed
 from companion.audio.sound import RATE, Samples
 from companion.language.numbers import UNITS
+from companion.language.wake import unlikeness
 
 _FIRST_VOICE, _TALK_VOICE = 100, 700  # of the crowd
 TEST_TALK = 600, 110  # the first and last lines of the table talk, which are never fitted on
 _LONGEST_TALK = 25  # words
 _RETOLD = ("Describe how ", "The scribe says ", "", "Describe how ", "Right, ", "The scribe of ", "I described how ")
+_SHORT_COMMANDS = (
+    *(("nothing", words) for words in ("undo", "undo that", "end the turn", "next turn", "go back", "end the era")),
+    ("dice", "undo"), ("dice", "roll"), ("myth", "done"), ("myth", "the end"), ("goal", "undo"),
+)  # fmt: skip
 _JOINT = re.compile(
     r",? (?=called |for \w+ points|over the |and here is|reroll |to [a-z]+ )|(?<=wants) |(?<=creates a) "
 )
@@ -76,7 +81,8 @@ class Corpus:
         self._scenes = [waiting(script) for script in self._scripts]
 
     def __iter__(self) -> Iterator[Sample]:
-        for part in (self._words, self._wake_words, self._commands, self._pieces, self._talk, self._orders, self._free):
+        calls = (self._wake_words, self._commands, self._pieces, self._scraps)
+        for part in (self._words, *calls, self._talk, self._orders, self._free):
             yield from part()
 
     def _room(self, name: str, dry: Callable[[], Samples], noise_db: float) -> Callable[[], Samples]:
@@ -156,6 +162,18 @@ class Corpus:
                 sample = self._sample("with talk", str(voice), scene(script.table, *before, soon=False), line, both)
                 yield sample._replace(after_talk=bool(voice % 5))
 
+    def _scraps(self) -> Iterator[Sample]:
+        """The few words of a decoy that a pause or a cut may leave, and the short commands that they sound like."""
+        nothing = cycle(scenes["nothing"] for scenes in self._scenes[:3])
+        for at, scrap in enumerate(dict.fromkeys(scrap for line in lines_of("decoys") for scrap in _scraps_of(line))):
+            voices: list[int | str] = [*PIPER, _TALK_VOICE + at] if at % 2 else [*PIPER]
+            for voice in voices:
+                yield self._sample("scraps", f"{scrap} {voice}", next(nothing), "", self._saying(scrap, voice))
+        for at, (state, words) in enumerate(islice(cycle(_SHORT_COMMANDS), 17 * len(_SHORT_COMMANDS))):
+            line, voice = f"Scribe, {words}.", list(PIPER)[at // 3 % 2] if at % 3 == 0 else _TALK_VOICE + at
+            here = self._scenes[at % 3][state]
+            yield self._sample("short commands", str(at), here, line, self._saying(line, voice))
+
     def table_talk(self) -> list[str]:
         lines = (self._material.data / "table-talk.txt").read_text("utf-8").splitlines()[TEST_TALK[0] : -TEST_TALK[1]]
         return [line for line in lines if len(line.split()) <= _LONGEST_TALK]
@@ -201,6 +219,13 @@ class Corpus:
 
 
 _ALIKE = ("nothing", "goal", "dice", "price", "details")  # the states in which near misses are heard
+
+
+def _scraps_of(decoy: str) -> list[str]:
+    """From its word that is most like the wake word. None begins with the wake word itself, which would be a call."""
+    words = decoy.split()
+    unlike, first = min((unlikeness(word, "Scribe"), at) for at, word in enumerate(words))
+    return [" ".join(words[first : first + size]).capitalize() for size in (2, 3)] if unlike else []
 
 
 def _opening(path: Path) -> Samples:

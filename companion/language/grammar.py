@@ -69,6 +69,24 @@ def tree(pattern: str) -> Node:
     return _choice(iter(re.findall(r"\)\*|[()\[\]|]|[^\s()\[\]|]+", pattern)))
 
 
+@cache
+def keywords(pattern: str) -> tuple[frozenset[str], ...]:
+    """Sets of words. Whatever the pattern matches as it is spelt has a word of each."""
+    return tuple(_keywords(tree(pattern)))
+
+
+def _keywords(node: Node) -> Iterator[frozenset[str]]:
+    if isinstance(node, str):
+        yield frozenset({node})
+    elif isinstance(node, Chain):
+        for part in node.nodes:
+            yield from _keywords(part)
+    elif isinstance(node, Choice):  # long words are the rare ones
+        rarest = [max(_keywords(each), key=lambda words: min(map(len, words)), default=None) for each in node.nodes]
+        if all(rarest):
+            yield frozenset(word for words in rarest for word in words or ())
+
+
 def _choice(pieces: Iterator[str]) -> Node:
     """Reads up to the closing bracket."""
     options: list[list[Node]] = [[]]

@@ -1,13 +1,13 @@
 """Every way to read one line as one phrase, best first."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from types import MappingProxyType
 from typing import NamedTuple
 
 from companion.language.candidates import Features
 from companion.language.cast import Cast, fixed_names
-from companion.language.grammar import Phrase, grammar, tree
+from companion.language.grammar import Phrase, grammar, keywords, tree
 from companion.language.lines import NEGATIONS, Line, Sounded, Spelt
 from companion.language.matching import Path, Taken, finish, walk
 from companion.language.numbers import is_number
@@ -93,6 +93,14 @@ def phrases_for(manner: Manner) -> Iterator[Phrase]:
             yield phrase
 
 
+def _patterns(phrase: Phrase, line: Line) -> Iterable[str]:
+    """Most cannot match a line as it is spelt, and need not be walked."""
+    if not isinstance(line, Spelt):
+        return phrase.say
+    written = frozenset(line.words)
+    return (each for each in phrase.say + phrase.spelt if not any(map(written.isdisjoint, keywords(each))))
+
+
 def _read(line: Line, cast: Cast, manner: Manner) -> list[Reading]:
     start, state = [Path()], cast.state
     for word in words_of(manner.wake):
@@ -102,7 +110,7 @@ def _read(line: Line, cast: Cast, manner: Manner) -> list[Reading]:
         start = walk(tree(grammar().before), line, start)
     found = []
     for phrase in phrases_for(manner):
-        for pattern in phrase.say + (phrase.spelt if isinstance(line, Spelt) else ()):
+        for pattern in _patterns(phrase, line):
             paths = walk(tree(pattern), line, start)
             closed = [path for path in paths if path.taken and path.taken[-1].slot != "text"]
             for path in finish(line, paths + (closed and walk(tree(grammar().after), line, closed))):

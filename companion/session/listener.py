@@ -85,13 +85,13 @@ class Listener:
 
     def _heard(self, segment: Segment) -> Sound:
         if not self._sound or (self._sound.segment.start, self._sound.segment.end) != (segment.start, segment.end):
-            draft, self._sound = self._sound.draft if self._sound else "", None  # the old one's memory goes first
-            self._sound = Sound(self._recognizer, segment, draft)
+            drafts, self._sound = self._sound.drafts if self._sound else None, None  # the old one's memory goes first
+            self._sound = Sound(self._recognizer, segment, drafts)
         return self._sound
 
     def _spoken(self, segment: Segment) -> Spoken:
         sound, careful = self._heard(segment), self._careful
-        return Spoken(sound, "", cache(lambda: Sound(careful(), segment, sound.draft)) if careful else None)
+        return Spoken(sound, "", cache(lambda: Sound(careful(), segment, sound.drafts)) if careful else None)
 
     def _look(self, segment: Segment) -> None:
         """Tells the endpointer how the words so far end. It changes nothing."""

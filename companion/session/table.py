@@ -236,7 +236,7 @@ class Table:
     def _ask(self, given: Input, options: tuple[Candidate, ...], heard: Candidate) -> Reply:
         words = heard.text[:300]
         readings, asking = tuple(option.meaning.reading for option in options), self.dialogues.asking(given.actor)
-        readings = readings or begun(words, self.clerk.cast, self.mood(given).manner)
+        readings = readings or begun(heard.text, self.clerk.cast, self.mood(given).manner)
         if not (asked := between_readings(readings, self._now, asking.asked, self.game.snapshot)):
             return self.tell(Reply(not_understood(words, self.clerk.cast), "refused", words))
         (asking if asked.about else self.dialogues[given.actor]).asked = asked

@@ -57,5 +57,5 @@ class Recognition(Protocol):
 class Recognizer(Protocol):
     name: str  # of the model, by which its scorer's weights are found
 
-    def hear(self, samples: "Samples") -> Recognition:
+    def hear(self, samples: "Samples", draft: str = "") -> Recognition:
         """Primed with nothing that matters. The samples are at most thirty seconds."""

@@ -35,22 +35,28 @@ class Written(NamedTuple):
         return Written(candidate.rest.lstrip())
 
 
+class Drafts(NamedTuple):
+    """What a sound may well begin with, without the prompt and with it. They change only the time taken."""
+
+    plain: str = ""
+    prompted: str = ""
+
+
 class Sound:
     """A segment before one model. What has been worked out is kept, so deciding again costs little."""
 
-    def __init__(self, recognizer: Recognizer, segment: Segment, draft: str = "") -> None:
-        """``draft`` is what it may well begin with, and changes only the time taken."""
-        self.segment, self.draft, self._weights = segment, draft, weights_for(recognizer.name)
-        self._plain = recognizer.hear(segment.samples)
+    def __init__(self, recognizer: Recognizer, segment: Segment, drafts: Drafts | None = None) -> None:
+        self.segment, self.drafts, self._weights = segment, drafts or Drafts(), weights_for(recognizer.name)
+        self._plain = recognizer.hear(segment.samples, self.drafts.plain)
         self._primed: dict[str, Recognition] = {}
         self._rankings: dict[tuple[Grammar, str], list[Ranked]] = {}
 
     def n_best(self, grammar: Grammar, said: str) -> NBest:
         prompt = grammar.prompt(plain := self._plain.transcribe())
         if prompt not in self._primed:
-            self._primed[prompt] = self._plain.prompted(prompt, self.draft or plain)
+            self._primed[prompt] = self._plain.prompted(prompt, self.drafts.prompted or plain)
         heard = n_best(self._plain, self._primed[prompt], grammar, said, self.segment.seconds)
-        self.draft = self.draft if said else heard.prompted
+        self.drafts = self.drafts if said else Drafts(plain, heard.prompted)
         return heard
 
     def ranking(self, grammar: Grammar, said: str) -> list[Ranked]:

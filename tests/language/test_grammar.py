@@ -5,7 +5,7 @@ import pytest
 from companion.language.card import nearest_phrase
 from companion.language.free import NO_ORDER
 from companion.language.free.crf import model
-from companion.language.grammar import Chain, Choice, Repeat, Slot, grammar, tree
+from companion.language.grammar import Chain, Choice, Repeat, Slot, grammar, keywords, tree
 from companion.language.lines import Spelt
 from companion.language.matching import Path, finish, walk
 from companion.language.mood import Mood
@@ -66,6 +66,14 @@ def test_every_example_reads_as_its_own_phrase(cast, does, line):
     for written in (line, " ".join(line.lower().replace(",", "").split())):
         decision = understand(Written(written), Moves(cast, Mood(frozenset({"dice", "goal"}), typed=True))).decision
         assert (type(decision), decision.candidate.intent, decision.candidate.features["exact"]) == (Act, does, True)
+
+
+def test_every_wording_of_a_pattern_has_its_keywords():
+    chance = random.Random(2)
+    assert keywords("[please] (end|finish) the {kind} (now|<who>)") == ({"end", "finish"}, {"the"})
+    for pattern in (pattern for phrase in grammar().phrases for pattern in phrase.say + phrase.spelt):
+        for words in (sample(tree(pattern), chance) for _ in range(10)):
+            assert all(needed.intersection(words) for needed in keywords(pattern)), pattern
 
 
 def test_sampled_sentences_parse_and_mean_something_or_nothing(cast):

@@ -38,6 +38,8 @@ def restarted(*typed):
             "Scribe, Ben digs a lake in Highmoor, Glassmere, for two.",
             ["Ben creates a landmark called Glassmere for 2"],
         ),
+        ((), "Scribe, Ben declares war on Ixchel.", ["Ben challenges Ixchel"]),
+        ((), "Scribe, Ben gives the Mudkin pottery.", ["Ben creates a technology called Pottery"]),
         (LAND, "Oops, Scribe, take that back.", ["undo"]),
         (LAND, "No, Scribe, call it Fen instead.", ["rename Mire to Fen"]),
         (LAND, "Scribe, here's the myth: I spat.", ["Ixchel tells a myth: I spat."]),
@@ -72,6 +74,7 @@ def test_a_line_does_what_its_plain_form_does_even_after_a_restart(before, said,
         "don't end the turn yet.",
         "no, don't undo that.",
         "what if Ixchel makes a sun?",
+        "Ben and Ixchel team up against Old Mother Crow.",
         "Ben might make a moon next turn.",
         "Ixchel creates a monster called Gloam for seven point five points.",
         "Ixchel creates a monster called Gloam for minus three points.",
@@ -110,9 +113,10 @@ def test_a_missing_part_gets_one_question_and_the_answer_completes_the_move(said
     assert bought(table) == [made]
 
 
-def test_words_around_stop_listening_do_not_hide_it():
+@pytest.mark.parametrize("said", ["we're taking a pizza break, stop listening.", "we're done for tonight."])
+def test_words_around_stop_listening_do_not_hide_it(said):
     table = seated()
-    say(table, "Scribe, we're taking a pizza break, stop listening.")
+    say(table, f"Scribe, {said}")
     assert not table.game.snapshot.margins.listening
 
 

@@ -114,6 +114,17 @@ def test_talk_that_opens_like_the_wake_word_does_not_become_a_phrase_of_the_prom
 
 
 @pytest.mark.parametrize("voice", ["john", "ljspeech"])
+def test_a_scrap_of_talk_that_sounds_like_a_short_command_undoes_nothing(speak, voice):
+    scraps = ("Scry on Drew.", "Scry on you.", "Scry on Duke.", "Scry on them.")
+    assert speak(*(part for scrap in scraps for part in ((scrap, voice), 2)), typed=["Okami creates a land"]).things
+
+
+@pytest.mark.parametrize("voice", ["john", "ljspeech"])
+def test_undo_is_heard(speak, voice):
+    assert not speak(("Scribe, undo.", voice), typed=["Okami creates a land"]).things
+
+
+@pytest.mark.parametrize("voice", ["john", "ljspeech"])
 def test_talk_that_holds_a_whole_command_is_still_talk(speak, evening, voice):
     speak(("Describe how Xochi creates a heavenly body.", voice), 1.2, ("The scribe creates a land.", voice))
     assert evening.game.snapshot.entry == 0

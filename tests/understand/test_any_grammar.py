@@ -22,7 +22,7 @@ class Scripted:
     silence: float = 0.01
     name = "scripted"
 
-    def hear(self, samples):
+    def hear(self, samples, draft=""):
         return self
 
     def prompted(self, prompt, draft=""):

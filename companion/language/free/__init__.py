@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from companion.language.cast import Cast
 from companion.language.free.features import features, situation
 from companion.language.free.labels import ASIDE, PLAIN
-from companion.language.free.lexicon import Lexed, Unit, lex
+from companion.language.free.lexicon import Lexed, lex
 from companion.language.free.slots import Span, is_odd, spans, taken
 from companion.language.free.vocabulary import stem
 from companion.language.grammar import Phrase, grammar
@@ -105,7 +105,7 @@ def _read(line: Lexed, tagging: "Tagging", cast: Cast, manner: Manner) -> Readin
         "free_strange": min(4, len(strange)),
         "free_unexplained": (len(strange) + asides) / len(line.units),
         "free_stray": min(2, sum(bool(unit.matches) and unit.word != "one" for unit in own)),
-        "free_lost_name": any(_is_unknown_name(line, unit) for unit in unlabelled),
+        "free_lost_name": any(map(line.is_unknown_name, unlabelled)),
         "free_unknown": any(each.label.startswith("unknown") for each in matched),
         "free_loose": filled.has("loose"),
     }
@@ -113,10 +113,6 @@ def _read(line: Lexed, tagging: "Tagging", cast: Cast, manner: Manner) -> Readin
     size = sum(len(code(each.fill.said)) for each in matched if not each.fill.free)
     error = sum(each.fill.error for each in matched)
     return Reading(meaning, _phrase(intent.does, intent.reply), 0, error, size, matched, False, values, signs)
-
-
-def _is_unknown_name(line: Lexed, unit: Unit) -> bool:
-    return line.is_capital(unit.first) and not unit.matches
 
 
 def _passed_over(parts: list[Span]) -> Iterator[tuple[str, int | str]]:

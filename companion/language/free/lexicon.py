@@ -51,6 +51,9 @@ class Lexed(NamedTuple):
         begins = token == 0 or self.tokens[token - 1].ends_sentence
         return not begins and self.tokens[token].word != "i" and self.text[self.tokens[token].start].isupper()
 
+    def is_unknown_name(self, unit: Unit) -> bool:
+        return self.is_capital(unit.first) and not unit.matches
+
 
 def lex(text: str, cast: Cast) -> Lexed:
     """Names as they are spelt go first, the longest first, then numbers, then names by their sound."""

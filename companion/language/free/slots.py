@@ -75,7 +75,7 @@ def _run_on(line: Lexed, labels: tuple[str, ...]) -> list[str]:
 def _is_titled(line: Lexed, at: int) -> bool:
     """A capitalised word, or the "of" before one that names nothing known."""
     unit, following = line.units[at], line.units[at + 1 : at + 2]
-    joins = unit.word == "of" and any(line.is_capital(each.first) and not each.matches for each in following)
+    joins = unit.word == "of" and any(map(line.is_unknown_name, following))
     return joins or line.is_capital(unit.first)
 
 

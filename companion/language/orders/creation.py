@@ -102,6 +102,8 @@ def hand(f: Filled) -> Meaning:
 @meaning
 def fight(f: Filled) -> Meaning:
     if f.has("rival"):
+        if len(set(f.ints("god"))) > 1:
+            unmeant("A fight between gods is one against one (C28). Say who challenges whom.")
         return c.Challenge(f.god, f.one("rival"))
     if f.any_god is not None:
         attack = c.Attack(f.god, f.ints("foe") or f.ints("thing") or f.some("foe"))

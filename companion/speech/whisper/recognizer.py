@@ -24,8 +24,8 @@ class WhisperRecognizer:
         """Raises ``CompanionError`` if the model does not load."""
         self.name, self.model = folder.name, Whisper(folder)
 
-    def hear(self, samples: Samples) -> "WhisperRecognition":
-        return WhisperRecognition(Clip(self.model, self.model.encode(samples), _NEUTRAL))
+    def hear(self, samples: Samples, draft: str = "") -> "WhisperRecognition":
+        return WhisperRecognition(Clip(self.model, self.model.encode(samples), _NEUTRAL, draft))
 
 
 class WhisperRecognition:
