@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from companion.config.book import load_book
@@ -34,9 +34,13 @@ class Names:
 
     def __init__(self, names: Iterable[Name]) -> None:
         self.all = list(names)
-        self._by_key: dict[str, list[Name]] = defaultdict(list)
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Name]]:
+        found = defaultdict(list)
         for name in self.all:
-            self._by_key[name_key(name.form)].append(name)
+            found[name_key(name.form)].append(name)
+        return found
 
     def spelt(self, key: str) -> list[Name]:
         return self._by_key.get(key, [])
@@ -76,10 +80,14 @@ def _parts(name: str) -> tuple[str, ...]:
     return tuple(word for word in words if len(words) > 1 and len(word) > 2 and word.lower() not in _SMALL_WORDS)
 
 
-def _thing_forms(thing: Thing) -> Iterator[Name]:
-    yield Name(thing.id, thing.name, thing.name)
-    for form in (*thing.former_names, *(_parts(thing.name) if thing.named else ())):
-        yield Name(thing.id, thing.name, form, _ALIAS)
+def _thing_forms(thing: Thing) -> tuple[Name, ...]:
+    return _forms(thing.id, thing.name, thing.former_names, thing.named)
+
+
+@lru_cache(maxsize=2 * HEARD_BY_SOUND)
+def _forms(id: int, name: str, former_names: tuple[str, ...], named: bool) -> tuple[Name, ...]:
+    aliases = (*former_names, *(_parts(name) if named else ()))
+    return Name(id, name, name), *(Name(id, name, form, _ALIAS) for form in aliases)
 
 
 class Cast:

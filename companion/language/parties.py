@@ -38,9 +38,10 @@ def short_name(name: str) -> str:
     return re.split(r"(?i),| (?:the|of) ", bare(name))[0].rpartition(" ")[2]
 
 
-def _short_names(thing: Thing) -> set[str]:
-    first = bare(thing.name).partition(" ")[0] if thing.entry == "person" or thing.kind == "hero" else ""
-    return set(map(name_key, (*thing.former_names, short_name(thing.name), first))) if thing.named else set()
+@lru_cache(maxsize=2 * HEARD_BY_SOUND)
+def _short_names(name: str, former_names: tuple[str, ...], is_a_person: bool) -> frozenset[str]:
+    first = bare(name).partition(" ")[0] if is_a_person else ""
+    return frozenset(map(name_key, (*former_names, short_name(name), first)))
 
 
 class _Index:
@@ -54,7 +55,8 @@ class _Index:
         self.by_sound: dict[str, list[Thing]] = {}
         for thing in self.recent:
             self.by_sound.setdefault(sound_key(thing.name).rstrip("s"), []).append(thing)
-            for key in _short_names(thing):
+            is_a_person = thing.entry == "person" or thing.kind == "hero"
+            for key in _short_names(thing.name, thing.former_names, is_a_person) if thing.named else ():
                 self.by_short_name.setdefault(key, []).append(thing)
 
     @classmethod
