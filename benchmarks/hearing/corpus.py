@@ -164,7 +164,7 @@ class Corpus:
 
     def _scraps(self) -> Iterator[Sample]:
         """The few words of a decoy that a pause or a cut may leave, and the short commands that they sound like."""
-        nothing = cycle(scenes["nothing"] for scenes in self._scenes[:3])
+        nothing = cycle(scenes["nothing"]._replace(soon=True) for scenes in self._scenes[:3])
         for at, scrap in enumerate(dict.fromkeys(scrap for line in lines_of("decoys") for scrap in _scraps_of(line))):
             voices: list[int | str] = [*PIPER, _TALK_VOICE + at] if at % 2 else [*PIPER]
             for voice in voices:
