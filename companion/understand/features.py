@@ -39,7 +39,9 @@ def _talk(heard: NBest, grammar: Grammar) -> Candidate:
     texts = [text for text in texts if not calls_by_name(text, grammar.wake_word)] or texts
     if grammar.dictating:
         return Candidate(TALK, "", "") if _is_a_murmur(heard) else grammar.parse(texts[0], by_sound=False)[0]
-    sentence, text = min((len(first_sentence(text)), text) for text in texts)
+    # A speech model often stops where the speaker changes, so the transcript that goes on is the one to follow.
+    text = min(texts, key=lambda text: (len(first_sentence(text).rstrip()), -len(text)))
+    sentence = len(first_sentence(text))
     return Candidate(TALK, text[:sentence], text[:sentence], text[sentence:])
 
 
