@@ -100,6 +100,15 @@ def test_what_follows_talk_is_kept_though_the_careful_model_leaves_it_out(monkey
     assert spoken.ranking(grammar)[0].candidate.rest.strip() == "Scribe, end the turn."
 
 
+def test_what_follows_talk_is_weighed_though_only_one_transcript_has_it():
+    talk = "I never liked it."
+    both = f"{talk} Scribe, end the turn."
+    grammar = Moves(Cast(new_game().snapshot), Mood(frozenset({"price"}), spoken=True))
+    recognizer = Scripted({talk: -1.0, both: -9.0}, {both: -1.0, talk: -4.0})
+    ranking = Sound(recognizer, Segment(np.zeros(1, np.float32), 0, 3)).ranking(grammar, "")
+    assert ranking[0].candidate.rest.strip() == "Scribe, end the turn."
+
+
 def test_the_trace_gives_the_decision_the_rivals_and_the_signs():
     line = "Scribe, end the turn."
     shown = "\n".join(trace(heard({line: -5.0}, {line: -1.0}, 1.5)))
