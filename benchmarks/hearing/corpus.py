@@ -10,7 +10,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import cycle, islice, product
+from itertools import cycle, islice, pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from companion.language.wake import unlikeness
 _FIRST_VOICE, _TALK_VOICE = 100, 700  # of the crowd
 TEST_TALK = 600, 110  # the first and last lines of the table talk, which are never fitted on
 _LONGEST_TALK = 25  # words
+_HUBBUBS = 150
 _RETOLD = ("Describe how ", "The scribe says ", "", "Describe how ", "Right, ", "The scribe of ", "I described how ")
 _SHORT_COMMANDS = (
     *(("nothing", words) for words in ("undo", "undo that", "end the turn", "next turn", "go back", "end the era")),
@@ -82,7 +83,7 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Sample]:
         calls = (self._wake_words, self._commands, self._pieces, self._scraps)
-        for part in (self._words, *calls, self._talk, self._orders, self._free):
+        for part in (self._words, *calls, self._talk, self._hubbub, self._orders, self._free):
             yield from part()
 
     def _room(self, name: str, dry: Callable[[], Samples], noise_db: float) -> Callable[[], Samples]:
@@ -197,6 +198,19 @@ class Corpus:
         for path, row in self._material.people("speakers")[::2]:
             if not is_held_out(row["speaker"]):
                 yield self._sample("real talk", path.stem, next(scenes), "", partial(_opening, path))
+
+    def _hubbub(self) -> Iterator[Sample]:
+        """Two people at once, caught in mid-word, while a number is awaited. A speech model makes little of it."""
+
+        def both(first: str, second: str) -> Samples:
+            voices = [self._material.say(line, voice) for line, voice in zip((first, second), PIPER, strict=True)]
+            size, late = min(map(len, voices)), random.Random(first).randrange(RATE // 2)
+            return (voices[0][:size] + random.Random(second).uniform(0, 1) * voices[1][:size])[late : 5 * RATE]
+
+        lines = [line for line in self.table_talk() if len(line.split()) > 7]
+        states = cycle(product(self._scenes[:3], ("price", "die", "price", "dice")))
+        for at, (pair, (scenes, state)) in enumerate(zip(islice(pairwise(lines), _HUBBUBS), states, strict=False)):
+            yield self._sample("hubbub", str(at), scenes[state], "", partial(both, *pair), 1 + at % 15)
 
     def _orders(self) -> Iterator[Sample]:
         noises = cycle(self._material.data / "noise" / f"{name}.flac" for name in ("kitchen", "cafe"))

@@ -172,6 +172,7 @@ _SPOKEN = {
     "table talk": (6, 0.7),
     "real talk": (6, 0.7),
     "decoys": (6, 0.5),
+    "hubbub": (6, 0.2),
     "scraps": (4, 0.5),
     "retold commands": (6, 0.3),
     "near misses": (3, 0.5),

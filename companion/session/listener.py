@@ -24,6 +24,8 @@ from companion.understand import endpointing
 from companion.understand.decisions import Act, Ask, Decision, Ignore, Input
 from companion.understand.utterance import Sound, Spoken, Understood, Utterance, understand
 
+_LONGEST_HEARD_TWICE = 14.0  # seconds; for more, the careful model's memory would take play over 1 GB
+
 
 class Listener:
     def __init__(
@@ -90,7 +92,7 @@ class Listener:
         return self._sound
 
     def _spoken(self, segment: Segment) -> Spoken:
-        sound, careful = self._heard(segment), self._careful
+        sound, careful = self._heard(segment), self._careful if segment.seconds <= _LONGEST_HEARD_TWICE else None
         return Spoken(sound, "", cache(lambda: Sound(careful(), segment, sound.drafts)) if careful else None)
 
     def _look(self, segment: Segment) -> None:
