@@ -15,6 +15,7 @@ from companion.understand.scorer import TEXT, rank, weights_for
 _USUAL_PACE = 15  # units of sound a second
 _SHORTEST = 0.3  # seconds that voice detection adds to any speech
 _UNSPOKEN = 0.3  # the probability that nobody spoke, from which a sound may be a murmur
+_GUESSED = -1.0  # the log probability a word under which a transcript is a guess, as Whisper itself has it
 _AGREED = 0.6  # the share of their words that two transcripts of real speech have in common
 
 
@@ -48,6 +49,8 @@ def _talk(heard: NBest, grammar: Grammar) -> Candidate:
 def _is_a_murmur(heard: NBest) -> bool:
     """A speech model writes words for any sound, but not the same ones with a prompt as without."""
     agreement = Indel.normalized_similarity(words_of(heard.prompted), words_of(heard.unprompted))
+    if heard.sureness < _GUESSED:  # then less doubt and any disagreement will do
+        return heard.silence > _UNSPOKEN / 2 and agreement < 1
     return heard.silence > _UNSPOKEN and agreement < _AGREED
 
 

@@ -5,6 +5,7 @@ both ways, and the scorer learns how far to trust each.
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.language.tokens import first_sentence, tokenize
 from companion.language.wake import unlikeness, waking
@@ -36,6 +37,7 @@ class NBest(Struct, frozen=True):
     unprompted: str  # the transcripts
     prompted: str = ""
     hypotheses: tuple[Hypothesis, ...] = ()
+    sureness: float = 0.0  # in dictation, the unprompted transcript's log probability a word
 
 
 def n_best(plain: Recognition, primed: Recognition, grammar: Grammar, said: str, seconds: float) -> NBest:
@@ -44,6 +46,8 @@ def n_best(plain: Recognition, primed: Recognition, grammar: Grammar, said: str,
     called = _may_be_called(plain, own, said, grammar.wake_word)
     starts = grammar.starts(called=called)
     found = NBest(said, seconds, plain.silence, own, primed.transcribe(said) if starts or grammar.dictating else "")
+    if grammar.dictating:
+        found = replace(found, sureness=plain.score([own], said)[0] / (1 + len(own.split())))
     texts = [text for text in (found.prompted, own) if text]
     if not starts or not texts:
         return found
@@ -57,7 +61,7 @@ def n_best(plain: Recognition, primed: Recognition, grammar: Grammar, said: str,
     calls = [_call(text, grammar.wake_word) for text in texts]
     scores = [each.score(texts, said) for each in (primed, plain)]
     scores += [each.score(calls, said, whole=False) for each in (primed, plain)]
-    return NBest(said, seconds, found.silence, own, found.prompted, tuple(map(Hypothesis, texts, *scores)))
+    return replace(found, hypotheses=tuple(map(Hypothesis, texts, *scores)))
 
 
 def _call(text: str, wake_word: str) -> str:

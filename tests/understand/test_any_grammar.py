@@ -118,15 +118,17 @@ def test_the_trace_gives_the_decision_the_rivals_and_the_signs():
 
 
 @pytest.mark.parametrize(
-    ("silence", "primed", "written"),
+    ("silence", "odds", "primed", "written"),
     [
-        (0.5, "The", ""),
-        (0.5, "For ever.", "For ever."),
-        (0.5, "For ever, yes.", "For ever, yes."),
-        (0.01, "The", "The"),
+        (0.5, -8.0, "The", ""),
+        (0.5, -2.0, "The", ""),
+        (0.5, -8.0, "For ever.", "For ever."),
+        (0.5, -2.0, "For ever, yes.", "For ever, yes."),
+        (0.2, -8.0, "For ever, yes.", ""),
+        (0.01, -8.0, "The", "The"),
     ],
 )
-def test_what_is_barely_speech_is_written_down_only_if_its_transcripts_mostly_agree(silence, primed, written):
+def test_what_is_barely_speech_is_written_down_only_if_its_transcripts_mostly_agree(silence, odds, primed, written):
     grammar = Moves(Cast(new_game().snapshot), Mood(spoken=True, dictating=True))
-    sound = Sound(Scripted({"For ever.": -8.0}, {primed: -8.0}, silence), Segment(np.zeros(1, np.float32), 0, 1))
+    sound = Sound(Scripted({"For ever.": odds}, {primed: odds}, silence), Segment(np.zeros(1, np.float32), 0, 1))
     assert understand(Spoken(sound), grammar).decision.candidate.text == written
