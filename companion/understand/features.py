@@ -15,7 +15,7 @@ from companion.understand.scorer import TEXT, rank, weights_for
 _USUAL_PACE = 15  # units of sound a second
 _SHORTEST = 0.3  # seconds that voice detection adds to any speech
 _UNSPOKEN = 0.3  # the probability that nobody spoke, from which a sound may be a murmur
-_GUESSED = -1.0  # the log probability a word under which a transcript is a guess, as Whisper itself has it
+_GUESSED = -1.0  # the log probability a word under which a transcript is a guess
 _AGREED = 0.6  # the share of their words that two transcripts of real speech have in common
 
 
