@@ -13,7 +13,7 @@ from companion.advisor.llm_suggestions import checked, proposed
 from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.prompts import check_prompts
 from companion.advisor.reading.fetching import fetch_encoder, find_encoder, is_wanted
-from companion.advisor.server import loads_on_demand, server_name, server_url
+from companion.advisor.server import loads_on_demand, override_note, server_name, server_url
 from companion.config.book import load_book
 from companion.config.settings import Settings
 from companion.errors import CompanionError
@@ -48,10 +48,13 @@ def check_llm(settings: Settings, folder: Path | None = None) -> tuple[bool, str
         start = time.monotonic()
         sound = checked(proposed(llm, _CASE, folder), _CASE)
     except LlmError as error:
-        return False, error.advice
+        return False, error.advice + override_note(settings)
     found = f"{settings.llm_model} answers at {server_name(server_url(settings))}, in {time.monotonic() - start:.1f} s."
     doubt = "" if sound else " But none of its suggestions for a sample myth passed the checks."
-    return True, f"{found}{doubt} `companion doctor --score` tells whether it beats plain suggestions."
+    return (
+        True,
+        f"{found}{override_note(settings)}{doubt} `companion doctor --score` tells whether it beats plain suggestions.",
+    )
 
 
 def _samples() -> Iterator[tuple[Case, dict[str, list[int]]]]:

@@ -11,8 +11,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from companion.advisor.dialect import Dialect, Wish
-from companion.advisor.faults import CutOffError, HangError, LlmError, RejectedError, server_fault
-from companion.advisor.server import OPENAI, is_this_computer, server_name, server_url
+from companion.advisor.faults import CHECK_ADDRESS, CutOffError, HangError, LlmError, RejectedError, server_fault
+from companion.advisor.server import is_exposed, is_openai, is_this_computer, key_for, server_name, server_url
 from companion.config.settings import Settings
 from companion.files import printable
 
@@ -60,7 +60,7 @@ class Llm:
         self.tokens = 0
         self._model, self._url = settings.llm_model.strip(), server_url(settings)
         self._dropped, self._dialect = dropped or threading.Event(), dialect or Dialect()
-        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
+        self._key = key_for(settings)
 
     @property
     def context(self) -> int:
@@ -71,14 +71,14 @@ class Llm:
         return _number("COMPANION_LLM_TIMEOUT", _TIMEOUT, 0.1)
 
     def _check_settings(self) -> None:
-        if not self._key and self._url.rstrip("/") == OPENAI:
-            raise LlmError(
-                "OpenAI needs a key and none is set", "Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
-            )
-        if not re.fullmatch(r"[!-~]*", self._key):
+        if not self._key.secret and is_openai(self._url):
+            raise LlmError("OpenAI needs a key and there is none to send", self._key.remedy)
+        if not re.fullmatch(r"[!-~]*", self._key.secret):
             raise LlmError("The key holds a character that no key has", "Check OPENAI_API_KEY.")
         if not re.match(r"https?://[^\s/]", self._url, re.IGNORECASE):
-            raise LlmError("The LLM's address does not begin with http:// or https://", "Check OPENAI_BASE_URL.")
+            raise LlmError("The LLM's address does not begin with http:// or https://", CHECK_ADDRESS)
+        if is_exposed(self._url) and re.match(r"\w+://[^/]*@", self._url):
+            raise LlmError("The LLM's address holds a password, so it is not used", self._key.remedy)
 
     def _answer_tokens(self, wish: Wish) -> int:
         return min(wish.tokens, self.context // 3)
@@ -102,7 +102,7 @@ class Llm:
             elif not answer.text:
                 if not (answer.thought and self._dialect.drop_schema(sent)):
                     raise LlmError("The model's answer was empty")
-            elif len(self._key) >= _SECRET_LENGTH and self._key in answer.text:
+            elif len(self._key.secret) >= _SECRET_LENGTH and self._key.secret in answer.text:
                 raise LlmError("The server's answer repeated the key")
             else:
                 return answer.text
@@ -112,8 +112,9 @@ class Llm:
         self._check_settings()
         while not self._dropped.is_set():
             options = self._dialect.options(wish, self._answer_tokens(wish))
+            required = {"store": False} if is_openai(self._url) else {}  # whatever the dialect has dropped
             try:
-                return self._read(self._within(seconds, {"messages": messages, **options})), options
+                return self._read(self._within(seconds, {"messages": messages, **options, **required})), options
             except CutOffError:
                 return _Answer(cut_off=True), options
             except RejectedError as refusal:
@@ -147,24 +148,24 @@ class Llm:
                 trusted = ssl.create_default_context()
                 http = openai.DefaultHttpxClient(trust_env=False, follow_redirects=False, verify=trusted)
             else:
-                http = openai.DefaultHttpxClient()
+                http = openai.DefaultHttpxClient(follow_redirects=False)
         except (ImportError, ValueError):
             remedy = "For SOCKS, pip install socksio. Or check ALL_PROXY, HTTPS_PROXY and HTTP_PROXY."
             raise LlmError("This computer's proxy cannot be used", remedy) from None
         try:
             # Local servers want no key, but the client will not go without one.
             with openai.OpenAI(
-                api_key=self._key or "none", base_url=self._url, timeout=seconds, max_retries=0, http_client=http
+                api_key=self._key.secret or "none", base_url=self._url, timeout=seconds, max_retries=0, http_client=http
             ) as client:
                 create: Any = client.chat.completions.with_raw_response.create
                 return str(create(model=self._model, **request).text)
         except openai.APIStatusError as error:
-            raise server_fault(error.status_code, error.body, self._model, has_key=bool(self._key)) from None
+            raise server_fault(error.status_code, error.body, self._model, self._key) from None
         except openai.APITimeoutError:
             raise HangError from None
         except openai.APIConnectionError:
             cause = f"The LLM server at {server_name(self._url)} cannot be reached"
-            raise LlmError(cause, "Start it, or check OPENAI_BASE_URL.") from None
+            raise LlmError(cause, f"Start it. {CHECK_ADDRESS}") from None
 
     def _read(self, body: str) -> _Answer:
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -173,9 +174,9 @@ class Llm:
             choice = (completion.get("choices") or [{}])[0]
             if (error := completion.get("error") or choice.get("error")) or choice.get("finish_reason") == "error":
                 code = str(error.get("code")) if isinstance(error, dict) else ""  # OpenRouter's come inside a 200
-                raise server_fault(int(code) if code.isdecimal() else 500, error, self._model, has_key=bool(self._key))
+                raise server_fault(int(code) if code.isdecimal() else 500, error, self._model, self._key)
             return _answer(choice["message"], choice.get("finish_reason"))
-        raise LlmError("The server's answer was not a chat reply", "Check OPENAI_BASE_URL: it usually ends in /v1.")
+        raise LlmError("The server's answer was not a chat reply", f"{CHECK_ADDRESS} It usually ends in /v1.")
 
     def _count(self, usage: object) -> None:
         if isinstance(usage, dict):

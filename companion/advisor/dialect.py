@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from companion.advisor.faults import RejectedError
 
-_CALLED = {"reasoning_effort": r"reasoning|think", "response_format": r"response_format|schema"}
+_CALLED = {"reasoning_effort": r"reasoning|think", "response_format": r"response_format|schema", "store": r"\bstore\b"}
 
 
 class Wish(NamedTuple):
@@ -26,8 +26,8 @@ class Dialect:
         self._unlimited = False
 
     def options(self, wish: Wish, limit: int) -> dict[str, Any]:
-        """The least usual parameters come last."""
-        options: dict[str, Any] = {"temperature": wish.temperature}
+        """Returns a request's parameters. A refusal that names none of them costs the last."""
+        options: dict[str, Any] = {"store": False, "temperature": wish.temperature}
         if not self._unlimited and "max_tokens" not in self._dropped:
             options["max_tokens"] = limit
         elif not self._unlimited:  # OpenAI's reasoning models, which may think whatever they are told

@@ -4,6 +4,7 @@ import ipaddress
 import os
 import re
 import socket
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from companion.config.settings import Settings
@@ -12,9 +13,52 @@ OPENAI = "https://api.openai.com/v1"
 
 
 def server_url(settings: Settings) -> str:
-    """A variable beats a saved setting, as for every other setting."""
-    named = os.environ.get("COMPANION_LLM_URL") or os.environ.get("OPENAI_BASE_URL") or settings.llm_url
-    return named.strip() or OPENAI
+    """Returns the server that the user chose for the companion, else that of ``OPENAI_BASE_URL``, else OpenAI's.
+
+    The setting comes first, as the variable may have been set for some other program.
+    """
+    return settings.llm_url.strip() or _general_url() or OPENAI
+
+
+def _general_url() -> str:
+    return os.environ.get("OPENAI_BASE_URL", "").strip()
+
+
+def _passed_over(settings: Settings) -> bool:
+    """Whether ``OPENAI_BASE_URL`` names another server than the saved one, which is used instead."""
+    general = _general_url()
+    differs = bool(general) and server_name(general).casefold() != server_name(server_url(settings)).casefold()
+    return differs and not os.environ.get("COMPANION_LLM_URL")
+
+
+def is_openai(url: str) -> bool:
+    return server_name(url).casefold().removesuffix(":443").endswith(server_name(OPENAI))
+
+
+def is_exposed(url: str) -> bool:
+    """Whether a request would cross a network unencrypted."""
+    return not url.casefold().startswith("https://") and not is_this_computer(url)
+
+
+class Key(NamedTuple):
+    """The key that a server is sent, which may be empty, and how to mend it if the server turns it down."""
+
+    secret: str
+    remedy: str
+
+
+def key_for(settings: Settings) -> Key:
+    """Returns ``OPENAI_API_KEY``, unless others could read it on the way or it is meant for another server."""
+    if is_exposed(server_url(settings)):
+        return Key("", "No key is sent over plain HTTP to another computer. Give an https:// address.")
+    if _passed_over(settings):
+        return Key("", "OPENAI_API_KEY is kept for the server in OPENAI_BASE_URL. Unset that to use the key here.")
+    return Key(os.environ.get("OPENAI_API_KEY", "").strip(), "Check OPENAI_API_KEY.")
+
+
+def override_note(settings: Settings) -> str:
+    """Returns a sentence, with a space before it, if ``OPENAI_BASE_URL`` is set and not followed."""
+    return " OPENAI_BASE_URL is not used, as a server is saved in the settings." if _passed_over(settings) else ""
 
 
 def server_name(url: str) -> str:
@@ -50,7 +94,7 @@ def loads_on_demand(settings: Settings) -> bool:
 
 def whereabouts(settings: Settings) -> str:
     url = server_url(settings)
-    if url.rstrip("/") == OPENAI:
+    if is_openai(url):
         return f"OpenAI ({server_name(url)})"
     if _is_relayed(settings):
         return f"the server at {server_name(url)}, which passes it on to Ollama's cloud"
@@ -62,5 +106,5 @@ def disclosure(settings: Settings) -> str:
     return (
         f"With a model named, text is sent to {whereabouts(settings)}: each myth with the table's earlier awards and, "
         "when an era ends, its myths, tellings, winning goals, names and deeds. Table talk, sound and players' names "
-        "are never sent. With no model named, nothing is sent anywhere."
+        f"are never sent. With no model named, nothing is sent anywhere.{override_note(settings)}"
     )

@@ -145,7 +145,7 @@ def test_a_rejected_parameter_is_dropped_for_the_evening(server, parameter, name
 def test_a_server_that_rejects_everything_is_given_up_on(server):
     server.replies = [fails(400, "Bad request")]
     assert Sitting(model="m").play(LAND, myth()).finish().offers == PLAIN
-    assert set(server.requests[-1]) == {"model", "messages"} and len(server.requests) <= 6
+    assert set(server.requests[-1]) == {"model", "messages"} and len(server.requests) <= 7
 
 
 def test_the_doctor_tells_how_to_mend_it(server, home):
