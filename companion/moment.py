@@ -17,6 +17,8 @@ class Reply(Struct, frozen=True):
     entry: int | None = None  # the journal's last, once the command was carried out
     # Set in every answer to "forget that": whoever keeps earlier replies or typed lines must drop them.
     forgets: int | None = None  # replies from this entry on may quote the words
+    source: Literal["voice", "keyboard", "page", "post"] = "voice"  # where the command came from
+    understood: bool = True  # if not, ``text`` may quote words that were never meant for the game
 
 
 class LlmStatus(Struct, frozen=True):
