@@ -14,6 +14,8 @@ MESSAGE = re.compile(
     rf"(?:\[(?P<bracketed>(?=[^\]]{{0,40}}?{_TIME})\d[^\]]{{0,50}})\]"
     rf"|(?P<dashed>\d{{1,4}}[/.-] ?\d\d?[/.-] ?\d{{1,4}}\b[^:]{{1,12}}?{_TIME}[^-–]{{0,12}}) [-–] )\s*(?P<rest>.*)"
 )
+# A chat's own notice tells what somebody did, where a message has only the name.
+ACTED = re.compile(r"\S (?:changed|created|added|removed|pinned|deleted|joined|left|started|turned|updated|set)\b")
 # Everything from here to the next message.
 TRAILER = re.compile(
     r"\{(?:Attachments|Reactions|Embed|Stickers|Forwarded Message)\}|Exported [\d,. ]+ message\(s\)|POLL:"
@@ -22,6 +24,8 @@ NOTICE = re.compile(
     r"<[\w ]{1,30} (?:omitted|ausgeschlossen|omis|omitido)>|(?:image|video|audio|sticker|GIF|document) omitted"
     r"|.{1,200} \(file attached\)|(?:This message was deleted|You deleted this message)\.?|null"
     r"|(?:Pinned a message|Joined the server|Started a thread|Missed (?:voice|video) call)\.?"
+    r"|(?:Changed the channel (?:name|icon)|Started a call that lasted|Left the group)\b.*"
+    r"|(?:Added|Removed) .{1,80} (?:to|from) the group\."
     r"|Last edited (?:by |: ?).{1,120}|Click to expand\.*"
     r"|(?:[Ll]ive )?[Ll]ocation(?:: https?://\S+| shared)|Waiting for this message.*|-# .*"
     rf"|OP|Image|\[{_TIME}(?: ?[AP]M)?\]|(?:— )?(?:(?:Today|Yesterday) at|[\d/.]{{6,10}},?) {_TIME}(?: ?[AP]M)?"

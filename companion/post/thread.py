@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from companion.files import LINE_END, printable
 from companion.post import chats, mail
-from companion.post.headings import Heading, heading_of, is_known, looks_like_a_name
+from companion.post.headings import Heading, heading_of, is_known, looks_like_a_name, stamp_form
 from companion.post.markup import UNCLOSED, without_asides, without_style, words_of
 from companion.rules.state import State
 from companion.session.authors import owner_of
@@ -52,6 +52,7 @@ class _Reader:
         self._written = [line.strip() for line in text.split("\n")]
         self._lines = [line.strip() for line in without_asides(text, self._is_heading).split("\n")]
         self._style = ""  # of the first heading
+        self._stamps = ""  # their form, once the file has shown itself to be a chat's export
         self._first_mail: mail.Header | None = None
         self._mail: mail.Header | None = None
         self._openings: set[tuple[str, str]] = set()  # each mail's sender and first words
@@ -74,6 +75,7 @@ class _Reader:
     def _begin(self, at: int, heading: Heading) -> None:
         self._thread.posts.append(Post(at + 1, heading.name, heading.stamp, []))
         self._style = self._style or heading.style
+        self._stamps = self._stamps or stamp_form(heading)
         self._rest, self._attributed = "words", False
 
     def _quote(self, start: int, end: int) -> int:
@@ -82,7 +84,7 @@ class _Reader:
         return end
 
     def _after_header(self, at: int) -> int | None:
-        if not (header := mail.header_at(self._lines, at)):
+        if self._stamps or self._style == "chat" or not (header := mail.header_at(self._lines, at)):
             return None
         earlier = range(max(0, at - 3), at)
         above = next((index for index in reversed(earlier) if self._lines[index]), at)
@@ -138,13 +140,17 @@ class _Reader:
     def _begins_a_post(self, at: int, heading: Heading) -> bool:
         alike, posts = heading.style == self._style, self._thread.posts
         apart = at == 0 or bool(_RULE.fullmatch(self._lines[at - 1]))
+        if self._stamps:  # whatever else looks like a heading was typed into a message
+            return stamp_form(heading) == self._stamps
+        if self._style == "chat" and not heading.stamp:
+            return False
         if self._rest == "quoted" and self._style and not alike:
             return False
         if heading.style in ("chat", "phpBB"):
             return alike or not posts or is_known(self._state, heading)
         if is_known(self._state, heading):
             # A name alone at the foot of a post is a signature, and so makes a post with no lines.
-            marked = heading.style not in ("bare", "run-in", "-", "@") and (apart or self._style != "chat")
+            marked = heading.style not in ("bare", "run-in", "-", "@")
             return marked or alike or not posts or (apart and self._rest == "words" and heading.style != "@")
         if heading.style == "signed":
             return alike or looks_like_a_name(heading.name.partition("<")[0].title())
