@@ -3,8 +3,8 @@
     python .ci/newcomer.py WORDS [PYTHON_VERSION...]
 
 WORDS is ../shared/data/people/words. The line runs as ``nobody``, with an empty home and a hub's cache that is
-read-only, on the oldest and the newest Python that pyproject.toml allows. The cache holds the defaults' multilingual
-twins, which mirrors of the hub more surely have. This needs root, micromamba, and the project's development tools.
+read-only, on the oldest and the newest Python that pyproject.toml allows.
+This needs root, micromamba, and the project's development tools.
 """
 
 import csv
@@ -22,13 +22,12 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from huggingface_hub import constants
+from huggingface_hub import constants, snapshot_download
 
 import companion
-from companion.advisor.reading import fetching
 from companion.audio.sound import RATE
-from companion.speech.whisper.hub import snapshot
-from companion.speech.whisper.models import TWINS, repositories
+from companion.config.settings import Settings
+from companion.models import reading, whisper
 
 ROOT = Path(__file__).resolve().parent.parent
 USER = pwd.getpwnam("nobody")
@@ -95,7 +94,7 @@ def first_run(work: Path, version: str) -> Path:
 
 
 def offer_ready_made(size: str, model: Path) -> None:
-    """Puts a converted model where the cache would hold a ready-made one, so that the next run tries copying."""
+    """Puts a converted model where the cache would hold a ready-made one, so that the next run uses that."""
     repository, commit = Path(constants.HF_HUB_CACHE) / f"models--Systran--faster-whisper-{size}", "0" * 40
     if not (repository / "snapshots").exists():
         shutil.copytree(model, repository / "snapshots" / commit)
@@ -106,20 +105,21 @@ def offer_ready_made(size: str, model: Path) -> None:
 def main(words: Path, versions: list[str]) -> None:
     os.umask(0o022)
     with tempfile.TemporaryDirectory(dir="/tmp") as scratch:  # root's own folders are closed to others
-        work, sizes = Path(scratch), TWINS.values()
+        work, sizes = Path(scratch), (Settings().speech_model, Settings().careful_model)
         work.chmod(0o755)
         dice = record_dice(words, work / "dice.wav")
         constants.HF_HUB_CACHE = str(work / "hub")
         for size in sizes:
-            snapshot(size, repositories(size), work / "hub")
-        snapshot(fetching.NAME, fetching.FILES, work / "hub")
+            snapshot_download(f"openai/whisper-{size}", allow_patterns=list(whisper.ORIGINAL), cache_dir=work / "hub")
+        snapshot_download(reading.REPOSITORY, allow_patterns=list(reading.FILES), cache_dir=work / "hub")
         for version in versions:
             began, home = time.monotonic(), first_run(work, version)
             [roll] = companion.status(home / "game")["rolls"]
             if (heard := [roll["god_die"], roll["shadow_die"]]) != dice:
                 sys.exit(f"Python {version}: the dice were {dice}, and the game has {heard}.")
             for size in sizes:
-                offer_ready_made(size, home / ".cache" / "table-companion" / size)
+                if (converted := home / ".cache" / "table-companion" / size).is_dir():
+                    offer_ready_made(size, converted)
             print(f"Python {version}: heard {dice}, in {time.monotonic() - began:.0f} s.", flush=True)
 
 

@@ -20,11 +20,11 @@ import numpy as np
 
 from companion.advisor.reading.classifiers import STEPS, Classifiers, Linear, case_made, terms, weights_file
 from companion.advisor.reading.encoder import Matrix, embed
-from companion.advisor.reading.fetching import fetch_encoder
 from companion.advisor.reading.lines import in_first_person, lines_of
 from companion.advisor.reading.meaning import likeness
 from companion.advisor.sentences import sentences, word_count
 from companion.config.settings import models_folder
+from companion.models.reading import fetch_encoder
 
 AWARDS = {"F": "flawed creation", "G": "god story", "S": "sacrifice", "D": "new deity", "K": "slaying"}
 FULL_LENGTH = 35  # words; shorter myths are fitted on, but not scored

@@ -27,12 +27,12 @@ import psutil
 from companion.advisor.case import Case, Told
 from companion.advisor.faults import LlmError
 from companion.advisor.plain_suggestions import plain_suggestions
-from companion.advisor.reading.fetching import fetch_encoder
 from companion.advisor.server import disclosure
 from companion.config.book import load_book
 from companion.config.settings import Settings, load_settings
 from companion.errors import CompanionError
 from companion.files import read_text
+from companion.models.reading import fetch_encoder
 from companion.store.entries import Suggestion
 
 FOUND, FAIR = 0.8, 0.55

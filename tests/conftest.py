@@ -1,20 +1,16 @@
-import os
 import threading
 
 import pytest
 
 import companion  # noqa: F401 - turns telemetry off before Piper loads
 from companion.advisor import scheduler
-from companion.advisor.reading.fetching import find_encoder
 from companion.config.settings import Settings, load_settings
+from companion.models.reading import find_encoder
 from companion.session.evening import Evening
 from companion.store.game import SavedGame, create_game
 from tests.games import setup
 
 SLOW_FIXTURES = {"browser", "chromium", "encoder", "models", "pulse"}
-# A mirror of the hub may lack the English-only defaults, and a run must not depend on which it has.
-os.environ.setdefault("COMPANION_SPEECH_MODEL", "base")
-os.environ.setdefault("COMPANION_CAREFUL_MODEL", "small")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,7 +1,7 @@
 """Fits the scorer's weights, for text or for one speech model, and writes them to data/scorers/.
 
     python -m benchmarks.hearing.fit MATERIAL text
-    python -m benchmarks.hearing.fit MATERIAL base.en
+    python -m benchmarks.hearing.fit MATERIAL base
 
 It prints what the policy does with each group of examples, each scored by weights that were not fitted on it.
 """

@@ -14,7 +14,7 @@ from benchmarks.hearing.scripts import read_script
 from benchmarks.hearing.seating import seated
 from benchmarks.hearing.voices import PIPER, Material, read, silence
 from companion.audio.sound import Samples
-from companion.speech.whisper.models import fetch_model
+from companion.models.whisper import fetch_model
 
 _FOLK_NAMES = ("Lumawig", "Mayinit", "Bontoc", "Samoki", "Melu")
 _SILENCES = (2, 17, 6, 12, 9)  # seconds; a myth pauses at twenty

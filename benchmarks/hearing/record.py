@@ -1,6 +1,6 @@
 """Records what one speech model makes of the corpus, for ``fit``. What is already recorded is not heard again.
 
-python -m benchmarks.hearing.record MATERIAL --model base.en
+python -m benchmarks.hearing.record MATERIAL --model base
 """
 
 import argparse
@@ -14,8 +14,8 @@ from benchmarks.hearing.voices import CACHE, Material, segments
 from benchmarks.orders import Orders
 from companion.config.settings import Settings
 from companion.language.tokens import first_sentence
+from companion.models.whisper import fetch_model, find_model
 from companion.speech.recognizer import Recognizer
-from companion.speech.whisper.models import fetch_model, find_model
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.understand.features import candidates
 from companion.understand.grammar import Grammar

@@ -9,7 +9,7 @@ from faster_whisper import WhisperModel
 from benchmarks.hearing.accuracy import GAME, voice_of
 from benchmarks.hearing.seating import seated
 from benchmarks.hearing.voices import Material, end_of_speech
-from companion.speech.whisper.models import fetch_model
+from companion.models.whisper import fetch_model
 
 _LEAD = 1 / 3  # seconds of room before the words
 

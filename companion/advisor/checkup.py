@@ -12,11 +12,11 @@ from companion.advisor.faults import LlmError
 from companion.advisor.llm_suggestions import checked, proposed
 from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.prompts import check_prompts
-from companion.advisor.reading.fetching import fetch_encoder, find_encoder, is_wanted
 from companion.advisor.server import loads_on_demand, override_note, server_name, server_url
 from companion.config.book import load_book
 from companion.config.settings import Settings
 from companion.errors import CompanionError
+from companion.models.reading import fetch_encoder, find_encoder, is_wanted
 from companion.shipped import shipped
 from companion.store.entries import Suggestion
 

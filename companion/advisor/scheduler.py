@@ -11,11 +11,11 @@ from companion.advisor.dialect import Dialect
 from companion.advisor.errands import EraErrand, Errand, MythErrand
 from companion.advisor.faults import HangError, LlmError
 from companion.advisor.offers import reminder, resolve, suggestions_line
-from companion.advisor.reading.fetching import find_encoder
 from companion.advisor.server import loads_on_demand
 from companion.config.settings import Settings
 from companion.errors import CompanionError
 from companion.language.requests import EditChronicle, RewriteChronicle
+from companion.models.reading import find_encoder
 from companion.moment import LlmStatus, Reply
 from companion.store.entries import Chronicle
 from companion.store.game import Game

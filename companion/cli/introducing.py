@@ -40,7 +40,7 @@ def introductions(setup: Setup, *, aloud: bool = True) -> tuple[Setup, dict[str,
 
 
 def _ear() -> "Aloud | None":
-    from companion.speech.whisper.models import load_libraries
+    from companion.models.whisper import load_libraries
 
     try:
         load_libraries()

@@ -12,12 +12,12 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.advisor.reading.fetching import find_encoder, is_wanted
 from companion.config.settings import Settings, save_settings
 from companion.errors import CompanionError
 from companion.language.requests import Ask
 from companion.lore.answers import answer
-from companion.moment import Moment
+from companion.models.reading import find_encoder, is_wanted
+from companion.moment import Moment, Reply
 from companion.session.desk import TableDesk
 from companion.session.evening import Evening
 from companion.session.standard_input import batches
@@ -147,7 +147,8 @@ def _welcome(evening: Evening) -> None:
     with suppress(CompanionError):
         save_settings(last_game=str(evening.game.folder.resolve()))
     if evening.game.snapshot.steps:
-        evening.notify(answer(evening.game.snapshot, Ask("recap")))
+        # As a job, so that a recap that fails is reported and play goes on.
+        evening.submit(lambda: evening.table.tell(Reply(answer(evening.game.snapshot, Ask("recap")), "notice")))
 
 
 def _run(desk: TableDesk, feed: Callable[[], None]) -> None:

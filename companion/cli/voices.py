@@ -43,7 +43,7 @@ def voice(
 
 
 def _learn(game: Path, seat: str, state: "State", audio: Path | None, microphone: str | None) -> str:
-    from companion.speech.whisper.models import load_libraries
+    from companion.models.whisper import load_libraries
 
     load_libraries()
     from companion.audio.recordings import open_recording

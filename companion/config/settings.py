@@ -14,8 +14,8 @@ from companion.files import read_text, write_atomically
 class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     llm_model: str = ""
     llm_url: str = ""
-    speech_model: str = "base.en"
-    careful_model: str = "small.en"  # for doubtful lines and kept words; "none" turns it off
+    speech_model: str = "base"
+    careful_model: str = "small"  # for doubtful lines and kept words; "none" turns it off
     reading_model: str = "flan-t5-small"  # for plain suggestions; "none" turns it off
     microphone: str = ""
     last_game: str = ""

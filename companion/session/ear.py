@@ -9,15 +9,15 @@ from pathlib import Path
 from queue import Empty, Full, Queue
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.advisor.reading.fetching import fetch_encoder, is_wanted
 from companion.audio.health import DEAD, Health
 from companion.audio.microphone import Microphone
 from companion.audio.sound import Funnel, Samples, loudness
 from companion.errors import CompanionError
+from companion.models.reading import fetch_encoder, is_wanted
+from companion.models.whisper import SIZES, Models, find_model, get_models
 from companion.session.evening import Evening
 from companion.session.improving import Improver
 from companion.speech.recognizer import Recognizer
-from companion.speech.whisper.models import SIZES, Models, find_model, get_models
 
 if TYPE_CHECKING:
     from companion.session.listener import Listener

@@ -11,7 +11,7 @@ from companion.audio.microphone import Microphone
 from companion.audio.sound import RATE, Funnel, Samples
 from companion.config.settings import Settings
 from companion.errors import CompanionError
-from companion.speech.whisper.models import get_models
+from companion.models.whisper import get_models
 
 _QUICK_ENOUGH = 0.45  # seconds for a command
 
@@ -56,13 +56,14 @@ def check_models(settings: Settings) -> tuple[bool, str]:
         careful = _time(models.careful)[0] if models.careful else None
     except CompanionError as error:
         return False, str(error)
-    found = f"{models.quick.name} takes {quick:.2f} s for a short clip on the {'GPU' if device == 'cuda' else 'CPU'}"
-    found += f", and {models.careful.name} {careful:.2f} s." if models.careful else "; there is no careful model."
+    where = "GPU" if device == "cuda" else "CPU"
+    found = f"{settings.speech_model} takes {quick:.2f} s for a short clip on the {where}"
+    found += f", and {settings.careful_model} {careful:.2f} s." if models.careful else "; there is no careful model."
     if careful and careful < _QUICK_ENOUGH / 3:
         return True, f"{found} Recommended: `companion settings speech_model {settings.careful_model}`."
     if quick <= _QUICK_ENOUGH:
         return True, f"{found} Recommended: {settings.speech_model}, as it is."
     usual = Settings().speech_model
-    small_already = settings.speech_model.removesuffix(".en") in ("tiny", usual.removesuffix(".en"))
+    small_already = settings.speech_model.removesuffix(".en") in ("tiny", usual)
     remedy = "careful_model none" if small_already else f"speech_model {usual}"
     return False, f"{found} That is slow. Recommended: `companion settings {remedy}`."

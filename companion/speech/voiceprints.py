@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from companion.audio.sound import RATE, Samples
 from companion.errors import CompanionError
+from companion.models.whisper import fetch_model
 from companion.shipped import shipped
-from companion.speech.whisper.models import fetch_model
 from companion.speech.whisper.weights import Weights
 
 Numbers: TypeAlias = NDArray[np.float32]

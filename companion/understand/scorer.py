@@ -15,7 +15,7 @@ from companion.language.candidates import TALK, Candidate, Features
 from companion.shipped import shipped
 
 TEXT = "text"
-_USUAL_MODEL = "base.en"  # its weights serve a speech model that has none of its own
+_USUAL_MODEL = "base"  # its weights serve a speech model that has none of its own
 
 
 class Weights(msgspec.Struct, frozen=True):

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from companion.advisor.reading.fetching import fetch_encoder, find_encoder
 from companion.config.settings import Settings
+from companion.models.reading import fetch_encoder, find_encoder
 from tests.advisor.tables import chat_server
 
 

@@ -9,9 +9,8 @@ from safetensors.numpy import save_file
 from benchmarks.suggestions import Myth
 from companion.advisor.checkup import check_reading
 from companion.advisor.plain_suggestions import plain_suggestions
-from companion.advisor.reading import fetching
 from companion.config.settings import Settings
-from companion.speech.whisper import hub
+from companion.models import cache, reading
 from tests.advisor.tables import LAND, MYTH, Sitting, myth
 from tests.running import new_game, say, status
 
@@ -20,7 +19,7 @@ from tests.running import new_game, say, status
 def no_models(tmp_path, monkeypatch):
     monkeypatch.delenv("COMPANION_READING_MODEL")
     monkeypatch.setenv("COMPANION_MODELS", str(tmp_path / "models"))
-    return tmp_path / "models" / fetching.NAME
+    return tmp_path / "models" / reading.NAME
 
 
 @pytest.mark.parametrize(
@@ -48,7 +47,7 @@ def test_suggestions_can_be_accepted_in_the_next_breath(encoder, tmp_path):
 
 
 def test_play_does_not_fetch_the_model(no_models, monkeypatch):
-    monkeypatch.setattr(hub, "snapshot", pytest.fail)
+    monkeypatch.setattr(cache, "download", pytest.fail)
     assert Sitting().play(LAND, myth()).offers[-1] == ("sacrifice", 5, "plain")
     assert not no_models.parent.exists()
 
@@ -67,9 +66,9 @@ def test_the_encoder_alone_is_kept_and_is_fetched_once(no_models, tmp_path, monk
     source.mkdir()
     (source / "spiece.model").write_bytes(b"pieces")
     save_file({name: np.ones(2, np.float32) for name in ("encoder.a", "decoder.a")}, source / "model.safetensors")
-    monkeypatch.setattr(hub, "snapshot", lambda *_, **__: source)
-    fetching.fetch_encoder(told.append)
+    monkeypatch.setattr(cache, "in_hub_cache", lambda *_: source)
+    reading.fetch_encoder(told.append)
     shutil.rmtree(source)
-    assert fetching.fetch_encoder(told.append) == fetching.find_encoder(Settings()) == no_models and len(told) == 1
+    assert reading.fetch_encoder(told.append) == reading.find_encoder(Settings()) == no_models and len(told) == 1
     assert {file.name for file in no_models.iterdir()} == {"spiece.model", "encoder.a.npy"}
-    assert fetching.find_encoder(Settings(reading_model="none")) is None
+    assert reading.find_encoder(Settings(reading_model="none")) is None

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from companion.config.settings import load_settings
-from companion.speech.whisper.models import get_models
+from companion.models.whisper import get_models
 from tests.running import need
 
 

@@ -14,7 +14,7 @@ from faster_whisper.tokenizer import Tokenizer
 
 from companion.audio.sound import RATE, Samples
 from companion.errors import CompanionError
-from companion.speech.whisper.models import laid_out
+from companion.models.whisper import laid_out
 from companion.speech.whisper.network import Floats, Network
 
 _LEAST_WINDOW, _WINDOW = 10, 30  # seconds; in a shorter window Whisper is apt to say a line twice

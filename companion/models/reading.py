@@ -5,9 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from companion.config.settings import Settings, models_folder
+from companion.models.cache import downloaded, make_once
 
 NAME = Settings().reading_model
-FILES: dict[str, tuple[str, ...]] = {f"google/{NAME}": ("model.safetensors", "spiece.model")}
+REPOSITORY, FILES = f"google/{NAME}", ("model.safetensors", "spiece.model")
 
 
 def is_wanted(settings: Settings) -> bool:
@@ -28,19 +29,14 @@ def fetch_encoder(tell: Callable[[str], None]) -> Path:
     import numpy as np
     from safetensors import safe_open
 
-    from companion.speech.whisper.hub import snapshot
-    from companion.speech.whisper.models import make_once
-
     def fill(draft: Path) -> None:
         tell(f"Fetching {NAME} (310 MB), which reads myths for suggestions. This happens once.")
-        spare = models_folder() / f"{NAME}.download"
-        source = snapshot(NAME, FILES, spare, for_speech=False)
-        shutil.copyfile(source / "spiece.model", draft / "spiece.model")
-        with safe_open(source / "model.safetensors", "np") as weights:
-            names = [name for name in weights.keys() if name.startswith(("encoder.", "shared."))]  # noqa: SIM118
-        for name in names:
-            with safe_open(source / "model.safetensors", "np") as weights:  # anew, so that few pages stay mapped
-                np.save(draft / f"{name}.npy", weights.get_tensor(name))
-        shutil.rmtree(spare, ignore_errors=True)
+        with downloaded(REPOSITORY, FILES) as source:
+            shutil.copyfile(source / "spiece.model", draft / "spiece.model")
+            with safe_open(source / "model.safetensors", "np") as weights:
+                names = [name for name in weights.keys() if name.startswith(("encoder.", "shared."))]  # noqa: SIM118
+            for name in names:
+                with safe_open(source / "model.safetensors", "np") as weights:  # anew, so that few pages stay mapped
+                    np.save(draft / f"{name}.npy", weights.get_tensor(name))
 
-    return make_once(NAME, _is_here, fill)
+    return make_once(NAME, fill, ["spiece.model"])
