@@ -13,11 +13,11 @@ from companion.audio.health import Health
 from companion.audio.sound import RATE, Samples
 from companion.config.settings import Settings, load_settings
 from companion.config.table_file import setup_from
+from companion.hearing.improving import Improver
+from companion.hearing.listener import Listener
 from companion.models.whisper import fetch_model, find_model
 from companion.moment import Moment, Reply
 from companion.session.evening import Evening
-from companion.session.improving import Improver
-from companion.session.listener import Listener
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.store.game import SavedGame, create_game
 from companion.store.snapshot import Snapshot

@@ -4,10 +4,10 @@ from companion.audio.segment import Segment
 from companion.cli.asking import agrees, ask, tell
 from companion.config.settings import load_settings
 from companion.errors import CompanionError
+from companion.hearing.enrolment import ENOUGH, listen, seconds_of, sound_of, voice_of, warning
+from companion.hearing.introductions import introduced, to_say
 from companion.models.whisper import get_models
 from companion.rules.setup import Seat, Setup
-from companion.session.enrolment import ENOUGH, listen, seconds_of, sound_of, voice_of, warning
-from companion.session.introductions import introduced, to_say
 from companion.speech.checkup import record
 from companion.speech.voiceprints import voiceprinter
 from companion.speech.whisper.recognizer import WhisperRecognizer

@@ -16,11 +16,11 @@ from prompt_toolkit.layout import AnyContainer, FormattedTextControl, HSplit, La
 from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import TextArea
 
+from companion.cli.desk import TableDesk
 from companion.files import printable
 from companion.moment import Moment
 from companion.replies.answers import where_things_stand
 from companion.replies.board import god_line, heading
-from companion.session.desk import TableDesk
 
 _STYLE = Style.from_dict(
     {

@@ -49,7 +49,7 @@ def _learn(game: Path, seat: str, state: "State", audio: Path | None, microphone
     from companion.audio.recordings import open_recording
     from companion.cli.asking import tell
     from companion.config.settings import load_settings
-    from companion.session.enrolment import ENOUGH, listen, speech_in, voice_of, warning
+    from companion.hearing.enrolment import ENOUGH, listen, speech_in, voice_of, warning
     from companion.session.speakers import seat_names, seats_of
     from companion.speech.voiceprints import voiceprinter
     from companion.store.voices import VOICES, read_voices, write_voices

@@ -7,8 +7,8 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from companion.cli import terminal
+from companion.cli.desk import TableDesk
 from companion.moment import Reply
-from companion.session.desk import TableDesk
 
 LINES = 5
 

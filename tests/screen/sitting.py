@@ -7,9 +7,9 @@ import time
 from functools import partial
 from urllib.parse import urlsplit
 
+from companion.cli.desk import TableDesk
 from companion.config.settings import Settings
 from companion.screen import Screen
-from companion.session.desk import TableDesk
 from companion.session.evening import Evening
 from companion.store.game import SavedGame, create_game
 from companion.store.status import status_of

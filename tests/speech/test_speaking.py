@@ -6,9 +6,9 @@ import jiwer
 import numpy as np
 import pytest
 
-from companion.session.ear import Ear
-from companion.session.improving import Improver
-from companion.session.listener import Listener
+from companion.hearing.ear import Ear
+from companion.hearing.improving import Improver
+from companion.hearing.listener import Listener
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from tests.voices import RATE, clip, silence
 

@@ -11,7 +11,7 @@ from companion.audio.segment import Segment
 from companion.audio.segmenter import Segmenter
 from companion.audio.sound import RATE, Funnel, Samples
 from companion.errors import CompanionError
-from companion.session.attribution import Measure, is_usable
+from companion.hearing.attribution import Measure, is_usable
 from companion.speech.identification import STRANGER, Company, likeliest
 from companion.speech.voiceprints import VERSION
 from companion.store.voices import Voice

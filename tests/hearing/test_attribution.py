@@ -5,8 +5,8 @@ import pytest
 
 from companion.audio.segment import Segment
 from companion.audio.sound import RATE
+from companion.hearing.attribution import Attribution
 from companion.rules.setup import Seat
-from companion.session.attribution import Attribution
 from companion.session.table import Table
 from companion.speech.voiceprints import SIZE, VERSION
 from companion.store.game import SavedGame, create_game

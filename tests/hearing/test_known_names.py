@@ -2,8 +2,8 @@
 
 import pytest
 
+from companion.hearing.known_names import with_known_names
 from companion.language.respelling import names_like
-from companion.session.known_names import with_known_names
 from tests.session.talking import seated
 
 NAMES = ["Okami", "Vael", "Maren", "the Pale Sister"]

@@ -13,7 +13,7 @@ from companion.store.snapshot import position
 
 if TYPE_CHECKING:
     from companion.audio.sound import Samples
-    from companion.session.ear import Ear
+    from companion.hearing.ear import Ear
 
 
 class TableDesk:
@@ -26,7 +26,7 @@ class TableDesk:
         """Made on first use, so that a typed game loads no speech library."""
         with self._making_ear:
             if not self._ear:
-                from companion.session.ear import Ear
+                from companion.hearing.ear import Ear
 
                 self._ear = Ear(self.evening)
             return self._ear

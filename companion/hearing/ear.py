@@ -13,14 +13,14 @@ from companion.audio.health import DEAD, Health
 from companion.audio.microphone import Microphone
 from companion.audio.sound import Funnel, Samples, loudness
 from companion.errors import CompanionError
+from companion.hearing.improving import Improver
 from companion.models.reading import fetch_encoder, is_wanted
 from companion.models.whisper import SIZES, Models, find_model, get_models
 from companion.session.evening import Evening
-from companion.session.improving import Improver
 from companion.speech.recognizer import Recognizer
 
 if TYPE_CHECKING:
-    from companion.session.listener import Listener
+    from companion.hearing.listener import Listener
 
 _MOST_BLOCKS = 4_000  # about two minutes; sound beyond that is dropped, and the table is told
 _BROWSER_HOLDS = 2.0  # seconds for which a browser's sound keeps the microphone out
@@ -160,7 +160,7 @@ class Ear:
 
     def _listener(self, now: float) -> "Listener":
         models = self._get_models(self._evening.notify)
-        from companion.session.listener import Listener  # only now, when its libraries are known to load
+        from companion.hearing.listener import Listener  # only now, when its libraries are known to load
 
         load_careful = partial(_loaded, models.careful) if models.careful else None
         self._improver = self._improver or Improver(self._evening, load_careful)

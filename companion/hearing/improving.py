@@ -8,6 +8,7 @@ from queue import Queue
 from typing import NamedTuple
 
 from companion.audio.segment import Segment
+from companion.hearing.rehearing import free_words, reheard_command, reheard_passage
 from companion.language.cast import Cast
 from companion.language.mood import Mood
 from companion.language.moves import Moves
@@ -18,7 +19,6 @@ from companion.rules.limits import LONGEST_NAME
 from companion.rules.state import State
 from companion.rules.wording import listed, name_key
 from companion.session.evening import Evening
-from companion.session.rehearing import free_words, reheard_command, reheard_passage
 from companion.speech.memory import give_back_memory
 from companion.speech.recognizer import Recognizer
 from companion.store.entries import Improved

@@ -4,8 +4,8 @@ import pytest
 
 from companion.cli import asking, introducing
 from companion.errors import CompanionError
+from companion.hearing.introductions import introduced
 from companion.rules.setup import Seat, Setup
-from companion.session.introductions import introduced
 
 SETUP = Setup((Seat("Xochi"), Seat("Vael", player="Ana")))
 

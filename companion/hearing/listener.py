@@ -12,11 +12,11 @@ from companion.audio.pitch import may_be_one_voice, pitch
 from companion.audio.segment import Segment
 from companion.audio.segmenter import Segmenter
 from companion.audio.sound import Samples
+from companion.hearing.attribution import Attribution
+from companion.hearing.improving import Improver
 from companion.language.cast import Cast
 from companion.language.moves import Moves
-from companion.session.attribution import Attribution
 from companion.session.evening import Evening
-from companion.session.improving import Improver
 from companion.session.table import MOST_IN_A_LINE
 from companion.speech.memory import give_back_memory
 from companion.speech.recognizer import Recognizer
