@@ -95,7 +95,7 @@ def _extent(codex: Codex) -> str:
     return " · ".join([*parts, *([f"the {world.age.title()} age"] if world.age else [])])
 
 
-def book(codex: Codex) -> str:
+def book(codex: Codex, *, gm: bool = False) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -124,7 +124,7 @@ def book(codex: Codex) -> str:
         meddlers=[meddler for meddler in tables.meddlers if ("meddler", meddler.id) in codex.published],
         regions=gazetteer(codex),
         timeline=events.timeline(codex),
-        hooks=list(hooks(codex)),
+        hooks=list(hooks(codex)) if gm else [],
         tellings=grouped(tables.notes, lambda note: [note.era] if note.kind == "telling" else []),
         tales=[note for note in tables.notes if note.kind in ("origin", "deed")],
         asides=[x for x in tables.notes if x.kind == "note" and not x.thing_ids],
@@ -143,6 +143,6 @@ def book(codex: Codex) -> str:
     )
 
 
-def write_book(codex: Codex, out: Path) -> str:
-    write_sealed(out, book(codex), "book", codex.world.id)
+def write_book(codex: Codex, out: Path, *, gm: bool = False) -> str:
+    write_sealed(out, book(codex, gm=gm), "book", codex.world.id)
     return f"Wrote the book to {out}. Open it in a browser to read or print it."

@@ -143,7 +143,7 @@ class Writer:
             line = self._line([hook.link, ". ", *sentence(hook.line), *cares, f" {hook.question}"])
             yield f"- **{hook.kind}:** {line}"
 
-    def index(self, opening: str) -> Note:
+    def index(self, opening: str, *, gm: bool) -> Note:
         codex = self._codex
 
         def described(*kinds: str) -> list[str]:
@@ -167,7 +167,7 @@ class Writer:
         blocks += _section("The Created", groups(sorted(kinds.items(), key=lambda item: item[0])))
         blocks += _section("In its history", groups(sorted(entries.items(), key=lambda item: item[0])))
         blocks += _section("Meddlers", described("meddler"))
-        blocks += _section("Threads left open", ["\n".join(self._hooks())])
+        blocks += _section("Threads left open", ["\n".join(self._hooks())] if gm else [])
         blocks += _section("The table's agreements", self._told((passage_title(codex, x), x.text) for x in agreed))
         fields: Fields = {"name": codex.title, "type": "index", "aliases": [codex.title], "tags": ["index"]}
         return Note(fields, "\n\n".join(blocks))

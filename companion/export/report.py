@@ -1,27 +1,61 @@
 """A turn's report in Markdown, for a game by post (C36)."""
 
+import re
 from collections.abc import Iterator
 
 from tinydb import where
 
 from companion.errors import CompanionError
+from companion.export.editions import edition
 from companion.export.markdown import inline, prose, roll_lines, unlinked, written
 from companion.lore.codex import Codex
 from companion.lore.events import Happening, passage_title, roll_title
 from companion.lore.events import happenings as all_happenings
 from companion.lore.lines import Line
 from companion.lore.pages import sentence
+from companion.replies.narration import without_balances
+from companion.rules import events as e
+from companion.rules.state import State
 from companion.rules.wording import listed
 from companion.store import lore_records as r
+from companion.store.lore_tables import tables_of
+from companion.store.snapshot import Snapshot, applied
+
+# A chat notifies people for @everyone, @here, @name and <@id>. A zero-width space after the sign stops all of them.
+_MENTION = re.compile(r"@(?=\S)")
 
 
 def _line(line: Line) -> str:
     return written(sentence(line), unlinked)
 
 
-def _latest_turn(codex: Codex, happenings: list[Happening]) -> int:
+def _is_correction(codex: Codex, now: State, event: e.Event) -> bool:
+    """Whether the event changes what an earlier report said, or moves points outside the rules."""
+    match event:
+        case e.BalanceCorrected() | e.PriceCorrected() | e.AwardWithdrawn() | e.DieCorrected() | e.Rewarded():
+            return True
+        case e.ThingWithdrawn():
+            return not now.things[event.thing].is_entry
+        case e.PassageWithdrawn():
+            return now.passages[event.passage].kind == "myth"
+        case e.Renamed():
+            return not event.misheard and (event.what, event.id) in codex.subjects
+    return False
+
+
+def _corrections(codex: Codex, snapshot: Snapshot) -> Iterator[tuple[int, str]]:
+    """Each correction or reward in words, with the turn in which it was made, or the era where there are no turns."""
+    for step in snapshot.steps:
+        for at, event in enumerate(step.events):
+            if _is_correction(codex, snapshot.state, event):
+                before = applied(step.before, step.events[:at])
+                if words := without_balances(before, [event]):
+                    yield before.turn if codex.has_points else before.era, words
+
+
+def _latest_turn(codex: Codex, happenings: list[Happening], corrected: set[int]) -> int:
     turn = codex.world.turn
-    begun = any(x.turn == turn for x in happenings) or any(x.turn == turn for x in codex.tables.awards)
+    begun = turn in {*corrected, *(x.turn for x in happenings), *(x.turn for x in codex.tables.awards)}
     return turn if begun or any(turn in god.rests for god in codex.gods.values()) else max(1, turn - 1)
 
 
@@ -41,13 +75,17 @@ def _accounts(codex: Codex, turn: int, ended: bool) -> Iterator[str]:
             yield " ".join([f"- **{inline(god.name)}: {balance.points} points.**", *parts])
 
 
-def turn_report(codex: Codex, turn: int | None = None) -> str:
-    """Shadows has no turns, so there the number is an era's."""
+def turn_report(snapshot: Snapshot | Codex, turn: int | None = None, *, gm: bool = False) -> str:
+    """Reports a turn, by default the latest in which anything happened. In Shadows alone the number is an era's."""
+    codex = edition(snapshot.tables if isinstance(snapshot, Codex) else tables_of(snapshot), gm=gm)
+    corrections = [] if isinstance(snapshot, Codex) else list(_corrections(codex, snapshot))
     world, unit = codex.world, "turn" if codex.has_points else "era"
     now = world.turn if codex.has_points else world.era
     happenings = [x for x in codex.once(all_happenings) if x.era]
     if turn is None:
-        turn = _latest_turn(codex, happenings) if codex.has_points else happenings[-1].era if happenings else now
+        corrected = {when for when, _ in corrections}
+        eras = corrected | {x.era for x in happenings}
+        turn = _latest_turn(codex, happenings, corrected) if codex.has_points else max(eras, default=now)
     if not 1 <= turn <= now:
         raise CompanionError(f"There has been no {unit} {turn}: the game is in {unit} {now}. Give one of 1 to {now}.")
     ended, during = world.over or turn < now, where(unit) == turn
@@ -65,8 +103,10 @@ def turn_report(codex: Codex, turn: int | None = None) -> str:
     for era, chronicle in codex.chronicles.items():
         if turn == (last_turns.get(era) if codex.has_points else era):
             blocks += [f"## The chronicle of era {era}: {inline(codex.era_title(era))}", prose(chronicle.text)]
+    if made := [f"- {inline(words)}" for when, words in corrections if when == turn]:
+        blocks += ["## Corrections and rewards", "\n".join(made)]
     if codex.has_points:
         blocks += ["## Points", "\n".join(_accounts(codex, turn, ended))]
     if world.over and turn == now:
         blocks.append("The game is over." + (f" {inline(listed(world.winners))} won." if world.winners else ""))
-    return "\n\n".join(blocks) + "\n"
+    return _MENTION.sub("@\u200b", "\n\n".join(blocks)) + "\n"

@@ -122,15 +122,17 @@ class _Vault:
 
 
 def _create(path: Path, content: bytes) -> None:
-    """Part of a note would pass for people's own, and the next export would write a second beside it."""
+    """Writes a new note whole or not at all: part of one would pass for people's own, and be kept for ever.
+
+    It is not synced, as a vault has thousands and a new note holds nobody's own words yet.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    file = path.open("xb")
+    draft = path.with_name(".companion-draft")
     try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()
-        raise
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _remembered(path: Path) -> dict[str, set[str]]:
@@ -143,7 +145,7 @@ def _remember(path: Path, marks: dict[str, set[str]]) -> None:
     write_atomically(path, msgspec.json.encode(marks, order="deterministic"))
 
 
-def write_vault(codex: Codex, out: Path) -> str:
+def write_vault(codex: Codex, out: Path, *, gm: bool = False) -> str:
     if out.exists() and not out.is_dir():
         raise CompanionError(f"{out} is a file, and the notes are a folder. Name a folder with --out.")
     out.mkdir(parents=True, exist_ok=True)
@@ -156,7 +158,7 @@ def write_vault(codex: Codex, out: Path) -> str:
     stems = {key: seat.path.stem for key, seat in zip(keys, seats[2:], strict=True)}
     writer = Writer(codex, lambda link: wikilink(stems[link.key], link.name))
     notes = [
-        writer.index(f"Start with [[{seats[1].path.stem}]].\n\n![The map]({map_in_vault(codex, out)})"),
+        writer.index(f"Start with [[{seats[1].path.stem}]].\n\n![The map]({map_in_vault(codex, out)})", gm=gm),
         writer.today(),
         *(writer.era(*era) for era in eras.items()),
         *map(writer.subject, codex.published),

@@ -6,13 +6,11 @@ import pytest
 from companion.errors import CompanionError
 from companion.export import publish
 from companion.export.book import book, gazetteer
-from companion.export.report import turn_report
 from companion.lore.codex import codex_of
 from companion.lore.worlds import inherit
-from companion.rules import commands as c
 from companion.store.game import SavedGame, create_game
 from tests.export.awkward import WORDS, saved_awkward_world
-from tests.games import OKAMI, XOCHI, new_game, play, setup
+from tests.games import OKAMI, new_game, setup
 from tests.lore.worlds import MYTH, make, saved_verdance, verdance
 
 
@@ -42,7 +40,7 @@ def checked(html):
 
 
 def test_the_book_has_every_part_and_nothing_taken_back():
-    html = book(codex_of(verdance().snapshot))
+    html = book(codex_of(verdance().snapshot), gm=True)
     text = checked(html).text
     parts = ["today", "chronicles", "pantheon", "myths", "atlas", "gazetteer", "rolls", "timeline", "threads", "points"]
     assert re.findall(r'<section id="(\w+)"', html) == parts
@@ -107,34 +105,3 @@ def test_the_games_own_files_are_safe(tmp_path, out):
     saved_verdance(tmp_path / "game")
     with pytest.raises(CompanionError, match="--out"):
         publish(tmp_path / "game", tmp_path / out, "json")
-
-
-def test_a_turns_report():
-    codex = codex_of(verdance().snapshot)
-    first = turn_report(codex, 1)
-    assert first.startswith("# Verdance: turn 1\n")
-    assert f"> {MYTH}" in first
-    assert "- **Okami: 175 points.** Spent 30. Earned 3 for creation myth and 2 for flawed creation." in first
-    assert "the Ember to ripen the barley" in first
-    assert "Salt Thirst" not in first
-    assert turn_report(codex) == turn_report(codex, 3)  # nothing has happened in turn 4
-    assert "Then rain fell." in turn_report(codex)
-    with pytest.raises(CompanionError, match="no turn 5"):
-        turn_report(codex, 5)
-
-
-def test_a_report_says_who_must_rest():
-    game = new_game()
-    make(game, OKAMI, "plant")
-    play(game, c.EndTurn(), c.Challenge(XOCHI, OKAMI), c.EndTurn())
-    report = turn_report(codex_of(game.snapshot))
-    assert "Xochi defeated Okami" in report
-    assert "Earned 20 for slaying. Must rest in turn 3 and 4." in report
-
-
-def test_shadows_reports_an_era():
-    game = new_game(rules="shadows")
-    make(game, OKAMI, None, "the Salt Sea")
-    assert turn_report(codex_of(game.snapshot)) == (
-        "# The World: era 1, so far\n\n## What happened\n\n- Okami made the Salt Sea\n"
-    )

@@ -19,7 +19,7 @@ def browser():
 
 def opened(browser, folder, world, width):
     world(folder / "game")
-    publish(folder / "game", folder / "book.html")
+    publish(folder / "game", folder / "book.html", gm=True)
     page, happened = browser.new_page(viewport={"width": width, "height": 800}), []
     for event in ("request", "dialog", "console", "pageerror"):
         page.on(event, lambda what: happened.append(what))

@@ -73,3 +73,24 @@ def test_no_note_is_left_empty_cut_or_doubled(tmp_path):
         publish(game, vault)
         assert contents(vault) == contents(whole)
     assert room > 4
+
+
+def test_ctrl_c_as_a_file_opens_leaves_no_empty_note(tmp_path):
+    saved(game := tmp_path / "game", buy(OKAMI, "land", "Reach"), rules="creation")
+    publish(game, whole := tmp_path / "whole")
+    for room in range(len(contents(whole))):
+        vault, opened, real = tmp_path / str(room), count(), Path.open
+
+        def interrupted(path, mode="r", *args, room=room, opened=opened, real=real, **keys):
+            file = real(path, mode, *args, **keys)
+            if mode[0] in "wx" and next(opened) == room:
+                file.close()
+                raise KeyboardInterrupt
+            return file
+
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(Path, "open", interrupted)
+            publish(game, vault)
+        assert all(contents(vault).values())
+        publish(game, vault)
+        assert contents(vault) == contents(whole)

@@ -27,9 +27,9 @@ def published(game, folder):
     codex, status = codex_of(game.snapshot), status_of(game.snapshot)
     assert [thing.name for thing in codex.tables.things] == [thing["name"] for thing in status["things"]]
     assert all(about(codex, subject.name) for subject in codex.subjects.values())
-    assert all((recap(codex), search(codex, ""), era_cards(codex), turn_report(codex)))
-    page = checked(book(codex)).text
-    write_vault(codex, folder / "notes")
+    assert all((recap(codex), search(codex, ""), era_cards(codex), turn_report(game.snapshot)))
+    page = checked(book(codex, gm=True)).text
+    write_vault(codex, folder / "notes", gm=True)
     check_links(folder / "notes")
     vault = "".join(notes(folder / "notes").values())
     words = [passage.text for passage in codex.passages]
