@@ -3,7 +3,9 @@
 import errno
 import os
 import re
+import stat
 import sys
+import time
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +13,9 @@ from pathlib import Path
 from companion.errors import CompanionError
 
 LARGEST_TEXT_FILE = 20_000_000
+PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
+_HELD_OPEN = (5, 32)  # Windows' "access denied" and "sharing violation"
+_RENAME_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds
 
 # Each further code page makes the guess worse for the others, on a file of a few names.
 _ENCODINGS = (
@@ -66,14 +71,33 @@ def sync(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def replace_file(source: Path, target: Path) -> None:
+    """Renames over the target. On Windows that fails for a moment while a virus scanner holds either, so it retries."""
+    for pause in _RENAME_PAUSES:
+        try:
+            source.replace(target)
+            return
+        except OSError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+        time.sleep(pause)
+    source.replace(target)
+
+
+def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+    """Writes a whole file or leaves the old one. An old file's mode is kept; a new ``private`` one is its owner's."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    kept = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
+    mode = PRIVATE_FILE if private or kept is not None else 0o666
     try:
-        with draft.open("wb") as file:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
             file.flush()
             sync(file.fileno())
-        draft.replace(path)
+        if kept is not None:
+            with suppress(PermissionError):  # a FAT drive has no modes
+                draft.chmod(kept)
+        replace_file(draft, path)
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -28,7 +28,7 @@ def lore(
     from companion.lore.questions import look_up
     from companion.store.lore import read_lore
 
-    typer.echo(look_up(Codex(read_lore(game)), " ".join(query or ())))
+    typer.echo(look_up(Codex(read_lore(game, gm=True)), " ".join(query or ())))
 
 
 def export(

@@ -16,6 +16,7 @@ from companion.language.grammar import grammar
 from companion.language.lattice import Lattice, Place
 from companion.language.mood import Mood
 from companion.language.obscenities import is_obscene
+from companion.language.orders.filled import Chosen
 from companion.language.prompts import prompt_for
 from companion.language.readings import Manner, Reading, belongs, phrases_for, read
 from companion.language.senses import of_reading, sense
@@ -27,7 +28,7 @@ from companion.rules import commands as c
 from companion.rules.decide import Question, decide
 
 _RIVALS, _BEHIND = 4, 2.0  # readings of one stretch, and how far they may trail the best
-_TYPED_IN_A_PASSAGE = c.Done | r.Undo | r.Forget | r.Listen | r.GoOn  # all else that is typed there is its words
+_TYPED_IN_A_PASSAGE = c.Done | r.Undo | r.Forget | r.ForgetName | r.Listen | r.GoOn  # all else is its words
 
 
 class Move(NamedTuple):
@@ -105,7 +106,9 @@ class Moves:
     def _is_heeded(self, candidate: Candidate) -> bool:
         reading = candidate.meaning.reading if isinstance(candidate.meaning, Move) else None
         if not self.mood.listening and not self.mood.typed:
-            return reading is not None and reading.meaning == r.Listen(True)
+            meant = reading.meaning if reading else None
+            answers = isinstance(meant, Chosen) and bool(self.mood.awaited)
+            return answers or meant == r.Listen(True) or isinstance(meant, r.Forget | r.ForgetName | r.ForgetVoice)
         names = (taken.fill.said for taken in reading.taken if taken.slot in ("name", "proper")) if reading else ()
         return not (self.mood.spoken and any(map(is_obscene, names)))
 

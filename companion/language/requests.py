@@ -42,9 +42,23 @@ class Override(_Request, frozen=True):
 
 
 class Forget(_Request, frozen=True):
-    """``confirmed`` is the entry whose words the table has agreed to lose, though they are not the latest step."""
+    """Erases the table's last words, or the last of a ``sort`` ("myth", "note", "goal").
+
+    ``scope`` "that" is the open passage's last utterance, or else the last words whole. One that is a ``guess`` asks
+    first. ``confirmed`` is the entry whose words the table has agreed to lose.
+    """
 
     confirmed: int | None = None
+    scope: Literal["that", "utterance", "sentence", "whole"] = "that"
+    sort: str = ""
+    guess: bool = False
+
+
+class ForgetName(_Request, frozen=True):
+    """Erases that name, or else the last that was given, once it is ``confirmed``."""
+
+    name: str = ""
+    confirmed: bool = False
 
 
 class Listen(_Request, frozen=True):
@@ -135,6 +149,6 @@ class SetTone(_Request, frozen=True):
 Request: TypeAlias = (
     Undo | Redo | TakeBack | Override | Forget | Listen | GoOn | TakeGo | LearnSound | Ask
     | Accept | Dismiss | ShowSuggestions | RewriteChronicle | EditChronicle | SetTone
-    | EveryoneTells | GmVoice | ForgetVoice
+    | EveryoneTells | GmVoice | ForgetVoice | ForgetName
 )  # fmt: skip
 Order: TypeAlias = Command | Request

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from companion.language.cast import Cast
 from companion.language.letters import with_letters_joined
 from companion.language.readings import Manner, Reading, read
-from companion.language.requests import Forget
+from companion.language.requests import Forget, ForgetName
 from companion.language.tokens import each_sentence, first_sentence, tokenize
 from companion.language.wake import calls_by_name, waking
 
@@ -81,7 +81,7 @@ def forget_in(text: str, cast: Cast) -> str:
 def _is_forget(sentence: str, cast: Cast) -> bool:
     """It must never become part of the words that it is meant to erase."""
     exact = read(sentence, cast, Manner(), by_sound=False) if len(sentence) <= _SHORT else []
-    return any(isinstance(reading.meaning, Forget) for reading in exact)
+    return any(isinstance(reading.meaning, Forget | ForgetName) for reading in exact)
 
 
 def _may_run_over(reading: Reading, sentence: int) -> bool:

@@ -51,9 +51,9 @@ def answer_cards(codex: Codex, ask: Ask, query: str) -> list[Card]:
     return cards or [_plain_card(query, "answer", answered(codex, ask, most=len(codex.things)), [])]
 
 
-def browse(snapshot: Snapshot, query: str) -> dict[str, Any]:
+def browse(snapshot: Snapshot, query: str, *, gm: bool = False) -> dict[str, Any]:
     """Results for the query, and the timeline of eras. Era 0, if there is one, is an old world's past."""
-    codex, query = codex_of(snapshot), query[:LONGEST_QUERY]
+    codex, query = codex_of(snapshot, gm=gm), query[:LONGEST_QUERY]
     if not (ask := asked(codex, query)):
         return {"results": search(codex, query), "eras": era_cards(codex)}
     pages = subject_cards(codex, ask.text) if ask.aspect and ask.text else []

@@ -239,13 +239,12 @@ class Codex:
         return next((x.maker for x in self.tables.things if x.maker_id is None and name_key(x.maker) == key), None)
 
 
-_latest: tuple[Snapshot, Codex] | None = None
+_latest: dict[bool, tuple[Snapshot, Codex]] = {}
 
 
-def codex_of(snapshot: Snapshot) -> Codex:
-    """The store in memory, for the process that is playing: its lore.json may be a moment behind."""
-    global _latest
-    latest = _latest
+def codex_of(snapshot: Snapshot, *, gm: bool = False) -> Codex:
+    """The lore of a game in play, whose lore.json may be a moment behind: the players' or, with ``gm``, all of it."""
+    latest = _latest.get(gm)
     if latest is None or latest[0] is not snapshot:
-        latest = _latest = snapshot, Codex(Lore.of(tables_of(snapshot)))
+        latest = _latest[gm] = snapshot, Codex(Lore.of(tables_of(snapshot, gm=gm)))
     return latest[1]

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Struct
 
 from companion.rules.fields import Ref, Words
-from companion.rules.history import Direction, EntryKind, Mention, NewEntry, Party, RelationKind
+from companion.rules.history import Direction, EntryKind, Mention, NewEntry, Noun, Party, RelationKind
 
 Side = Literal["god", "shadow"]
 Trait = Literal["portfolio", "appearance", "personality", "shadow", "player"]
@@ -16,6 +16,7 @@ Presence = Literal["here", "away", "left"]
 Named = Literal["god", "thing", "meddler", "deity"]
 Aspect = Literal["description", "flaw"]
 PassageKind = Literal["myth", "origin", "deed", "note", "telling", "bounds", "disputes"]
+CONTRACT: tuple[PassageKind, ...] = ("bounds", "disputes")  # agreed about the table, and no part of the world
 
 _STOCK_FATES = (
     "destroyed|slain|spared|banished|exiled|imprisoned|captured|tamed|wounded|enslaved|chained|fled"
@@ -23,9 +24,10 @@ _STOCK_FATES = (
 )
 REPAIRED = "the journal was repaired, and these were spent"
 UNEXPLAINED = "the table said so"
+RETRACTED = "its correction was taken back"
 Fate = Annotated[str, Words("fate", stock=f"({_STOCK_FATES})( by .+)?")]
 Description = Annotated[str, Words("description", left="")]
-Reason = Annotated[str, Words("reason", stock=f"{REPAIRED}|{UNEXPLAINED}")]
+Reason = Annotated[str, Words("reason", stock=f"{REPAIRED}|{UNEXPLAINED}|{RETRACTED}")]
 
 
 class Maker(Struct, frozen=True):
@@ -59,7 +61,7 @@ class Create(_Command, frozen=True):
     same_name: bool = False
     override: bool = False
     description: Description = ""
-    noun: str = ""
+    noun: Noun = ""
     directions: tuple[Direction, ...] = ()
 
 
@@ -374,7 +376,7 @@ class ClassEntry(_Command, frozen=True):
 
     thing: int
     entry: EntryKind
-    noun: str = ""
+    noun: Noun = ""
 
 
 class Relate(_Command, frozen=True):

@@ -6,12 +6,10 @@ from msgspec import Struct
 
 from companion.rules.commands import Aspect, Command, Fate, Named, Presence, Reason, Side, Trait
 from companion.rules.fields import Ref, Words
-from companion.rules.history import EntryKind, Party, RelationKind
+from companion.rules.history import EntryKind, Noun, Party, RelationKind
 from companion.rules.pieces import Award, Deity, Fight, Helper, Passage, ShadowRoll, Thing, Toll
 from companion.rules.setup import Seat
 from companion.rules.state import Phase
-
-_RELATION = Words("piece of history", left=None, quotable=False)
 
 
 class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -37,7 +35,7 @@ class PresenceSet(_Event, frozen=True):
 class Described(_Event, frozen=True):
     god: int
     trait: Trait
-    text: Annotated[str, Words(lambda event: "name" if event.trait in ("shadow", "player") else event.trait)]
+    text: Annotated[str, Words(lambda event: "" if event.trait in ("shadow", "player") else event.trait)]
     title: str = ""
 
 
@@ -203,6 +201,7 @@ class PassageOpened(_Event, frozen=True):
 class WordsAdded(_Event, frozen=True):
     passage: int
     text: Annotated[str, Words("passage", left="")]
+    years: int = 0  # that passed in those of its words which have been forgotten
 
 
 class PassageClosed(_Event, frozen=True):
@@ -212,6 +211,7 @@ class PassageClosed(_Event, frozen=True):
 class Reworded(_Event, frozen=True):
     passage: int
     text: Annotated[str, Words("passage", left="")]
+    years: int = 0  # as for ``WordsAdded``
 
 
 class PassageWithdrawn(_Event, frozen=True):
@@ -252,7 +252,7 @@ class EntryAdopted(_Event, frozen=True):
 class EntryClassed(_Event, frozen=True):
     thing: int
     entry: EntryKind
-    noun: Annotated[str, Words("piece of history", left="", quotable=False)] = ""
+    noun: Noun = ""
 
 
 class ThingDescribed(_Event, frozen=True):
@@ -269,7 +269,7 @@ class Pinned(_Event, frozen=True):
 class Related(_Event, frozen=True):
     """With ``beside``, the other homes or gods of the subject, or the other rulers of the object, stay."""
 
-    kind: Annotated[RelationKind | None, _RELATION]
+    kind: RelationKind | None  # format 1 could forget it
     subject: Party
     object: Party
     why: Annotated[str, Words("reason", left="")] = ""
@@ -277,7 +277,7 @@ class Related(_Event, frozen=True):
 
 
 class Unrelated(_Event, frozen=True):
-    kind: Annotated[RelationKind | None, _RELATION]
+    kind: RelationKind | None
     subject: Party
     object: Party
     mistaken: bool = False

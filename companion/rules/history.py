@@ -24,6 +24,8 @@ Within = Literal[
 ]  # fmt: skip
 Way = Literal[Bearing, Within]
 RelationKind = Literal[Tie, Way]
+# The table's own word for what something is: "island", "queen". Other texts may hold it without quoting it.
+Noun = Annotated[str, Words("description", left="", quotable=False)]
 
 BEARINGS: tuple[Bearing, ...] = get_args(Bearing)
 WITHIN: tuple[Within, ...] = get_args(Within)
@@ -43,9 +45,9 @@ class Party(Struct, frozen=True, tag=True):
 class NewEntry(Struct, frozen=True, tag=True, omit_defaults=True):
     """An entry to make, unless its name is known already. ``noun`` is the table's word for it: "city", "queen"."""
 
-    name: Annotated[str, Words("entry")]
+    name: str
     entry: EntryKind
-    noun: str = ""
+    noun: Noun = ""
 
 
 Mention: TypeAlias = Party | NewEntry

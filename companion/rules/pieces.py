@@ -8,7 +8,7 @@ from pyrsistent.typing import PMap, PVector
 
 from companion.rules.commands import Command, Maker, PassageKind, Presence, Side
 from companion.rules.fields import Ref, Words
-from companion.rules.history import EntryKind
+from companion.rules.history import EntryKind, Noun
 
 MODIFIER_CAP = 3
 CREATURES = ("hero", "monster")
@@ -76,7 +76,7 @@ class Thing(Piece, frozen=True):
     """One of the Created, or an entry. A withdrawn thing keeps its id, but is no part of the world or its lore."""
 
     id: int
-    name: Annotated[str, Words(lambda thing: "piece of history" if thing.is_entry else "")]
+    name: str
     kind: str | None  # one of the 27, "decree", or None in Shadows and for an entry
     maker: Maker
     cost: int
@@ -101,7 +101,7 @@ class Thing(Piece, frozen=True):
     protections: tuple[int, ...] = ()
     former_names: tuple[str, ...] = ()
     entry: EntryKind | None = None  # kept if the GM adds it to the Created
-    noun: Annotated[str, Words(lambda thing: "piece of history" if thing.is_entry else "", left="")] = ""
+    noun: Noun = ""
     description: str = ""
     flaw: str = ""
     pin: tuple[float, float] | None = None  # where the GM dragged it on the map
@@ -279,6 +279,7 @@ class Passage(Piece, frozen=True):
     awards_before: int = 0  # awards from this id on answer the myth's suggestions
     dismissed: tuple[str, ...] = ()
     offers_names: bool = True
+    forgotten_years: int = 0  # that passed in words which have since been forgotten
 
     @property
     def text(self) -> str:

@@ -1,7 +1,6 @@
 """Carries out orders: asks the engine, writes the journal, and words the reply."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -27,12 +26,11 @@ from companion.session.overriding import LastRefusal
 from companion.session.taking_back import take_back
 from companion.store import entries as j
 from companion.store.game import Game
-from companion.store.journal import SaveError
 from companion.store.snapshot import applied, to_undo
 
 _LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle")
 # Or closes it in its own time.
-_LEAVES_A_PASSAGE_OPEN = r.Undo | r.TakeBack | r.GoOn | r.Listen | r.Forget | r.EveryoneTells
+_LEAVES_A_PASSAGE_OPEN = r.Undo | r.TakeBack | r.GoOn | r.Listen | r.Forget | r.ForgetName | r.EveryoneTells
 
 
 class Outcome(NamedTuple):
@@ -169,7 +167,9 @@ class Clerk:
             case r.Ask():
                 return Outcome(self._answer(request))
             case r.Forget():
-                return self._forget(request)
+                return self._forget(request, beside)
+            case r.ForgetName():
+                return self._forget_name(request)
             case r.ForgetVoice():
                 return Outcome(forgetting.forget_voices(self.game.folder, snapshot.state, request.whose))
             case r.Listen():
@@ -190,23 +190,37 @@ class Clerk:
             )
         return Reply((lore.answer if ask.topic in _LORE_TOPICS else answer)(snapshot, ask), "answer")
 
-    def _forget(self, request: r.Forget) -> Outcome:
-        """An open passage is closed only afterwards, since closing it hands its words to the advisor."""
+    def _forget(self, request: r.Forget, beside: bool) -> Outcome:
+        """An open passage stays open. Its teller means its words, though a move was made beside it since."""
         self._last_refusal.keep(None)
-        erasure, entry = self.game.last_words(), self.game.snapshot.entry
+        passage, entry = self.game.snapshot.state.open_passage, self.game.snapshot.entry
+        sort = request.sort or (passage.kind if passage and passage.text and not beside else "")
+        erasure = self.game.last_words(request.scope, sort)
         if not erasure:
-            outcome = Outcome(forgetting.nothing_to_forget(entry))
-        elif (not erasure.latest or self._missed_at >= erasure.last) and request.confirmed != erasure.last:
-            outcome = Outcome(forgetting.asking_first(erasure, entry), confirm=r.Forget(erasure.last))
-        else:
-            self.game.erase(erasure)
-            self.erasures += 1
-            self._follow()
-            outcome = Outcome(forgetting.forgotten(erasure))
-        if self.game.snapshot.state.open_passage:
-            with suppress(SaveError):  # the reply must still say that the words are gone
-                self.write(j.Played((e.PassageClosed(),)))
-        return outcome
+            return Outcome(forgetting.nothing_to_forget(request, entry))
+        telling = bool(passage)
+        if forgetting.must_ask(request, erasure, telling=telling, missed=self._missed_at >= erasure.last):
+            return Outcome(forgetting.asking_first(erasure, entry), confirm=replace(request, confirmed=erasure.last))
+        self.game.erase(erasure)
+        self.erasures += 1
+        self._follow()
+        return Outcome(forgetting.forgotten(erasure, telling=telling and not self.game.snapshot.margins.paused))
+
+    def _forget_name(self, request: r.ForgetName) -> Outcome:
+        self._last_refusal.keep(None)
+        snapshot = self.game.snapshot
+        if not (name := forgetting.name_meant(snapshot, request)):
+            return Outcome(Reply("The game holds no such name.", "refused", forgets=snapshot.entry + 1))
+        if not request.confirmed:
+            text = f'Erase the name {name} for good, wherever it is written? Say "yes" or "no".'
+            return Outcome(Reply(text, "question"), confirm=r.ForgetName(name, confirmed=True))
+        self.game.erase_name(name, stand_in := forgetting.stand_in(snapshot))
+        self.erasures += 1
+        self.cast = Cast(self.game.snapshot)
+        self._follow()
+        return Outcome(
+            Reply(f'Forgotten: the name is erased, and "{stand_in}" stands for it until you rename that.', forgets=0)
+        )
 
     def _listen(self) -> str:
         if not self.game.snapshot.margins.listening:

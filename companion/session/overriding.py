@@ -32,7 +32,7 @@ class LastRefusal:
         self._refused = Refused(command, self._step()) if command else None
         with suppress(OSError):  # losing it costs only saying the command again
             if self._path and self._refused:
-                write_atomically(self._path, msgspec.json.encode(self._refused))
+                write_atomically(self._path, msgspec.json.encode(self._refused), private=True)
             elif self._path:
                 self._path.unlink(missing_ok=True)
 

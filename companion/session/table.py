@@ -10,6 +10,7 @@ from companion.errors import CompanionError
 from companion.files import printable
 from companion.language import requests as r
 from companion.language.candidates import Candidate
+from companion.language.closing import closing
 from companion.language.continuing import Lead
 from companion.language.mood import Mood, awaited_replies
 from companion.language.moves import Moves
@@ -156,6 +157,8 @@ class Table:
         spoken = None if isinstance(given.content, str) else given.content
         replying = listening and (spoken or len(given.content) <= _LONGEST_REPLY)
         awaited = self.awaited(given.actor) if replying else frozenset()
+        if not listening and self._asks_to_forget(given):
+            awaited = frozenset({"choice"})
         dialogue, own = self.dialogues.begun(given.actor), self.dialogues[given.actor]
         lead = dialogue.open_lead(snapshot, spoken.start if spoken else None) if listening else None
         at_once = self._at_once or bool(given.actor and own.asked and own.undisturbed)
@@ -170,6 +173,8 @@ class Table:
         if self.tracer:
             self.tracer(printable("\n".join(trace(understood))))
         dialogue.held = decision.candidate.holds and isinstance(decision, Act | Wait)
+        if isinstance(decision, Dictate) and (replies := self._not_its_words(given, decision.candidate.text)):
+            return replies
         if isinstance(decision, Dictate | Ignore):
             self._at_once, dialogue.undisturbed, dialogue.lead = False, False, None
             if isinstance(decision, Dictate):
@@ -190,6 +195,16 @@ class Table:
 
     def _interrupts(self, given: Input) -> bool:
         return self.dictating and self._speakers.interrupts(self.game.snapshot, given)
+
+    def _asks_to_forget(self, given: Input) -> bool:
+        asked = self.dialogues.asking(given.actor).asked
+        return bool(asked and isinstance(asked.confirm, r.Forget | r.ForgetName))
+
+    def _not_its_words(self, given: Input, text: str) -> list[Reply]:
+        """In a passage, "done" alone needs no wake word, nor does the answer to whether something is to be erased."""
+        asked = self._asks_to_forget(given) and (self._at_once or given.source != "voice")
+        told, meaning = closing(text, self.clerk.cast, answering=asked)
+        return [*self._dictate(given, told), self._act(given, meaning, "")] if meaning else []
 
     def _leave_out(self) -> list[Reply]:
         self._speakers.left_out += 1
@@ -238,10 +253,11 @@ class Table:
         readings, asking = tuple(option.meaning.reading for option in options), self.dialogues.asking(given.actor)
         readings = readings or begun(heard.text, self.clerk.cast, self.mood(given).manner)
         if not (asked := between_readings(readings, self._now, asking.asked, self.game.snapshot)):
-            return self.tell(Reply(not_understood(words, self.clerk.cast), "refused", words))
+            text = not_understood(words, self.clerk.cast)
+            return self.tell(Reply(text, "refused", words, source=given.source, understood=False))
         (asking if asked.about else self.dialogues[given.actor]).asked = asked
         self._at_once = self.dialogues[given.actor].undisturbed = True
-        return self.tell(Reply(asked.text, "question", words))
+        return self.tell(Reply(asked.text, "question", words, source=given.source))
 
     def _act(self, given: Input, meaning: Meaning, heard: str, amends: bool = False) -> Reply:
         with self._said.notices_last():
@@ -257,7 +273,7 @@ class Table:
                     self._speakers.opened(given)
             if given.source != "page":
                 self._at_once, self._last_words, self.dialogues[given.actor].undisturbed = True, self._now, True
-            return self.tell(replace(outcome.reply, heard=heard))
+            return self.tell(replace(outcome.reply, heard=heard, source=given.source))
 
     def _outcome(self, given: Input, meaning: Meaning, amends: bool) -> Outcome:
         answering = isinstance(meaning, Answer | Chosen)

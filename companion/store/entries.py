@@ -8,7 +8,7 @@ from companion.rules.events import Event
 from companion.rules.fields import Ref, Words
 from companion.rules.setup import Setup
 
-FORMAT = 1
+FORMAT = 2  # 1 is read as it is, and becomes 2 when the game is next written
 
 
 class Header(Struct, frozen=True):
@@ -75,6 +75,8 @@ class Chronicle(_Body, frozen=True):
     edited: bool = False
     tokens: int = 0
     facts: tuple[tuple[str, ...], ...] = ()  # those behind each paragraph; an edited version has none
+    doubts: tuple[str, ...] = ()  # sentences of the text that the facts may not bear out, for the GM alone
+    awaits_llm: bool = False  # a plain version that stands in until the model has answered
 
 
 class Marked(_Body, frozen=True):

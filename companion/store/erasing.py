@@ -1,14 +1,21 @@
-"""For "forget that": a journal's entries without the table's last words, nor anything that quotes them."""
+"""For "forget that": a journal's entries without the table's last words, nor anything that quotes them.
+
+Only words go. Names, relations, points and years stay as they were.
+"""
 
 from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from companion.rules import events as e
+from companion.rules.years import years_in
 from companion.store import entries as j
 from companion.store.snapshot import Snapshot
-from companion.store.words import Worded, blanked, without_quotes, words_in
+from companion.store.words import Worded, edited, last_sentence_cut, without_quotes, words_in
+
+# "that" is the open passage's last utterance, or else the last words whole. The next two are parts of a passage.
+Scope = Literal["that", "utterance", "sentence", "whole"]
 
 
 class Erasure(NamedTuple):
@@ -20,6 +27,10 @@ class Erasure(NamedTuple):
     latest: bool  # no step that stands has followed them
     words: list[str]  # in every wording
     entries: list[j.Entry]  # the journal without them
+    partial: bool = False  # they are only the end of their passage
+    length: int = 0  # in words
+    utterances: int = 1
+    only_a_noun: bool = False  # such as "city", which is as much a fact as a wording
 
 
 class _Subject(NamedTuple):
@@ -36,6 +47,11 @@ class _Saying(NamedTuple):
     command: _Subject  # with any that it amends
     subject: _Subject
     worded: Worded
+    copied: bool = False  # a take-back wrote earlier words again
+
+    @property
+    def sort(self) -> str:
+        return self.subject.sort or self.worded.sort
 
 
 def _parts(body: j.Body) -> tuple[j.Body, ...]:
@@ -59,7 +75,7 @@ class _Subjects:
         own = _Subject((n, index), n)
         if isinstance(body, j.Played):
             self._command = self._command if body.amends else own
-            yield from self._in_events(n, body.events)
+            yield from self._in_events(n, body)
         elif isinstance(body, j.Chronicle):
             # An edit that is restored, or kept over an undo, is written again without being said again.
             if body.edited and (edit := (body.era, body.title, body.text)) not in self._edits:
@@ -68,18 +84,20 @@ class _Subjects:
         else:
             yield from (_Saying(n, own, own, worded) for worded in words_in(body))
 
-    def _in_events(self, n: int, events: tuple[e.Event, ...]) -> Iterator[_Saying]:
-        source = self._command
-        for event in events:
+    def _in_events(self, n: int, body: j.Played) -> Iterator[_Saying]:
+        source, taking_back = self._command, False
+        for event in body.events:
             subject = source
             match event:
+                case e.TakenBack():
+                    taking_back = True
                 case e.VoteOpened():
                     self._motion = source
                 case e.VoteClosed():
                     source = self._motion  # what a vote carries is in the motion's words
                 case e.PassageOpened(passage):
                     own = _Subject(passage.id, n, passage.kind, passage.id) if source is self._command else source
-                    replaced = passage.replaces
+                    replaced = passage.id if body.amends and passage.replaces is None else passage.replaces
                     self._passages[passage.id] = own if replaced is None else self._passages.get(replaced, own)
                 case e.RollCalled(roll):
                     self._rolls[roll.id] = n
@@ -87,17 +105,30 @@ class _Subjects:
                     subject = self._passages.get(event.passage, source)
                 case e.GoalStated():
                     subject = _Subject((event.roll, event.side), self._rolls[event.roll])
-            yield from (_Saying(n, self._command, subject, worded) for worded in words_in(event))
+            copied = taking_back or isinstance(event, e.ThingRestored)
+            yield from (_Saying(n, self._command, subject, worded, copied) for worded in words_in(event))
 
 
-def _last_sayings(entries: list[j.Entry]) -> list[_Saying]:
-    """The words of the last command that has any, with all else of the same passage, goal or motion."""
+def _all_sayings(entries: list[j.Entry]) -> list[_Saying]:
     following = _Subjects()
     parts = ((entry.n, index, part) for entry in entries for index, part in enumerate(_parts(entry.body)))
-    sayings = [saying for part in parts for saying in following.sayings(*part)]
-    subjects = {saying.subject for saying in sayings if saying.command == sayings[-1].command}
-    subjects |= {saying.command for saying in sayings if saying.subject in subjects}
-    return [saying for saying in sayings if saying.subject in subjects]
+    return [saying for part in parts for saying in following.sayings(*part)]
+
+
+def _with_its_fellows(last: _Saying, sayings: list[_Saying], standing: set[int]) -> list[_Saying]:
+    """All the words of its command, passage, goal or motion, and the copies that a take-back or an undo has left."""
+    of_command = last.subject.passage is None
+    subjects = {saying.subject for saying in sayings if of_command and saying.command == last.command} | {last.subject}
+    if of_command:
+        subjects |= {saying.command for saying in sayings if saying.subject in subjects and not saying.copied}
+    texts = {saying.worded.text for saying in sayings if saying.subject in subjects and saying.worded.quotable}
+    return [
+        saying
+        for saying in sayings
+        if saying.subject in subjects
+        or (saying.worded.text in texts and (saying.copied or saying.entry not in standing))
+        or (saying.copied and saying.worded.text == last.worded.text)
+    ]
 
 
 def _is_latest(last: _Saying, body: j.Body, snapshot: Snapshot) -> bool:
@@ -109,38 +140,88 @@ def _is_latest(last: _Saying, body: j.Body, snapshot: Snapshot) -> bool:
     return not snapshot.steps or snapshot.steps[-1].entries[0] <= last.entry
 
 
-def erase_last_words(entries: list[j.Entry], snapshot: Snapshot) -> Erasure | None:
-    """``snapshot`` is the game that the entries make. Nothing is written."""
-    if not (sayings := _last_sayings(entries)):
+def erase_last_words(
+    entries: list[j.Entry], snapshot: Snapshot, scope: Scope = "that", sort: str = ""
+) -> Erasure | None:
+    """What forgetting would leave of the entries that make ``snapshot``. ``sort`` narrows it to "myth" or the like."""
+    sayings, heard = _all_sayings(entries), _as_last_heard(entries)
+    own = [saying for saying in sayings if not saying.copied and sort in ("", saying.sort)]
+    if not own:
         return None
-    doomed = {id(saying.worded.owner) for saying in sayings}
-    spoken_in = {saying.entry for saying in sayings}
-    myths = {saying.subject.passage for saying in sayings}
-    first, last = sayings[0], sayings[-1]
-    words = [saying.worded.text for saying in sayings if saying.worded.quotable]
+    standing = {n for step in snapshot.steps for n, _ in step.numbered}
+    fellows = _with_its_fellows(own[-1], sayings, standing)
+    kept = [x for x in fellows if x.entry in standing and x.subject == own[-1].subject]
+    id_ = own[-1].subject.passage
+    parts = snapshot.state.passages[id_].parts if kept and id_ is not None else ()
+    still_open = bool(kept and snapshot.state.open_passage and id_ == snapshot.state.open_passage.id)
+    still_open |= bool(kept and snapshot.state.open_passage and id_ == snapshot.state.open_passage.replaces)
+    if still_open and snapshot.state.open_passage:
+        parts = snapshot.state.open_passage.parts
+    told = [x for x in kept if heard.get(id(x.worded.owner), x.worded.text) in parts]
+    in_part = scope in ("utterance", "sentence") or (scope == "that" and still_open)
+    if in_part and told:
+        last, text = told[-1], heard.get(id(told[-1].worded.owner), told[-1].worded.text)
+        left, gone = last_sentence_cut(text) if scope == "sentence" else ("", text)
+        earlier = (x for x in fellows if not any(x is other for other in told))
+        rests = [(x, without_quotes(x.worded.text, [gone])) for x in earlier]
+        changes = [*((x, rest) for x, rest in rests if rest != x.worded.text), (last, left)]
+        erasure = _erasure(entries, snapshot, sorted(changes, key=lambda change: change[0].entry), last)
+        return erasure._replace(words=[gone], partial=bool(left or told[1:]), length=len(gone.split()))
+    erasure = _erasure(entries, snapshot, [(saying, "") for saying in fellows], own[-1])
+    said = [part for part in parts if part] or [x.worded.text for x in fellows if x.command == own[-1].command]
+    return erasure._replace(
+        length=len(" ".join(said).split()),
+        utterances=len(said) if parts else 1,
+        only_a_noun=not erasure.words,
+    )
 
-    def is_doomed(worded: Worded) -> bool:
-        return id(worded.owner) in doomed
+
+def _as_last_heard(entries: list[j.Entry]) -> dict[int, str]:
+    """The better transcriptions, by the identity of their events."""
+    improved = (entry.body for entry in entries if isinstance(entry.body, j.Improved))
+    return {
+        id(event): text
+        for better in improved
+        for event, text in zip(improvable_in(entries[better.entry - 1].body), better.texts, strict=False)
+    }
+
+
+def _erasure(entries: list[j.Entry], snapshot: Snapshot, changes: list[tuple[_Saying, str]], last: _Saying) -> Erasure:
+    """``changes`` are in order, each with what is left of its words."""
+    sayings, heard = [saying for saying, _ in changes], _as_last_heard(entries)
+    doomed = {(id(saying.worded.owner), saying.worded.name): (saying, left) for saying, left in changes}
+    myths, first = {saying.subject.passage for saying in sayings}, sayings[0]
+    words = [saying.worded.text for saying in sayings if saying.worded.quotable]
+    words += [heard[id(saying.worded.owner)] for saying in sayings if id(saying.worded.owner) in heard]
+    quoted = [without for text in words if (without := _less(text, [left for _, left in changes]))]
+
+    def changed(worded: Worded) -> dict[str, Any]:
+        if not (found := doomed.get((id(worded.owner), worded.name))):
+            return {}
+        saying, left = found
+        fields: dict[str, Any] = {worded.name: left or worded.left}
+        if saying.sort == "telling" and isinstance(event := worded.owner, e.WordsAdded | e.Reworded):
+            fields["years"] = event.years + years_in(heard.get(id(event), event.text)) - years_in(left)
+        return fields
 
     def erased(body: j.Body) -> j.Body:
         match body:
-            case j.Improved() if body.entry in spoken_in:
-                pairs = list(zip(improvable_in(entries[body.entry - 1].body), body.texts, strict=False))
-                words.extend(text for event, text in pairs if id(event) in doomed)
-                texts = (blanked(event, is_doomed).text if id(event) in doomed else text for event, text in pairs)
+            case j.Improved():
+                pairs = zip(improvable_in(entries[body.entry - 1].body), body.texts, strict=False)
+                texts = (edited(event, changed).text if (id(event), "text") in doomed else x for event, x in pairs)
                 return replace(body, texts=tuple(texts))
             case j.Suggested() if body.passage in myths:
                 return j.Erased()
             case j.Chronicle() if isinstance(last.worded.owner, j.Chronicle):
                 return j.Erased() if body.edited and body.text == last.worded.text else body
-        return blanked(body, is_doomed)
+            case j.Chronicle():
+                return erased_chronicle(body, quoted)
+        return edited(body, changed)
 
     later = [replace(entry, body=erased(entry.body)) for entry in entries[first.entry - 1 :]]
-    if not isinstance(last.worded.owner, j.Chronicle):
-        later = [replace(x, body=erased_chronicle(x.body, words)) if type(x.body) is j.Chronicle else x for x in later]
     ended = next((step.entries[-1] for step in snapshot.steps if last.entry in step.entries), last.entry)
     return Erasure(
-        first.subject.sort or first.worded.sort,
+        last.sort,
         first.entry,
         last.entry,
         entries[(first.entry if first.subject.passage is None else first.subject.began) - 1].at,
@@ -149,6 +230,11 @@ def erase_last_words(entries: list[j.Entry], snapshot: Snapshot) -> Erasure | No
         words,
         entries[: first.entry - 1] + later,
     )
+
+
+def _less(text: str, beginnings: list[str]) -> str:
+    """The text without any beginning of it that is to stay."""
+    return text.removeprefix(max((start for start in beginnings if text.startswith(start)), key=len, default=""))
 
 
 def improvable_in(body: j.Body) -> list[e.WordsAdded | e.GoalStated]:
@@ -161,4 +247,4 @@ def erased_chronicle(chronicle: j.Chronicle, words: list[str]) -> j.Body:
     if not chronicle.edited:
         return j.Erased()
     title, text = (without_quotes(part, words) for part in (chronicle.title, chronicle.text))
-    return replace(chronicle, title=title, text=text)
+    return replace(chronicle, title=title, text=text, doubts=())

@@ -11,13 +11,15 @@ from filelock import FileLock, Timeout
 
 from companion.config.book import load_book
 from companion.errors import CompanionError
+from companion.files import PRIVATE_FILE, PRIVATE_FOLDER
 from companion.rules.decide import Refusal, begin
 from companion.rules.decide.seats import empty_state
 from companion.rules.setup import Setup
 from companion.store import journal
 from companion.store.entries import FORMAT, Body, Entry, Header
-from companion.store.erasing import Erasure, erase_last_words
-from companion.store.scrubbing import lost_words, scrub_copies
+from companion.store.erasing import Erasure, Scope, erase_last_words
+from companion.store.erasing_names import without_name
+from companion.store.scrubbing import lost_words, scrub_copies, scrub_name
 from companion.store.snapshot import Snapshot, opening
 
 # What following an entry raises if it refers to something that the game does not hold.
@@ -48,7 +50,14 @@ def create_game(folder: Path, setup: Setup) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise CompanionError(f"Cannot make the folder {folder}: {error.strerror}. Choose another.") from None
+    if not any(folder.iterdir()):  # one that holds other files is not the game's alone
+        _make_private(folder)
     journal.rewrite(folder, header, [])
+
+
+def _make_private(folder: Path) -> None:
+    with suppress(OSError):  # it may be another user's, or on a drive that has no modes
+        folder.chmod(PRIVATE_FOLDER)
 
 
 @contextmanager
@@ -89,7 +98,7 @@ def read_game(folder: Path) -> Snapshot:
 
 def lock_game(folder: Path, patience: float = 0) -> FileLock:
     """The system frees this lock when its process dies, so a dead game's is never in the way."""
-    lock = FileLock(folder / "play.lock", thread_local=False)
+    lock = FileLock(folder / "play.lock", mode=PRIVATE_FILE, thread_local=False)
     try:
         lock.acquire(timeout=patience)
     except Timeout:
@@ -117,12 +126,16 @@ class Game:
     def _save(self, n: int, body: Body) -> None:
         """Nothing outlives a game in memory."""
 
-    def last_words(self) -> Erasure | None:
+    def last_words(self, scope: Scope = "that", sort: str = "") -> Erasure | None:
         """What "forget that" would erase now. Nothing is changed."""
         raise CompanionError(_ONLY_AT_THE_TABLE)
 
     def erase(self, erasure: Erasure) -> None:
         """Takes the words out of the journal and its copies, for good."""
+        raise CompanionError(_ONLY_AT_THE_TABLE)
+
+    def erase_name(self, name: str, stand_in: str) -> None:
+        """Puts the stand-in wherever the journal and its copies have the name, for good."""
         raise CompanionError(_ONLY_AT_THE_TABLE)
 
     def forget(self) -> str | None:
@@ -148,27 +161,49 @@ class SavedGame(Game):
         except BaseException:
             self.close()
             raise
-        self._extent = contents.extent
+        self._extent, self._format = contents.extent, contents.header.format
         for left_by_a_crash in folder.glob(".*.tmp"):
             with suppress(OSError):
                 left_by_a_crash.unlink()
 
     def _save(self, n: int, body: Body) -> None:
         at = datetime.now(UTC).isoformat(timespec="microseconds")  # it tells entries apart across a repair
+        if self._format < FORMAT:
+            self._upgrade()
         self._extent = journal.append(self.folder, self._extent, Entry(n, at, body))
 
-    def last_words(self) -> Erasure | None:
+    def _upgrade(self) -> None:
+        """Marks an older release's game as this one's, so that the older one refuses it and cannot harm it."""
+        journal.check_unchanged(self.folder, self._extent)
+        contents = journal.read_journal(self.folder)
+        self._extent, self._format = journal.rewrite(self.folder, contents.header, contents.entries), FORMAT
+        _make_private(self.folder)
+
+    def last_words(self, scope: Scope = "that", sort: str = "") -> Erasure | None:
         journal.check_unchanged(self.folder, self._extent)
         entries = journal.read_journal(self.folder).entries
-        held = erase_last_words(entries, self.snapshot)
-        return held if held and self.snapshot.state.open_passage else lost_words(self.folder, entries, held) or held
+        held = erase_last_words(entries, self.snapshot, scope, sort)
+        if scope != "that" or (held and self.snapshot.state.open_passage):
+            return held
+        return lost_words(self.folder, entries, held) or held
 
     def erase(self, erasure: Erasure) -> None:
         contents = journal.read_journal(self.folder)._replace(entries=erasure.entries)
         snapshot = _replay(self.folder, contents)
         scrub_copies(self.folder, erasure)
+        self._rewrite(contents, snapshot)
+
+    def erase_name(self, name: str, stand_in: str) -> None:
+        old = journal.read_journal(self.folder)
+        header, *entries = without_name((old.header, *old.entries), name, stand_in)
+        contents = old._replace(header=header, entries=entries)  # type: ignore[arg-type]
+        snapshot = _replay(self.folder, contents)
+        scrub_name(self.folder, name, stand_in)
+        self._rewrite(contents, snapshot)
+
+    def _rewrite(self, contents: journal.Contents, snapshot: Snapshot) -> None:
         journal.check_unchanged(self.folder, self._extent)
-        self._extent = journal.rewrite(self.folder, contents.header, erasure.entries)
+        self._extent = journal.rewrite(self.folder, contents.header, contents.entries)
         self.snapshot = snapshot
 
     def close(self) -> None:

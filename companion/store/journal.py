@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from companion.errors import CompanionError, command_line
 from companion.files import decode, encoding_of, sync, write_atomically
@@ -159,9 +160,10 @@ def append(folder: Path, known: Extent, entry: Entry) -> Extent:
 
 
 def rewrite(folder: Path, header: Header, entries: Iterable[Entry]) -> Extent:
-    content = b"".join([encode_line(header), *map(encode_line, entries)])
+    """Replaces the whole journal, in this release's format."""
+    content = b"".join([encode_line(replace(header, format=FORMAT)), *map(encode_line, entries)])
     try:
-        write_atomically(folder / JOURNAL, content)
+        write_atomically(folder / JOURNAL, content, private=True)
     except OSError as error:
         raise _not_saved(folder, error) from None
     return Extent.of(content)

@@ -67,7 +67,7 @@ def _write(folder: Path, documents: Documents, entry: int, journal_digest: str) 
     checksum = _digest(msgspec.json.encode(documents))
     stamp = {"format": FORMAT, "entry": entry, "journal": journal_digest, "checksum": checksum}
     # json escapes all but ASCII, which stock TinyDB then reads alike in every locale.
-    write_atomically(folder / LORE, json.dumps({"store": {"1": stamp}, **documents}).encode("ascii"))
+    write_atomically(folder / LORE, json.dumps({"store": {"1": stamp}, **documents}).encode("ascii"), private=True)
 
 
 def _read(folder: Path, journal_digest: str) -> Documents | None:
@@ -91,13 +91,18 @@ def _journal_digest(folder: Path) -> str:
     return _digest(b"".join(journal.read_lines(folder)))
 
 
-def read_lore(folder: Path) -> Lore:
-    """The lore as the journal now has it. A file that is behind is mended too, unless the game is being played."""
+def read_lore(folder: Path, *, gm: bool = False) -> Lore:
+    """The lore as the journal now has it: what players may see or, with ``gm``, all of it.
+
+    All of it is what lore.json holds. If that file is behind it is then mended, unless the game is being played.
+    """
+    if not gm:
+        return Lore.of(tables_of(read_game(folder)))
     digest = _journal_digest(folder)
     if documents := _read(folder, digest):
         return Lore(documents)
     snapshot = read_game(folder)
-    documents = _documents(tables_of(snapshot))
+    documents = _documents(tables_of(snapshot, gm=True))
     with suppress(CompanionError, OSError):
         lock = lock_game(folder)
         try:
@@ -170,7 +175,7 @@ class LoreKeeper:
     def _save(self, snapshot: Snapshot, journal_digest: str) -> bool:
         began, announced = time.monotonic(), self._failing
         try:
-            _write(self._folder, _documents(tables_of(snapshot)), snapshot.entry, journal_digest)
+            _write(self._folder, _documents(tables_of(snapshot, gm=True)), snapshot.entry, journal_digest)
             self._failing = False
         except OSError as error:
             self._failing = True

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from companion.rules import events as e
 from companion.rules import pieces as p
+from companion.rules.commands import CONTRACT
 from companion.rules.history import Date, Relation
 from companion.rules.state import State
 from companion.rules.wording import name_key
@@ -235,9 +236,11 @@ def _chronicles(snapshot: Snapshot, standing_entries: set[int]) -> Iterator[r.Ch
             yield _record(r.Chronicle, chronicle, title=title, text=text)
 
 
-def tables_of(snapshot: Snapshot) -> r.Tables:
+def tables_of(snapshot: Snapshot, *, gm: bool = False) -> r.Tables:
+    """The lore that players may see or, with ``gm``, the table's bounds and disputes too."""
     state, reading = snapshot.state, _Reading(snapshot)
     passages = [reading.passage(x) for x in state.passages if x.text and x.replaces is None]
+    passages = [passage for passage in passages if gm or passage.kind not in CONTRACT]
     setup = state.setup
     id = fingerprint(setup.world, setup.seed, [seat.name for seat in setup.gods], [old.name for old in setup.things])
     winners = tuple(god.name for god in state.winners())

@@ -31,7 +31,7 @@ def repair_game(folder: Path) -> list[str]:
         report = _repair(folder)
     finally:
         lock.release()
-    read_lore(folder)  # brings lore.json into line with the new journal
+    read_lore(folder, gm=True)  # brings lore.json into line with the new journal
     return [printable(line) for line in report]
 
 
@@ -43,7 +43,7 @@ def _repair(folder: Path) -> list[str]:
     salvage.take_all(found)
     original = next(path for n in count(1) if not (path := folder / f"journal.damaged-{n}.jsonl").exists())
     try:
-        write_atomically(original, (folder / journal.JOURNAL).read_bytes())
+        write_atomically(original, (folder / journal.JOURNAL).read_bytes(), private=True)
     except OSError as error:
         raise CompanionError(f"Not repaired: {error.strerror} in {folder}. Free some space or allow writing.") from None
     journal.rewrite(folder, header, salvage.entries)

@@ -16,6 +16,7 @@ from companion.rules.events import Event
 from companion.rules.fields import FORGOTTEN
 from companion.store import entries as j
 from companion.store.erasing import Erasure
+from companion.store.erasing_names import without_name
 from companion.store.journal import SaveError, as_utf8, decode_line, encode_line
 from companion.store.salvage.lines import entries_in
 from companion.store.words import blanked, quotes, worded_fields, words_in
@@ -72,6 +73,17 @@ def scrub_copies(folder: Path, erasure: Erasure) -> None:
         for copy, lines in _copies(folder):
             if (clean := list(_scrubbed(lines, erasure))) != lines:
                 write_atomically(copy, b"".join(clean))
+
+
+def scrub_name(folder: Path, name: str, stand_in: str) -> None:
+    def scrubbed(line: bytes) -> bytes:
+        if whole := decode_line(line, j.Entry) or decode_line(line, j.Header):
+            return encode_line(without_name(whole, name, stand_in))
+        return without_name(line.decode(errors="surrogateescape"), name, stand_in).encode(errors="surrogateescape")
+
+    with _forgetting(folder):
+        for copy, lines in _copies(folder):
+            write_atomically(copy, b"".join(map(scrubbed, lines)))
 
 
 def _scrubbed(lines: list[bytes], erasure: Erasure) -> Iterator[bytes]:

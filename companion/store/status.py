@@ -77,7 +77,14 @@ def status_of(snapshot: Snapshot) -> dict[str, Any]:
             for waiting in waiting_suggestions(snapshot)
         ],
         "chronicles": [
-            {"era": c.era, "title": c.title, "text": c.text, "source": c.source, "stale": c.basis != bases[c.era]}
+            {
+                "era": c.era,
+                "title": c.title,
+                "text": c.text,
+                "source": c.source,
+                "stale": c.basis != bases[c.era],
+                "doubts": list(c.doubts),
+            }
             for c in standing_chronicles(snapshot)
         ],
     }

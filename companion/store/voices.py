@@ -34,7 +34,7 @@ def write_voices(folder: Path, voices: Mapping[str, Voice]) -> None:
         for left_by_a_crash in folder.glob(f".{VOICES}.*.tmp"):
             left_by_a_crash.unlink()
         if voices:
-            write_atomically(folder / VOICES, msgspec.json.encode(voices))
+            write_atomically(folder / VOICES, msgspec.json.encode(voices), private=True)
         else:
             (folder / VOICES).unlink(missing_ok=True)
     except OSError as error:

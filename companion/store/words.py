@@ -11,6 +11,7 @@ from companion.rules.fields import Words, declared
 
 _QUOTING = 4  # words in a row
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]*|[.!?\n]")
+_STOP = re.compile(r"""(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?:[.!?]["”’')]*\s+|[。！？])(?=\W*\w)""")
 
 T = TypeVar("T")
 
@@ -53,15 +54,20 @@ def worded_fields(shape: object) -> set[str]:
     return own.union(*map(worded_fields, [*get_args(shape), *(part.type for part in parts)]))
 
 
-def blanked(value: T, doomed: Callable[[Worded], bool]) -> T:
-    """A copy in which each doomed field holds what it declares is left of it."""
+def edited(value: T, changed: Callable[[Worded], dict[str, Any]]) -> T:
+    """A copy in which the owner of each field of words has the changes that ``changed`` gives for that field."""
     result: Any = value
     if isinstance(value, tuple):
-        result = tuple(blanked(part, doomed) for part in value)
+        result = tuple(edited(part, changed) for part in value)
     elif isinstance(value, Struct):
-        parts = {name: blanked(part, doomed) for name, part in asdict(value).items()}
-        result = replace(value, **parts | {worded.name: worded.left for worded in _own(value) if doomed(worded)})
+        parts = {name: edited(part, changed) for name, part in asdict(value).items()}
+        result = replace(value, **parts | {name: new for x in _own(value) for name, new in changed(x).items()})
     return result  # type: ignore[no-any-return]
+
+
+def blanked(value: T, doomed: Callable[[Worded], bool]) -> T:
+    """A copy in which each doomed field holds what it declares is left of it."""
+    return edited(value, lambda worded: {worded.name: worded.left} if doomed(worded) else {})
 
 
 def _runs(text: str, length: int) -> set[tuple[str, ...]]:
@@ -75,6 +81,12 @@ def quotes(text: str, words: list[str], run: int = _QUOTING) -> bool:
     lengths = [(said, min(run, len(re.findall(r"\w+", said)))) for said in (*words, *shorter)]
     ours = {length: _runs(text, length) for length in range(1, run + 1)}
     return any(length and ours[length] & _runs(said, length) for said, length in lengths)
+
+
+def last_sentence_cut(text: str) -> tuple[str, str]:
+    """All but a text's last sentence, and that sentence."""
+    start = max((stop.end() for stop in _STOP.finditer(text)), default=0)
+    return text[:start].rstrip(), text[start:]
 
 
 def without_quotes(text: str, words: list[str]) -> str:

@@ -134,9 +134,9 @@ def test_readers_see_only_whole_entries_during_play(tmp_path):
 
 
 def test_a_newer_format_is_refused_untouched(tmp_path):
-    (tmp_path / "journal.jsonl").write_bytes(b'{"format": 2, "something": "new"}\nand a torn li')
+    (tmp_path / "journal.jsonl").write_bytes(b'{"format": 3, "something": "new"}\nand a torn li')
     for opening in (read_game, SavedGame, repair_game):
-        with pytest.raises(CompanionError, match=r"format 2.*Upgrade"):
+        with pytest.raises(CompanionError, match=r"format 3.*Upgrade"):
             opening(tmp_path)
     assert [(path.name, path.stat().st_size) for path in tmp_path.iterdir()] == [("journal.jsonl", 47)]
 

@@ -9,6 +9,8 @@ from typing import get_args
 import msgspec
 import pytest
 
+from companion.lore.answers import recap
+from companion.lore.codex import codex_of
 from companion.lore.world_file import read_world
 from companion.lore.worlds import inherit
 from companion.rules.events import Event
@@ -17,7 +19,7 @@ from companion.store import entries as j
 from companion.store import journal
 from companion.store.game import SavedGame, create_game, read_game
 from companion.store.status import status_of
-from tests.rules.invariants import check_books, check_meddlers, check_pieces
+from tests.rules.invariants import check_books, check_meddlers, check_pieces, check_relations
 
 SAVED = Path(__file__).parent / "format_1"
 WITH_HISTORY = SAVED.with_name("with_history")  # the events that format 1 gained later
@@ -100,3 +102,21 @@ def test_a_game_with_steps_taken_back_opens_whole():
     assert (state.open_roll.shadow_die, state.open_roll.meddlings) == (1, ())
     for check in (check_books, check_meddlers, check_pieces):
         check(state)
+
+
+@pytest.mark.parametrize("release", ["b6154b8", "9e6999e"])
+def test_a_game_of_an_earlier_release_opens_whole_and_is_marked_as_newer_once_it_is_played_on(release, tmp_path):
+    folder = shutil.copytree(SAVED / release, tmp_path / "game")
+    old, expected = journal.read_lines(folder), json.loads((folder / "status.json").read_text("utf-8"))
+    with SavedGame(folder) as game:
+        assert within(status_of(game.snapshot), expected) == expected
+        assert journal.read_lines(folder) == old
+        game.write(j.Marked(speaker=0))
+    assert (json.loads(old[0])["format"], journal.read_journal(folder).header.format) == (1, j.FORMAT)
+    assert within(status_of(read_game(folder)), expected) == expected
+
+
+def test_a_game_in_which_format_1_forgot_a_city_that_was_lived_in_gives_its_recap():
+    snapshot = read_game(SAVED / "forgotten_city")
+    assert "Moths" in recap(codex_of(snapshot))
+    check_relations(snapshot.state)

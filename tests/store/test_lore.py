@@ -40,7 +40,7 @@ def writes(monkeypatch):
 def test_stock_tinydb_opens_it_in_any_locale(folder, encoding):
     with SavedGame(folder) as game:
         make(game, OKAMI, "land", "Île 龍")
-    read_lore(folder)
+    read_lore(folder, gm=True)
     with TinyDB(folder / "lore.json", encoding=encoding, access_mode="r") as db:
         assert db.tables() >= {"things", "myths", "rolls", "chronicles"}
         assert db.table("things").get(where("name") == "Île 龍")["maker"] == "Okami"
@@ -51,7 +51,7 @@ def test_stock_tinydb_opens_it_in_any_locale(folder, encoding):
 def test_nothing_undone_withdrawn_empty_or_suggested_is_in_it(folder):
     with SavedGame(folder) as game:
         play(game, c.Tell("myth", VAEL), c.Done())
-    assert len(read_lore(folder).tables().myths) == 1
+    assert len(read_lore(folder, gm=True).tables().myths) == 1
     text = (folder / "lore.json").read_text("ascii")
     assert not [word for word in ("Undone", "Withdrawn", "secret", "sacrifice") if word in text]
 
@@ -91,9 +91,9 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damage_is_mended(folder, damage):
-    whole, raw = read_lore(folder).tables(), (folder / "lore.json").read_bytes()
+    whole, raw = read_lore(folder, gm=True).tables(), (folder / "lore.json").read_bytes()
     (folder / "lore.json").write_bytes(DAMAGE[damage](raw))
-    assert read_lore(folder).tables() == whole
+    assert read_lore(folder, gm=True).tables() == whole
     assert (folder / "lore.json").read_bytes() == raw
 
 
@@ -103,7 +103,7 @@ def test_a_current_file_is_read_without_a_replay(folder, monkeypatch):
         keeper.flush(game.snapshot)
         keeper.close()
     monkeypatch.setattr(store, "read_game", pytest.fail)
-    assert read_lore(folder).tables() == tables_of(game.snapshot)
+    assert read_lore(folder, gm=True).tables() == tables_of(game.snapshot)
 
 
 def test_another_journals_file_is_not_believed(tmp_path):
@@ -111,19 +111,19 @@ def test_another_journals_file_is_not_believed(tmp_path):
         create_game(tmp_path / name, setup())
         with SavedGame(tmp_path / name) as game:
             make(game, OKAMI, "land", name)
-        read_lore(tmp_path / name)
+        read_lore(tmp_path / name, gm=True)
     shutil.copy(tmp_path / "Theirs/lore.json", tmp_path / "Ours")
-    assert read_lore(tmp_path / "Ours").tables().things[0].name == "Ours"
+    assert read_lore(tmp_path / "Ours", gm=True).tables().things[0].name == "Ours"
 
 
 def test_a_reader_catches_up_in_memory_while_the_game_is_held(folder):
-    read_lore(folder)
+    read_lore(folder, gm=True)
     before = stored(folder)
     with SavedGame(folder) as game:
         make(game, OKAMI, "land", "Newland")
-        assert read_lore(folder).tables().things[-1].name == "Newland"
+        assert read_lore(folder, gm=True).tables().things[-1].name == "Newland"
         assert stored(folder) == before
-    read_lore(folder)
+    read_lore(folder, gm=True)
     assert stored(folder)["store"]["1"]["entry"] == game.snapshot.entry
 
 
@@ -139,18 +139,18 @@ def test_a_reader_never_writes_back_words_erased_as_it_read(folder, monkeypatch)
 
     with monkeypatch.context() as patch:
         patch.setattr(store, "read_game", overtaken)
-        read_lore(folder)
+        read_lore(folder, gm=True)
     assert not (folder / "lore.json").exists()
-    assert "private" not in repr(read_lore(folder).tables())
+    assert "private" not in repr(read_lore(folder, gm=True).tables())
 
 
 def test_words_leave_a_file_that_a_crash_left_at_the_same_entry(folder):
     with SavedGame(folder) as game:
         play(game, c.Tell("myth", VAEL, text="my private address"))
-    read_lore(folder)
+    read_lore(folder, gm=True)
     with SavedGame(folder) as game:
         game.forget()
-    assert "private" not in repr(read_lore(folder).tables())
+    assert "private" not in repr(read_lore(folder, gm=True).tables())
     assert b"private" not in (folder / "lore.json").read_bytes()
 
 
@@ -210,7 +210,7 @@ def test_a_failed_flush_removes_the_old_words(folder, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    read_lore(folder)
+    read_lore(folder, gm=True)
     monkeypatch.setattr(store, "write_atomically", full)
     keeper = LoreKeeper(folder, lambda _: None)
     keeper.flush(read_game(folder))

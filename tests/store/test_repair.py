@@ -287,3 +287,13 @@ def test_a_random_game_is_kept_exactly_where_its_only_loss_changed_nothing(tmp_p
         before = play_at_random(game, seed, 120).state
     change_line(tmp_path / "journal.jsonl", 2, lambda line: line[20:])
     assert repaired(tmp_path)[1] == before
+
+
+@pytest.mark.parametrize("number", range(3, 8))
+@pytest.mark.parametrize("half", [lambda line: line[len(line) // 2 :], lambda line: line[: len(line) // 2] + b"\n"])
+def test_a_half_legible_line_of_history_is_never_taken_for_an_undo(tmp_path, number, half):
+    towns = [NewEntry(name, "settlement") for name in ("Rivet", "Spout", "Hearsay", "Tarn", "Wick", "Ford")]
+    history = (c.Relate("in", (town,), (Party("thing", 0),)) for town in towns)
+    change_line(saved(tmp_path, buy(OKAMI, "land", "Reach"), *history), number, half)
+    report, state = repaired(tmp_path)
+    assert ("undo" in report, names(state), len(list(state.entries()))) == (False, ["Reach"], 5)

@@ -84,7 +84,10 @@ def listen(f: Filled) -> Meaning:
 
 @meaning
 def forget(f: Filled) -> Meaning:
-    return r.Forget()
+    if f.has("naming"):
+        return r.ForgetName(f.text("name"))
+    scope = next((scope for scope in ("utterance", "sentence", "whole") if f.has(scope)), "that")
+    return r.Forget(None, scope, f.text("sort"), guess=not f.has("plain"))  # type: ignore[arg-type]
 
 
 @meaning

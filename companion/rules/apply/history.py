@@ -54,7 +54,7 @@ def _displaced(state: State, event: e.Related) -> list[Relation]:
 
 def relate(state: State, event: e.Related, *, implied: bool = False) -> State:
     """Begins a relation, and ends those that it displaces. One that holds already only gains the reason."""
-    if event.kind is None:  # forgotten
+    if event.kind is None:  # format 1 could forget it
         return state
     same = [r for r in state.ties(event.subject) if r.kind == event.kind and r.joins(event.subject, event.object)]
     id = same[0].id if same else len(state.relations)
@@ -66,6 +66,9 @@ def relate(state: State, event: e.Related, *, implied: bool = False) -> State:
 
 
 def _with_relation(state: State, relation: Relation) -> State:
+    sides = (state.piece(party.what, party.id) for party in (relation.subject, relation.object))
+    if any(isinstance(side, Thing) and side.withdrawn and side.name == FORGOTTEN for side in sides):
+        relation = replace(relation, withdrawn=True)  # format 1 could forget an entry that a purchase lay in
     ids = state.relation_ids
     for party in (relation.subject, relation.object):
         ids = ids.set(party, ids.get(party, pvector()).append(relation.id))
@@ -128,7 +131,9 @@ def _classed(event: e.EntryClassed, state: State) -> State:
 
 @effect.register
 def _entered(event: e.EntryMade, state: State) -> State:
-    if event.thing.name == FORGOTTEN:  # it keeps its place, so that later ids stay as they are
+    if (
+        event.thing.name == FORGOTTEN
+    ):  # format 1 could forget it. It keeps its place, so that later ids stay as they are
         return replace(state, things=state.things.append(replace(event.thing, withdrawn=True, standing=False)))
     return with_thing(state, event.thing)
 

@@ -1,12 +1,15 @@
 """A new journal out of the entries that were found, with undo kept in step across the gaps."""
 
+import re
 from copy import copy
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec.structs import asdict, replace
 from pyrsistent import pmap, pvector
 from pyrsistent.typing import PMap, PVector
 
+from companion.rules.events import Event
+from companion.rules.pieces import Award, Passage, ShadowRoll, Thing
 from companion.rules.resuming import LostError, Resumption
 from companion.rules.wording import a
 from companion.store import entries as j
@@ -20,12 +23,25 @@ from companion.store.words import words_in
 Guess = Literal["step", "aside", "undo", "redo"]
 
 _LOOK_AHEAD = 20
-_SIGNS: dict[Guess, tuple[bytes, ...]] = {
-    "step": (b"Played", b"events"),
-    "undo": (b"Undone",),
-    "redo": (b"Redone",),
-    "aside": (b"Suggested", b"Chronicle", b"Marked", b"SoundLearnt", b"Improved", b"Erased"),
+_TYPES: dict[Guess, tuple[type, ...]] = {
+    "step": (j.Played, *get_args(Event)),
+    "undo": (j.Undone,),
+    "redo": (j.Redone,),
+    "aside": (j.Improved, *get_args(j.Aside)),
 }
+_FIELDS_OF_OTHERS = {
+    field
+    for shape in (*_TYPES["step"], *_TYPES["aside"], Thing, Award, Passage, ShadowRoll)
+    for field in shape.__struct_fields__  # type: ignore[attr-defined]
+} - {*j.Undone.__struct_fields__}
+
+
+def _possible(remains: bytes) -> list[Guess]:
+    """What a lost entry may have been. A legible type settles it, and any field rules out an undo or redo."""
+    text = remains.decode(errors="replace")
+    words, keys = set(re.findall(r"\w+", text)), set(re.findall(r'(\w+)":', text))
+    named = [guess for guess, shapes in _TYPES.items() if any(shape.__name__ in words for shape in shapes)]
+    return named or (["step", "aside"] if keys & _FIELDS_OF_OTHERS else ["step", "aside", "undo", "redo"])
 
 
 class Salvage:
@@ -36,7 +52,7 @@ class Salvage:
         self.snapshot = opening(header)
         self.entries: PVector[j.Entry] = pvector()
         self.notes: PVector[str] = pvector()
-        self.doubts = 0
+        self.left_out = self.doubts = 0
         self.lost_after: int | None = None if exact else 0  # until the first loss, entries are taken as they are
         self.ids = Ids()
         self.numbers: PMap[int, int] = pmap()
@@ -60,18 +76,18 @@ class Salvage:
         return self.entries[-1].at if self.entries else ""
 
     def _guess_at(self, remains: bytes, ahead: list[Found]) -> None:
-        """Takes the lost entry for whatever lets the next ones follow best, or else for what its remains suggest."""
+        """Takes the lost entry for whatever its remains allow that keeps most of the next ones."""
         self.lost_after = len(self.entries)
 
-        def doubts(guess: Guess) -> int:
+        def harm(guess: Guess) -> tuple[int, int]:
             trial = copy(self)
             trial._suppose(guess)
             for each in ahead:
                 if each.entry:
                     trial._take(each.line, each.entry)
-            return trial.doubts
+            return trial.left_out, trial.doubts
 
-        guess = min(sorted(_SIGNS, key=lambda guess: not any(sign in remains for sign in _SIGNS[guess])), key=doubts)
+        guess = min(_possible(remains), key=harm)
         self._suppose(guess)
         if guess in ("undo", "redo"):
             self.notes = self.notes.append(f'A lost entry seems to have been "{guess}", and was taken for that.')
@@ -94,7 +110,7 @@ class Salvage:
                 trial.numbers = trial.numbers.set(entry.n, len(self.entries) + 1)
                 trial._write(entry.at, body)
         except UNFOLLOWABLE:
-            self.doubts += 1
+            self.left_out += 1
             self.lost_after = len(self.entries)
             if line:
                 self.notes = self.notes.append(

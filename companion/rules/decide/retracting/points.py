@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from companion.rules import events as e
-from companion.rules.commands import CorrectBalance, GiveAwards, Grant
+from companion.rules.commands import RETRACTED, CorrectBalance, GiveAwards, Grant
 from companion.rules.decide.awards import take_back
 from companion.rules.decide.draft import Halt, rule_on
 from companion.rules.decide.retracting.reversal import DependedOn, Reversal, reverse
@@ -77,7 +77,7 @@ def _rewarded(event: e.Rewarded, r: Reversal) -> None:
 @reverse.register
 def _balance_corrected(event: e.BalanceCorrected, r: Reversal) -> None:
     r.needs(r.now.gods[event.god].points >= event.change)
-    rule_on(CorrectBalance(event.god, -event.change, relative=True, reason="its correction was taken back"), r.draft)
+    rule_on(CorrectBalance(event.god, -event.change, relative=True, reason=RETRACTED), r.draft)
 
 
 @reverse.register

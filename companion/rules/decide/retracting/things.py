@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from companion.rules import events as e
-from companion.rules.commands import CorrectPrice
+from companion.rules.commands import RETRACTED, CorrectPrice
 from companion.rules.decide.draft import rule_on
 from companion.rules.decide.mending import dependant, withdraw_myths
 from companion.rules.decide.retracting.history import restore_ties, strike_new
@@ -30,7 +30,7 @@ def _made(event: e.ThingMade | e.EntryMade, r: Reversal) -> None:
 @reverse.register
 def _priced(event: e.PriceCorrected, r: Reversal) -> None:
     r.unchanged(lambda state: state.things[event.thing].cost)
-    rule_on(CorrectPrice(event.thing, r.was.things[event.thing].cost, "its correction was taken back"), r.draft)
+    rule_on(CorrectPrice(event.thing, r.was.things[event.thing].cost, RETRACTED), r.draft)
 
 
 @reverse.register
