@@ -94,23 +94,23 @@ def _journal_digest(folder: Path) -> str:
 def read_lore(folder: Path, *, gm: bool = False) -> Lore:
     """The lore as the journal now has it: what players may see or, with ``gm``, all of it.
 
-    All of it is what lore.json holds. If that file is behind it is then mended, unless the game is being played.
+    lore.json holds all of it. If that file is behind it is mended too, unless the game is being played.
     """
-    if not gm:
-        return Lore.of(tables_of(read_game(folder)))
     digest = _journal_digest(folder)
-    if documents := _read(folder, digest):
+    documents = _read(folder, digest)
+    if documents and gm:
         return Lore(documents)
     snapshot = read_game(folder)
-    documents = _documents(tables_of(snapshot, gm=True))
-    with suppress(CompanionError, OSError):
-        lock = lock_game(folder)
-        try:
-            if _journal_digest(folder) == digest:  # or we might write back words that were erased meanwhile
-                _write(folder, documents, snapshot.entry, digest)
-        finally:
-            lock.release()
-    return Lore(documents)
+    if not documents:
+        documents = _documents(tables_of(snapshot, gm=True))
+        with suppress(CompanionError, OSError):
+            lock = lock_game(folder)
+            try:
+                if _journal_digest(folder) == digest:  # or we might write back words that were erased meanwhile
+                    _write(folder, documents, snapshot.entry, digest)
+            finally:
+                lock.release()
+    return Lore(documents) if gm else Lore.of(tables_of(snapshot))
 
 
 class LoreKeeper:

@@ -191,7 +191,7 @@ def test_no_older_write_lands_after_a_flush(folder, monkeypatch):
 def test_a_failed_write_is_announced_once_and_tried_again(folder, writes, monkeypatch):
     write, failures, notices = store.write_atomically, [OSError(28, "No space left on device")] * 3, []
 
-    def failing(path, content):
+    def failing(path, content, **options):
         if failures:
             raise failures.pop()
         write(path, content)
@@ -207,7 +207,7 @@ def test_a_failed_write_is_announced_once_and_tried_again(folder, writes, monkey
 
 
 def test_a_failed_flush_removes_the_old_words(folder, monkeypatch):
-    def full(*_):
+    def full(*_, **options):
         raise OSError(28, "No space left on device")
 
     read_lore(folder, gm=True)

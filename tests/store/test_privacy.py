@@ -62,5 +62,6 @@ def test_a_rename_is_tried_again_only_while_windows_says_that_the_file_is_held(t
     if winerror:
         files.write_atomically(tmp_path / "a", b"new")
     else:
-        pytest.raises(PermissionError, files.write_atomically, tmp_path / "a", b"new")
+        with pytest.raises(PermissionError):
+            files.write_atomically(tmp_path / "a", b"new")
     assert (len(attempts), [path.read_bytes() for path in tmp_path.iterdir()]) == (tries, [b"new"] * bool(winerror))
