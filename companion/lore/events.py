@@ -1,17 +1,22 @@
 """What happened, in words: passages' titles, rolls, fights, and the timeline of each era."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from companion.language.tense import Context, retold
+from companion.language.tense import Context, Tense, retold
 from companion.language.terms import is_a_deed
 from companion.lore.codex import Codex, Text, grouped
 from companion.lore.lines import Key, Line, Link, era_link, joined, quoted
 from companion.lore.relations import changes
+from companion.rules.commands import Side
 from companion.rules.history import HOMES
+from companion.rules.pieces import PEOPLES
 from companion.rules.wording import a, is_plural, plural
 from companion.store import lore_records as r
+
+_PRONOUN = re.compile(r"(?i)(?:its?|them|they|their|him|his|her|she|he)\b")
 
 
 class Happening(NamedTuple):
@@ -69,13 +74,39 @@ def outcome(roll: r.Roll) -> str:
     return quoted(goal) if goal else ""
 
 
+def _doer(codex: Codex, goal: str) -> str:
+    """The words that open a goal and say whose deed it is: "the Sull", "wizards". Empty for a pronoun, or in doubt."""
+    if _PRONOUN.match(goal):
+        return ""
+    start, end, _ = next(codex.names.spans(goal, any_case=True), (0, 0, None))
+    if end and goal[:start].lower() in ("", "the ") and not goal[end:].startswith(("'", "’")):
+        return goal[:end]
+    return found[1] if (found := re.match(r"(?i)(?!to |an? )((?:\w+ )?\w+) to ", goal)) else ""
+
+
+def goal_doer(codex: Codex, roll: r.Roll, side: Side) -> str:
+    """Whose deed a goal is. An opening "them" is the other goal's doer, and "it" is first the thing rolled over."""
+    goal, other = (roll.god_goal or "", roll.shadow_goal or "")[:: 1 if side == "god" else -1]
+    if not (pronoun := _PRONOUN.match(goal)):
+        return _doer(codex, goal)
+    thing = "" if roll.thing_id is None else codex.things[roll.thing_id].name
+    doer = _doer(codex, other)
+    return (thing or doer) if pronoun[0].lower() in ("it", "its") else (doer or thing)
+
+
+def retell(codex: Codex, roll: r.Roll, side: Side, tense: Tense = "past") -> str | None:
+    """One side's goal as a thing that happened, or would. None if its grammar is in doubt."""
+    goal, wisher = (roll.god_goal, roll.god) if side == "god" else (roll.shadow_goal, codex.shadow(roll.god_id))
+    links = codex.names.named_in(goal or "", any_case=True)
+    named = (codex.things[link.id] for link in links if link.what == "thing")
+    plurals = {x.name.split()[-1].lower(): is_plural(x.name, x.kind) for x in named}
+    return retold(goal or "", tense, Context(wisher, roll.god, goal_doer(codex, roll, side), plurals))
+
+
 def came_to_pass(codex: Codex, roll: r.Roll) -> Line:
     """A settled roll's winning goal as a thing that happened, or quoted if its grammar is in doubt."""
     goal, winner = winning_goal(roll) or "", roll_winner(codex, roll)
-    named = (codex.things[id] for what, id in outcome_names(codex, roll) if what == "thing")
-    plurals = {x.name.split()[-1].lower(): is_plural(x.name, x.kind) for x in named}
-    referent = "" if roll.thing_id is None else codex.things[roll.thing_id].name
-    if not (told := retold(goal, "past", Context(winner, roll.god, referent, plurals))):
+    if not (told := retell(codex, roll, roll.winner or "god")):
         return [f"{winner} had its way" if roll.winner == "shadow" else f"{winner} prevailed", f": {quoted(goal)}"]
     return [told, "" if winner in told else f", as {winner} willed"]
 
@@ -141,6 +172,15 @@ def kind_of(thing: r.Thing) -> str:
     return "Prophecy" if thing.foretold_by is not None else thing.kind or thing.noun or thing.entry or "creation"
 
 
+def a_sort(thing: r.Thing) -> str:
+    """What a thing is, in the table's word where that fits: "a sun", "halflings", but never "a moons"."""
+    noun = thing.noun or kind_of(thing)
+    if noun == "people" or not is_plural(f"the {noun}"):
+        return a(noun)
+    many = thing.kind in (*PEOPLES, "animal", "plant") or (is_plural(thing.name) and thing.kind != "plane")
+    return noun if many else a(thing.kind or thing.entry or "creation")
+
+
 def _made(codex: Codex, things: list[r.Thing]) -> Line:
     first, maker, links = things[0], codex.maker(things[0]), joined(codex.links(things))
     if first.kind == "decree":
@@ -178,7 +218,7 @@ def _entered(codex: Codex, entry: r.Thing) -> Line:
     link = codex.link("thing", entry.id)
     if entry.entry == "event":
         return [link, f": {entry.description}" if entry.description else " came to pass"]
-    return [link, f", {a(kind_of(entry))}, was first heard of"]
+    return [link, f", {a_sort(entry)}, was first heard of"]
 
 
 def outcome_names(codex: Codex, roll: r.Roll) -> tuple[Key, ...]:

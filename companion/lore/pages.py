@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.language.tokens import sentences
 from companion.lore.codex import Codex, Text, grouped
-from companion.lore.events import fight_line, kind_of, outcome, outcome_names, passage_title, winning_goal
+from companion.lore.events import a_sort, fight_line, kind_of, outcome, outcome_names, passage_title, winning_goal
 from companion.lore.lines import Key, Line, Link, dated, era_link, joined, listing, quoted, shortened
 from companion.lore.relations import relation_facts
 from companion.rules.wording import a, capital, counted
@@ -20,6 +20,7 @@ _WORKINGS = ("curse", "empowerment", "inspiration", "protection", "miracle", "pr
 _OWN_WORDS = {"prophecy": "Foretells", "decree": "Decree"}
 _TELLING_SENTENCE = 40  # characters; a shorter one leans on the sentence before it
 _TURNING = re.compile(r"(?i)\b(?:but|yet|alas|however|except|unfortunately|forgot|flaw\w*|mistake)\b")
+_TELLER = re.compile(r"(?:\w+,? )?I\b(?! forgot)")  # a sentence about the god, and not about its work
 _TARGET = {"civilization": "People", "hero": "People", "protection": "Protects"}
 
 
@@ -114,7 +115,8 @@ def flaw(codex: Codex, thing: r.Thing) -> str:
     if thing.flaw or not awards:
         return thing.flaw
     told = myth_of(codex, thing)
-    turning = next((x for x in reversed(told) if _TURNING.search(x)), "".join(told[-1:]))
+    turns = (x for x in reversed(told) if _TURNING.search(x) and not _TELLER.match(x))
+    turning = next(turns, told[0] if len(told) == 1 else "")
     quote = awards[-1].quote
     picked = next((x for x in told if quote in x), quote) if quote else turning
     return quoted(picked) if picked else "it has one, which was never told"
@@ -186,7 +188,9 @@ def _god_facts(codex: Codex, god: r.God) -> Iterator[Fact]:
 
 
 def what_it_is(thing: r.Thing) -> str:
-    return f"{thing.noun} ({thing.kind})" if thing.kind and thing.noun not in ("", thing.kind) else kind_of(thing)
+    """With its article, and with its kind if the table's word is another: "a sun (heavenly body)"."""
+    sort = a_sort(thing)
+    return f"{sort} ({thing.kind})" if thing.kind and not sort.lower().endswith(thing.kind) else sort
 
 
 def headline(codex: Codex, key: Key) -> Line:
@@ -202,7 +206,7 @@ def headline(codex: Codex, key: Key) -> Line:
             holder = subject.holder_id
             return ["a Meddler"] if holder is None else ["a Meddler held by ", codex.link("god", holder)]
     assert isinstance(subject, r.Thing)
-    line: Line = [a(what_it_is(subject))]
+    line: Line = [what_it_is(subject)]
     if subject.maker_role == "history":
         return [*line, ", first heard of in ", *dated(subject.era, subject.year)]
     price = f", for {counted(subject.cost, 'point')}" if subject.cost and subject.era else ""
