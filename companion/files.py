@@ -90,7 +90,8 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
     kept = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
     mode = PRIVATE_FILE if private or kept is not None else 0o666
     try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        draft.touch(mode)
+        with draft.open("wb") as file:
             file.write(content)
             file.flush()
             sync(file.fileno())

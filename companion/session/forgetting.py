@@ -2,11 +2,12 @@
 
 from itertools import count
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from companion.language import requests as r
 from companion.moment import Reply
 from companion.rules import events as e
+from companion.rules.commands import Named
 from companion.rules.state import State
 from companion.rules.wording import counted, name_key
 from companion.session.speakers import name_of, seats_of
@@ -65,7 +66,7 @@ def _names(snapshot: Snapshot) -> list[str]:
     """Every name that the game holds, those given in play last, undone ones included."""
     state = snapshot.state
     names = [name for god in state.gods for name in (god.player, god.shadow)]
-    for piece in (*state.gods, *state.meddlers, *state.deities, *state.things):
+    for piece in (piece for what in get_args(Named) for piece in state.pieces(what)):
         names += [*piece.former_names, piece.name] if getattr(piece, "named", True) else []
     played = (*(step.numbered for step in snapshot.steps), *snapshot.undone)
     for _, event in sorted((pair for numbered in played for pair in numbered), key=lambda pair: pair[0]):
