@@ -30,7 +30,7 @@ def voice(
     if audio and (forget or not who):
         raise CompanionError("--audio goes with the name of a god, its player or GM, and without --forget.")
     state = read_game(game).state
-    names, seat = seat_names(state), author_of(state, who, near=False) if who else None
+    names, seat = seat_names(state), author_of(state, who) if who else None
     if who is not None and str(seat) not in names:
         raise CompanionError(f"Nobody at this table is called {who}. Name {listed(names.values(), 'or')}.")
     if forget:
