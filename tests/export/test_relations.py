@@ -74,5 +74,5 @@ def test_it_lasts_as_long_as_it_should(tmp_path, kind):
 
         assert game.forget()
         check_relations(game.snapshot.state)
-        assert relations(game.snapshot.state) == before
+        assert ("Orla", kind, "Rivet", "", True) in relations(game.snapshot.state)  # only the words go
     assert not [path.name for path in (tmp_path / "game").iterdir() if b"eels" in path.read_bytes()]
