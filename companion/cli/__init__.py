@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from companion.cli import games, lore, machine, play, repair, voices
+from companion.cli import games, lore, machine, play, publishing, repair, voices
 from companion.errors import CompanionError, library_fault
 
 app = typer.Typer(
@@ -17,8 +17,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for _command in (
-    play.play, games.new, games.status, games.log, games.phrases, play.demo, lore.lore, lore.export, lore.post,
-    lore.report, repair.repair, machine.doctor, machine.microphones, machine.settings, voices.voice,
+    play.play, games.new, games.status, games.log, games.phrases, play.demo, lore.lore, publishing.export, lore.post,
+    publishing.report, repair.repair, machine.doctor, machine.microphones, machine.settings, voices.voice,
 ):  # fmt: skip
     app.command()(_command)
 

@@ -38,9 +38,8 @@ def play(
         settings, speech_model=model or settings.speech_model, microphone=microphone or settings.microphone
     )
     if (audio or transcript) and not game:
-        if not settings.last_game:
-            raise CompanionError("Name the game's folder. To set one up, run `companion new GAME`.")
-        game = Path(settings.last_game)
+        flag = "--audio" if audio else "--transcript"
+        raise CompanionError(f"Name the game to play it into: `companion play GAME {flag} FILE`.")
     folder = game if game and (audio or transcript) else choose_game(game, aloud=not typed)
     sit(folder, settings, Plan(audio, transcript, typed, port, lan, browser, trace))
 

@@ -16,7 +16,7 @@ from companion.post.thread import Post, Thread, read_thread
 from companion.post.weeks import Week, line_mark, origin_of
 from companion.rules.state import State
 from companion.rules.wording import counted, listed
-from companion.session.authors import owner_of
+from companion.session.authors import namesakes, owner_of
 from companion.store.advice import waiting_suggestions
 from companion.store.game import Game, SavedGame, read_game
 from companion.store.lore import LoreKeeper
@@ -38,9 +38,13 @@ def play_thread(game: Game, thread: Thread, name: str, after_each: Callable[[], 
     own = ((author, line) for post, author in authors if author is not None for line in post.lines)
     marks = [line_mark(author, line.text) for author, line in own if not line.quoted]
     week, account = Week(game.snapshot, origin_of(name, thread, marks), marks), Account()
+    alike = namesakes(state, {post.author for post in thread.posts})
     for post in continued(thread.posts, game.snapshot):
-        if (author := owner_of(state := game.snapshot.state, post.author)) is None:
+        author = owner_of(state := game.snapshot.state, post.author)
+        if author is None or post.author in alike:
             why = f"Nobody at the table is called {shortened(post.author, 40)}. Head the post with {_authors(state)}."
+            if post.author in alike:
+                why = f"{listed(alike[post.author])} share a first name. Give the player's whole name in the game."
             account.append((post, [Result(line.number, "failed", why) for line in post.lines if not line.quoted]))
             continue
         playing = PostPlay(game.snapshot, author, week)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -16,13 +17,14 @@ from companion.language.requests import TakeGo
 from companion.language.tokens import first_sentence, sentences
 from companion.language.wake import waking
 from companion.moment import Reply
+from companion.post.limits import PlayersClerk
 from companion.post.markup import without_emoji
 from companion.post.thread import Post, PostLine
-from companion.post.weeks import Receipt, Week, line_mark
+from companion.post.weeks import Receipt, Week, line_mark, receipts_of
 from companion.rules import events as e
 from companion.rules.commands import Done, Tell
 from companion.session.authors import Author
-from companion.session.speakers import name_of
+from companion.session.speakers import name_of, seats_of
 from companion.session.table import Table
 from companion.store import entries as j
 from companion.store.game import Game
@@ -60,6 +62,11 @@ class _Copy(Game):
 
     def _save(self, n: int, body: j.Body) -> None:
         self.bodies.append(body)
+
+
+def _is_from(before: Snapshot, gods: set[int], entry: int) -> bool:
+    """Whether a journal entry is from the post that follows ``before``, or from an earlier one by these gods."""
+    return entry > before.entry or any(each.entry == entry and each.god in gods for each in receipts_of(before))
 
 
 def _gives_a_name(event: e.Event) -> bool:
@@ -121,6 +128,9 @@ class PostPlay:
         self._game, self._author, self._week = _Copy(snapshot), author, week
         self._table = Table(self._game, clock=lambda: 0.0)  # no question lapses and no myth pauses
         self._given = Input("", "post", name_of(snapshot.state, author))
+        if author != "gm":
+            gods = {seat for seat in seats_of(snapshot.state, self._given.actor) if seat != "gm"}
+            self._table.clerk = PlayersClerk(self._game, gods, partial(_is_from, snapshot, gods))
         self._marks: dict[str, list[str]] = {"seen": [], "commands": [], "words": [], "namings": []}
         self._changed = False  # a new line has come, so what failed after it deserves another try
         self._unopened: int | None = None  # the line that should have opened a passage
@@ -228,6 +238,7 @@ class PostPlay:
                 moves.append(body)
         seen, commands, words, namings = map(tuple, self._marks.values())
         clock, entry = (snapshot.state.era, snapshot.state.turn), snapshot.entry - len(bodies) + 1
-        receipt = Receipt(self._week.number, self._week.origin, clock, seen, commands, words, namings, entry)
+        god = None if self._author == "gm" else self._author
+        receipt = Receipt(self._week.number, self._week.origin, clock, seen, commands, words, namings, entry, god)
         sounds = [body for body in bodies if isinstance(body, j.SoundLearnt)]
         return [j.PostApplied(msgspec.json.encode(receipt).decode(), tuple(moves)), *sounds]

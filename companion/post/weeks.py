@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Literal
 
@@ -33,7 +33,14 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     commands: tuple[str, ...] = ()  # lines that changed the game
     words: tuple[str, ...] = ()  # lines of a myth or other passage
     namings: tuple[str, ...] = ()  # commands that gave a new name, which no later week repeats
-    entry: int = 0  # so that no two receipts are equal
+    entry: int = 0  # the post's own, so that no two receipts are equal
+    god: int | None = None  # the author, if a player
+
+
+def receipts_of(snapshot: Snapshot) -> Iterator[Receipt]:
+    for text in snapshot.margins.posts:
+        with suppress(msgspec.DecodeError):
+            yield msgspec.json.decode(text, type=Receipt)
 
 
 def line_mark(author: Author, text: str) -> str:
@@ -73,10 +80,8 @@ class Week:
 
     def __init__(self, snapshot: Snapshot, origin: Origin, marks: list[str]) -> None:
         weeks: defaultdict[int, list[Receipt]] = defaultdict(list)
-        for text in snapshot.margins.posts:
-            with suppress(msgspec.DecodeError):
-                receipt = msgspec.json.decode(text, type=Receipt)
-                weeks[receipt.week].append(receipt)
+        for receipt in receipts_of(snapshot):
+            weeks[receipt.week].append(receipt)
         lines, clock = Counter(marks), (snapshot.state.era, snapshot.state.turn)
         continued = [number for number, week in weeks.items() if _continues(week, origin, lines, clock)]
         receipts = [receipt for number in continued for receipt in weeks[number]]

@@ -13,7 +13,7 @@ from aiohttp import web
 from companion.moment import Moment
 from companion.screen.address import LOOPBACK, lan_addresses, listen, qr_codes
 from companion.screen.desk import Desk
-from companion.screen.keys import Keys
+from companion.screen.keys import Keys, Role
 from companion.screen.routes import Routes
 
 __all__ = ["Desk", "Screen"]
@@ -37,16 +37,20 @@ class Screen:
 
     @property
     def table_url(self) -> str:
-        return f"http://{LOOPBACK}:{self._port}/"
+        """The table's screen, for anyone who may watch."""
+        return self._url("", "watcher")
 
     @property
     def host_url(self) -> str:
-        """The table's screen, able to send sound. The page takes the key out of the address bar."""
-        return f"{self.table_url}#key={self._keys.host}"
+        """The table's screen, able to send sound. Its key works on this computer alone."""
+        return self._url("", "host")
 
     @property
     def gm_url(self) -> str:
-        return f"{self.table_url}gm?key={self._keys.gm}"
+        return self._url("gm", "gm")
+
+    def _url(self, page: str, role: Role) -> str:
+        return f"http://{LOOPBACK}:{self._port}/{page}?key={self._keys.of[role]}"
 
     def invitation(self) -> str:
         lines = [f"The table's screen: {self.host_url}", f"The GM's page:      {self.gm_url}"]

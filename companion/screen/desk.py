@@ -22,9 +22,6 @@ class Desk(Protocol):
     def sound(self, samples: NDArray[np.float32], rate: int) -> None:
         """Takes mono sound from a browser, in place of the computer's own microphone."""
 
-    def deafen(self, seconds: float) -> None:
-        """Drops the sound of every microphone for this long from now."""
-
     def level(self) -> float:
         """How loud the room is, from 0 to 1."""
 

@@ -17,11 +17,14 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_NO_KEY = "This needs its key. Open the address that `companion play` printed."
+_NO_KEY = "This needs its key. Open the address that `companion play` printed, or scan its QR code."
 
 
-def door(lan: bool) -> Middleware:
-    """Refuses other sites' pages, and names that another site could have pointed at this computer."""
+def door(keys: Keys, lan: bool) -> Middleware:
+    """Refuses other sites' pages, and names that another site could have pointed at this computer.
+
+    Every route but the static files and fonts needs a key, so a route that is added is closed by default.
+    """
     own = socket.gethostname().lower().removesuffix(".local")
     names = ("localhost", own, f"{own}.local") if lan else ("localhost",)
 
@@ -36,6 +39,8 @@ def door(lan: bool) -> Middleware:
         foreign = embedded and request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
         if foreign or request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}":
             raise web.HTTPForbidden(text="Only the screen's own pages may ask this.")
+        if not (request.path.startswith("/static/") or request.path.endswith(".woff")):
+            admit(request, keys, "watcher", "host", "gm")
         return await handler(request)
 
     return check

@@ -1,4 +1,4 @@
-"""The keys that let a page do more than watch.
+"""The keys that let a page in: one for each role.
 
 They are derived from one secret of this user's and the game's path. So they outlast a restart, differ from game to
 game, and are never in the game's folder, which people share.
@@ -10,7 +10,7 @@ import secrets
 from base64 import urlsafe_b64encode
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from filelock import FileLock
 
@@ -39,16 +39,13 @@ def _secret() -> bytes:
 class Keys:
     def __init__(self, folder: Path) -> None:
         game = hmac.digest(_secret(), os.fsencode(folder.resolve()), "sha256")
-        gm, host, port = (hmac.digest(game, purpose, "sha256") for purpose in (b"gm", b"host", b"port"))
-        self.gm = urlsafe_b64encode(gm[:18]).decode()
-        self.host = urlsafe_b64encode(host[:18]).decode()
+        self.of: dict[Role, str] = {
+            role: urlsafe_b64encode(hmac.digest(game, role.encode(), "sha256")[:18]).decode() for role in get_args(Role)
+        }
+        port = hmac.digest(game, b"port", "sha256")
         self.usual_port = _USUAL_PORTS[int.from_bytes(port) % len(_USUAL_PORTS)]
 
     def role(self, key: str) -> Role | None:
         """None for a key that does not fit."""
         given = key.encode(errors="replace")
-        if hmac.compare_digest(given, self.gm.encode()):
-            return "gm"
-        if hmac.compare_digest(given, self.host.encode()):
-            return "host"
-        return None if key else "watcher"
+        return next((role for role, own in self.of.items() if hmac.compare_digest(given, own.encode())), None)

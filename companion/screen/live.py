@@ -6,19 +6,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 
 from companion.screen.desk import Desk
 from companion.screen.keys import Role
 from companion.screen.views import Parts, Views
 
-MOST_WATCHERS = 100  # pages with a key are let in beyond this
+MOST_WATCHERS = 100  # the GM's page and this computer's screen are let in beyond this
 
 _TICK = 0.1  # seconds between readings of the level
 _PULSE = 5.0  # a page that hears nothing for a few of these reconnects
 _HEARTBEAT = 20.0
-_ECHO = 0.8  # the ear stays shut this long after a page has spoken
-_LONGEST_SPEECH = 60.0
 
 
 @dataclass(eq=False)
@@ -26,8 +24,6 @@ class _Page:
     socket: web.WebSocketResponse
     role: Role
     behind: asyncio.Event = field(default_factory=asyncio.Event)
-    speeches: int = 0
-    speaks_until: float = 0
 
 
 class Live:
@@ -57,29 +53,21 @@ class Live:
             self._ticker = asyncio.create_task(self._tick())
         sending = asyncio.create_task(self._send(page))
         try:
-            async for message in page.socket:
-                if message.type is WSMsgType.TEXT and role != "watcher":
-                    self._hear(page, message.data)
+            async for _ in page.socket:  # a page sends nothing, but its closing must be read
+                pass
         finally:
             self._pages.discard(page)
             sending.cancel()
         return page.socket
 
-    def _hear(self, page: _Page, word: str) -> None:
-        """A page says "speaking", and speaks only when ``speeches`` tells it that the ear is shut."""
-        page.speaks_until = time.monotonic() + _LONGEST_SPEECH if word == "speaking" else 0
-        if page.speaks_until:
-            self._desk.deafen(_ECHO + _TICK)
-            page.speeches += 1
-            page.behind.set()
-
     async def _send(self, page: _Page) -> None:
         sent: Parts = {}
+        role = {"role": b'"%s"' % page.role.encode()}
         with suppress(ConnectionError):
             while True:
                 page.behind.clear()
                 try:
-                    parts = self._views.parts(page.role == "gm") | self._signs | {"speeches": b"%d" % page.speeches}
+                    parts = self._views.parts(page.role == "gm") | self._signs | role
                 except Exception as error:
                     self._failed(error)
                     parts = {}
@@ -90,11 +78,8 @@ class Live:
 
     async def _tick(self) -> None:
         while self._pages:
-            now = time.monotonic()
-            if any(page.speaks_until > now for page in self._pages):
-                self._desk.deafen(_ECHO + _TICK)
             level = round(max(0.0, min(1.0, self._desk.level())) * 20) * 5
-            signs = {"level": b"%d" % level, "pulse": b"%d" % (now // _PULSE)}
+            signs = {"level": b"%d" % level, "pulse": b"%d" % (time.monotonic() // _PULSE)}
             if signs != self._signs:
                 self._signs = signs
                 self.stir()

@@ -21,6 +21,7 @@ from companion.screen.editing import find, item, new_names
 from companion.screen.history import History
 from companion.screen.keys import Keys
 from companion.screen.live import Live
+from companion.screen.motions import as_motion
 from companion.screen.sound import Microphone
 from companion.screen.views import Views
 from companion.screen.world import World
@@ -71,7 +72,7 @@ class Routes:
         self.live = Live(desk, self.views, self.failed)
 
     def application(self) -> web.Application:
-        app = web.Application(client_max_size=LARGEST_BODY, middlewares=[door(self._lan), self._catch])
+        app = web.Application(client_max_size=LARGEST_BODY, middlewares=[door(self._keys, self._lan), self._catch])
         app.on_response_prepare.append(add_headers)
         app.add_routes([
             web.get("/", self._table), web.get("/gm", self._gm), web.get("/static/{name}", self._static),
@@ -132,7 +133,8 @@ class Routes:
         return _json(await asyncio.wrap_future(self.worker.submit(search, self._snapshot(), query)))
 
     async def _lore(self, request: web.Request) -> web.Response:
-        return await self._search(request, browse)
+        gm = admit(request, self._keys, "watcher", "host", "gm") == "gm"
+        return await self._search(request, lambda snapshot, query: browse(snapshot, query, gm=gm))
 
     async def _find(self, request: web.Request) -> web.Response:
         admit(request, self._keys, "gm")
@@ -160,7 +162,7 @@ class Routes:
     async def _order(self, request: web.Request) -> web.Response:
         admit(request, self._keys, "gm")
         order, tap = await _posted(request, Order), await _posted(request, _Tap)
-        if not (reply := await _outcome(self._desk.order(order, tap.against))):
+        if not (reply := await _outcome(self._desk.order(as_motion(self._snapshot(), order), tap.against))):
             raise web.HTTPConflict(text="The game had just moved on, so that tap did nothing. Look, then tap again.")
         return _json({"replies": [reply]})
 

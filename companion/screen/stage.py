@@ -65,9 +65,10 @@ def _asked_for(moment: Moment) -> View | None:
     begun = (c for c in standing if len(c.text) > _OPENING and " ".join(c.text.split())[:_OPENING] in reply.text)
     if chronicle := next(whole, None) or next(begun, None):
         return _chronicle_view(state, chronicle) | {"reply": moment.reply_count}
-    if len(reply.text) <= _LONG_ANSWER or state.open_roll or state.open_fight:
+    if len(reply.text) <= _LONG_ANSWER or reply.source == "page" or state.open_roll or state.open_fight:
         return None
-    return {"what": "answer", "title": capital(reply.heard), "text": reply.text, "reply": moment.reply_count}
+    title = capital(reply.heard) if reply.source == "voice" else "The answer"
+    return {"what": "answer", "title": title, "text": reply.text, "reply": moment.reply_count}
 
 
 def _chronicle_view(state: State, chronicle: Chronicle) -> View:

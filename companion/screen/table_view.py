@@ -19,14 +19,15 @@ def table_view(moment: Moment, new_chronicle: Chronicle | None) -> View:
     """Each key is a part, sent to a page only when it has changed."""
     snapshot, state = moment.snapshot, moment.snapshot.state
     shared = snapshot.margins.suggestions_shown or not state.setup.gm
-    replies = [(n, reply if shared else _public(reply)) for n, reply in numbered(moment)[-_REPLIES_SENT:]]
+    replies = [reply_view(n, shown) for n, reply in numbered(moment) if (shown := _public(reply, shared))]
+    question = _public_question(moment)
     return {
         "entry": snapshot.entry,
         "game": _game_view(state),
         "gods": gods_view(snapshot),
         "ear": moment.ear,
-        "talk": {"replies": [reply_view(n, reply) for n, reply in replies if reply], "question": moment.question},
-        "hints": _ANSWERING if moment.question and not state.open_passage else moment.hints,
+        "talk": {"replies": replies[-_REPLIES_SENT:], "question": question},
+        "hints": _ANSWERING if question and not state.open_passage else moment.hints,
         "stage": stage_view(moment, new_chronicle),
         "settled": settled_view(state),
         "suggestions": [suggestion_view(state, waiting) for waiting in latest_first(snapshot)] if shared else [],
@@ -51,15 +52,28 @@ def _game_view(state: State) -> View:
 
 
 def numbered(moment: Moment) -> list[tuple[int, Reply]]:
-    """Replies are numbered, so that a page chimes once for each and knows which it has shown."""
+    """Replies are numbered, so that a page knows which it has shown."""
     return list(enumerate(moment.replies, moment.reply_count - len(moment.replies) + 1))
 
 
-def _public(reply: Reply) -> Reply | None:
-    """Whoever was refused aloud is still told so, but not what was suggested."""
-    if reply.gm_only and reply.tone == "refused":
-        return replace(reply, text="Not done. The GM's page says why.", heard="")
-    return None if reply.gm_only else reply
+def _public(reply: Reply, suggestions_shown: bool) -> Reply | None:
+    """A reply as watchers get it, if they do.
+
+    They never get typed words or a line that was not understood, and from the GM's page only what changed the game.
+    """
+    if reply.source == "page" and reply.tone not in ("done", "notice"):
+        return None
+    if not reply.understood:
+        return replace(reply, text="Not understood, so nothing has changed.", heard="")
+    if reply.gm_only and not suggestions_shown:
+        return replace(reply, text="Not done. The GM's page says why.", heard="") if reply.tone == "refused" else None
+    return reply if reply.source == "voice" and reply.tone in ("done", "answer") else replace(reply, heard="")
+
+
+def _public_question(moment: Moment) -> str:
+    """The open question, unless the GM's page was asked it."""
+    asking = [reply for reply in moment.replies if reply.tone == "question"]
+    return moment.question if asking and asking[-1].source != "page" and not asking[-1].gm_only else ""
 
 
 def reply_view(n: int, reply: Reply) -> View:

@@ -35,12 +35,13 @@ def press(page, name, within="body"):
 class Sitting(TableDesk):
     def __init__(self, folder, lan=False, settings=None, **changes):
         create_game(folder, setup(**{"world": "Verdance", **changes}))
-        self.sounds, self.deafened, self.failures, self.loudness = [], [], [], 0.0
+        self.sounds, self.failures, self.loudness = [], [], 0.0
         super().__init__(Evening(SavedGame(folder), settings or Settings()))
         self.screen = Screen(self, port=0, lan=lan, folder=folder)
         self.screen.start()
         self.port = urlsplit(self.screen.table_url).port
-        self.gm_key, self.host_key = (url.split("key=")[1] for url in (self.screen.gm_url, self.screen.host_url))
+        urls = self.screen.gm_url, self.screen.host_url, self.screen.table_url
+        self.gm_key, self.host_key, self.key = (url.split("key=")[1] for url in urls)
         self.evening.watchers.append(self.screen.show)
         self._loop = threading.Thread(target=self.evening.run, daemon=True)
         self._loop.start()
@@ -48,9 +49,6 @@ class Sitting(TableDesk):
 
     def sound(self, samples, rate):
         self.sounds.append((samples, rate))
-
-    def deafen(self, seconds):
-        self.deafened.append(seconds)
 
     def level(self):
         return self.loudness
@@ -80,7 +78,7 @@ class Sitting(TableDesk):
         try:
             connection.request("GET" if body is None else "POST", path, content, headers)
             response = connection.getresponse()
-            return response.status, response.read().decode(), response.headers
+            return response.status, response.read().decode(errors="replace"), response.headers
         finally:
             connection.close()
 

@@ -41,7 +41,7 @@ def test_an_evening_is_followed_on_screen(tmp_path, play, visit):
     game = new_game(tmp_path)
     table = play(game, "--transcript", "-", "--port", 0)
     received = []
-    page, gm = visit(f"http://127.0.0.1:{table.port}/"), visit(table.gm_url, (390, 844))
+    page, gm = visit(table.host_url), visit(table.gm_url, (390, 844))
     page.on("websocket", lambda live: live.on("framereceived", lambda frame: received.append(frame)))
     page.reload()
 
@@ -132,7 +132,8 @@ def test_both_pages_reconnect_after_a_crash_and_restart(tmp_path, play, visit):
     second.kill()
     (tmp_path / "other").mkdir()
     play(new_game(tmp_path / "other", 'world = "Elsewhere"\n[[gods]]\nname = "Aru"'), "--typed", "--port", first.port)
-    expect(page.locator("#title")).to_have_text("Elsewhere")
+    expect(page.locator("#lost")).to_contain_text("Another game")
+    expect(page.locator("#title")).not_to_have_text("Elsewhere")
     expect(gm.locator("#lost")).to_contain_text("This key is not this game’s")
 
 

@@ -15,10 +15,10 @@ import segno
 from companion.config.settings import config_folder
 from companion.errors import CompanionError
 from companion.language.requests import Ask, Dismiss, ShowSuggestions, Undo
-from companion.rules.commands import Create, Dictate, Maker, Tell
+from companion.rules.commands import CastVotes, CorrectBalance, Create, Dictate, Maker, Reward, Tell
 from companion.screen import Screen, address, live, views, world
 from companion.screen.keys import Keys
-from companion.screen.routes import LARGEST_BODY
+from companion.screen.routes import LARGEST_BODY, Routes
 from companion.screen.sound import LARGEST_FRAME, TAKEN_OVER
 from tests.screen.sitting import MYTH, until
 
@@ -30,7 +30,7 @@ def talk(table, conversation):
     """Runs ``conversation(connect)``, where ``connect(path)`` opens a socket to the screen."""
 
     async def run():
-        async with asyncio.timeout(30), aiohttp.ClientSession(table.screen.table_url) as session:
+        async with asyncio.timeout(30), aiohttp.ClientSession(f"http://127.0.0.1:{table.port}") as session:
             return await conversation(session.ws_connect)
 
     return asyncio.run(run())
@@ -38,7 +38,7 @@ def talk(table, conversation):
 
 def view(table, key=""):
     async def first_message(connect):
-        async with connect(f"/live?key={key}") as page:
+        async with connect(f"/live?key={key or table.key}") as page:
             return await page.receive_str()
 
     return talk(table, first_message)
@@ -67,7 +67,7 @@ def test_it_listens_on_loopback_unless_told_otherwise(monkeypatch):
 @pytest.mark.parametrize("lan", [False, True])
 def test_changing_anything_or_reading_gm_data_needs_the_gms_key(sit, lan, lan_on_loopback):
     table = sit(lan=lan)
-    for key in ("", "wrong", "%C3%A9", table.host_key, table.gm_key[:-1]):
+    for key in ("", "wrong", "%C3%A9", table.key, table.host_key, table.gm_key[:-1]):
         reading = [(path, None) for path in ("/gm", "/find", "/item", "/history", "/names")]
         for path, body in (("/order", REST), ("/type", {"text": "Okami rests"}), *reading):
             assert table.ask(f"{path}?key={key}", body)[0] == 403
@@ -77,8 +77,78 @@ def test_changing_anything_or_reading_gm_data_needs_the_gms_key(sit, lan, lan_on
     assert table.evening.game.snapshot.entry == 1
 
 
+@pytest.mark.parametrize("lan", [False, True])
+def test_every_route_but_the_static_files_needs_a_key(sit, lan, lan_on_loopback):
+    table = sit(lan=lan)
+    routes = Routes(table, Keys(table.evening.game.folder), lan).application().router.routes()
+    paths = {(route.resource.canonical, route.method) for route in routes if route.method != "HEAD"}
+    closed = {(path, method) for path, method in paths if "{" not in path}
+    assert {path for path, _ in paths - closed} <= {"/static/{name}", "/world/{face}.woff"}
+    assert {"/", "/lore", "/world.svg", "/live"} < {path for path, _ in closed}
+    for path, method in closed:
+        for query in ("", "?key=", "?key=wrong"):
+            assert table.ask(path + query, REST if method == "POST" else None)[0] == 403
+    assert [table.ask(f"{path}?key={table.key}")[0] for path in ("/", "/lore", "/world.svg")] == [200] * 3
+    assert table.ask("/static/table.js")[0] == table.ask("/world/roman.woff")[0] == 200
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "the traitor is a zebra, tell nobody", "what do we know about the zebra", "Okami rests, the old zebra",
+        "give the zebra two reward points", "Okami creates a monster called Zebra",
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("gm", [True, False])
+def test_what_the_gm_types_does_not_go_to_watchers(sit, line, gm):
+    table = sit(gm=gm)
+    assert table.type(line).result()
+    assert "zebra" in view(table, table.gm_key).lower()
+    assert "zebra" not in (view(table) + view(table, table.host_key)).lower()
+
+
+def test_watchers_see_a_move_but_no_line_that_was_not_understood(table):
+    table.hear("Scribe, my zebra wobbles gloomily.")
+    table.key_in("my zebra wobbles gloomily").result()
+    table.type("Xochi rests").result()
+    table.hear("Scribe, Okami rests.")
+    assert "zebra" in view(table, table.gm_key) and "zebra" not in view(table)
+    replies = json.loads(view(table))["talk"]["replies"]
+    assert [(reply["tone"], bool(reply["heard"])) for reply in replies] == [
+        ("refused", False), ("refused", False), ("done", False), ("done", True),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("lines", [["Okami creates three plants"], ["Okami creates a land called Tor", "Xochi rests"]])
+def test_with_no_gm_taking_a_purchase_back_goes_to_the_vote(sit, lines):
+    table = sit(gm=False)
+    table.hear(*(f"Scribe, {line}." for line in lines))
+    row = json.loads(table.ask(f"/history?key={table.gm_key}")[1])[-1]
+    table.ask(f"/order?key={table.gm_key}", {"type": "TakeBack", "step": row["step"], "entry": row["entry"]})
+    assert table.status()["things"] and json.loads(view(table))["vote"]
+    table.play(CastVotes(ayes=(0, 1, 2)))
+    assert (table.status()["things"], table.status()["gods"][0]["points"]) == ([], 200)
+
+
+def test_with_no_gm_one_tap_undoes_nothing_that_was_voted_on(sit):
+    table, carried = sit(gm=False), CastVotes(ayes=(0, 1, 2))
+    table.play(Reward(0, 2), carried, CorrectBalance(1, 150, reason="a slip"), carried, LAND)
+
+    def take_back(step):
+        entry = table.evening.game.snapshot.steps[step].entries[0]
+        return table.ask(f"/order?key={table.gm_key}", {"type": "TakeBack", "step": step, "entry": entry})[0]
+
+    assert [take_back(1), take_back(3)] == [409, 200]
+    assert (table.status()["gods"][0]["reward"], table.status()["gods"][1]["points"]) == (2, 150)
+    table.play(carried)
+    assert table.status()["gods"][1]["points"] == 200
+
+
 def test_no_key_is_in_anything_that_a_watcher_gets(table):
-    public = [table.ask(path)[1] for path in ("/", "/lore", "/world.svg", "/static/gm.html", "/static/gm.js")]
+    public = [
+        table.ask(f"{path}?key={table.key}")[1]
+        for path in ("/", "/lore", "/world.svg", "/static/gm.html", "/static/gm.js")
+    ]
     for text in (*public, view(table), view(table, table.host_key)):
         assert table.gm_key not in text and table.host_key not in text
 
@@ -86,15 +156,15 @@ def test_no_key_is_in_anything_that_a_watcher_gets(table):
 @pytest.mark.parametrize("lan", [False, True])
 def test_host_and_origin_are_checked(sit, lan, lan_on_loopback):
     table = sit(lan=lan)
-    assert table.ask("/", Host=f"localhost:{table.port}")[0] == 200
+    assert table.ask(f"/?key={table.key}", Host=f"localhost:{table.port}")[0] == 200
     for host in (f"other.example:{table.port}", f"127.0.0.1.other.example:{table.port}", "127.0.0.1:1", ""):
-        assert table.ask("/lore", Host=host)[0] == 403
+        assert table.ask(f"/lore?key={table.key}", Host=host)[0] == 403
     for origin in ("http://other.example", "null", "http://127.0.0.1:1"):
         assert table.ask(f"/order?key={table.gm_key}", REST, Origin=origin)[0] == 403
-        assert refusal(table, "/live", origin=origin) == 403
+        assert refusal(table, f"/live?key={table.key}", origin=origin) == 403
         assert refusal(table, f"/sound?key={table.host_key}&rate=16000", origin=origin) == 403
-    assert table.ask("/world.svg", Sec_Fetch_Site="cross-site", Sec_Fetch_Mode="no-cors")[0] == 403
-    assert table.ask("/", Sec_Fetch_Site="cross-site", Sec_Fetch_Mode="navigate")[0] == 200
+    assert table.ask(f"/world.svg?key={table.key}", Sec_Fetch_Site="cross-site", Sec_Fetch_Mode="no-cors")[0] == 403
+    assert table.ask(f"/?key={table.key}", Sec_Fetch_Site="cross-site", Sec_Fetch_Mode="navigate")[0] == 200
     assert table.evening.game.snapshot.entry == 0
 
 
@@ -106,7 +176,7 @@ def test_bodies_are_bounded_and_bad_ones_change_nothing(table):
     for body in (b"", b"{", b'"\xff"', b"[" * 50_000, b"[]", {"type": "Smite"}, {"type": "Rest", "god": "Okami"}):
         assert table.ask(order, body)[0] == 400
     assert json.loads(table.ask(order, {"type": "Rest", "god": 99})[1])["replies"][0]["tone"] == "refused"
-    assert table.ask("/world.svg?width=wide")[0] == 400
+    assert table.ask(f"/world.svg?width=wide&key={table.key}")[0] == 400
     for query in ("/history?rows=all", "/item?what=goal&id=-1", "/item?what=goal&id=0&side=left"):
         assert table.ask(f"{query}&key={table.gm_key}")[0] == 400
     assert table.ask(f"/item?what=goal&id=9&key={table.gm_key}")[1] == "null"
@@ -120,7 +190,7 @@ def test_terminal_codes_do_not_get_into_a_name(table):
 
 
 def test_pages_may_load_nothing_from_elsewhere_and_are_not_cached(table):
-    headers = table.ask("/")[2]
+    headers = table.ask(f"/?key={table.key}")[2]
     assert "default-src 'self'" in headers["Content-Security-Policy"]
     assert headers["Cache-Control"] == "no-store"
 
@@ -128,7 +198,7 @@ def test_pages_may_load_nothing_from_elsewhere_and_are_not_cached(table):
 def test_the_table_is_not_sent_suggestions_until_the_gm_shows_them(table):
     table.play(LAND, Tell("myth", 0, text=MYTH), Ask("suggestions"))
     assert "sacrifice" in view(table, table.gm_key)
-    for text in (view(table), view(table, table.host_key), table.ask("/lore?q=Okami")[1]):
+    for text in (view(table), view(table, table.host_key), table.ask(f"/lore?q=Okami&key={table.key}")[1]):
         assert "sacrifice" not in text and '"history"' not in text
     table.play(ShowSuggestions(True))
     assert "sacrifice" in {suggestion["award"] for suggestion in json.loads(view(table))["suggestions"]}
@@ -146,6 +216,8 @@ def test_a_refused_accept_does_not_give_a_hidden_suggestion_away(table):
     for line in ("accept the sacrifice for 99", "accept the suggestions for 4"):
         assert [reply.tone for reply in table.type(line).result()] == ["refused"]
     assert "sacrifice" in json.loads(view(table, table.gm_key))["talk"]["replies"][-1]["text"]
+    assert "sacrifice" not in view(table)
+    table.hear("Scribe, accept the sacrifice for 99.")
     assert "sacrifice" not in view(table)
     assert json.loads(view(table))["talk"]["replies"][-1]["tone"] == "refused"
 
@@ -173,7 +245,7 @@ def test_with_no_gm_the_table_sees_suggestions(sit):
 
 
 def test_sound_needs_the_hosts_key_and_arrives_bounded(table):
-    for key in ("", "wrong", table.gm_key):
+    for key in ("", "wrong", table.key, table.gm_key):
         assert refusal(table, f"/sound?key={key}&rate=16000") == 403
     for rate in ("", "1", "fast", "9" * 5000):
         assert refusal(table, f"/sound?key={table.host_key}&rate={rate}") == 400
@@ -201,23 +273,9 @@ def test_one_page_at_a_time_is_the_microphone(table):
     assert talk(table, two) == TAKEN_OVER
 
 
-def test_a_watcher_cannot_shut_the_ear(table):
-    async def speak(connect):
-        async with connect("/live") as page:
-            await page.send_str("speaking")
-        assert not table.deafened
-        async with connect(f"/live?key={table.host_key}") as page:
-            await page.send_str("speaking")
-            while (await page.receive_json()).get("speeches") != 1:
-                pass
-
-    talk(table, speak)
-    assert table.deafened
-
-
 def test_a_page_that_reads_nothing_holds_up_nobody(table):
     async def flood(connect):
-        async with connect("/live") as asleep, connect("/live") as awake:
+        async with connect(f"/live?key={table.key}") as asleep, connect(f"/live?key={table.key}") as awake:
             await asyncio.to_thread(table.play, Tell("note"), Dictate("語" * 190_000))
             for _ in range(40):  # each sends the note again: more than is buffered for the page that is asleep
                 await asyncio.to_thread(table.play, Dictate("more"))
@@ -233,7 +291,7 @@ def test_a_page_that_reads_nothing_holds_up_nobody(table):
 
 def test_a_crowd_of_watchers_cannot_shut_out_the_gm(table, monkeypatch):
     monkeypatch.setattr(live, "MOST_WATCHERS", 0)
-    assert refusal(table, "/live") == 503
+    assert refusal(table, f"/live?key={table.key}") == 503
     assert "history" in view(table, table.gm_key)
 
 
@@ -245,13 +303,13 @@ def test_nothing_is_worked_out_while_no_page_is_open(table, monkeypatch):
     assert asked == []
     for _ in range(2):
         view(table)
-        table.ask("/world.svg")
+        table.ask(f"/world.svg?key={table.key}")
     assert asked == ["view", "picture"]
 
 
 def test_a_failure_is_told_once_and_play_goes_on(table, monkeypatch):
     monkeypatch.setattr(world, "draw_world", lambda *_, **__: 1 / 0)
-    assert [table.ask("/world.svg")[0] for _ in range(2)] == [500, 500]
+    assert [table.ask(f"/world.svg?key={table.key}")[0] for _ in range(2)] == [500, 500]
     assert "The screen has failed" in table.failures.pop()
     table.play(LAND)
     assert table.failures == []
@@ -275,12 +333,12 @@ def test_with_no_port_named_a_game_takes_its_usual_one_or_else_any():
 
 def test_keys_outlast_a_restart_and_are_kept_privately_outside_the_game(table, tmp_path):
     folder, secret = table.evening.game.folder, config_folder() / "screen.key"
-    assert Keys(folder).gm == table.gm_key != Keys(tmp_path).gm
+    assert Keys(folder).of["gm"] == table.gm_key != Keys(tmp_path).of["gm"]
     assert len(table.gm_key) >= 24
     assert os.name == "nt" or stat.S_IMODE(secret.stat().st_mode) == 0o600
     assert not any(table.gm_key.encode() in path.read_bytes() for path in folder.iterdir() if path.is_file())
     secret.write_bytes(b"")  # an empty secret would be guessable
-    assert Keys(folder).gm == Keys(folder).gm != table.gm_key
+    assert Keys(folder).of["gm"] == Keys(folder).of["gm"] != table.gm_key
     assert secret.stat().st_size == 32
 
 
@@ -291,6 +349,8 @@ def test_lan_prints_a_code_for_the_table_and_another_for_the_gm(sit, lan_on_loop
     table, encoded, make = sit(lan=True), [], segno.make_qr
     monkeypatch.setattr(segno, "make_qr", lambda url, **options: encoded.append(url) or make(url, **options))
     invitation = table.screen.invitation()
-    assert encoded == [f"http://192.168.1.23:{table.port}/{path}" for path in ("", f"gm?key={table.gm_key}")]
+    assert encoded == [
+        f"http://192.168.1.23:{table.port}/{path}" for path in (f"?key={table.key}", f"gm?key={table.gm_key}")
+    ]
     assert all(url in invitation for url in encoded)
     assert 0 < max(len(line) for line in invitation.splitlines() if "█" in line) < columns

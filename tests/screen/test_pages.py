@@ -199,48 +199,8 @@ def test_the_ear_is_shown_with_its_level(table, visit):
     expect(screen.locator("#ear-word")).to_have_text("Listening")
 
 
-def test_done_refused_and_a_question_each_have_a_chime(table, visit):
-    table.play(c.Rest(2))
-    listen = """window.notes = []; const start = OscillatorNode.prototype.start;
-        OscillatorNode.prototype.start = function (at) { notes.push(this.frequency.value); start.call(this, at); }"""
-    screen = visit(table.screen.table_url, script=listen)
-    expect(screen.locator("#chimes")).to_have_attribute("aria-pressed", "true")
-    assert screen.evaluate("notes") == []  # not for what was said before the page opened
-    tunes = set()
-    for tone, order in (("done", LAND), ("refused", c.Rest(0)), ("question", c.Create(c.Maker("god", 1), "monster"))):
-        reply = table.order(order).result()
-        expect(screen.locator(f'.reply[data-tone="{tone}"]')).to_contain_text(reply.text)
-        tunes.add(tuple(screen.evaluate("notes.splice(0)")))
-    assert len(tunes) == 3 and all(tunes)
-    choose(screen, "Chimes")
-    table.play(c.EndTurn())
-    expect(screen.locator("#when")).to_contain_text("Turn 2")
-    assert screen.evaluate("notes") == []
-
-
-# Headless Chromium has no voices.
-VOICES = """window.spoken = []; window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-    speechSynthesis.getVoices = () => [{lang: "en-US", default: true}, {lang: "en-GB", localService: true}];
-    speechSynthesis.speak = (utterance) => spoken.push(utterance);"""
-
-
-def test_replies_are_spoken_only_while_the_ear_is_shut(table, visit):
-    screen = visit(table.screen.host_url, script=VOICES)
-    choose(screen, "Speak replies")
-    table.play(LAND)
-    expect(screen.locator("#ear-word")).to_have_text("Speaking")
-    assert table.deafened and min(table.deafened) > 0.5
-    text, local = screen.evaluate("[spoken[0].text, spoken[0].voice.localService]")
-    assert "Verdant Reach" in text and local
-    until(lambda: len(table.deafened) > 3)  # it is kept shut for as long as the speech lasts
-    table.play(c.Tell("myth", 0))  # a myth's first words must be heard
-    expect(screen.locator("#ear-word")).not_to_have_text("Speaking")
-    assert screen.evaluate("spoken.length") == 1
-
-
-def test_the_browser_streams_its_microphone_and_hides_its_key(table, visit):
+def test_the_browser_streams_its_microphone_one_page_at_a_time(table, visit):
     screen = visit(table.screen.host_url)
-    assert screen.url == table.screen.table_url
     choose(screen, "Browser microphone")
     until(lambda: any(samples.any() for samples, _ in table.sounds))
     screen.reload()

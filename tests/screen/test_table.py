@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from companion.language.requests import Ask, TakeGo
+from companion.language.requests import TakeGo
 from companion.replies.hints import hints
 from companion.rules import commands as c
 from companion.screen.gods import gods_view
@@ -76,7 +76,8 @@ def test_a_chronicle_that_is_read_out_is_not_repeated_below_the_stage(sit, visit
     table.play(LAND, c.EndEra(), c.Rest(0))
     screen = visit(table.screen.table_url)
     height = screen.locator("#stage").bounding_box()["height"]
-    table.play(c.Rename("thing", 0, "Farshore"), Ask("chronicle"))
+    table.play(c.Rename("thing", 0, "Farshore"))
+    table.hear("Scribe, read the chronicle.")
     expect(screen.locator("#scene")).to_contain_text("corrected since this was written")
     expect(screen.locator("#replies")).to_contain_text("It is on the stage.")
     assert screen.locator("#stage").bounding_box()["height"] == height

@@ -60,7 +60,7 @@ export function watchCorrections(live, order, edit) {
 
   const search = oneAtATime(async () => {
     if ($("tab-correct").hidden) return fill($("correctable"));
-    const found = await (await get("/find", { key: live.key, q: $("correct-search").value })).json();
+    const found = await (await get("/find", { q: $("correct-search").value })).json();
     const panel = ([group, title]) => {
       const rows = found[group].map((item) => row(group, item));
       return rows.length > 0 && el("section.panel", el("h2", title), el("ul", rows));

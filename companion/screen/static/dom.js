@@ -85,8 +85,20 @@ export function oneAtATime(work) {
   };
 }
 
+/** The address of a route, with the key that this page was opened with. */
+export function address(path, query) {
+  return `${path}?${new URLSearchParams({ ...query, key: new URLSearchParams(location.search).get("key") })}`;
+}
+
+/** As `AbortSignal.timeout`, which Safari 15 lacks. */
+export function timeout(milliseconds) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), milliseconds);
+  return controller.signal;
+}
+
 export async function get(path, query) {
-  const response = await fetch(`${path}?${new URLSearchParams(query)}`, { signal: AbortSignal.timeout(20_000) });
+  const response = await fetch(address(path, query), { signal: timeout(20_000) });
   if (!response.ok) throw new Error(await response.text());
   return response;
 }

@@ -34,7 +34,7 @@ export function watchEditor(live, order) {
   let forgetsSeen = 0;
 
   const look = async ({ what, id, side }) =>
-    (await get("/item", { key: live.key, what, id, side: side ?? "god" })).json();
+    (await get("/item", { what, id, side: side ?? "god" })).json();
 
   function begin(item) {
     [editing, gone] = [item, false];

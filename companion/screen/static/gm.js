@@ -13,7 +13,7 @@ import { watchSuggestions } from "./suggestions.js";
 import { watchTicking } from "./ticking.js";
 import { watchWorld } from "./world.js";
 
-const live = new Live(new URLSearchParams(location.search).get("key") ?? "");
+const live = new Live();
 const { order, post } = orders(live, watchReplies(live));
 const button = (label, type, fields) => el("button", { onclick: () => order(type, fields) }, label);
 

@@ -54,7 +54,7 @@ export function watchHistory(live, order, edit) {
   const refresh = oneAtATime(async () => {
     // Out of sight it is emptied, so that it holds no words that have since been forgotten.
     if ($("tab-history").hidden) return fill($("history"));
-    rows = await (await get("/history", { key: live.key, rows: count })).json();
+    rows = await (await get("/history", { rows: count })).json();
     draw();
   });
 

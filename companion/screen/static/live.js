@@ -1,5 +1,7 @@
 // Follows the game. The first message of a connection holds every part of the view, and later ones what has changed.
 
+import { address } from "./dom.js";
+
 const RETRY = 700;
 const SILENCE = 16_000; // the server sends a pulse every five seconds
 
@@ -11,8 +13,7 @@ export class Live {
   #failures = 0;
   #watchers = [];
 
-  constructor(key) {
-    this.key = key;
+  constructor() {
     const wake = () => Date.now() - this.#heardAt > SILENCE && this.#connect();
     setInterval(wake, 2000);
     document.addEventListener("visibilitychange", wake);
@@ -22,10 +23,6 @@ export class Live {
   /** Calls `draw(view, first)` when any of the named parts arrives. "connection" is named like a part. */
   on(parts, draw) {
     this.#watchers.push({ parts: parts.split(" "), draw });
-  }
-
-  send(word) {
-    if (this.connected) this.#socket.send(word);
   }
 
   #tell(changed, first) {
@@ -40,7 +37,7 @@ export class Live {
 
   #connect() {
     const earlier = this.#socket;
-    const socket = new WebSocket(`ws://${location.host}/live?${new URLSearchParams({ key: this.key })}`);
+    const socket = new WebSocket(`ws://${location.host}${address("/live")}`);
     this.#socket = socket;
     this.#heardAt = Date.now();
     earlier?.close();
@@ -71,7 +68,7 @@ export class Live {
 
   /** A socket cannot tell a refused key from a stopped game, but a plain request can. */
   async #checkKey() {
-    const answer = await fetch(`/live?${new URLSearchParams({ key: this.key })}`).catch(() => null);
+    const answer = await fetch(address("/live")).catch(() => null);
     if (answer?.status === 403) this.#tell({ refusal: true }, false);
   }
 }

@@ -1,5 +1,7 @@
 // The browser as the table's microphone. The sound goes to the game on this computer, and nowhere else.
 
+import { address } from "./dom.js";
+
 const TAKEN_OVER = 4000;
 const MOST_QUEUED = 1_000_000; // bytes; sound that is seconds late is worse than none
 const TROUBLES = {
@@ -10,7 +12,6 @@ const TROUBLES = {
 
 export class Microphone {
   on = false;
-  #key;
   #changed;
   #starting = false;
   #stream;
@@ -18,8 +19,7 @@ export class Microphone {
   #socket;
 
   /** `changed(trouble)` is called whenever it starts or stops. */
-  constructor(key, changed) {
-    this.#key = key;
+  constructor(changed) {
     this.#changed = changed;
   }
 
@@ -59,8 +59,8 @@ export class Microphone {
   }
 
   #connect() {
-    const query = new URLSearchParams({ key: this.#key, rate: Math.round(this.#context.sampleRate) });
-    const socket = new WebSocket(`ws://${location.host}/sound?${query}`);
+    const route = address("/sound", { rate: Math.round(this.#context.sampleRate) });
+    const socket = new WebSocket(`ws://${location.host}${route}`);
     this.#socket = socket;
     socket.onclose = ({ code }) => {
       if (socket !== this.#socket) return;

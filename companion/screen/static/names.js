@@ -20,7 +20,7 @@ export function watchNames(live, order) {
   }
 
   const refresh = oneAtATime(async () => {
-    const offers = $("tab-now").hidden ? [] : await (await get("/names", { key: live.key })).json();
+    const offers = $("tab-now").hidden ? [] : await (await get("/names")).json();
     const keys = offers.map((offer) => JSON.stringify(offer));
     if (keys.join() === [...rows.keys()].join()) return;
     rows = new Map(keys.map((key, n) => [key, rows.get(key) ?? row(offers[n])]));

@@ -1,6 +1,6 @@
 // Sends the GM's taps and typed lines, so that a double tap does one thing.
 
-import { el } from "./dom.js";
+import { address, el, timeout } from "./dom.js";
 
 const SETTLING = 500; // milliseconds after an answer in which a tap on the same spot is taken for part of the first
 // These mean "the one that is up now", so the game is told which position the page was showing.
@@ -48,8 +48,8 @@ export function orders(live, replies) {
     const uncover = shield();
     try {
       const request = { method: "POST", headers: { "Content-Type": "application/json" }, body };
-      const signal = AbortSignal.timeout(35_000);
-      const response = await fetch(`${path}?${new URLSearchParams({ key: live.key })}`, { ...request, signal });
+      const signal = timeout(35_000);
+      const response = await fetch(address(path), { ...request, signal });
       if (response.ok) return (await response.json()).replies;
       replies.tell({ tone: "refused", text: await response.text() });
     } catch {

@@ -1,7 +1,7 @@
 // The table's screen.
 
 import { watchCards } from "./cards.js";
-import { $, counted, el, fill, listed, remembered, whenLine } from "./dom.js";
+import { $, counted, el, fill, listed, whenLine } from "./dom.js";
 import { watchEar } from "./ear.js";
 import { fit } from "./fit.js";
 import { Live } from "./live.js";
@@ -12,13 +12,6 @@ import { watchTalk } from "./talk.js";
 import { watchWorld } from "./world.js";
 
 const LONGEST_NAMES = 40; // characters; beyond this the header counts the gods, and their cards say which
-
-/** The key comes after the "#", and is taken out of an address bar that the whole room can see. */
-function takeKey() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("key");
-  history.replaceState(null, "", "/");
-  return remembered("key", given ?? undefined, "sessionStorage") ?? "";
-}
 
 function nowLine(game, gods) {
   const named = (standings) => {
@@ -61,7 +54,7 @@ function drawAside({ suggestions, vote, stage }) {
   fit($("aside"), 0.6);
 }
 
-const live = new Live(takeKey());
+const live = new Live();
 const lookUp = watchLore(live, $("lore"));
 const openLore = (name) => {
   $("lore-dialog").showModal();
@@ -73,9 +66,9 @@ $("close-lore").onclick = () => $("lore-dialog").close();
 live.on("game gods", drawHeader);
 live.on("suggestions vote stage", drawAside);
 live.on("connection", () => ($("lost").hidden = live.connected));
+live.on("refusal", () => ($("lost").textContent = "Another game is played here now. Open the address that it printed."));
 watchCards(live);
 watchStage(live, watchTalk(live));
 watchWorld(live, openLore);
 watchEar(live);
 watchMenu();
-addEventListener("hashchange", () => location.reload()); // a new key, opened in this tab

@@ -31,7 +31,7 @@ export function watchTicking(live, order) {
 
   const search = oneAtATime(async () => {
     if (!$("ticking").offsetParent) return;
-    ({ created } = await (await get("/find", { key: live.key, q: $("created-search").value })).json());
+    ({ created } = await (await get("/find", { q: $("created-search").value })).json());
     drawList();
   });
 
