@@ -41,6 +41,7 @@ class Moment(Struct, frozen=True):
     tokens: int = 0
     llm: LlmStatus = LlmStatus()
     left_out: int = 0  # how often another's words have been left out of the latest passage
+    sound: Literal["", "voice", "chimes", "none"] = ""  # as the table last asked for it; if empty, as the setting says
 
     def replies_since(self, count: int) -> tuple[Reply, ...]:
         """Those after the first ``count``, as far as they are still kept."""
