@@ -80,7 +80,7 @@ def _provenance(codex: Codex, thing: r.Thing) -> Line:
     """Without the turn and price, which are the game's and not the world's."""
     if thing.maker_role == "history":
         return headline(codex, ("thing", thing.id))
-    return [a(what_it_is(thing)), ", made by ", *codex.maker(thing), " in ", *dated(thing.era, thing.year)]
+    return [what_it_is(thing), ", made by ", *codex.maker(thing), " in ", *dated(thing.era, thing.year)]
 
 
 def _ink(codex: Codex, thing: r.Thing) -> str:
