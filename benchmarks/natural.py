@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from companion.advisor.scheduler import Advice
 from companion.config.settings import Settings
 from companion.config.table_file import setup_from
-from companion.language.tokens import words_of
+from companion.english.tokens import words_of
 from companion.session.table import Table
 from companion.store.game import Game, header_for
 from companion.store.snapshot import Snapshot, opening

@@ -23,6 +23,7 @@ from benchmarks.hearing.voices import labelled, read, segments
 from companion.audio.segment import Segment
 from companion.audio.sound import RATE, Samples
 from companion.config.settings import Settings, load_settings
+from companion.english.numbers import read_number
 from companion.language import doubts
 from companion.language.alternatives import alternatives
 from companion.language.candidates import TALK, Candidate
@@ -32,7 +33,6 @@ from companion.language.lattice import Lattice, Place
 from companion.language.lines import Spelt
 from companion.language.matching import Path as Way
 from companion.language.matching import finish, walk
-from companion.language.numbers import read_number
 from companion.understand.decisions import Act
 from companion.understand.utterance import Sound, Spoken, understand
 

@@ -13,7 +13,7 @@ from companion.advisor.chronicle.facts import facts_of
 from companion.advisor.chronicle.llm import UNSUPPORTED, Numbered, judged
 from companion.advisor.chronicle.plain import plain_chronicle
 from companion.advisor.chronicle.record import era_record
-from companion.language.tense import Context, retold
+from companion.english.tense import Context, retold
 
 _MARK = re.compile(r"\[(.*?)\|(.*?)\]")
 

@@ -14,7 +14,7 @@ from benchmarks.hearing.seating import seated
 from benchmarks.hearing.voices import Material, joined, read
 from benchmarks.orders import is_held_out
 from companion.audio.sound import Samples
-from companion.language.numbers import UNITS
+from companion.english.numbers import UNITS
 from companion.store.snapshot import Snapshot
 from companion.store.status import status_of
 

@@ -19,7 +19,7 @@ from benchmarks.hearing.scripts import GAMES, Script, fitting_scripts, lines_of
 from benchmarks.hearing.voices import PIPER, Material, joined, read
 from benchmarks.orders import is_held_out, mixed
 from companion.audio.sound import RATE, Samples
-from companion.language.numbers import UNITS
+from companion.english.numbers import UNITS
 from companion.language.wake import unlikeness
 
 _FIRST_VOICE, _TALK_VOICE = 100, 700  # of the crowd

@@ -15,10 +15,10 @@ from benchmarks.hearing.scenes import Scene, plainly, scene
 from benchmarks.hearing.scripts import GAMES, fitting_scripts, lines_of
 from benchmarks.hearing.voices import Material
 from benchmarks.orders import Orders, is_right
+from companion.english.tokens import first_sentence, words_of
 from companion.language.candidates import TALK, UNKNOWN, Candidate
 from companion.language.grammar import grammar
 from companion.language.moves import Moves
-from companion.language.tokens import first_sentence, words_of
 from companion.understand.decisions import Act, Ask, Input
 from companion.understand.features import candidates
 from companion.understand.hypotheses import NBest

@@ -13,7 +13,7 @@ from benchmarks.hearing.corpus import Corpus, Sample
 from benchmarks.hearing.voices import CACHE, Material, segments
 from benchmarks.orders import Orders
 from companion.config.settings import Settings
-from companion.language.tokens import first_sentence
+from companion.english.tokens import first_sentence
 from companion.models.whisper import fetch_model, find_model
 from companion.speech.recognizer import Recognizer
 from companion.speech.whisper.recognizer import WhisperRecognizer

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from companion.language.numbers import in_words
+from companion.english.numbers import in_words
 
 GAMES = Path(__file__).parent.parent / "games"
 

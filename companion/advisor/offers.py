@@ -5,8 +5,8 @@ from itertools import groupby
 from companion.advisor.case import objection
 from companion.advisor.plain_suggestions import points_for_length
 from companion.advisor.sentences import word_count
-from companion.language.requests import Accept, Dismiss
 from companion.moment import Reply
+from companion.requests import Accept, Dismiss
 from companion.rules.book import AwardKind
 from companion.rules.commands import Command, DismissSuggestions, GiveAwards
 from companion.rules.state import State

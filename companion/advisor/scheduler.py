@@ -14,9 +14,9 @@ from companion.advisor.offers import reminder, resolve, suggestions_line
 from companion.advisor.server import loads_on_demand
 from companion.config.settings import Settings
 from companion.errors import CompanionError
-from companion.language.requests import EditChronicle, RewriteChronicle
 from companion.models.reading import find_encoder
 from companion.moment import LlmStatus, Reply
+from companion.requests import EditChronicle, RewriteChronicle
 from companion.store.entries import Chronicle
 from companion.store.game import Game
 from companion.store.journal import SaveError

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from companion.advisor.chronicle.record import closing, era_record
 from companion.errors import CompanionError
 from companion.files import printable
-from companion.language.requests import EditChronicle
+from companion.requests import EditChronicle
 from companion.rules.limits import LONGEST_NAME, LONGEST_PASSAGE
 from companion.store.advice import chronicle_versions, era_basis
 from companion.store.entries import Chronicle

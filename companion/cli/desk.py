@@ -5,8 +5,8 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING
 
-from companion.language.requests import Order
 from companion.moment import Reply
+from companion.requests import Order
 from companion.session.evening import Evening
 from companion.session.table import PAGE
 from companion.store.snapshot import position

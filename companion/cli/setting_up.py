@@ -11,8 +11,8 @@ from companion.cli.asking import agrees, ask
 from companion.cli.introducing import introductions
 from companion.config.settings import load_settings
 from companion.config.table_file import setup_from
+from companion.english.phonetics import sound_key
 from companion.errors import CompanionError
-from companion.language.sounds import sound_key
 from companion.rules.book import Spans
 from companion.rules.setup import Setup
 from companion.rules.wording import counted, listed

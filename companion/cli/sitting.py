@@ -15,10 +15,10 @@ from typing import NamedTuple
 from companion.cli.desk import TableDesk
 from companion.config.settings import Settings, save_settings
 from companion.errors import CompanionError
-from companion.language.requests import Ask
 from companion.lore.answers import answer
 from companion.models.reading import find_encoder, is_wanted
 from companion.moment import Moment, Reply
+from companion.requests import Ask
 from companion.session.evening import Evening
 from companion.session.standard_input import batches
 from companion.session.transcripts import open_transcript

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from companion.language.sounds import sound_key
+from companion.english.phonetics import sound_key
 from companion.rules.limits import MEDDLERS_EACH
 from companion.rules.setup import Seat, Setup
 from companion.rules.wording import capital

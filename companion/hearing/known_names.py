@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from companion.language.sounds import bare, code, name_codes
-from companion.language.tokens import Token, tokenize, words_of
+from companion.english.phonetics import bare, code, name_codes
+from companion.english.tokens import Token, tokenize, words_of
 from companion.speech.recognizer import Recognition
 
 _MOST_WORDS = 3  # that one word of a name may be written as

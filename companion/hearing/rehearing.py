@@ -1,5 +1,6 @@
 """The careful model's version of words that will be kept: a passage, a goal or a new name."""
 
+from companion.english.tokens import words_of
 from companion.hearing.known_names import with_known_names
 from companion.language.candidates import TALK, Candidate
 from companion.language.moves import Moves
@@ -7,7 +8,6 @@ from companion.language.orders.naming import tidy
 from companion.language.prompts import names_for
 from companion.language.readings import Reading
 from companion.language.respelling import names_like, respell
-from companion.language.tokens import words_of
 from companion.language.wake import waking
 from companion.speech.recognizer import Recognition
 

@@ -6,9 +6,9 @@ from heapq import nsmallest
 
 from rapidfuzz.distance import Levenshtein
 
+from companion.english.phonetics import code
 from companion.language.cast import Lexicon
 from companion.language.matching import Taken
-from companion.language.sounds import code
 
 _RIVALS = 2  # for each slot
 _FAR = 0.7  # the share of its sound by which a rival may differ

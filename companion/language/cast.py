@@ -6,8 +6,8 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from companion.config.book import load_book
-from companion.language.numbers import ORDINALS, in_words
-from companion.language.sounds import bare, code, name_codes, sound_key
+from companion.english.numbers import ORDINALS, in_words
+from companion.english.phonetics import bare, code, name_codes, sound_key
 from companion.rules.pieces import Thing
 from companion.rules.state import State
 from companion.rules.wording import name_key, plural

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from companion.english.numbers import is_number
+from companion.english.tokens import words_of
 from companion.language.cast import Cast
-from companion.language.numbers import is_number
 from companion.language.orders.filled import Meaning, Several
 from companion.language.readings import Manner, Reading, read
-from companion.language.tokens import words_of
 from companion.rules import commands as c
 
 _DANGLING = frozenset({

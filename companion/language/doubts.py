@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Sequence
 
+from companion.english.phonetics import bare, code
+from companion.english.tokens import words_of
 from companion.language.cast import FIXED_SLOTS
 from companion.language.matching import Taken
-from companion.language.sounds import bare, code
-from companion.language.tokens import words_of
 from companion.language.wake import Waking
 
 _ALIAS = 0.3  # the least that a part of a name, a former one or a player's costs

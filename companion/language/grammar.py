@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 import msgspec
 
-from companion.language.tokens import words_of
+from companion.english.tokens import words_of
 from companion.shipped import shipped
 
 

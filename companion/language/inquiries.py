@@ -2,9 +2,9 @@
 
 import re
 
-from companion.language.numbers import ORDINALS, UNITS
-from companion.language.requests import Ask
+from companion.english.numbers import ORDINALS, UNITS
 from companion.language.terms import compiled, cue, terms
+from companion.requests import Ask
 
 LONGEST_QUESTION = 200
 _OF_THE_WORLD = ("year", "offers", "wars", "enemies", "allies", "ruler", "capital", "worshippers", "home", "curses")

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
+from companion.english.numbers import in_words
+from companion.english.phonetics import bare
 from companion.language.cast import FIXED_SLOTS, Lexicon
 from companion.language.grammar import Chain, Choice, Node, Repeat, Slot, tree
 from companion.language.lines import FREE_SLOTS
-from companion.language.numbers import in_words
-from companion.language.sounds import bare
 
 _END = 0
 _MOST_NAMES = 300  # the latest; older things are found in the free transcript

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from companion.english.numbers import is_number, read_number
+from companion.english.phonetics import code, codes
+from companion.english.tokens import HESITATIONS, Token, between, tokenize
 from companion.language.cast import Lexicon, Name, sounds_of
 from companion.language.grammar import grammar
-from companion.language.numbers import is_number, read_number
-from companion.language.sounds import code, codes
-from companion.language.tokens import HESITATIONS, Token, between, tokenize
 from companion.rules.wording import name_key
 
 FREE_SLOTS = ("name", "proper", "text", "rest")

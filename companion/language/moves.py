@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from companion import requests as r
+from companion.english.tokens import first_sentence
 from companion.language import doubts
-from companion.language import requests as r
 from companion.language.alternatives import alternatives
 from companion.language.candidates import TALK, UNFINISHED, UNKNOWN, Candidate
 from companion.language.card import likeness_to_a_phrase
@@ -22,7 +23,6 @@ from companion.language.readings import Manner, Reading, belongs, phrases_for, r
 from companion.language.senses import of_reading, sense
 from companion.language.splitting import split
 from companion.language.stretches import Stretch, by_clauses, by_sentences
-from companion.language.tokens import first_sentence
 from companion.language.wake import Waking, waking
 from companion.rules import commands as c
 from companion.rules.decide import Question, decide

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from companion.language.english import is_small, lemmas
+from companion.english.inflection import is_small, lemmas
+from companion.english.tokens import sentences
 from companion.language.parties import known, new_entry, short_name
 from companion.language.terms import nouns
-from companion.language.tokens import sentences
 from companion.rules.history import NewEntry
 from companion.rules.state import State
 from companion.rules.wording import name_key

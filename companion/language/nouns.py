@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from companion.english.tokens import words_of
 from companion.language.cast import fixed_names
-from companion.language.tokens import words_of
 from companion.shipped import shipped
 
 LONGEST_NOUN = 4  # words

@@ -8,9 +8,9 @@ from typing import ClassVar, cast
 
 from rapidfuzz import fuzz
 
+from companion.english.inflection import lemmas
+from companion.english.phonetics import bare, sound_key
 from companion.language.cast import HEARD_BY_SOUND
-from companion.language.english import lemmas
-from companion.language.sounds import bare, sound_key
 from companion.language.terms import cue, nouns
 from companion.rules.history import EntryKind, Mention, NewEntry, Party, Relation
 from companion.rules.pieces import Thing

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from companion.language.letters import CUE, RADIO
+from companion.english.numbers import in_words
+from companion.english.spelling import CUE, RADIO
 from companion.language.mood import Mood
-from companion.language.numbers import in_words
 from companion.rules.pieces import SIDES
 from companion.rules.state import State
 

@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterable, Iterator
 from types import MappingProxyType
 from typing import NamedTuple
 
+from companion.english.numbers import is_number
+from companion.english.phonetics import code
+from companion.english.tokens import tokenize, words_of
 from companion.language.candidates import Features
 from companion.language.cast import Cast, fixed_names
 from companion.language.grammar import Phrase, grammar, keywords, tree
 from companion.language.lines import NEGATIONS, Line, Sounded, Spelt
 from companion.language.matching import Path, Taken, finish, walk
-from companion.language.numbers import is_number
 from companion.language.orders import mean
 from companion.language.orders.filled import Filled, Lacking, Meaning
-from companion.language.sounds import code
-from companion.language.tokens import tokenize, words_of
 from companion.rules.commands import Create
 from companion.rules.state import State
 

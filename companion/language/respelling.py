@@ -3,9 +3,9 @@
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from companion.english.phonetics import bare, code, name_codes, sound_key
+from companion.english.tokens import tokenize
 from companion.language.cast import Cast
-from companion.language.sounds import bare, code, name_codes, sound_key
-from companion.language.tokens import tokenize
 from companion.rules.state import State
 
 _SHORTEST = 5  # units of sound

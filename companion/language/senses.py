@@ -7,7 +7,7 @@ import msgspec
 
 from companion.language.orders.filled import Lacking, Problem
 from companion.language.readings import Reading, belongs
-from companion.language.requests import Ask
+from companion.requests import Ask
 from companion.rules import commands as c
 from companion.rules.state import State
 

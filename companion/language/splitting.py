@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from companion.english.tokens import Token, first_sentence, tokenize, words_of
 from companion.language.cast import Cast
 from companion.language.grammar import grammar
 from companion.language.mood import Mood
 from companion.language.orders.filled import Problem
 from companion.language.readings import Manner, Reading, read
-from companion.language.tokens import Token, first_sentence, tokenize, words_of
 from companion.language.wake import waking
 
 _REACH = 60  # words in which a second command is looked for

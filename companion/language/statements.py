@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from companion.english.inflection import lemmas
 from companion.language.clauses import ClauseReader
-from companion.language.english import lemmas
 from companion.language.parties import known, mentions
 from companion.language.terms import cue
 from companion.rules import commands as c

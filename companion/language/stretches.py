@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from companion.english.spelling import with_letters_joined
+from companion.english.tokens import each_sentence, first_sentence, tokenize
 from companion.language.cast import Cast
-from companion.language.letters import with_letters_joined
 from companion.language.readings import Manner, Reading, read
-from companion.language.requests import Forget, ForgetName
-from companion.language.tokens import each_sentence, first_sentence, tokenize
 from companion.language.wake import calls_by_name, waking
+from companion.requests import Forget, ForgetName
 
 _MOST_SENTENCES = 3  # unless free text runs on
 _MOST_CLAUSES = 30  # words, within which a comma may end a command

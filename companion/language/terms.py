@@ -8,7 +8,7 @@ from typing import Literal, cast
 
 import msgspec
 
-from companion.language.requests import Aspect
+from companion.requests import Aspect
 from companion.rules.history import EntryKind, RelationKind
 from companion.rules.wording import plural
 from companion.shipped import shipped

@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from companion.english.phonetics import code
+from companion.english.tokens import HESITATIONS, first_sentence, tokenize, words_of
 from companion.language.grammar import grammar
-from companion.language.sounds import code
-from companion.language.tokens import HESITATIONS, first_sentence, tokenize, words_of
 
 _PAUSES = " ,.:;!?—–-…"
 _REACH = 200  # characters; only a few fillers may come first

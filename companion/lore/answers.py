@@ -2,7 +2,6 @@
 
 from tinydb import where
 
-from companion.language.requests import Ask, Aspect
 from companion.lore.cards import texts_with, things_of_kind
 from companion.lore.codex import Codex, codex_of
 from companion.lore.events import kind_of, outcome, roll_line, source, timeline
@@ -11,6 +10,7 @@ from companion.lore.lines import Line, Link, listing, plain, quoted, shortened, 
 from companion.lore.pages import own_words, page
 from companion.lore.peoples import ENMITY, homes, peoples
 from companion.lore.relations import statements
+from companion.requests import Ask, Aspect
 from companion.rules.wording import capital, counted, listed, name_key, plural
 from companion.store import lore_records as r
 from companion.store.snapshot import Snapshot

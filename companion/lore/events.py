@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from companion.language.tense import Context, Tense, retold
+from companion.english.tense import Context, Tense, retold
 from companion.language.terms import is_a_deed
 from companion.lore.codex import Codex, Text, grouped
 from companion.lore.lines import Key, Line, Link, era_link, joined, quoted

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.language.tokens import sentences
+from companion.english.tokens import sentences
 from companion.lore.codex import Codex, Text, grouped
 from companion.lore.events import a_sort, fight_line, kind_of, outcome, outcome_names, passage_title, winning_goal
 from companion.lore.lines import Key, Line, Link, dated, era_link, joined, listing, quoted, shortened

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from companion.language.tokens import sentences
+from companion.english.tokens import sentences
 from companion.lore.codex import REALMS, Codex, grouped, keys
 from companion.lore.events import Happening, as_history, came_to_pass, happenings, kind_of, outcome, outcome_names
 from companion.lore.lines import Key, Line, Link, dated, joined, listing, quoted, shortened

@@ -3,11 +3,11 @@
 import textwrap
 
 from companion.files import printable
-from companion.language.requests import Ask
 from companion.lore.answers import recap
 from companion.lore.browse import Card, answer_cards, asked
 from companion.lore.cards import LONGEST_QUERY
 from companion.lore.codex import Codex
+from companion.requests import Ask
 from companion.rules.wording import listed
 
 

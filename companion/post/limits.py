@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from companion.language import requests as r
+from companion import requests as r
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.state import State

@@ -9,12 +9,11 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from companion.english.tokens import first_sentence, sentences
 from companion.language.cast import Cast
 from companion.language.mood import Mood
 from companion.language.moves import Moves
 from companion.language.orders.filled import Answer, Chosen, Meaning, Several
-from companion.language.requests import TakeGo
-from companion.language.tokens import first_sentence, sentences
 from companion.language.wake import waking
 from companion.moment import Reply
 from companion.post.limits import PlayersClerk

@@ -1,9 +1,9 @@
 """Answers to questions about the rules and where the game stands. The lore answers those about the world."""
 
-from companion.language.requests import Ask
 from companion.replies.hints import hints
 from companion.replies.narration import describe
 from companion.replies.workings import ledger_cause, modifier_working, roll_working, standing_words
+from companion.requests import Ask
 from companion.rules.book import Priced
 from companion.rules.history import Party
 from companion.rules.pieces import CREATURES, God

@@ -2,8 +2,8 @@
 
 import re
 
-from companion.language import requests as r
-from companion.language.numbers import in_words
+from companion import requests as r
+from companion.english.numbers import in_words
 from companion.language.orders.filled import Answer, Instead, Meaning, Problem, Several
 from companion.language.readings import Reading
 from companion.replies.narration import without_balances

@@ -6,8 +6,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.language.requests import Order
 from companion.moment import Reply
+from companion.requests import Order
 
 
 class Desk(Protocol):

@@ -1,7 +1,7 @@
 """With no GM, History's "Take back" is put to the table's vote, as the typed command is (C6)."""
 
 from companion.errors import CompanionError
-from companion.language.requests import Order, TakeBack
+from companion.requests import Order, TakeBack
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.state import State

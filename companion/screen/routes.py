@@ -12,8 +12,8 @@ from aiohttp.typedefs import Handler
 
 from companion.errors import CompanionError
 from companion.files import printable
-from companion.language.requests import Order
 from companion.lore.browse import browse
+from companion.requests import Order
 from companion.rules.commands import Side
 from companion.screen.desk import Desk
 from companion.screen.door import add_headers, admit, door

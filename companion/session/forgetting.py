@@ -4,7 +4,7 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, get_args
 
-from companion.language import requests as r
+from companion import requests as r
 from companion.moment import Reply
 from companion.rules import events as e
 from companion.rules.commands import Named

@@ -10,8 +10,8 @@ from companion.language.free import parse
 from companion.language.orders import completed
 from companion.language.orders.filled import Answer, Chosen, Lacking, Meaning, Problem, Several
 from companion.language.readings import Manner, Reading
-from companion.language.requests import Order
 from companion.replies.proposals import proposal
+from companion.requests import Order
 from companion.rules import commands as c
 from companion.rules.decide import Question
 from companion.rules.wording import capital, listed

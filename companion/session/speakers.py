@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from companion import requests as r
 from companion.audio.segment import Segment
-from companion.language import requests as r
 from companion.rules import commands as c
 from companion.rules.decide import Refusal, decide
 from companion.rules.state import State

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from companion import requests as r
 from companion.advisor.scheduler import Advice
 from companion.errors import CompanionError
 from companion.files import printable
-from companion.language import requests as r
 from companion.language.candidates import Candidate
 from companion.language.closing import closing
 from companion.language.continuing import Lead

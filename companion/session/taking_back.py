@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 
-from companion.language.requests import TakeBack
 from companion.moment import Reply
 from companion.replies.narration import balances, narrate, narrate_undo, without_balances
+from companion.requests import TakeBack
 from companion.rules import events as e
 from companion.rules.decide import Refusal
 from companion.rules.decide.retracting import DependedOn, retract

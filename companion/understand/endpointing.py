@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from companion.language.tokens import words_of
+from companion.english.tokens import words_of
 from companion.understand.decisions import Act, Decision
 
 Progress = Literal["whole", "unfinished", "spelling"]

@@ -4,9 +4,9 @@ import math
 
 from rapidfuzz.distance import Indel, Levenshtein
 
+from companion.english.phonetics import code
+from companion.english.tokens import first_sentence, tokenize, words_of
 from companion.language.candidates import TALK, Candidate
-from companion.language.sounds import code
-from companion.language.tokens import first_sentence, tokenize, words_of
 from companion.language.wake import calls_by_name, unlikeness
 from companion.understand.grammar import Grammar
 from companion.understand.hypotheses import Hypothesis, NBest

@@ -7,7 +7,7 @@ both ways, and the scorer learns how far to trust each.
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.language.tokens import first_sentence, tokenize
+from companion.english.tokens import first_sentence, tokenize
 from companion.language.wake import unlikeness, waking
 from companion.speech.recognizer import Recognition
 from companion.understand.grammar import Grammar

@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 from msgspec.structs import replace
 
 from companion.audio.segment import Segment
+from companion.english.tokens import first_sentence, words_of
 from companion.language.candidates import Candidate
-from companion.language.tokens import first_sentence, words_of
 from companion.speech.recognizer import Recognition, Recognizer
 from companion.understand.decisions import Decision, Dictate, Ignore
 from companion.understand.features import candidates

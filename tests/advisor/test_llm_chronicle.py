@@ -7,7 +7,7 @@ from benchmarks.chronicles.__main__ import drafts
 from benchmarks.chronicles.eras import saltmarch
 from companion.advisor.chronicle.deeds import Prose
 from companion.advisor.chronicle.drafts import cited_paragraphs, read_draft, strange_names
-from companion.language.requests import EditChronicle
+from companion.requests import EditChronicle
 from companion.rules import commands as c
 from companion.store.entries import Marked, Undone
 from companion.store.game import Game

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from companion.advisor.scheduler import resolve
-from companion.language.requests import Accept, Dismiss
+from companion.requests import Accept, Dismiss
 from companion.rules import commands as c
 from companion.store.advice import waiting_suggestions
 from companion.store.game import SavedGame, create_game

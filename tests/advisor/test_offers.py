@@ -1,5 +1,5 @@
 from companion.advisor.scheduler import reminder, resolve, suggestions_line
-from companion.language.requests import Accept, Dismiss
+from companion.requests import Accept, Dismiss
 from companion.rules import commands as c
 from companion.rules.decide import decide
 from tests.advisor.tables import HANG, LAND, Sitting, buy, myth

@@ -9,7 +9,7 @@ from companion.advisor.reading.lines import lines_of
 from companion.advisor.scheduler import resolve, suggestions_line
 from companion.config.book import load_book
 from companion.config.settings import Settings
-from companion.language.requests import Accept
+from companion.requests import Accept
 from companion.rules import commands as c
 from companion.store.advice import waiting_suggestions
 from tests.advisor.tables import LAND, Sitting, buy, myth

@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from companion.english.numbers import in_words, read_number
+from companion.english.tokens import each_sentence, sentences, words_of
 from companion.language.card import nearest_phrase
 from companion.language.free import NO_ORDER
 from companion.language.free.crf import model
@@ -10,10 +12,8 @@ from companion.language.lines import Spelt
 from companion.language.matching import Path, finish, walk
 from companion.language.mood import Mood
 from companion.language.moves import Moves
-from companion.language.numbers import in_words, read_number
 from companion.language.orders.filled import MEANINGS
 from companion.language.readings import Manner, read
-from companion.language.tokens import each_sentence, sentences, words_of
 from companion.session.table import Table
 from companion.understand.decisions import Act
 from companion.understand.utterance import Written, understand

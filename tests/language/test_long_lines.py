@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.language import tokens
+from companion.english import tokens
 from companion.session.table import LONGEST_UTTERANCE, Table
 from tests.games import new_game
 

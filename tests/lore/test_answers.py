@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from companion.language.requests import Ask
 from companion.lore.answers import answer
 from companion.lore.browse import browse
 from companion.lore.codex import codex_of
 from companion.lore.questions import look_up
+from companion.requests import Ask
 from companion.rules import commands as c
 from tests.games import OKAMI, VAEL, new_game, play
 from tests.lore.worlds import MYTH, make, roll, verdance

@@ -6,11 +6,11 @@ import pytest
 from companion.errors import CompanionError
 from companion.export import publish
 from companion.export.data import schema
-from companion.language.requests import Ask
 from companion.lore.answers import answer
 from companion.lore.browse import browse
 from companion.lore.world_file import read_world
 from companion.lore.worlds import inherit
+from companion.requests import Ask
 from companion.rules.setup import OldThing, Seat, Setup
 from companion.shipped import shipped
 from companion.store.game import create_game, read_game

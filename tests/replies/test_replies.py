@@ -2,9 +2,9 @@ from typing import get_args
 
 import pytest
 
-from companion.language.requests import Ask, Topic
 from companion.replies.board import board, history
 from companion.replies.hints import hints
+from companion.requests import Ask, Topic
 from tests.session.talking import DICE, GOALS, ROLL, seated
 
 

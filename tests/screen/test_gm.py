@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from companion.config.settings import Settings
-from companion.language.requests import EditChronicle, Forget, RewriteChronicle, Undo
+from companion.requests import EditChronicle, Forget, RewriteChronicle, Undo
 from companion.rules import commands as c
 from tests.advisor.tables import chat_server, fails
 from tests.rules.playing import END, GOALS, award, buy

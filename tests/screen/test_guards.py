@@ -14,7 +14,7 @@ import segno
 
 from companion.config.settings import config_folder
 from companion.errors import CompanionError
-from companion.language.requests import Ask, Dismiss, ShowSuggestions, Undo
+from companion.requests import Ask, Dismiss, ShowSuggestions, Undo
 from companion.rules.commands import CastVotes, CorrectBalance, Create, Dictate, Maker, Reward, Tell
 from companion.screen import Screen, address, live, views, world
 from companion.screen.keys import Keys

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from companion.language.requests import Ask, ShowSuggestions, TakeGo
+from companion.requests import Ask, ShowSuggestions, TakeGo
 from companion.rules import commands as c
 from companion.rules.setup import Seat
 from tests.rules.playing import END, award, buy

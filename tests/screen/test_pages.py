@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from companion.language.requests import Ask, EditChronicle, Forget, Listen, ShowSuggestions
+from companion.requests import Ask, EditChronicle, Forget, Listen, ShowSuggestions
 from companion.rules import commands as c
 from companion.rules.setup import OldThing, Seat
 from tests.picture.worlds import GODS, invented

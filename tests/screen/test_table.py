@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from companion.language.requests import TakeGo
 from companion.replies.hints import hints
+from companion.requests import TakeGo
 from companion.rules import commands as c
 from companion.screen.gods import gods_view
 from companion.store.entries import Marked

@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from companion.advisor import backlog, errands
-from companion.language.requests import EditChronicle, RewriteChronicle
 from companion.moment import LlmStatus
+from companion.requests import EditChronicle, RewriteChronicle
 from companion.rules import commands as c
 from companion.store.advice import chronicle_versions, is_stale
 from companion.store.entries import Marked, Played, Redone, Undone

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.language.requests import GoOn, Listen
+from companion.requests import GoOn, Listen
 from companion.session.table import PAGE
 from tests.session.talking import bought, say, seated, status
 

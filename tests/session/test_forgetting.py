@@ -2,8 +2,8 @@
 
 import pytest
 
+from companion import requests as r
 from companion.config.settings import Settings
-from companion.language import requests as r
 from companion.rules import commands as c
 from companion.session.evening import Evening
 from companion.session.table import PAGE

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from companion import requests as r
 from companion.export import publish
-from companion.language import requests as r
 from companion.lore.answers import recap
 from companion.lore.codex import codex_of
 from companion.session.clerk import Clerk

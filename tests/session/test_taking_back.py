@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from companion.advisor.chronicle.record import era_record
-from companion.language.requests import TakeBack, Undo
+from companion.requests import TakeBack, Undo
 from companion.rules import commands as c
 from companion.session.clerk import Clerk
 from companion.store.game import Game, header_for

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from companion.advisor.chronicle.deeds import Battle, Coming, Fate, Making, Prose, Record, Struggle
 from companion.advisor.sentences import word_count
+from companion.english.inflection import stems
 from companion.files import printable
-from companion.language.english import stems
 from companion.rules.wording import unaccented
 from companion.shipped import shipped
 

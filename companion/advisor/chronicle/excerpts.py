@@ -4,7 +4,7 @@ import re
 
 from companion.advisor.chronicle.deeds import Tale
 from companion.advisor.sentences import sentences, without_lead_in, word_count
-from companion.language.english import among, is_plural, is_small, lemmas, past_of, words_of
+from companion.english.inflection import among, is_plural, is_small, lemmas, past_of, words_of
 from companion.rules.wording import capital
 
 _STOPS = (".", "!", "?", "…", "。", "！", "？")

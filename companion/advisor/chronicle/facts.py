@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Record, Struggle, Tale, Tie, Years
 from companion.advisor.chronicle.excerpts import quoted
 from companion.advisor.sentences import opening_words, word_count
-from companion.language.english import every, some, spelt, words_of
-from companion.language.tense import Context, Tense, retold
+from companion.english.inflection import every, some, spelt, words_of
+from companion.english.tense import Context, Tense, retold
 from companion.rules.history import BEARINGS, WITHIN
 from companion.rules.wording import capital, plural
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from companion.language.english import is_small, lemmas, words_of
+from companion.english.inflection import is_small, lemmas, words_of
 
 
 def _key(word: str) -> str:

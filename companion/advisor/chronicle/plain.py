@@ -10,7 +10,7 @@ from companion.advisor.chronicle.threads import Weaver, fallen, periods, weights
 from companion.advisor.chronicle.wording import Line, Wording
 from companion.advisor.sentences import word_count
 from companion.advisor.tones import Voice
-from companion.language.english import every, ordinal
+from companion.english.inflection import every, ordinal
 from companion.rules.wording import capital
 
 MOST_WORDS = 440  # under three minutes at 150 words a minute

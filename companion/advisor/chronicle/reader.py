@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Struggle, Tale, Tie, Years
 from companion.advisor.chronicle.mentions import Mentions
-from companion.language.english import every, is_plural, words_of
+from companion.english.inflection import every, is_plural, words_of
 from companion.rules import events as e
 from companion.rules.fields import FORGOTTEN
 from companion.rules.history import HOMES, Party, Relation

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from companion.advisor.chronicle.facts import EARLIER, FORETOLD
 from companion.advisor.chronicle.mentions import Mentions
 from companion.advisor.sentences import sentences
-from companion.language.english import among, event_kinds, implied_kinds, is_small, lemmas, past_of, stems, words_of
+from companion.english.inflection import among, event_kinds, implied_kinds, is_small, lemmas, past_of, stems, words_of
 
 _CLAUSE_END = re.compile(r"[,;:—–“”\"()]|\b(?:but|while|until|yet|when|before|after|because|though|who|which|where)\b")
 _DENIALS = frozenset({"not", "never", "t", "neither", "nor", "failed", "refused", "ceased"})

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Record, Struggle, Tale, Tie, Years
-from companion.language.english import is_small, lemmas, words_of
+from companion.english.inflection import is_small, lemmas, words_of
 
 Thread = list[Deed]
 

@@ -10,8 +10,8 @@ from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making
 from companion.advisor.chronicle.excerpts import is_first_person, quoted
 from companion.advisor.chronicle.facts import BESTOWED, catalogue, outcome, relation, with_reason
 from companion.advisor.tones import Voice
-from companion.language.english import every, some, spelt
-from companion.language.tense import Context, retold
+from companion.english.inflection import every, some, spelt
+from companion.english.tense import Context, retold
 from companion.language.terms import is_a_deed
 from companion.rules.wording import capital
 

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from companion.english.phonetics import code
 from companion.language.cast import Cast
 from companion.language.free.features import features, situation
 from companion.language.free.labels import ASIDE, PLAIN
@@ -17,7 +18,6 @@ from companion.language.grammar import Phrase, grammar
 from companion.language.orders import mean
 from companion.language.orders.filled import Filled, Meaning, Problem, Values
 from companion.language.readings import Manner, Reading
-from companion.language.sounds import code
 
 if TYPE_CHECKING:
     from companion.language.free.crf import Model, Tagging

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from companion.english.numbers import is_number, read_number
+from companion.english.phonetics import code, name_codes
+from companion.english.tokens import Token, tokenize
 from companion.language.cast import Cast, Name
 from companion.language.free.vocabulary import is_familiar
 from companion.language.nouns import noun_list, singulars
-from companion.language.numbers import is_number, read_number
-from companion.language.sounds import code, name_codes
-from companion.language.tokens import Token, tokenize
 from companion.rules.wording import name_key
 
 NAME_SLOTS = ("god", "thing", "meddler", "deity", "shadow")

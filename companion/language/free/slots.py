@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from companion.english.phonetics import code
+from companion.english.tokens import HESITATIONS, between
 from companion.language.cast import Cast, fixed_names
 from companion.language.free.labels import ASIDE, GOAL, GOALS, PLAIN
 from companion.language.free.lexicon import NAME_SLOTS, Lexed, Match, Unit, by_sound, named
@@ -13,8 +15,6 @@ from companion.language.lines import Fill
 from companion.language.matching import Taken
 from companion.language.nouns import noun_in
 from companion.language.orders.context import last_god, last_thing
-from companion.language.sounds import code
-from companion.language.tokens import HESITATIONS, between
 from companion.rules.pieces import CREATURES, PLACES
 
 _FIRST_PERSON = frozenset({"i", "me", "my", "we", "us", "our", "myself"})

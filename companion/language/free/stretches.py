@@ -6,7 +6,8 @@ from itertools import islice, pairwise
 from types import MappingProxyType
 from typing import NamedTuple
 
-from companion.language import requests as r
+from companion import requests as r
+from companion.english.tokens import first_sentence, tokenize, words_of
 from companion.language.candidates import Features
 from companion.language.cast import Cast
 from companion.language.free import NO_ORDER, Parse, parse
@@ -17,7 +18,6 @@ from companion.language.orders.filled import Lacking, Problem
 from companion.language.readings import Manner, Reading, belongs, read
 from companion.language.statements import remark
 from companion.language.stretches import Stretch, by_sentences, runs
-from companion.language.tokens import first_sentence, tokenize, words_of
 from companion.rules import commands as c
 from companion.rules.state import State
 

@@ -2,11 +2,11 @@
 
 import re
 
+from companion.english.numbers import ORDINALS
+from companion.english.tokens import words_of
 from companion.language.nouns import Noun, hinted_by, is_mass, noun_in, singulars
-from companion.language.numbers import ORDINALS
 from companion.language.orders.filled import Filled, Meaning, Several, meaning, missing, unmeant
 from companion.language.orders.naming import new_name, respelt, split_names, tidy, titled
-from companion.language.tokens import words_of
 from companion.rules import commands as c
 from companion.rules.history import BEARINGS, WITHIN, Direction
 from companion.rules.pieces import PLACES, Thing

@@ -4,7 +4,7 @@ from itertools import cycle, islice
 
 from msgspec.structs import replace
 
-from companion.language import requests as r
+from companion import requests as r
 from companion.language.orders.filled import Filled, Meaning, Several, meaning, missing, unmeant
 from companion.language.orders.naming import tidy
 from companion.rules import commands as c

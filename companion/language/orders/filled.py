@@ -5,7 +5,7 @@ from typing import NoReturn, TypeAlias
 
 from msgspec import Struct
 
-from companion.language.requests import Order
+from companion.requests import Order
 from companion.store.snapshot import Snapshot
 
 Values: TypeAlias = tuple[tuple[str, int | str], ...]  # of a phrase's slots and tags, by label

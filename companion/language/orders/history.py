@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from companion.language import requests as r
+from companion import requests as r
 from companion.language.inquiries import history_question
 from companion.language.new_names import offered_names
 from companion.language.orders.filled import Filled, Meaning, meaning, unmeant

@@ -4,9 +4,9 @@ import re
 
 from rapidfuzz import fuzz
 
-from companion.language.letters import is_prose, spelt_out
+from companion.english.phonetics import sound_key
+from companion.english.spelling import is_prose, spelt_out
 from companion.language.orders.filled import Filled, unmeant
-from companion.language.sounds import sound_key
 
 _SMALL = frozenset({"the", "of", "and", "a", "an", "in", "to"})
 _ODD_PRICE = re.compile(r"(?i)\bfor ((minus|negative) \w+|\d+\.\d+|\w+ and a half)( points?)?$")

@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from companion.language import requests as r
+from companion import requests as r
 from companion.language.nouns import noun_in
 from companion.language.orders.context import last_god
 from companion.language.orders.filled import Answer, Chosen, Filled, Meaning, Several, Trail, meaning, missing, unmeant

@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz import fuzz
 
-from companion.language.tokens import tokenize, words_of
+from companion.english.tokens import tokenize, words_of
 
 _LETTER_NAMES = (
     "alpha alfa ay", "bravo bee be", "charlie see sea cee", "delta dee", "echo ee", "foxtrot eff ef", "golf gee",

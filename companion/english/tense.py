@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from companion.language.english import (
+from companion.english.inflection import (
     among,
     is_base_verb,
     is_plural,

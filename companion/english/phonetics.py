@@ -7,8 +7,8 @@ import re
 from functools import lru_cache
 from itertools import groupby
 
-from companion.language.numbers import in_words
-from companion.language.tokens import words_of
+from companion.english.numbers import in_words
+from companion.english.tokens import words_of
 
 # Capitals are finished sounds: A E I O U the long vowels, W as in "how", C "ch", S "sh", T "th", N "ng", J "j".
 _IRREGULAR = {

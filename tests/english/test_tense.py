@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.chronicles.__main__ import goals
-from companion.language.tense import Context, retold
+from companion.english.tense import Context, retold
 from companion.rules import commands as c
 from tests.advisor.tables import Sitting, buy, roll
 from tests.games import OKAMI
