@@ -20,6 +20,7 @@ from companion.post.limits import PlayersClerk
 from companion.post.markup import without_emoji
 from companion.post.thread import Post, PostLine
 from companion.post.weeks import Receipt, Week, line_mark, receipts_of
+from companion.requests import TakeGo
 from companion.rules import events as e
 from companion.rules.commands import Done, Tell
 from companion.session.authors import Author
