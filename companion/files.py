@@ -17,11 +17,11 @@ PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
 _HELD_OPEN = (5, 32)  # Windows' "access denied" and "sharing violation"
 _RENAME_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds
 
-# Each further code page makes the guess worse for the others, on a file of a few names.
-_ENCODINGS = (
-    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
-    "cp1252", "cp1251",
-)  # fmt: skip
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+# chardet cannot tell code pages apart by a few names, so it is offered one: Cyrillic if a word has no Latin letter.
+_CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z])[\xc0-\xff]{2,}+(?![A-Za-z])")
+# What a wrong code page leaves: Latin and Cyrillic in one word, a capital inside one, or a sign among its letters.
+_GARBLED = re.compile("[A-Za-z][А-я]|[А-я][A-Za-z]|[а-я][А-Я]|[^\\W\\d][ƒ‚„†‡ˆ‰£¤¥¦§¨©¬®¯±µ¶¸¹³¼½¾][^\\W\\d]")
 LINE_END = re.compile("\r\n?|[\n\x0b\x0c\x85\u2028\u2029]")
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
@@ -35,7 +35,9 @@ def printable(text: str) -> str:
 def encoding_of(raw: bytes) -> str:
     import chardet  # slow to load, and most commands read no text file
 
-    return chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    choices = (*_UNICODE, "cp1251" if _CYRILLIC_WORD.search(raw) else "cp1252")
+    found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=choices, no_match_encoding="utf-8")
+    return found["encoding"] or "utf-8"
 
 
 def decode(raw: bytes) -> str:
@@ -51,9 +53,11 @@ def read_text(path: Path, noun: str, largest: int = LARGEST_TEXT_FILE) -> str:
         raise CompanionError(f"Cannot read the {noun} {path}: {error.strerror}. Check the path.") from None
     if len(raw) > largest:
         raise CompanionError(f"The {noun} {path} is over {largest // 1_000_000} MB. Split it into smaller files.")
-    text = decode(raw).rstrip("\0")
+    text = raw.decode(encoding := encoding_of(raw), errors="replace").rstrip("\0")
     if "\0" in text:
         raise CompanionError(f"The {noun} {path} is not plain text. Save it as a text file.")
+    if not encoding.lower().startswith("utf") and _GARBLED.search(text):
+        raise CompanionError(f"Cannot tell the encoding of the {noun} {path}. Save it as UTF-8.")
     return printable(LINE_END.sub("\n", text))
 
 

@@ -20,6 +20,25 @@ def test_a_name_survives_its_encoding(tmp_path, encoding, name):
     assert read_text(tmp_path / "a", "file") == text
 
 
+@pytest.mark.parametrize("form", ['gods = ["{}"]', "Scribe, Okami creates a land called {}, and here is how."])
+@pytest.mark.parametrize(
+    ("encoding", "names"), [("cp1252", "Zoë Ægir Éire Ñandú Noël Sköll Óðinn"), ("cp1251", "Ян Ра Род Яга Велес")]
+)
+def test_one_short_name_tells_the_code_page(tmp_path, form, encoding, names):
+    for name in names.split():
+        (tmp_path / "a").write_text(form.format(name), encoding)
+        assert read_text(tmp_path / "a", "file") == form.format(name)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("koi8_r", "Перун"), ("gbk", "女娲"), ("shift_jis", "アマテラス"), ("cp1250", "Małgorzata")]
+)
+def test_another_code_page_is_refused_with_the_remedy(tmp_path, encoding, name):
+    (tmp_path / "a").write_text(f'gods = ["{name}"]', encoding)
+    with pytest.raises(CompanionError, match="Save it as UTF-8"):
+        read_text(tmp_path / "a", "file")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_only_accent_may_come_late(tmp_path, encoding):
     (tmp_path / "a").write_text("Who wants tea?\n" * 20_000 + "Zoë does.", encoding)

@@ -18,6 +18,21 @@ from companion.store.lore_tables import tables_of
 from companion.store.snapshot import Snapshot
 
 REALMS = ("land", "heavenly body", "plane", "underworld")
+_TITLES = (
+    "the",
+    "old",
+    "young",
+    "little",
+    "great",
+    "king",
+    "queen",
+    "prince",
+    "princess",
+    "lord",
+    "lady",
+    "sir",
+    "saint",
+)
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -106,8 +121,12 @@ class Codex:
         written += [(alias, link) for subject, link in subjects for alias in subject.aliases]
         spoken = [(sound, link) for subject, link in subjects for sound in subject.sounds_like]
         spoken += [(name, link) for god, link in gods for name in (god.player, god.shadow)]
-        named = (thing for thing in self.things.values() if thing.named and not thing.age)
-        return Names(written, spoken, ((short_name(x.name), self.link("thing", x.id)) for x in named))
+        named = [thing for thing in self.things.values() if thing.named and not thing.age]
+        short = [(short_name(x.name), x) for x in named]
+        short += [(x.name.partition(" ")[0], x) for x in named if x.kind == "hero" or x.entry == "person"]
+        return Names(
+            written, spoken, ((word, self.link("thing", x.id)) for word, x in short if word.lower() not in _TITLES)
+        )
 
     @cached_property
     def related(self) -> dict[Key, list[r.Relation]]:

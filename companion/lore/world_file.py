@@ -1,6 +1,7 @@
 """Reading the JSON export back. People edit it, so every fault names its line or its key."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -57,8 +58,13 @@ def read_world(path: Path) -> r.Tables:
 
 
 def _parsed(path: Path, text: str) -> object:
+    def finite(word: str) -> float:
+        if not math.isfinite(number := float(word)):
+            raise CompanionError(f"{path} holds {word[:30]}, which is no number. Mend that, or export it again.")
+        return number
+
     try:
-        return json.loads(text, strict=False)
+        return json.loads(text, strict=False, parse_constant=finite, parse_float=finite)
     except json.JSONDecodeError as error:
         # A comma that is lost or left over is noticed only at what follows it, often on the next line.
         above = text[: error.pos].rstrip()

@@ -50,7 +50,7 @@ def _value(number: str) -> float:
 
 
 def _years(span: re.Match[str]) -> int:
-    return min(int(_value(span["number"]) * _LENGTHS[span["length"]]), MOST_YEARS)
+    return int(_value(span["number"]) * _LENGTHS[span["length"]])
 
 
 def opening_years(clause: str) -> tuple[int, str]:
