@@ -15,9 +15,9 @@ from pathlib import Path
 
 from companion.advisor.errands import EraErrand
 from companion.export import publish
-from companion.lore.cards import era_cards, search
 from companion.lore.codex import Codex
-from companion.lore.questions import look_up
+from companion.lore.query.cards import era_cards, search
+from companion.lore.query.terminal import look_up
 from companion.rules import commands as c
 from companion.rules.decide import decide
 from companion.rules.history import NewEntry, Party

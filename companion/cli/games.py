@@ -37,7 +37,7 @@ def new(
         raise CompanionError("--start goes with --world. Name the earlier game, or set `start` in the table file.")
     setup = read_table_file(table) if table else ask_for_setup()
     if world:
-        from companion.lore.worlds import inherit
+        from companion.lore.sequel.inheriting import inherit
 
         setup = inherit(replace(setup, start=start.value) if start else setup, world)
     setup, voices = (setup, {}) if table else introductions(setup)

@@ -25,7 +25,7 @@ def lore(
 ) -> None:
     """Look something up in a game's lore. With no query, a recap."""
     from companion.lore.codex import Codex
-    from companion.lore.questions import look_up
+    from companion.lore.query.terminal import look_up
     from companion.store.lore import read_lore
 
     typer.echo(look_up(Codex(read_lore(game, gm=True)), " ".join(query or ())))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from companion.cli.desk import TableDesk
 from companion.config.settings import Settings, save_settings
 from companion.errors import CompanionError
-from companion.lore.answers import answer
+from companion.lore.query.answers import answer
 from companion.models.reading import find_encoder, is_wanted
 from companion.moment import Moment, Reply
 from companion.requests import Ask

@@ -12,11 +12,12 @@ from companion.export.atlas import frontispiece, plates
 from companion.export.chart import points_chart
 from companion.export.single import write_sealed
 from companion.export.standings import Standings
-from companion.lore import events, peoples
+from companion.lore import peoples
 from companion.lore.codex import REALMS, Codex, grouped, maker_keys
 from companion.lore.hooks import hooks
-from companion.lore.lines import Line, Link, dated, joined, plain, stopped
-from companion.lore.pages import headline, page, sentence, what_it_is
+from companion.lore.wording import events
+from companion.lore.wording.lines import Line, Link, dated, joined, plain, stopped
+from companion.lore.wording.pages import headline, page, sentence, what_it_is
 from companion.picture import colour, initials
 from companion.picture.lettering import font_faces
 from companion.rules.wording import a, capital, counted

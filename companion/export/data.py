@@ -8,7 +8,7 @@ import msgspec
 
 from companion.export.single import checksum, write_single
 from companion.lore.codex import Codex
-from companion.lore.world_file import MARK, VERSION, WorldFile
+from companion.lore.sequel.world_file import MARK, VERSION, WorldFile
 
 
 def schema() -> dict[str, Any]:

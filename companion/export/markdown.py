@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Callable
 
 from companion.lore.codex import Codex
-from companion.lore.events import roll_outcome
-from companion.lore.lines import Line, Link
+from companion.lore.wording.events import roll_outcome
+from companion.lore.wording.lines import Line, Link
 from companion.rules.wording import capital
 from companion.store import lore_records as r
 

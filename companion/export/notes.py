@@ -8,12 +8,12 @@ from typing import NamedTuple
 from companion.export.markdown import Linker, inline, prose, roll_lines, written
 from companion.export.standings import Standings
 from companion.lore.codex import Codex, grouped
-from companion.lore.events import Happening, as_history, kind_of, passage_title, roll_title, source, year_of
 from companion.lore.hooks import hooks
-from companion.lore.lines import Key, Line, Link, dated, era_link, joined
-from companion.lore.pages import Fact, headline, page, sentence
 from companion.lore.peoples import Portrait, today
-from companion.lore.relations import LABELS
+from companion.lore.wording.events import Happening, as_history, kind_of, passage_title, roll_title, source, year_of
+from companion.lore.wording.lines import Key, Line, Link, dated, era_link, joined
+from companion.lore.wording.pages import Fact, headline, page, sentence
+from companion.lore.wording.relations import LABELS
 from companion.rules.history import WITHIN, RelationKind
 from companion.rules.wording import capital, plural
 from companion.store import lore_records as r

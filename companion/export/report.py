@@ -9,10 +9,10 @@ from companion.errors import CompanionError
 from companion.export.editions import edition
 from companion.export.markdown import inline, prose, roll_lines, unlinked, written
 from companion.lore.codex import Codex
-from companion.lore.events import Happening, passage_title, roll_title
-from companion.lore.events import happenings as all_happenings
-from companion.lore.lines import Line
-from companion.lore.pages import sentence
+from companion.lore.wording.events import Happening, passage_title, roll_title
+from companion.lore.wording.events import happenings as all_happenings
+from companion.lore.wording.lines import Line
+from companion.lore.wording.pages import sentence
 from companion.replies.narration import without_balances
 from companion.rules import events as e
 from companion.rules.state import State

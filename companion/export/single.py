@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.errors import CompanionError
 from companion.files import write_atomically
-from companion.lore.world_file import LARGEST_WORLD
+from companion.lore.sequel.world_file import LARGEST_WORLD
 
 
 def checksum(content: bytes) -> str:

@@ -10,9 +10,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from companion.lore.codex import Codex
-from companion.lore.lines import Key, Link, plain
 from companion.lore.peoples import people_of
-from companion.lore.relations import statements
+from companion.lore.wording.lines import Key, Link, plain
+from companion.lore.wording.relations import statements
 from companion.store import lore_records as r
 
 _MOST = 14  # names; the best connected are kept

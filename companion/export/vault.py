@@ -18,8 +18,8 @@ from companion.export.merging import Found, mark, marks_of, merged, parse
 from companion.export.notes import Note, Writer
 from companion.files import LARGEST_TEXT_FILE, decode, write_atomically
 from companion.lore.codex import Codex
-from companion.lore.events import timeline
-from companion.lore.lines import Key, era_link
+from companion.lore.wording.events import timeline
+from companion.lore.wording.lines import Key, era_link
 from companion.rules.wording import capital, counted, name_key
 
 _FOLDERS = {"god": "Gods", "deity": "Gods", "meddler": "Meddlers", "thing": "Things", "era": "Eras", "index": ""}

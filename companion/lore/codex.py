@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from companion.language.parties import short_name
-from companion.lore.lines import Key, Line, Link, What, era_link
 from companion.lore.names import Names
+from companion.lore.wording.lines import Key, Line, Link, What, era_link
 from companion.rules.history import HOMES
 from companion.rules.pieces import PLACES
 from companion.rules.wording import name_key

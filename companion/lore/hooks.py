@@ -5,11 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from companion.lore.codex import Codex, keys
-from companion.lore.events import outcome_names
-from companion.lore.lines import Key, Line, Link, dated, joined, plain, quoted, stopped
-from companion.lore.pages import effect, flaw, myth_of
 from companion.lore.peoples import ENMITY, household, is_place, people_of, ties_of, vacant
-from companion.lore.relations import statements
+from companion.lore.wording.events import outcome_names
+from companion.lore.wording.lines import Key, Line, Link, dated, joined, plain, quoted, stopped
+from companion.lore.wording.pages import effect, flaw, myth_of
+from companion.lore.wording.relations import statements
 from companion.rules.wording import is_plural
 from companion.store import lore_records as r
 

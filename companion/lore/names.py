@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from companion.lore.lines import Link
+from companion.lore.wording.lines import Link
 from companion.rules.wording import name_key, unaccented
 
 # Scripts without spaces are matched a character at a time; \w leaves out the vowel marks of others.

@@ -5,10 +5,18 @@ from typing import NamedTuple
 
 from companion.english.tokens import sentences
 from companion.lore.codex import REALMS, Codex, grouped, keys
-from companion.lore.events import Happening, as_history, came_to_pass, happenings, kind_of, outcome, outcome_names
-from companion.lore.lines import Key, Line, Link, dated, joined, listing, quoted, shortened
-from companion.lore.pages import Fact, flaw, gist, laid_on, with_effect, with_state
-from companion.lore.relations import statements
+from companion.lore.wording.events import (
+    Happening,
+    as_history,
+    came_to_pass,
+    happenings,
+    kind_of,
+    outcome,
+    outcome_names,
+)
+from companion.lore.wording.lines import Key, Line, Link, dated, joined, listing, quoted, shortened
+from companion.lore.wording.pages import Fact, flaw, gist, laid_on, with_effect, with_state
+from companion.lore.wording.relations import statements
 from companion.rules.history import BEARINGS, HOMES, WITHIN
 from companion.rules.pieces import PEOPLES, PLACES
 from companion.rules.wording import a

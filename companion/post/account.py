@@ -9,7 +9,7 @@ from companion.advisor.scheduler import Advice
 from companion.config.settings import Settings, load_settings
 from companion.errors import CompanionError, command_line
 from companion.files import printable, read_text
-from companion.lore.lines import shortened
+from companion.lore.wording.lines import shortened
 from companion.moment import Reply
 from companion.post.playing import PostPlay, Result, continued
 from companion.post.thread import Post, Thread, read_thread

@@ -12,7 +12,7 @@ from aiohttp.typedefs import Handler
 
 from companion.errors import CompanionError
 from companion.files import printable
-from companion.lore.browse import browse
+from companion.lore.query.browse import browse
 from companion.requests import Order
 from companion.rules.commands import Side
 from companion.screen.desk import Desk

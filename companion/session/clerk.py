@@ -11,7 +11,7 @@ from companion.advisor.tones import plain_tone, tone_names
 from companion.errors import CompanionError
 from companion.language.cast import Cast
 from companion.language.orders.filled import Lacking
-from companion.lore import answers as lore
+from companion.lore.query import answers as lore
 from companion.moment import Reply
 from companion.replies.answers import answer
 from companion.replies.history import names_on_offer

@@ -7,7 +7,7 @@ from companion.errors import CompanionError
 from companion.export import publish
 from companion.export.book import book, gazetteer
 from companion.lore.codex import codex_of
-from companion.lore.worlds import inherit
+from companion.lore.sequel.inheriting import inherit
 from companion.store.game import SavedGame, create_game
 from tests.export.awkward import WORDS, saved_awkward_world
 from tests.games import OKAMI, new_game, setup

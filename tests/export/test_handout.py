@@ -7,7 +7,7 @@ import pytest
 from companion.export.book import book
 from companion.lore.codex import codex_of
 from companion.lore.hooks import hooks
-from companion.lore.lines import plain
+from companion.lore.wording.lines import plain
 from companion.session.table import Table
 from tests.export.test_book import checked
 from tests.games import new_game

@@ -7,11 +7,11 @@ from companion.export.book import book
 from companion.export.data import write_data
 from companion.export.report import turn_report
 from companion.export.vault import write_vault
-from companion.lore.answers import about, recap
-from companion.lore.cards import era_cards, search
 from companion.lore.codex import codex_of
-from companion.lore.world_file import read_world
-from companion.lore.worlds import inherit
+from companion.lore.query.answers import about, recap
+from companion.lore.query.cards import era_cards, search
+from companion.lore.sequel.inheriting import inherit
+from companion.lore.sequel.world_file import read_world
 from companion.rules.setup import Seat, Setup
 from companion.store.game import Game, header_for
 from companion.store.snapshot import opening

@@ -9,7 +9,7 @@ from companion.export.book import book
 from companion.export.data import write_data
 from companion.export.vault import write_vault
 from companion.lore.codex import codex_of
-from companion.lore.worlds import inherit
+from companion.lore.sequel.inheriting import inherit
 from companion.rules import commands as c
 from companion.rules.decide import decide
 from companion.rules.history import NewEntry, Party, RelationKind

@@ -6,9 +6,9 @@ import pytest
 
 from companion.language.new_names import offered_names
 from companion.language.statements import remark, statement
-from companion.lore.browse import browse
 from companion.lore.codex import codex_of
-from companion.lore.questions import look_up
+from companion.lore.query.browse import browse
+from companion.lore.query.terminal import look_up
 from companion.rules.setup import Seat
 from companion.session.table import Table
 from companion.store.game import Game

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from companion.lore.answers import answer
-from companion.lore.browse import browse
 from companion.lore.codex import codex_of
-from companion.lore.questions import look_up
+from companion.lore.query.answers import answer
+from companion.lore.query.browse import browse
+from companion.lore.query.terminal import look_up
 from companion.requests import Ask
 from companion.rules import commands as c
 from tests.games import OKAMI, VAEL, new_game, play

@@ -6,10 +6,10 @@ import pytest
 from companion.errors import CompanionError
 from companion.export import publish
 from companion.export.data import schema
-from companion.lore.answers import answer
-from companion.lore.browse import browse
-from companion.lore.world_file import read_world
-from companion.lore.worlds import inherit
+from companion.lore.query.answers import answer
+from companion.lore.query.browse import browse
+from companion.lore.sequel.inheriting import inherit
+from companion.lore.sequel.world_file import read_world
 from companion.requests import Ask
 from companion.rules.setup import OldThing, Seat, Setup
 from companion.shipped import shipped

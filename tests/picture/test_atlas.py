@@ -16,7 +16,7 @@ from companion.export.data import write_data
 from companion.export.vault import write_vault
 from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
-from companion.lore.worlds import inherit
+from companion.lore.sequel.inheriting import inherit
 from companion.picture.survey import Survey
 from companion.picture.symbols import drawings, figure
 from companion.picture.world import FORMS

@@ -6,8 +6,8 @@ import pytest
 
 from companion import requests as r
 from companion.export import publish
-from companion.lore.answers import recap
 from companion.lore.codex import codex_of
+from companion.lore.query.answers import recap
 from companion.session.clerk import Clerk
 from companion.store.game import SavedGame, create_game
 from companion.store.lore import read_lore

@@ -9,10 +9,10 @@ from typing import get_args
 import msgspec
 import pytest
 
-from companion.lore.answers import recap
 from companion.lore.codex import codex_of
-from companion.lore.world_file import read_world
-from companion.lore.worlds import inherit
+from companion.lore.query.answers import recap
+from companion.lore.sequel.inheriting import inherit
+from companion.lore.sequel.world_file import read_world
 from companion.rules.events import Event
 from companion.rules.setup import Seat, Setup
 from companion.store import entries as j

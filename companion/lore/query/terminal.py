@@ -3,10 +3,10 @@
 import textwrap
 
 from companion.files import printable
-from companion.lore.answers import recap
-from companion.lore.browse import Card, answer_cards, asked
-from companion.lore.cards import LONGEST_QUERY
 from companion.lore.codex import Codex
+from companion.lore.query.answers import recap
+from companion.lore.query.browse import Card, answer_cards, asked
+from companion.lore.query.cards import LONGEST_QUERY
 from companion.requests import Ask
 from companion.rules.wording import listed
 

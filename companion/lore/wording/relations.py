@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from companion.lore.codex import Codex, grouped
-from companion.lore.lines import Key, Line, Link, dated, joined, listing
+from companion.lore.wording.lines import Key, Line, Link, dated, joined, listing
 from companion.rules.history import BEARINGS, HOMES, WITHIN, RelationKind, relation_words
 from companion.rules.wording import is_plural
 from companion.store import lore_records as r

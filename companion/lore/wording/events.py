@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from companion.english.tense import Context, Tense, retold
 from companion.language.terms import is_a_deed
 from companion.lore.codex import Codex, Text, grouped
-from companion.lore.lines import Key, Line, Link, era_link, joined, quoted
-from companion.lore.relations import changes
+from companion.lore.wording.lines import Key, Line, Link, era_link, joined, quoted
+from companion.lore.wording.relations import changes
 from companion.rules.commands import Side
 from companion.rules.history import HOMES
 from companion.rules.pieces import PEOPLES

@@ -7,10 +7,10 @@ from typing import Any
 from tinydb import where
 
 from companion.lore.codex import Codex, Text, keys, words_in
-from companion.lore.events import Happening, roll_outcome, roll_title, source, timeline, year_of
-from companion.lore.lines import Key, plain, stopped
 from companion.lore.names import words_of
-from companion.lore.pages import page
+from companion.lore.wording.events import Happening, roll_outcome, roll_title, source, timeline, year_of
+from companion.lore.wording.lines import Key, plain, stopped
+from companion.lore.wording.pages import page
 from companion.rules.wording import capital, listed, name_key, plural, unaccented
 from companion.store import lore_records as r
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from companion.language.inquiries import question
-from companion.lore.answers import answered
-from companion.lore.cards import LONGEST_QUERY, card, era_cards, search, things_of_kind
 from companion.lore.codex import Codex, codex_of
+from companion.lore.query.answers import answered
+from companion.lore.query.cards import LONGEST_QUERY, card, era_cards, search, things_of_kind
 from companion.requests import Ask
 from companion.rules.wording import name_key
 from companion.store.snapshot import Snapshot

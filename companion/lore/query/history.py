@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from companion.english.tokens import sentences
 from companion.lore.codex import Codex, grouped, keys
-from companion.lore.events import as_history, source
-from companion.lore.lines import Key, Line, joined, listing, plain, quoted
-from companion.lore.pages import effect, flaw, laid_on, with_effect, with_state
 from companion.lore.peoples import ENMITY, GIFTS, homes, household, is_place, story, ties_of
-from companion.lore.relations import statements
+from companion.lore.wording.events import as_history, source
+from companion.lore.wording.lines import Key, Line, joined, listing, plain, quoted
+from companion.lore.wording.pages import effect, flaw, laid_on, with_effect, with_state
+from companion.lore.wording.relations import statements
 from companion.requests import Aspect
 from companion.rules.history import BEARINGS, HOMES
 from companion.rules.pieces import PEOPLES

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.files import printable
-from companion.lore.cards import text_card
 from companion.lore.codex import Codex
-from companion.lore.events import fight_line
-from companion.lore.lines import Key, plain, stopped
-from companion.lore.pages import Fact, effect, flaw, page
-from companion.lore.world_file import read_world
+from companion.lore.query.cards import text_card
+from companion.lore.sequel.world_file import read_world
+from companion.lore.wording.events import fight_line
+from companion.lore.wording.lines import Key, plain, stopped
+from companion.lore.wording.pages import Fact, effect, flaw, page
 from companion.rules.history import LASTING
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.setup import Legend, OldDetails, OldHistory, OldRelation, OldThing, Setup

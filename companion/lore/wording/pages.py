@@ -6,9 +6,17 @@ from typing import NamedTuple
 
 from companion.english.tokens import sentences
 from companion.lore.codex import Codex, Text, grouped
-from companion.lore.events import a_sort, fight_line, kind_of, outcome, outcome_names, passage_title, winning_goal
-from companion.lore.lines import Key, Line, Link, dated, era_link, joined, listing, quoted, shortened
-from companion.lore.relations import relation_facts
+from companion.lore.wording.events import (
+    a_sort,
+    fight_line,
+    kind_of,
+    outcome,
+    outcome_names,
+    passage_title,
+    winning_goal,
+)
+from companion.lore.wording.lines import Key, Line, Link, dated, era_link, joined, listing, quoted, shortened
+from companion.lore.wording.relations import relation_facts
 from companion.rules.wording import a, capital, counted
 from companion.store import lore_records as r
 

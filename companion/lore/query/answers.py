@@ -2,14 +2,14 @@
 
 from tinydb import where
 
-from companion.lore.cards import texts_with, things_of_kind
 from companion.lore.codex import Codex, codex_of
-from companion.lore.events import kind_of, outcome, roll_line, source, timeline
-from companion.lore.history import history_lines
-from companion.lore.lines import Line, Link, listing, plain, quoted, shortened, stopped
-from companion.lore.pages import own_words, page
 from companion.lore.peoples import ENMITY, homes, peoples
-from companion.lore.relations import statements
+from companion.lore.query.cards import texts_with, things_of_kind
+from companion.lore.query.history import history_lines
+from companion.lore.wording.events import kind_of, outcome, roll_line, source, timeline
+from companion.lore.wording.lines import Line, Link, listing, plain, quoted, shortened, stopped
+from companion.lore.wording.pages import own_words, page
+from companion.lore.wording.relations import statements
 from companion.requests import Ask, Aspect
 from companion.rules.wording import capital, counted, listed, name_key, plural
 from companion.store import lore_records as r

@@ -1,0 +1,1 @@
+"""An old world as the start of a new game."""
