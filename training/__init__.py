@@ -1,0 +1,1 @@
+"""Fits the small weights in data/. Nothing here is installed with the companion."""
