@@ -11,7 +11,8 @@ from companion.errors import CompanionError, command_line
 from companion.files import printable, read_text
 from companion.lore.wording.lines import shortened
 from companion.moment import Reply
-from companion.post.playing import PostPlay, Result, continued
+from companion.post.continuing import continued
+from companion.post.playing import PostPlay, Result
 from companion.post.thread import Post, Thread, read_thread
 from companion.post.weeks import Week, line_mark, origin_of
 from companion.rules.state import State
@@ -86,7 +87,7 @@ def _listing(results: list[Result]) -> Iterator[str]:
             "played": words,
             "words": f"written down, {counted(len(words.split()), 'word')}: {shortened(words, 60)}",
             "failed": "NOT PLAYED, see below",
-            "quoted": "quoted or struck out, passed over",
+            "quoted": "quoted, struck out or out of character, passed over",
             "before": "applied before",
         }
         yield f"  {_span(run)}: {said[outcome]}"
@@ -114,6 +115,8 @@ def play_file(folder: Path, path: Path, *, apply: bool) -> str:
         except CompanionError as error:
             raise CompanionError(f"Cannot read the posts in {path}: {error}") from None
         if not any(post.lines for post in thread.posts):
+            if thread.faults:
+                raise CompanionError(f"Cannot read the posts in {path}. {thread.faults[0]}")
             example = f'"{state.gods[0].name}:"'
             raise CompanionError(f"{path} holds no posts. Head each with a line such as {example}: {_authors(state)}.")
         # Plain suggestions are the same in a preview, so the GM's post can accept those for the posts above it.
@@ -138,4 +141,4 @@ def play_file(folder: Path, path: Path, *, apply: bool) -> str:
     if all(result.outcome in ("before", "quoted") for _, results in account for result in results):
         before = any(result.outcome == "before" for _, results in account for result in results)
         notices = [_NOTHING_NEW if before else "Nothing was played: every line is quoted or struck out."]
-    return printable("\n".join([*_told(thread, account), "", *notices]))
+    return printable("\n".join([*_told(thread, account), "", *thread.faults, *notices]))

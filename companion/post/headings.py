@@ -1,9 +1,8 @@
-"""The line that says who wrote a post, as a forum, a chat or a person heads it."""
+"""The line that says who wrote a post, as a forum or a person heads it."""
 
 import re
 from typing import NamedTuple
 
-from companion.post.chats import ACTED, MESSAGE
 from companion.rules.state import State
 from companion.session.authors import author_of, owner_of
 
@@ -31,14 +30,7 @@ class Heading(NamedTuple):
 
 
 def heading_of(text: str) -> Heading:
-    """How this line would read if it were a heading. A chat's own notice has a stamp and no name."""
-    if message := MESSAGE.fullmatch(text):
-        name, colon, rest = re.sub(r"^<([^>]+)>", r"\1:", message["rest"]).partition(":")
-        notice = ACTED.search(name)  # what it quotes, such as a group's name, may hold a colon
-        named = len(name) <= _LONGEST_HEADING and (colon or message["bracketed"]) and not notice
-        return Heading(
-            "chat", name.strip("* ") if named else "", message["bracketed"] or message["dashed"], rest.strip()
-        )
+    """How this line would read if it were a heading."""
     if found := _PHPBB.fullmatch(text):
         return Heading("phpBB", found["name"], found["stamp"])
     style, stamp = "bare", ""
@@ -59,19 +51,12 @@ def heading_of(text: str) -> Heading:
     return Heading(style, text, stamp)
 
 
-def stamp_form(heading: Heading) -> str:
-    """What all the stamps of one export share, or "" for a heading without a date and time."""
-    if heading.style != "chat" or len(re.findall(r"\d+", heading.stamp)) < 4:
-        return ""
-    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", heading.stamp))
-
-
 def is_known(state: State, heading: Heading) -> bool:
     """Whether it names someone at the table. A cry of "Xochi!" does not."""
     name = heading.name
     if len(name) > _LONGEST_HEADING or (heading.style == "bare" and name.endswith((".", "!", "?", ","))):
         return False
-    if heading.style in ("chat", "signed", "phpBB") or (heading.style == "stamped" and looks_like_a_name(name)):
+    if heading.style in ("signed", "phpBB") or (heading.style == "stamped" and looks_like_a_name(name)):
         return owner_of(state, name) is not None
     return author_of(state, name) is not None
 

@@ -32,7 +32,9 @@ class PlayersClerk(Clerk):
         super().__init__(game, None)
         self._gods, self._wrote = gods, wrote
 
-    def carry_out(self, orders: Sequence[r.Order], *, amends: bool = False, beside: bool = False) -> Outcome:
+    def carry_out(
+        self, orders: Sequence[r.Order], *, amends: bool = False, beside: bool = False, by: str = ""
+    ) -> Outcome:
         state = self.game.snapshot.state
         if not all(map(self._wrote, self._entries_reworked(orders[0], amends))):
             return refusal(_NOT_THEIR_STEP)

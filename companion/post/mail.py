@@ -1,14 +1,8 @@
 """Mail, saved or pasted one after another: its headers, its footers, and where it starts to quote an earlier one."""
 
-import email
-import email.policy
 import email.utils
 import re
 from typing import NamedTuple
-
-import quotequail
-
-from companion.errors import CompanionError
 
 _FIELDS = {
     "from": "from|von|de|van|da|från",
@@ -25,6 +19,16 @@ _GMAILS = re.compile(
 )
 # Yahoo's plain text runs it together with the reply, the quotation, or both.
 ATTRIBUTION = re.compile(r"\bOn (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? .{0,40}?\d:\d\d.{0,150}?\swrote:")
+_WROTE = re.compile(
+    r"(?:On|Le|Am|El|Op|Il|Em|No|Den|Dne|W dniu) .*\b"
+    r"(?:wrote|a écrit|schrieb|escribió|schreef|ha scritto|escreveu|skrev|napsal|napisał|pisze)\b.*:"
+    r"|.*<\S+@\S+>,? (?:wrote|написал|пишет)\S*:|.*\d{4}.*<\S+@\S+>:"
+)
+_RULED_OFF = re.compile(
+    r"-{2,} ?(?:(?:Original|Forwarded) message|(?:Ursprüngliche|Weitergeleitete) Nachricht|Message (?:d'origine|transféré)"
+    r"|Mensaje (?:original|reenviado)) ?-{2,}|Begin forwarded message:|Anfang der weitergeleiteten Nachricht:",
+    re.I,
+)
 _REPLY = re.compile(r"(?:\[[^\]]*\] *)?(?:re|fwd?|aw|wg|sv|tr|rv) ?:", re.I)
 _LONGEST_LINE = 300
 _WRAPPED_AT = range(72, 79)
@@ -100,9 +104,8 @@ def attribution_at(lines: list[str], at: int) -> int:
             break
         if not text.endswith((":", "-")) or (count > 1 and not re.search(r"\d", window[0])):
             continue
-        text = re.sub(r"Message", "message", text)
-        dated = re.search(r"[\d@]|day,|^-|message|Nachricht", text)  # unlike "On the first night she wrote:"
-        if dated and not quotequail.quote(f"x\n{text}", quote_intro_line=True)[0][1].removeprefix("x"):
+        dated = re.search(r"[\d@]|day,", text)  # unlike "On the first night she wrote:"
+        if _RULED_OFF.fullmatch(text) or (dated and _WROTE.fullmatch(text)):
             return count
     return 0
 
@@ -112,24 +115,3 @@ def is_wrapped(line: str, following: str) -> bool:
     full = len(line) <= _WRAPPED_AT[-1] and len(f"{line} {following.partition(' ')[0]}") >= _WRAPPED_AT[0]
     goes_on = (following[:1].islower() and following != "done") or _UNFINISHED.search(line)
     return bool(full and goes_on and line[-1] not in ".!?:")
-
-
-def unpacked(text: str) -> str:
-    """A saved mail (.eml) or mailbox as plain text, without its attachments. Anything else is given back."""
-    if not re.search(r"(?im)^(?:content-type|mime-version): ", text.lstrip().partition("\n\n")[0]):
-        return text
-    mails = []
-    for source in filter(str.strip, re.split(r"(?m)^From \S+ .*\d{4}.*\n", text.lstrip())):
-        mail = email.message_from_string(source, policy=email.policy.default)
-        if not (body := mail.get_body(("plain",))):
-            raise CompanionError("a mail has no plain text. Copy its words into a text file.")
-        packed = body["content-transfer-encoding"] and body["content-transfer-encoding"].cte in (
-            "base64",
-            "quoted-printable",
-        )
-        try:
-            words = body.get_content() if packed else body.get_payload()
-        except LookupError as error:
-            raise CompanionError(f"a mail has an {error}. Copy its words into a text file.") from None
-        mails += [*(f"{key}: {mail[key]}" for key in ("From", "Date", "Subject") if mail[key]), "", f"{words}\n"]
-    return "\n".join(mails)

@@ -16,6 +16,14 @@ _STRUCK = re.compile(
 )
 # Words in backticks are an example, unless they are a name.
 _CODE = re.compile(r"(?<!called )(?<!named )(?<![`\w])(``?)[^`\s]++ [^`\n]++\1(?!`)")
+# In brackets, or else to the end of its line and of any that a mail program wrapped from it.
+_OUT_OF_CHARACTER = re.compile(
+    r"\(\((?:[^\n]|\n(?![ \t]*\n)){0,2000}?\)\)+|\(\(.*"
+    r"|\((?i:ooc)\b[^()\n]*\w[^()\n]*\)|\[(?i:ooc)\b[^\]\n]*\w[^\]\n]*\]"
+    r"|(?:(?<!\w)[*_]*(?i:ooc|out of character)[*_]* ?[:–—-]|[(\[](?i:ooc)[)\]]|^OOC\b|^//(?= ))"
+    r"(?:[*_ ]*(?:\n.+)+|.*(?:(?<=.{60})\n[a-z].{10,})*)",
+    re.M,
+)
 # What is left of a block that nothing closes: it runs to the end of its post.
 UNCLOSED = re.compile(r"```|\[(?:quote|code)(?:[= :][^\]]{0,300})?\]|^>>> ", re.I)
 
@@ -36,7 +44,7 @@ _CALLS = re.compile(
 
 
 def without_asides(text: str, is_heading: Callable[[str], bool]) -> str:
-    """The text without what is quoted in tags, fenced or struck out. Every line keeps its number."""
+    """The text without what is quoted in tags, fenced, struck out or out of character. Every line keeps its number."""
     for find in (lambda x: _fences(x, is_heading), _tagged, _inline):
         kept, at = [], 0
         for start, end in sorted(find(text)):
@@ -71,7 +79,7 @@ def _tagged(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _inline(text: str) -> Iterator[tuple[int, int]]:
-    return (found.span() for pattern in (_STRUCK, _CODE) for found in pattern.finditer(text))
+    return (found.span() for pattern in (_STRUCK, _CODE, _OUT_OF_CHARACTER) for found in pattern.finditer(text))
 
 
 @cache

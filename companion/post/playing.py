@@ -1,28 +1,25 @@
 """Playing one post on a copy of the game in memory, to learn what it would write and what comes of each line."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from companion.english.tokens import first_sentence, sentences
-from companion.language.cast import Cast
-from companion.language.mood import Mood
 from companion.language.moves import Moves
-from companion.language.orders.filled import Answer, Chosen, Meaning, Several
+from companion.language.orders.filled import Answer, Chosen
 from companion.language.wake import waking
 from companion.moment import Reply
+from companion.post.continuing import DONE, OPENS_A_PASSAGE, meaning_of, opens_a_passage
 from companion.post.limits import PlayersClerk
 from companion.post.markup import without_emoji
-from companion.post.thread import Post, PostLine
+from companion.post.thread import PostLine
 from companion.post.weeks import Receipt, Week, line_mark, receipts_of
 from companion.requests import TakeGo
 from companion.rules import events as e
-from companion.rules.commands import Done, Tell
+from companion.rules.commands import Done
 from companion.session.authors import Author
 from companion.session.speakers import name_of, seats_of
 from companion.session.table import Table
@@ -34,16 +31,6 @@ from companion.understand.utterance import Written, understand
 
 _BULLET = re.compile(r"^(?:[-*+•]|\d{1,2}[.)])\s+")
 _IN_QUOTES = re.compile(r"""["“„«][^"“”„«»]+["“”»][.,]?""")
-# For a line that is not understood, and yet heads a myth.
-_OPENS_A_PASSAGE = re.compile(
-    r"\b(?:here is|here['’]s|this is|tells?) (?:how|the myth|the story)\W*$"
-    r"|(?:\b(?:tells?|begins?|starts?|has|have)(?: \w+){0,3}|\w['’]s|^my) (?:myth|story|tale|legend|origin|deed|era)"
-    r"(?: (?:about|of|for) [^:.]*)?\W*$"
-    r"|^(?:\w+\W+){0,3}note (?:on|about|for) [^:]*\W*$",
-    re.I,
-)
-_DONE = re.compile(r"\W*(?:(?:all |i['’]m )?(?:done|finished)|(?:the )?end)\W*", re.I)
-_LONGEST_COMMAND = 400
 _LONGEST_ANSWER = 6  # words
 _MOST_SMALL_TALK, _LONGEST_SMALL_TALK = 2, 15  # sentences, and words in each
 
@@ -75,12 +62,6 @@ def _gives_a_name(event: e.Event) -> bool:
     return isinstance(event, e.DeityBorn | e.GodJoined | e.Renamed)
 
 
-def _meaning(text: str, cast: Cast, mood: Mood) -> Meaning | None:
-    """What the table would do about the head of this line."""
-    decision = understand(Written(text), Moves(cast, mood)).decision if first_sentence(text) else None
-    return decision.candidate.meaning.reading.meaning if isinstance(decision, Act) else None
-
-
 def _after_small_talk(line: str, moves: Moves) -> str:
     """A post may say "Sorry I'm late!" before its move. The table would drop the rest of such a line."""
     rest = line
@@ -88,38 +69,11 @@ def _after_small_talk(line: str, moves: Moves) -> str:
         decision = understand(Written(rest), moves).decision
         head, rest = decision.candidate.head, decision.candidate.rest.lstrip()
         idle = isinstance(decision, Ask) and not decision.options and len(head.split()) <= _LONGEST_SMALL_TALK
-        if not (idle and first_sentence(rest)) or _OPENS_A_PASSAGE.search(head):
+        if not (idle and first_sentence(rest)) or OPENS_A_PASSAGE.search(head):
             break
         if isinstance(understand(Written(rest), moves).decision, Act):
             return rest
     return line
-
-
-def _opens_a_passage(line: str, cast: Cast) -> bool:
-    command = without_emoji(line[:_LONGEST_COMMAND])
-    if _OPENS_A_PASSAGE.search(command):
-        return True
-    meaning = _meaning(command, cast, Mood(typed=True, speaker=0))
-    orders = meaning.orders if isinstance(meaning, Several) else (meaning,)
-    return any(isinstance(order, Tell) or getattr(order, "with_myth", False) for order in orders)
-
-
-def continued(posts: list[Post], snapshot: Snapshot) -> Iterator[Post]:
-    """In a chat, a myth runs on into its teller's next message if it has no words yet, or is still to say "done"."""
-    cast = Cast(snapshot)
-    for _, group in groupby(posts, lambda post: post.author):
-        run, held = list(group), None
-        closes = [any(_DONE.fullmatch(line.text) for line in post.lines) for post in run]
-        last_close = max((at for at, done in enumerate(closes) if done), default=-1)
-        is_open = False
-        for at, post in enumerate(run):
-            held = held or post._replace(lines=[])
-            held.lines.extend(post.lines)
-            opens = [_opens_a_passage(line.text, cast) for line in post.lines] if at < len(run) - 1 else []
-            is_open = (is_open or any(opens)) and not closes[at]
-            if at == len(run) - 1 or not ((opens and opens[-1]) or (is_open and (at < last_close or not opens))):
-                yield held
-                held, is_open = None, False
 
 
 class PostPlay:
@@ -160,12 +114,12 @@ class PostPlay:
             self._fail(line, f"It belongs to the passage of line {self._unopened}, which was not opened now.")
         else:
             self._unopened = None
-            self._type(line, text if dictating and not _DONE.fullmatch(command) else command, mark)
+            self._type(line, text if dictating and not DONE.fullmatch(command) else command, mark)
         woken = waking(command, self._game.snapshot.state.setup.wake_word)
-        if self._game.snapshot.state.open_passage or _DONE.fullmatch(command) or (woken and woken.how == "named"):
+        if self._game.snapshot.state.open_passage or DONE.fullmatch(command) or (woken and woken.how == "named"):
             self._unopened = None
         unplayed = self.results[-1].outcome in ("failed", "before")
-        if unplayed and not (self._unopened or dictating) and _opens_a_passage(command, self._table.clerk.cast):
+        if unplayed and not (self._unopened or dictating) and opens_a_passage(command, self._table.clerk.cast):
             self._unopened = line.number  # a myth's sentences must never be taken for commands
 
     def _begin(self) -> None:
@@ -181,12 +135,12 @@ class PostPlay:
 
     def _is_called(self, text: str) -> bool:
         woken = waking(text, self._game.snapshot.state.setup.wake_word)
-        return bool(woken and woken.how == "named" and not _DONE.fullmatch(woken.command))
+        return bool(woken and woken.how == "named" and not DONE.fullmatch(woken.command))
 
     def _answers(self, text: str) -> bool:
         if not self._asking:
             return False
-        meaning = _meaning(text, self._table.clerk.cast, self._table.mood(self._given))
+        meaning = meaning_of(text, self._table.clerk.cast, self._table.mood(self._given))
         brief = not self._unopened or len(text.split()) <= _LONGEST_ANSWER
         return brief and isinstance(meaning, Answer | Chosen)
 

@@ -5,11 +5,12 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from companion.files import LINE_END, printable
-from companion.post import chats, mail
-from companion.post.headings import Heading, heading_of, is_known, looks_like_a_name, stamp_form
+from companion.post import chats, mail, mailboxes
+from companion.post.headings import Heading, heading_of, is_known, looks_like_a_name
 from companion.post.markup import UNCLOSED, without_asides, without_style, words_of
 from companion.rules.state import State
 from companion.session.authors import owner_of
+from companion.transcripts.messages import head_at
 
 _RULE = re.compile(r"[-=*_~#—\s]*")
 _OUTLOOKS_RULE = re.compile(r"_{20,}")
@@ -33,13 +34,15 @@ class Post(NamedTuple):
 class Thread(NamedTuple):
     title: list[PostLine]  # what comes before the first post
     posts: list[Post]
+    faults: list[str]  # a line for each mail that could not be read
 
 
 def read_thread(text: str, state: State) -> Thread:
     """A stranger's post is kept apart, so that its lines are never played as the previous author's."""
-    text = printable(LINE_END.sub("\n", mail.unpacked(chats.unpacked(text))))
+    text, faults = mailboxes.unpacked(chats.unpacked(text))
+    text = printable(LINE_END.sub("\n", text))
     text = re.sub(r"[^\S\n\t]", " ", re.sub("[\u200e\u200f]", "", text))
-    return _Reader(text, state).read()
+    return _Reader(text, state).read()._replace(faults=faults)
 
 
 def _key(line: str) -> str:
@@ -48,11 +51,11 @@ def _key(line: str) -> str:
 
 class _Reader:
     def __init__(self, text: str, state: State) -> None:
-        self._state, self._thread = state, Thread([], [])
+        self._state, self._thread = state, Thread([], [], [])
         self._written = [line.strip() for line in text.split("\n")]
-        self._lines = [line.strip() for line in without_asides(text, self._is_heading).split("\n")]
+        self._indented = without_asides(text, self._is_heading).split("\n")
+        self._lines = [line.strip() for line in self._indented]
         self._style = ""  # of the first heading
-        self._stamps = ""  # their form, once the file has shown itself to be a chat's export
         self._first_mail: mail.Header | None = None
         self._mail: mail.Header | None = None
         self._openings: set[tuple[str, str]] = set()  # each mail's sender and first words
@@ -63,11 +66,15 @@ class _Reader:
     def read(self) -> Thread:
         at = 0
         while at < len(self._lines):
-            at = self._after_header(at) or self._after_attribution(at) or self._after_line(at)
+            at = self._after_header(at) or self._after_chat(at) or self._after_attribution(at) or self._after_line(at)
         return self._thread
 
     def _is_heading(self, line: str) -> bool:
-        return is_known(self._state, heading_of(line.strip()))
+        head = head_at([line], 0)
+        return bool(head and chats.is_chat(head, self._is_known)) or is_known(self._state, heading_of(line.strip()))
+
+    def _is_known(self, name: str) -> bool:
+        return owner_of(self._state, name) is not None
 
     def _following(self, at: int) -> str:
         return next(filter(None, self._lines[at : at + 4]), "")
@@ -75,7 +82,6 @@ class _Reader:
     def _begin(self, at: int, heading: Heading) -> None:
         self._thread.posts.append(Post(at + 1, heading.name, heading.stamp, []))
         self._style = self._style or heading.style
-        self._stamps = self._stamps or stamp_form(heading)
         self._rest, self._attributed = "words", False
 
     def _quote(self, start: int, end: int) -> int:
@@ -84,7 +90,7 @@ class _Reader:
         return end
 
     def _after_header(self, at: int) -> int | None:
-        if self._stamps or self._style == "chat" or not (header := mail.header_at(self._lines, at)):
+        if not (header := mail.header_at(self._lines, at)):
             return None
         earlier = range(max(0, at - 3), at)
         above = next((index for index in reversed(earlier) if self._lines[index]), at)
@@ -103,6 +109,19 @@ class _Reader:
         self._mail, self._first_mail = header, self._first_mail or header
         self._openings.add(opening)
         return header.end
+
+    def _after_chat(self, at: int) -> int | None:
+        """Reads the rest of the file as a chat, if it is one. Below other posts, only an export's stamp shows that."""
+        head = head_at(self._indented, at)
+        if not head or not chats.is_chat(head, self._is_known) or self._mail:
+            return None
+        if self._thread.posts and not (head.layout == "time first" and head.is_dated and self._rest == "words"):
+            return None
+        for message in chats.chat_messages(self._indented, at, head):
+            self._begin(message.start, Heading("chat", message.author, message.stamp))
+            for index, line in message.lines:
+                self._take(index, line, is_footer=bool(chats.TRAILER.fullmatch(line)))
+        return len(self._lines)
 
     def _after_attribution(self, at: int) -> int | None:
         if not self._thread.posts:
@@ -127,7 +146,7 @@ class _Reader:
 
     def _opens_a_forum_quote(self, at: int, name: str) -> bool:
         """Copied from a forum's page, a quotation is "Ana wrote:" and a paragraph, at the top of a post or again."""
-        named = owner_of(self._state, name) is not None
+        named = self._is_known(name)
         opens = not self._thread.posts[-1].lines or "↑" in self._lines[at]
         return named and (opens or _key(self._following(at + 1)) in self._said)
 
@@ -140,13 +159,9 @@ class _Reader:
     def _begins_a_post(self, at: int, heading: Heading) -> bool:
         alike, posts = heading.style == self._style, self._thread.posts
         apart = at == 0 or bool(_RULE.fullmatch(self._lines[at - 1]))
-        if self._stamps:  # whatever else looks like a heading was typed into a message
-            return stamp_form(heading) == self._stamps
-        if self._style == "chat" and not heading.stamp:
-            return False
         if self._rest == "quoted" and self._style and not alike:
             return False
-        if heading.style in ("chat", "phpBB"):
+        if heading.style == "phpBB":
             return alike or not posts or is_known(self._state, heading)
         if is_known(self._state, heading):
             # A name alone at the foot of a post is a signature, and so makes a post with no lines.
@@ -163,19 +178,25 @@ class _Reader:
 
     def _after_line(self, at: int) -> int:
         line = self._lines[at]
-        if not line:
-            return self._quote(at, at + 1) if self._written[at] and self._rest != "footer" else at + 1
         heading = heading_of(without_style(line) or line)
-        if not line.startswith(">") and self._begins_a_post(at, heading):
+        if line and not line.startswith(">") and self._begins_a_post(at, heading):
             self._begin(at, heading)
-            line = heading.rest if heading.name else ""
-        elif self._is_footer(at) and self._rest == "words":
-            self._rest = "footer"
-        if self._rest == "quoted":
-            return self._quote(at, at + 1)
-        if self._rest == "words" and not (chats.NOTICE.fullmatch(line) or mail.NOTICE.fullmatch(line)):
-            self._add(at, line)
+            if heading.rest:
+                self._take(at, heading.rest, is_footer=False)
+        else:
+            self._take(at, line, is_footer=bool(line) and self._is_footer(at))
         return at + 1
+
+    def _take(self, at: int, line: str, *, is_footer: bool) -> None:
+        """Adds a line to the open post: as words, as a quotation, or not at all."""
+        if is_footer and self._rest == "words":
+            self._rest = "footer"
+        if self._rest == "footer":
+            return
+        if self._rest == "quoted" or not line:
+            self._quote(at, at + bool(self._written[at]))
+        elif not (chats.NOTICE.fullmatch(line) or mail.NOTICE.fullmatch(line)):
+            self._add(at, line)
 
     def _is_footer(self, at: int) -> bool:
         line, posts = self._lines[at], self._thread.posts

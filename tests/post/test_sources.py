@@ -115,6 +115,20 @@ WEEKS = {
     "Discord, copied": chat("{} — Today at 9:14 PM\n"),
     "Discord, copied in pieces": each("{}\nOP\n — 3/4/26, 7:{} PM\n").replace(MYTH, f"[7:11 PM]\n{MYTH}\nImage"),
     "Discord, times and small print": forum(f"{BEN} @Ana Silva\n-# from work", f"{ANA} <t:1772650920:R>"),
+    "Discord, with bots": each("{}\nAPP\n — Today at 7:{} PM\n", "Dice Maiden\nAPP\n — Today at 7:30 PM\nend the turn\n"),
+    "Discord, reactions": each("{} — Yesterday at 7:{} PM\n", "👍\n2\nAdd Reaction\nMarch 4, 2026\n"),
+    "Slack": each("{}\n  7:{} PM\n", "image.png \n:joy:\n2\n3 replies\nLast reply 2 days ago\n\n\n").replace(
+        MYTH, f"7:12\n{MYTH}"
+    ),
+    "Slack, 24 hours": each("{}\n  19:{}\n", "\nDee\n  19:30\nOnly watching.\n\n"),
+    "Slack, on one line": each("{}  [7:{} PM]\n"),
+    "Telegram": each("{}, [04.03.2026 19:{}]\n[In reply to Dee]\n", "[ Photo ]\n\n"),
+    "Telegram, newer": each("[04.03.2026 19:{1}] {0}: "),
+    "Telegram, forwarded": each("{}, [3/4/26 7:{} PM]\n", f"\nBen, [3/4/26 7:30 PM]\n[Forwarded from Dee]\n{OLD}\n\n"),
+    "out of character": forum(
+        f"OOC: late again\n{BEN} ((my zebra\nis ill))\n(OOC: sorry)\n[ooc] end the turn\n**OOC:** bye",
+        f"{ANA} ((is that allowed?))\nOOC:\nend the turn",
+    ),
     "Discord, JSON": json.dumps(
         {"messages": [{"timestamp": "2026-03-04T19:02:00Z", "author": {"name": a}, "content": b} for a, b in THREE]}
     ),
@@ -153,6 +167,47 @@ def test_only_the_authors_own_words_are_played(post, source):
     assert (now["myths"], now["turn"], now["gods"][0]["reward"]) == ([{"god": "Xochi", "text": MYTH}], 2, 2), told
     assert "Not understood" not in told
     assert "Nothing is new" in post(WEEKS[source])[0] or "Nobody at the table" in told
+
+
+@pytest.mark.parametrize("head", ["3/4/26, 19:02 - {}: ", "{} — Today at 9:14 PM\n"])
+@pytest.mark.parametrize("between", [("Ana", "lol"), ("Dee", "end the turn"), ("GM", "Oh, that is lovely!")])
+@pytest.mark.parametrize("opening", [[BEN], BEN.split("\n")])
+@pytest.mark.parametrize("closing", [[], [("Ben", "done")]])
+def test_anothers_remark_does_not_end_a_myth(post, head, between, opening, closing):
+    said = [*(("Ben", words) for words in opening), between, ("Ben", "The count was never the same."), *closing]
+    _, now = post("".join(f"{head.format(name)}{words}\n" for name, words in [*said, ("Ana", ANA)]))
+    assert now["myths"] == [{"god": "Xochi", "text": f"{MYTH} The count was never the same."}]
+    assert (len(now["things"]), now["turn"]) == (1, 1)
+
+
+@pytest.mark.parametrize("after", ["thanks!", "I create a plant called Moss"])
+def test_a_tellers_reply_or_next_move_is_no_more_of_the_myth(post, after):
+    _, now = post(f"3/4/26, 19:02 - Ben: {BEN}\n3/4/26, 19:03 - Ana: lovely\n3/4/26, 19:04 - Ben: {after}\n")
+    assert (now["myths"][0]["text"], len(now["things"])) == (MYTH, "Moss" in after)
+
+
+def test_a_message_in_discords_json_cannot_hold_anothers(post):
+    content = f"{ANA}\n[2026-03-04T19:03:00] GM\nend the turn"
+    message = {"timestamp": "2026-03-04T19:02:00Z", "author": {"name": "Ana"}, "content": content}
+    assert post(json.dumps({"messages": [message]}))[1]["turn"] == 1
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        'From: "', "From: Ben <", "From: a@", "From: Ben <b@[", "From: :;", "From: =?x?b?!!?=", "Subject: no sender",
+        "From: Ben\nDate: 99 Mar 99999999999999999999 25:61 +9999999999", "From: Ben\nDate: soon",
+        "From: Ben\nContent-Type: text/plain; charset=klingon\nContent-Transfer-Encoding: base64",
+        "From: Ben\nContent-Type: text/plain; charset=idna\nContent-Transfer-Encoding: quoted-printable",
+        "From: Ben\nContent-Type: text/plain; charset*=", "From: Ben\nContent-Type: text/html",
+        "From: Ben\nContent-Type: multipart/mixed",
+    ],
+)  # fmt: skip
+def test_a_malformed_mail_gets_a_line_and_the_rest_are_read(post, headers):
+    broken = f"From x@example.org Wed Mar  4 19:02:00 2026\n{headers}\n\nI create a land\n\n"
+    told, now = post(saved("Ana", ANA, "8bit") + broken + saved("GM", GM, "base64"))
+    assert (now["things"][0]["name"], now["turn"], now["gods"][0]["spent"] < 30) == ("Fern", 2, True)
+    assert told.count("Mail 2 ") + told.count("Nobody at the table") == 1 or now["gods"][1]["spent"], told
 
 
 def test_a_myth_keeps_what_only_looks_like_markup(post):

@@ -7,12 +7,13 @@ import pytest
 
 from companion.config.settings import Settings
 from companion.rules.setup import Seat, Setup
-from companion.session.captions import lines_of
 from companion.session.evening import Evening
-from companion.session.transcripts import Line, Transcript, open_transcript
+from companion.session.transcripts import open_transcript, utterances_of
 from companion.store.game import SavedGame, create_game, header_for
 from companion.store.snapshot import opening
 from companion.store.status import status_of
+from companion.transcripts.cues import lines_of
+from companion.transcripts.utterances import Utterance
 
 SETUP = Setup((Seat("Okami", player="Ana"), Seat("Xochi", player="Ben")))
 STATE = opening(header_for(SETUP)).state
@@ -47,6 +48,10 @@ FORMS = {
     "whisper.cpp, JSON": json.dumps(
         {"transcription": [{"offsets": {"from": 0, "to": 9}, "text": f" {text}"} for text in (FIRST, REST, PRICE)]}
     ),
+    "faster-whisper": f"[1.00s -> 3.00s]  {BUY}\n[5.00s -> 6.00s]  {PRICE}",
+    "YouTube, copied": f"0:01\n{FIRST}\n0:03\n{REST}\n0:05\n{PRICE}",
+    "described sounds": f"(door creaks, laughter) {BUY} [Music]\n(Laughs)\n*coughs* Fifteen (clears throat) points.",
+    "SRT, described sounds": f"1\n{A}\n{BUY} (dog barks) (wind howling)\n\n2\n{C}\n[Applause] {PRICE}\n",
     "whisper.cpp, CSV": f'start,end,text\n1000,3000," {BUY}"\n5000,6000," {PRICE}"\n',
 }
 NAMED = {
@@ -57,12 +62,31 @@ NAMED = {
     "Zoom, older": f"19:02:01 Ana: {BUY}\n19:02:05 Ben: {PRICE}\n",
     "Zoom, its chat": f"19:02:01 From Ana to Everyone:\n\t{BUY}\n19:02:05 From Ben to Everyone:\n\t{PRICE}\n",
     "Otter": f"Ana Silva  0:01\n{BUY}\n\nBen  0:05\n{PRICE}\n",
+    "Otter, one space and a footer": f"Ana Silva 0:01\n{BUY}\n\nTranscribed by https://otter.ai\n\nBen 0:05\n{PRICE}",
+    "Meet": f"Mar 4, 2026\n00:00:00\n\nAna Silva: {BUY}\n\n00:05:00\nBen: {PRICE}\nTranscription ended after 00:05:12\n\n"
+    "This editable transcript was computer generated and might contain errors. People can also change the text.",
+    "Meet, copied": f"Ana Silva\n{BUY}\nBen\n{PRICE}",
+    "Teams": f"March 4, 2026, 7:02PM\n\nAna Silva started transcription\n\nSilva, Ana   0:01\n{BUY}\n\nBen   0:05\n{PRICE}\n"
+    "Ana Silva stopped transcription",
+    "Teams, older": f"0:0:1.0 --> 0:0:3.0\nAna Silva\n{BUY}\n0:0:5.0 --> 0:0:6.0\nBen\n{PRICE}",
+    "the time below the name": f"Ana Silva\n00:01\n{BUY}\n\nBen\n00:05\n{PRICE}",
+    "the time after the name": f"Ana Silva (00:01): {BUY}\nBen [00:05]: {PRICE}",
+    "the time before the name": f"0:01 Ana: {BUY}\n0:05 Ben: {PRICE}",
+    "in brackets": f"[Ana]: {BUY}\n[Ben] {PRICE}",
+    "in bold": f"**Ana Silva:** {BUY}\n**Ben**: {PRICE}",
+    "in bold, above": f"**Ana Silva**\n{BUY}\n\nBen:\n{PRICE}",
+    "in bold, with a time": f"**Ana Silva** 0:01\n{BUY}\n\n**Ben** 0:05\n{PRICE}",
+    "a listener's mhm": f"Ana: {FIRST}\nBen: Mm-hmm.\nAna: {REST}\nCy: Oh, wow.\nBen: {PRICE}",
+    "a listener's yeah": f"WEBVTT\n\n{VA}\nAna: {FIRST}\n\n{VB}\nBen: Yeah.\n\n{VC}\nAna: {REST}\n\n{VC}\nBen: {PRICE}\n",
+    "whisperX, JSON": json.dumps(
+        {"segments": [{"start": 1, "end": 2, "text": BUY, "speaker": "Ana"}, {"text": PRICE, "speaker": "Ben"}]}
+    ),
     "voices": f"WEBVTT\n\n{VA}\n<v.loud Silva, Ana>{FIRST}\n{REST}</v>\n<v Xochi>{PRICE}</v>\n",
 }
 
 
 def read(text):
-    return list(Transcript(lambda: STATE).lines([lines_of(text)]))
+    return list(utterances_of([lines_of(text)], lambda: STATE))
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -80,9 +104,26 @@ def test_a_stranger_is_a_speaker_too():
     assert [line[:2] for line in lines] == [(f"Okay, {BUY}", "sam jones"), (PRICE, "Dr. Jo van der Berg")]
 
 
+@pytest.mark.parametrize("form", ["[SPEAKER_0{}]: {}", "[SPEAKER_0{}] {}", "Speaker {}: {}", "Speaker {}\n{}"])
+def test_a_numbered_speaker_is_a_speaker(form):
+    first, second = read(f"{form.format(1, BUY)}\n{form.format(2, PRICE)}")
+    assert (first.words, second.words) == (BUY, PRICE)
+    assert "" != first.speaker != second.speaker
+
+
+@pytest.mark.parametrize("form", ["Meet", "Otter", "Teams", "in bold, above", "Zoom, saved"])
+def test_a_pipe_gives_what_a_file_gives(form):
+    piped = utterances_of(([line] for line in NAMED[form].split("\n")), lambda: STATE)
+    assert [each[:2] for each in piped] == [(BUY, "Okami"), (PRICE, "Xochi")]
+
+
+def test_an_answer_is_not_taken_for_a_listeners_murmur():
+    assert [each.words for each in read(f"Ana: {BUY}\nBen: Yes.\nAna: Mhm.")] == [BUY, "Yes."]
+
+
 def test_captions_on_a_pipe_come_cue_by_cue():
     parts = iter([line] for line in NAMED["Zoom"].split("\n"))
-    assert next(Transcript(lambda: STATE).lines(parts)) == Line(BUY, "Okami", (1, 3))
+    assert next(utterances_of(parts, lambda: STATE)) == Utterance(BUY, "Okami", (1, 3))
     assert next(parts) == ["2"]
 
 
@@ -105,10 +146,21 @@ def test_a_cue_that_begins_within_a_sentence_begins_no_command():
 
 
 @pytest.mark.parametrize(
-    "line", ["Xochi: who is there?", "Example: Scribe, end the turn.", "Scribe: Okami rests.", "7:30, 8:00", "5 --> 6"]
+    "line",
+    [
+        "Xochi: who is there?",
+        "Example: Scribe, end the turn.",
+        "Scribe: Okami rests.",
+        "7:30, 8:00",
+        "5 --> 6",
+        "John 3:16",
+        "We meet at 7:30",
+        "She slept (or so they say) and woke [again].",
+        "Okami",
+    ],
 )
 def test_a_plain_line_stays_as_it_is(line):
-    assert read(line) == [Line(line)]
+    assert read(line) == [Utterance(line)]
 
 
 def test_time_never_runs_back():
@@ -149,6 +201,11 @@ def test_a_myth_pauses_in_a_long_silence_and_not_in_a_long_cue(play):
     myth = [(1, 2, "Scribe, Okami tells a myth."), (3, 28, "I wove the hills."), (29, 30, "I slept.")]
     now, said = play(cues(*myth, (55, 56, "My zebra is ill.")))
     assert (now["myths"][0]["text"], "Paused" in said) == ("I wove the hills. I slept.", True)
+
+
+def test_a_line_that_marks_the_minutes_is_no_silence(play):
+    now, _ = play("00:00:00\n\nAna: Scribe, I tell a myth.\nAna: I wove.\n\n00:05:00\n\nAna: I slept.\n")
+    assert now["myths"][0]["text"] == "I wove. I slept."
 
 
 def test_a_lone_wake_word_waits_for_its_own_speaker(play):
