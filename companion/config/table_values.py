@@ -14,7 +14,8 @@ T = TypeVar("T")
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _WHOLE = re.compile(r"[+-]?(?:\d{1,30}|\d{1,3}(?:[, _']\d{3}){1,9})(?:\.00?)?")
-_BETWEEN_ITEMS = re.compile(r"(?:[,;]\s*(?:and\s)?|\s(?:and|&)\s)(?![^()]{0,200}\))")
+_COMMAS = ",;，、､﹐﹑；،؛"  # with those of Chinese, Japanese and Arabic
+_BETWEEN_ITEMS = re.compile(rf"(?:[{_COMMAS}]\s*(?:and\s)?|\s(?:and|&)\s)(?![^()]{{0,200}}\))")
 _RUN_TOGETHER = re.compile(r'\w"\s*[,;]?\s*"\w')
 _NOTHING = ("none", "no", "off", "false")
 _YES_OR_NO = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys((*_NOTHING, "n", "0"), False)
@@ -40,8 +41,8 @@ def nearest(word: str, words: Iterable[str]) -> str:
 
 def _is_several(item: str) -> bool:
     """A slip in the quotes can leave valid TOML. "Okami, the Wolf" is one name, and "Okami, Xochi" is two."""
-    parts = [part.strip() for part in item.split(",")]
-    all_names = len(parts) > 1 and all(part.isalpha() and part[0].isupper() for part in parts)
+    parts = [part.strip() for part in re.split(f"[{_COMMAS}]", item)]
+    all_names = len(parts) > 1 and all(part.isalpha() and not part[0].islower() for part in parts)
     return all_names or bool(_RUN_TOGETHER.search(item.translate(_STRAIGHT).replace("'", '"')))
 
 

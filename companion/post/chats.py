@@ -30,9 +30,11 @@ NOTICE = re.compile(
 )
 # What a chat's window shows beside the words, and so comes along when they are copied.
 _FURNITURE = re.compile(
-    r"\[ ?(?:\S{1,4} )?(?:Photo|Video|GIF|Sticker|File|Album|Audio|Voice message|Poll|Location|In reply to)\b[^\]]{0,200}\]"
+    r"\[ ?(?:\S{1,4} )?(?:Photo|Video|GIF|Sticker|File|Album|Audio|Voice message|Poll|Location|In reply to)\b"
+    r"[^\]]{0,200}\]"
     r"|Image|Photo|Video|GIF|Sticker|NEW|New(?: messages?)?|More|Reply|Edit|Forward|Add Reaction|Click to react"
-    r"|\d+ (?:repl(?:y|ies)|files)\b.{0,60}|Last reply .{1,60}|View thread|replied to a thread:.*|Also sent to the channel"
+    r"|\d+ (?:repl(?:y|ies)|files)\b.{0,60}|Last reply .{1,60}|View thread|replied to a thread:.*"
+    r"|Also sent to the channel"
     r"|(?:joined|left|was added to) #\S+.{0,80}|(?:set the channel|renamed the channel) .*|Attachment file type: .*"
     r"|.{1,80} (?:pinned a message to this channel|started a thread:|just joined the server).*|[\d.]+ [KM]B"
     r"|(?:Screen ?[Ss]hot .{1,60}|\S{1,120})\.(?i:png|jpe?g|gif|webp|heic|pdf|mp[34]|mov|txt|docx?)"
@@ -49,7 +51,7 @@ _FROM_THE_IPHONE = re.compile(
 class ChatMessage(NamedTuple):
     start: int  # the index of its first line
     author: str  # empty for the chat's own notice
-    stamp: str
+    head: Head
     lines: list[tuple[int, str]]  # each with its index
 
 
@@ -64,7 +66,7 @@ def chat_messages(lines: Sequence[str], start: int, first: Head) -> Iterator[Cha
         if head:
             author, words = _said(head)
             written = [(at, words)] * bool(words) + [(index, lines[index].strip()) for index in body]
-            yield ChatMessage(at, author, head.stamp, list(_own(written)) if author else [])
+            yield ChatMessage(at, author, head, list(_own(written)) if author else [])
 
 
 def _said(head: Head) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise
 
 from companion.english.tokens import first_sentence
 from companion.language.cast import Cast
@@ -27,6 +27,7 @@ OPENS_A_PASSAGE = re.compile(
 )
 DONE = re.compile(r"\W*(?:(?:all |i['’]m )?(?:done|finished)|(?:the )?end)\W*", re.I)
 _LONGEST_COMMAND = 400
+_LONGEST_BREAK = 15 * 60  # seconds
 _SHORTEST_SENTENCE = 4  # words; fewer are a reply to whoever broke in
 
 
@@ -74,9 +75,12 @@ class _Chat:
         later = list(self._run(at))
         if (done := next((n for n, each in enumerate(later) if self._closes(each)), None)) is not None:
             return later[: done + 1]
-        if opens[-1]:
-            return later[:1] + list(takewhile(lambda each: each - 1 in later or self._is_prose(each), later[1:]))
-        return list(takewhile(lambda each: self._posts[each - 1].author != post.author and self._is_prose(each), later))
+        rest: list[int] = []
+        for last, each in pairwise([at, *later]):
+            if not (opens[-1] if each == last + 1 else self._resumes(last, each)):
+                break
+            rest.append(each)
+        return rest
 
     def _run(self, at: int) -> Iterator[int]:
         """The teller's next posts, up to another myth or, once another player has moved, a move of the teller's."""
@@ -104,6 +108,14 @@ class _Chat:
             isinstance(meaning_of(line, self._cast, Mood(typed=True, speaker=0)), Command | Several) for line in lines
         )
 
-    def _is_prose(self, at: int) -> bool:
-        words = sum(len(line.text.split()) for line in self._posts[at].lines)
-        return words >= _SHORTEST_SENTENCE and not self._moves(at)
+    def _resumes(self, last: int, at: int) -> bool:
+        """Whether a chat's message is more of the story, soon after ``last`` and with only remarks between."""
+        before, post = self._posts[last], self._posts[at]
+        if before.time is None or post.time is None or not 0 <= post.time - before.time <= _LONGEST_BREAK:
+            return False
+        players = (
+            each for each in range(last + 1, at + 1) if owner_of(self._state, self._posts[each].author) is not None
+        )
+        return sum(len(line.text.split()) for line in post.lines) >= _SHORTEST_SENTENCE and not any(
+            map(self._moves, players)
+        )

@@ -25,8 +25,9 @@ _WROTE = re.compile(
     r"|.*<\S+@\S+>,? (?:wrote|написал|пишет)\S*:|.*\d{4}.*<\S+@\S+>:"
 )
 _RULED_OFF = re.compile(
-    r"-{2,} ?(?:(?:Original|Forwarded) message|(?:Ursprüngliche|Weitergeleitete) Nachricht|Message (?:d'origine|transféré)"
-    r"|Mensaje (?:original|reenviado)) ?-{2,}|Begin forwarded message:|Anfang der weitergeleiteten Nachricht:",
+    r"-{2,} ?(?:(?:Original|Forwarded) message|(?:Ursprüngliche|Weitergeleitete) Nachricht"
+    r"|Message (?:d'origine|transféré)|Mensaje (?:original|reenviado)) ?-{2,}"
+    r"|Begin forwarded message:|Anfang der weitergeleiteten Nachricht:",
     re.I,
 )
 _REPLY = re.compile(r"(?:\[[^\]]*\] *)?(?:re|fwd?|aw|wg|sv|tr|rv) ?:", re.I)

@@ -34,7 +34,7 @@ def _as_text(source: str) -> str:
     if not re.search(r"\w", sender):
         raise CompanionError("it has no sender")
     with _reading("its date is malformed"):
-        date = mail["Date"] if "Date" in mail else None
+        date = mail["Date"]
     if date is not None and date.datetime is None:
         raise CompanionError("its date is malformed")
     with _reading("its parts are malformed"):

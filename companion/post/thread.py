@@ -29,6 +29,7 @@ class Post(NamedTuple):
     author: str
     stamp: str  # the date and subject, where it has them
     lines: list[PostLine]
+    time: float | None = None  # in seconds of its day, for a chat's message
 
 
 class Thread(NamedTuple):
@@ -79,8 +80,8 @@ class _Reader:
     def _following(self, at: int) -> str:
         return next(filter(None, self._lines[at : at + 4]), "")
 
-    def _begin(self, at: int, heading: Heading) -> None:
-        self._thread.posts.append(Post(at + 1, heading.name, heading.stamp, []))
+    def _begin(self, at: int, heading: Heading, time: float | None = None) -> None:
+        self._thread.posts.append(Post(at + 1, heading.name, heading.stamp, [], time))
         self._style = self._style or heading.style
         self._rest, self._attributed = "words", False
 
@@ -118,7 +119,8 @@ class _Reader:
         if self._thread.posts and not (head.layout == "time first" and head.is_dated and self._rest == "words"):
             return None
         for message in chats.chat_messages(self._indented, at, head):
-            self._begin(message.start, Heading("chat", message.author, message.stamp))
+            time = next(iter(message.head.seconds(of_the_day=True)), None)
+            self._begin(message.start, Heading("chat", message.author, message.head.stamp), time)
             for index, line in message.lines:
                 self._take(index, line, is_footer=bool(chats.TRAILER.fullmatch(line)))
         return len(self._lines)

@@ -118,7 +118,7 @@ class Cues:
                 yield from (Cue([line]) for line in lines)
             elif self._unused and lines:
                 self._unused = False
-                yield from self._unrolled(Cue(lines, head.name, tuple(head.seconds) or self._last.times[-1:]))
+                yield from self._unrolled(Cue(lines, head.name, tuple(head.seconds()) or self._last.times[-1:]))
             elif lines:
                 yield from (Cue([line], head.name, self._last.times[-1:]) for line in lines)
 

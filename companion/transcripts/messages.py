@@ -25,23 +25,21 @@ _WHEN = (
 _NAME = r"[^\s:][^:]{0,79}?"
 
 Layout = Literal["span", "time", "time first", "name first"]
-_LAYOUTS: tuple[tuple[Layout, bool, re.Pattern[str]], ...] = tuple(
-    (layout, sure, re.compile(pattern))
-    for layout, sure, pattern in (
-        ("span", True, rf"(?P<stamp>{_SPAN})(?:\s+\w+:\S+)*"),
-        ("span", False, r"(?P<stamp>)\d[\w:.,\s]{0,40}-->.*"),  # damaged
-        ("time", True, rf"[\[(*#— ]*(?P<stamp>{_WHEN})[\])*]*"),
-        ("time first", True, rf"[\[(](?P<stamp>{_SPAN}|{_WHEN})[\])]:?\s*(?P<words>.*)"),
-        ("time first", True, r"\[(?P<stamp>\d{1,4}[/.-][^\]]{2,30}?\d[:.]\d\d[^\]]{0,20})\]\s*(?P<words>.*)"),
-        ("time first", True, rf"(?P<stamp>{_NUMERIC_DATE}[^:]{{1,12}}?\d[:.]\d\d[^-–]{{0,12}}) [-–] (?P<words>.*)"),
-        ("time first", True, r"(?P<stamp>\d\d:\d\d:\d\d(?:\.\d+)?)\s+(?:[-–] )?(?P<words>.+)"),
-        ("time first", False, rf"(?P<stamp>{_WHEN})\s+(?:[-–] )?(?P<words>{_NAME}:(?: .*)?)"),
-        ("name first", True, rf"(?P<name>{_NAME})(?:\s+[-–—·|]\s+|\s\s+|\t|(?<=[\]*]) )(?P<stamp>{_WHEN}):?"),
-        ("name first", True, rf"(?P<name>{_NAME}),? ?[\[(](?P<stamp>{_SPAN}|{_WHEN})[\])][*:]*"),
-        ("name first", False, rf"(?P<name>{_NAME}) [\[(](?P<stamp>{_SPAN}|{_WHEN})[\])][*:]* (?P<words>.+)"),
-        ("name first", False, rf"(?P<name>{_NAME}),? (?P<stamp>{_WHEN}):?"),
-    )
-)  # type: ignore[misc]
+# Each with whether it is sure to be a head.
+_LAYOUTS: tuple[tuple[Layout, bool, str], ...] = (
+    ("span", True, rf"(?P<stamp>{_SPAN})(?:\s+\w+:\S+)*"),
+    ("span", False, r"(?P<stamp>)\d[\w:.,\s]{0,40}-->.*"),  # damaged
+    ("time", True, rf"[\[(*#— ]*(?P<stamp>{_WHEN})[\])*]*"),
+    ("time first", True, rf"[\[(](?P<stamp>{_SPAN}|{_WHEN})[\])]:?\s*(?P<words>.*)"),
+    ("time first", True, r"\[(?P<stamp>\d{1,4}[/.-][^\]]{2,30}?\d[:.]\d\d[^\]]{0,20})\]\s*(?P<words>.*)"),
+    ("time first", True, rf"(?P<stamp>{_NUMERIC_DATE}[^:]{{1,12}}?\d[:.]\d\d[^-–]{{0,12}}) [-–] (?P<words>.*)"),
+    ("time first", True, r"(?P<stamp>\d\d:\d\d:\d\d(?:\.\d+)?)\s+(?:[-–] )?(?P<words>.+)"),
+    ("time first", False, rf"(?P<stamp>{_WHEN})\s+(?:[-–] )?(?P<words>{_NAME}:(?: .*)?)"),
+    ("name first", True, rf"(?P<name>{_NAME})(?:\s+[-–—·|]\s+|\s\s+|\t|(?<=[\]*]) )(?P<stamp>{_WHEN}):?"),
+    ("name first", True, rf"(?P<name>{_NAME}),? ?[\[(](?P<stamp>{_SPAN}|{_WHEN})[\])][*:]*"),
+    ("name first", False, rf"(?P<name>{_NAME}) [\[(](?P<stamp>{_SPAN}|{_WHEN})[\])][*:]* (?P<words>.+)"),
+    ("name first", False, rf"(?P<name>{_NAME}),? (?P<stamp>{_WHEN}):?"),
+)
 _LONGEST_HEAD = 200  # characters, for one with no words on its line
 # Between a name and the time below it, or after the name.
 _BADGE = re.compile(r"(?:^|\s)(?:APP|BOT|OP|Verified App|Role icon, .*|:[\w+-]+:|[^\w\s)\]*.!?]{1,8})$")
@@ -69,14 +67,13 @@ class Head(NamedTuple):
     def is_dated(self) -> bool:
         return bool(re.match(rf"{_DATE}(?:T|,? )", self.stamp))
 
-    @property
-    def seconds(self) -> list[float]:
-        """Its start, and its end if it has one."""
+    def seconds(self, *, of_the_day: bool = False) -> list[float]:
+        """Its start, and its end if it has one. A bare "7:02" is in minutes and seconds unless ``of_the_day``."""
         clocks = re.findall(_OFFSET, self.stamp) if re.fullmatch(_SPAN, self.stamp) else []
         if clocks or not (clock := re.search(rf"({_CLOCK}) ?([AaPp](?=\.? ?[Mm]))?", self.stamp)):
             return [_seconds(clock) for clock in clocks]
-        of_the_day = (clock[2] or self.is_dated) and clock[1].count(":") == 1
-        seconds = _seconds(clock[1]) * (60 if of_the_day else 1)
+        in_hours = (of_the_day or clock[2] or self.is_dated) and clock[1].count(":") == 1
+        seconds = _seconds(clock[1]) * (60 if in_hours else 1)
         return [seconds % 43_200 + 43_200 * (clock[2] in "Pp") if clock[2] else seconds]
 
 
@@ -117,7 +114,7 @@ def _on_one_line(line: str) -> Head | None:
     if not re.search(r"\d[:.]\d|-->", line[:_LONGEST_HEAD]):
         return None
     for layout, sure, pattern in _LAYOUTS:
-        if (len(line) <= _LONGEST_HEAD or "words" in pattern.groupindex) and (found := pattern.fullmatch(line)):
+        if (len(line) <= _LONGEST_HEAD or "<words>" in pattern) and (found := re.fullmatch(pattern, line)):
             parts = found.groupdict()
             name = _bare(parts.get("name", ""))
             if layout != "name first" or is_like_a_name(name.title() if sure else name):

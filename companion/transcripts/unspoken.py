@@ -19,7 +19,8 @@ _OWN_LINE = re.compile(
     r"|[^:]{1,80} (?:has )?(?:joined|left) the (?:meeting|call)\.?"
     r"|\W*(?:Transcription|Meeting|Recording) (?:has )?(?:ended|started|stopped)\b.{0,40}"
     r"|(?:Transcribed|Transcript generated|Subtitles|Captions) by \S.{0,60}|Page \d+(?: of \d+)?"
-    r"|\W*This (?:\w+ )?transcript(?:ion)? (?:was|is|has been) .{0,30}generated.*|AI-generated content may be incorrect\.?"
+    r"|\W*This (?:\w+ )?transcript(?:ion)? (?:was|is|has been) .{0,30}generated.*"
+    r"|AI-generated content may be incorrect\.?"
 )
 
 

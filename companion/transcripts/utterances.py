@@ -100,7 +100,8 @@ class Transcript:
 
     def _pieces(self, cue: Cue) -> Iterator[tuple[Utterance, bool | None]]:
         """Each line, and whether its layout ties it to the one before, parts it from that, or does not say."""
-        span, tie = self._span(cue), cue.goes_on or None
+        span = self._span(cue)
+        tie: bool | None = cue.goes_on or None
         if cue.speaker or not (span or self._stays):
             self._speaker = cue.speaker
         for line in cue.lines:

@@ -239,6 +239,15 @@ def test_a_lost_or_doubled_mark_gives_the_game_that_was_meant_or_its_line(read, 
                 assert re.search(r"line \d", str(error)), slipped
 
 
+@pytest.mark.parametrize("comma", "，、،；")
+def test_another_scripts_comma_parts_two_gods(read, comma):
+    for form in ("女娲{}伏羲", '"女娲{}伏羲"', "[女娲{} 伏羲]"):
+        assert [seat.name for seat in read(f"gods = {form.format(comma)}").gods] == ["女娲", "伏羲"]
+    for form in ('["女娲{}伏羲"]', '["女娲"{}"伏羲"]'):
+        with pytest.raises(CompanionError, match="line 1"):
+            read(f"gods = {form.format(comma)}")
+
+
 def test_gods_in_words_may_have_their_players(read):
     gods = read("gods = Okami (Ana and Bo), Old Man Crow & Vael").gods
     assert gods == (Seat("Okami", player="Ana and Bo"), Seat("Old Man Crow"), Seat("Vael"))

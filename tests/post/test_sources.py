@@ -54,6 +54,7 @@ OUTLOOK = (
 )
 EMBED = "\n{Embed}\nend the turn\n\n{Reactions}\n👍 (2)"
 THREE = (("Ana", ANA), ("Ben", BEN), ("GM", GM))
+LATER = (("19:02", "Ben"), ("19:03", "Ana"), ("21:30", "Ben"))
 YAHOO = "On Sunday, March 1, 2026 at 07:02:11 PM EST, Ana <a@example.org> wrote:"
 WEEKS = {
     "Outlook, saved as text": each("From:\t{}\nSent:\tWednesday, March 4, 2026 7:{} PM\nSubject:\tRE: w\n\n", "\n"),
@@ -115,7 +116,7 @@ WEEKS = {
     "Discord, copied": chat("{} — Today at 9:14 PM\n"),
     "Discord, copied in pieces": each("{}\nOP\n — 3/4/26, 7:{} PM\n").replace(MYTH, f"[7:11 PM]\n{MYTH}\nImage"),
     "Discord, times and small print": forum(f"{BEN} @Ana Silva\n-# from work", f"{ANA} <t:1772650920:R>"),
-    "Discord, with bots": each("{}\nAPP\n — Today at 7:{} PM\n", "Dice Maiden\nAPP\n — Today at 7:30 PM\nend the turn\n"),
+    "Discord, with bots": each("{}\nAPP\n — Today at 7:{} PM\n", "Dice\nAPP\n — Today at 7:30 PM\nend the turn\n"),
     "Discord, reactions": each("{} — Yesterday at 7:{} PM\n", "👍\n2\nAdd Reaction\nMarch 4, 2026\n"),
     "Slack": each("{}\n  7:{} PM\n", "image.png \n:joy:\n2\n3 replies\nLast reply 2 days ago\n\n\n").replace(
         MYTH, f"7:12\n{MYTH}"
@@ -124,7 +125,7 @@ WEEKS = {
     "Slack, on one line": each("{}  [7:{} PM]\n"),
     "Telegram": each("{}, [04.03.2026 19:{}]\n[In reply to Dee]\n", "[ Photo ]\n\n"),
     "Telegram, newer": each("[04.03.2026 19:{1}] {0}: "),
-    "Telegram, forwarded": each("{}, [3/4/26 7:{} PM]\n", f"\nBen, [3/4/26 7:30 PM]\n[Forwarded from Dee]\n{OLD}\n\n"),
+    "Telegram, forwarded": each("{}, [3/4/26 7:{} PM]\n", f"Ben, [3/4/26 7:30 PM]\n[Forwarded from D]\n{OLD}\n"),
     "out of character": forum(
         f"OOC: late again\n{BEN} ((my zebra\nis ill))\n(OOC: sorry)\n[ooc] end the turn\n**OOC:** bye",
         f"{ANA} ((is that allowed?))\nOOC:\nend the turn",
@@ -184,6 +185,13 @@ def test_anothers_remark_does_not_end_a_myth(post, head, between, opening, closi
 def test_a_tellers_reply_or_next_move_is_no_more_of_the_myth(post, after):
     _, now = post(f"3/4/26, 19:02 - Ben: {BEN}\n3/4/26, 19:03 - Ana: lovely\n3/4/26, 19:04 - Ben: {after}\n")
     assert (now["myths"][0]["text"], len(now["things"])) == (MYTH, "Moss" in after)
+
+
+@pytest.mark.parametrize("heads", [("Ben:\n", "Ana:\n", "Ben:\n"), [f"[{x}] {y}: " for x, y in LATER]])
+def test_a_much_later_remark_is_no_more_of_the_myth(post, heads):
+    said = (BEN, "lovely", "Sorry that I was away all week.")
+    _, now = post("\n\n".join(head + words for head, words in zip(heads, said, strict=True)))
+    assert now["myths"][0]["text"] == MYTH
 
 
 def test_a_message_in_discords_json_cannot_hold_anothers(post):

@@ -62,11 +62,12 @@ NAMED = {
     "Zoom, older": f"19:02:01 Ana: {BUY}\n19:02:05 Ben: {PRICE}\n",
     "Zoom, its chat": f"19:02:01 From Ana to Everyone:\n\t{BUY}\n19:02:05 From Ben to Everyone:\n\t{PRICE}\n",
     "Otter": f"Ana Silva  0:01\n{BUY}\n\nBen  0:05\n{PRICE}\n",
-    "Otter, one space and a footer": f"Ana Silva 0:01\n{BUY}\n\nTranscribed by https://otter.ai\n\nBen 0:05\n{PRICE}",
-    "Meet": f"Mar 4, 2026\n00:00:00\n\nAna Silva: {BUY}\n\n00:05:00\nBen: {PRICE}\nTranscription ended after 00:05:12\n\n"
-    "This editable transcript was computer generated and might contain errors. People can also change the text.",
+    "Otter, a footer": f"Ana Silva 0:01\n{BUY}\n\nTranscribed by https://otter.ai\n\nBen 0:05\n{PRICE}",
+    "Meet": f"Mar 4, 2026\n00:00:00\n\nAna Silva: {BUY}\n\n00:05:00\nBen: {PRICE}\n"
+    "Transcription ended after 00:05:12\n\nThis editable transcript was computer generated and might contain errors.",
     "Meet, copied": f"Ana Silva\n{BUY}\nBen\n{PRICE}",
-    "Teams": f"March 4, 2026, 7:02PM\n\nAna Silva started transcription\n\nSilva, Ana   0:01\n{BUY}\n\nBen   0:05\n{PRICE}\n"
+    "Teams": f"March 4, 2026, 7:02PM\n\nAna Silva started transcription\n\n"
+    f"Silva, Ana   0:01\n{BUY}\n\nBen   0:05\n{PRICE}\n"
     "Ana Silva stopped transcription",
     "Teams, older": f"0:0:1.0 --> 0:0:3.0\nAna Silva\n{BUY}\n0:0:5.0 --> 0:0:6.0\nBen\n{PRICE}",
     "the time below the name": f"Ana Silva\n00:01\n{BUY}\n\nBen\n00:05\n{PRICE}",
@@ -77,7 +78,8 @@ NAMED = {
     "in bold, above": f"**Ana Silva**\n{BUY}\n\nBen:\n{PRICE}",
     "in bold, with a time": f"**Ana Silva** 0:01\n{BUY}\n\n**Ben** 0:05\n{PRICE}",
     "a listener's mhm": f"Ana: {FIRST}\nBen: Mm-hmm.\nAna: {REST}\nCy: Oh, wow.\nBen: {PRICE}",
-    "a listener's yeah": f"WEBVTT\n\n{VA}\nAna: {FIRST}\n\n{VB}\nBen: Yeah.\n\n{VC}\nAna: {REST}\n\n{VC}\nBen: {PRICE}\n",
+    "a listener's yeah": f"WEBVTT\n\n{VA}\nAna: {FIRST}\n\n{VB}\nBen: Yeah.\n\n"
+    f"{VC}\nAna: {REST}\n\n{VC}\nBen: {PRICE}\n",
     "whisperX, JSON": json.dumps(
         {"segments": [{"start": 1, "end": 2, "text": BUY, "speaker": "Ana"}, {"text": PRICE, "speaker": "Ben"}]}
     ),
