@@ -19,6 +19,7 @@ class Reply(Struct, frozen=True):
     forgets: int | None = None  # replies from this entry on may quote the words
     source: Literal["voice", "keyboard", "page", "post"] = "voice"  # where the command came from
     understood: bool = True  # if not, ``text`` may quote words that were never meant for the game
+    guess: str = ""  # for a line that was not understood: the likeliest command, as it would be typed
 
 
 class LlmStatus(Struct, frozen=True):
@@ -36,6 +37,7 @@ class Moment(Struct, frozen=True):
     replies: tuple[Reply, ...] = ()  # the latest, oldest first
     reply_count: int = 0  # all since the start, so a watcher can tell which are new
     question: str = ""
+    page_question: str = ""  # asked of the GM's page, which alone can answer it, however much later
     hints: tuple[str, ...] = ()  # what can be said now
     ear: Literal["open", "stopped", "closed", "none"] = "none"  # stopped by phrase, closed by key, no microphone
     tokens: int = 0
