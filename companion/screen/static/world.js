@@ -1,7 +1,7 @@
 // The map, drawn by the server for the room that this page has.
 
 import { camera } from "./camera.js";
-import { $, el, get, oneAtATime } from "./dom.js";
+import { $, address, el, get, oneAtATime } from "./dom.js";
 
 const UNITS_A_REM = 20; // so a small screen shows what a large one does
 const NARROWEST = 560; // units
@@ -150,7 +150,7 @@ export function watchWorld(live, lookUp, order) {
   async function save() {
     trouble.textContent = "";
     const image = new Image();
-    image.src = `/world.svg?${new URLSearchParams({ poster: 1, era: era(), version: live.view.world.version })}`;
+    image.src = address("/world.svg", { poster: 1, era: era(), version: live.view.world.version });
     await image.decode();
     const canvas = el("canvas", { width: image.width * SAVED_PIXELS, height: image.height * SAVED_PIXELS });
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
