@@ -24,6 +24,7 @@ class Margin(NamedTuple):
     svg: str
     taken: list[Box]
     left_out: list[Thing]
+    places: dict[int, complex]  # of each realm's emblem
 
 
 def _emblem(thing: Thing, at: complex, size: float, tint: str = INK) -> str:
@@ -58,9 +59,9 @@ class _Caption:
 def band(realms: list[Realm], sheet: Box, em: float, sky: bool) -> Margin:
     """The sky or the underworld. It fills from its two ends inwards, so that what is there stays where it is."""
     if not realms:
-        return Margin("", [], [])
+        return Margin("", [], [], {})
     for scale, rows in ((1, 1), (0.85, 1), (0.72, 1), (0.72, 2)):
-        (svg, captions, left_out), spare = _rows(realms, sheet, em * scale, rows, sky)
+        (svg, captions, left_out, places), spare = _rows(realms, sheet, em * scale, rows, sky)
         if spare >= 0:
             break
     depth = (4.1 * rows + 0.3) * em * scale
@@ -75,7 +76,7 @@ def band(realms: list[Realm], sheet: Box, em: float, sky: bool) -> Margin:
     scene = _sky(ground, line, sheet.top, em, captions) if sky else _rock(ground, line, depth * 1.3, em)
     columns = (line[n : n + 6] for n in range(0, len(line) - 1, 5))
     spans = ((x[0].real, x[-1].real, sorted((base, *x.imag))) for x in columns)
-    return Margin(scene + svg, [Box(left, ys[0], right, ys[-1]) for left, right, ys in spans], left_out)
+    return Margin(scene + svg, [Box(left, ys[0], right, ys[-1]) for left, right, ys in spans], left_out, places)
 
 
 def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, sky: bool) -> tuple[Margin, float]:
@@ -83,7 +84,7 @@ def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, sky: bool) -> t
     style = Style(em, colour=STARLIGHT, halo=NIGHT if sky else ROCK)
     used = [[em * 0.9, em * 0.9] for _ in range(rows)]  # from the left and from the right
     left_out: list[Thing] = []
-    svg, captions, fitted = "", [], True
+    svg, captions, places, fitted = "", [], {}, True
     for realm in realms:
         caption, size = _Caption(realm, style, 9 * em), em * 3.3
         length = size * 1.2 + caption.size.real + em * 1.4
@@ -94,13 +95,14 @@ def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, sky: bool) -> t
         side = int(used[row][0] > used[row][1])
         way, down = 1 - 2 * side, (4.1 * row + 2.25) * em
         start = complex(sheet[2 * side] + way * used[row][side], sheet.top + down if sky else sheet.bottom - down)
-        picture = _emblem(realm.thing, start + way * size * 0.55, size)
+        places[realm.thing.id] = start + way * size * 0.55
+        picture = _emblem(realm.thing, places[realm.thing.id], size)
         captions.append(Box.about(start + way * (size * 1.2 + caption.size.real / 2), caption.size))
         svg += caption.drawn(captions[-1].centre, picture)
         used[row][side] += length
         left_out += caption.left_out
     spare = max(0, 1 - 2 * (max(map(max, used)) - em) / sheet.size.real)
-    return Margin(svg, captions, left_out), spare if fitted else -1
+    return Margin(svg, captions, left_out, places), spare if fitted else -1
 
 
 def _sky(ground: str, line: Points, top: float, em: float, captions: list[Box]) -> str:
@@ -138,16 +140,18 @@ def _rock(ground: str, line: Points, depth: float, em: float) -> str:
 def roundels(realms: list[Realm], room: Box, em: float) -> Margin:
     """The planes, down the right side."""
     if not realms:
-        return Margin("", [], [])
+        return Margin("", [], [], {})
     depth, size = em * 8, min(em * 5, max(em * 2.6, room.size.imag / len(realms) - em * 3))
     top, svg, left_out = complex(room.right - depth / 2, room.top + em * 0.7), "", []
+    places = {}
     for realm, tint in zip(realms, cycle(TINCTURES[::-1])):
         caption = _Caption(realm, Style(em * 0.9, halo=SEA), depth - em * 0.6)
         if top.imag + size + caption.size.imag > room.bottom:
             left_out += [realm.thing, *realm.guests]
             continue
-        picture = _emblem(realm.thing, top + 0.5j * size, size, tint)
+        places[realm.thing.id] = top + 0.5j * size
+        picture = _emblem(realm.thing, places[realm.thing.id], size, tint)
         svg += caption.drawn(top + 1j * (size + caption.size.imag / 2), picture)
         top += 1j * (size + caption.size.imag + em * 0.5)
         left_out += caption.left_out
-    return Margin(svg, [Box(room.right - depth, room.top, room.right, top.imag)], left_out)
+    return Margin(svg, [Box(room.right - depth, room.top, room.right, top.imag)], left_out, places)

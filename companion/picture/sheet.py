@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -63,15 +64,28 @@ def draw_world(
     )
 
 
+class Poster(NamedTuple):
+    """``places`` has the point in the drawing of each thing that is on the map or in a realm round it."""
+
+    svg: str
+    width: int
+    height: int
+    places: dict[int, complex]
+
+
 def draw_poster(world: World) -> str:
+    return poster(world).svg
+
+
+def poster(world: World) -> Poster:
     """The map by itself, on paper that is wide, square or upright: whichever shows this world largest."""
     survey = Survey(world)
-    width, height = max(
-        _POSTERS, key=lambda size: _Sheet(world, survey, size[0], size[1], paper=True).scale * _POSTERS[size]
-    )
+    sheets = {size: _Sheet(world, survey, size[0], size[1], paper=True) for size in _POSTERS}
+    width, height = max(sheets, key=lambda size: sheets[size].scale * _POSTERS[size])
     # An importer wants a size, and a browser should fit the map to its window all the same.
     sized = f'<svg width="{width}" height="{height}" style="width:100%;height:100%"'
-    return draw_world(world, width, height, paper=True).replace("<svg", sized, 1)
+    svg = draw_world(world, width, height, paper=True).replace("<svg", sized, 1)
+    return Poster(svg, width, height, sheets[width, height].places())
 
 
 class _Sheet:
@@ -108,6 +122,11 @@ class _Sheet:
         self.margins = sky.svg + below.svg + planes.svg + cartouche.drawn(panel)
         self.taken = [panel, *sky.taken, *below.taken, *planes.taken]
         self.scale, self.origin = self._fit()
+        self._realms = sky.places | below.places | planes.places
+
+    def places(self) -> dict[int, complex]:
+        guests = {id: self._realms[realm] for id, realm in self.survey.guests.items() if realm in self._realms}
+        return {id: self._place(spot) for id, spot in self.survey.spots.items() if id >= 0} | self._realms | guests
 
     def _sort(self) -> tuple[list[Realm], list[Thing]]:
         """Fills ``borne``, and gives the realms and what has no place."""
