@@ -1,7 +1,7 @@
 """What the advisor owes the game. Asked after every command, it reads nothing while nothing has changed."""
 
 from companion.advisor.chronicle.record import closing
-from companion.advisor.versions import is_owed
+from companion.advisor.chronicle.versions import is_owed
 from companion.rules.pieces import Passage
 from companion.store.advice import myths_owed_suggestions
 from companion.store.snapshot import Snapshot

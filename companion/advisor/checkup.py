@@ -6,13 +6,13 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from companion.advisor.case import Case, Told
-from companion.advisor.client import Llm
-from companion.advisor.faults import LlmError
-from companion.advisor.llm_suggestions import checked, proposed
+from companion.advisor.llm.client import Llm
+from companion.advisor.llm.faults import LlmError
+from companion.advisor.llm.prompts import check_prompts
+from companion.advisor.llm.server import loads_on_demand, override_note, server_name, server_url
 from companion.advisor.plain_suggestions import plain_suggestions
-from companion.advisor.prompts import check_prompts
-from companion.advisor.server import loads_on_demand, override_note, server_name, server_url
+from companion.advisor.suggestions.case import Case, Told
+from companion.advisor.suggestions.llm import checked, proposed
 from companion.config.book import load_book
 from companion.config.settings import Settings
 from companion.errors import CompanionError

@@ -4,16 +4,16 @@ import threading
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from companion.advisor.case import case_for, eligible
 from companion.advisor.chronicle.deeds import Prose
 from companion.advisor.chronicle.llm import llm_chronicle
 from companion.advisor.chronicle.plain import plain_chronicle
 from companion.advisor.chronicle.record import closing, era_record
-from companion.advisor.client import Llm
-from companion.advisor.llm_suggestions import llm_suggestions
-from companion.advisor.offers import offer_line
+from companion.advisor.chronicle.versions import versions_since_closing
+from companion.advisor.llm.client import Llm
 from companion.advisor.plain_suggestions import plain_suggestions
-from companion.advisor.versions import versions_since_closing
+from companion.advisor.suggestions.case import case_for, eligible
+from companion.advisor.suggestions.llm import llm_suggestions
+from companion.advisor.suggestions.offers import offer_line
 from companion.errors import CompanionError
 from companion.moment import Reply
 from companion.rules.pieces import Passage

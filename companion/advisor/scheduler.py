@@ -4,14 +4,14 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
-from companion.advisor import versions
 from companion.advisor.backlog import Backlog
-from companion.advisor.client import Llm
-from companion.advisor.dialect import Dialect
+from companion.advisor.chronicle import versions
 from companion.advisor.errands import EraErrand, Errand, MythErrand
-from companion.advisor.faults import HangError, LlmError
-from companion.advisor.offers import reminder, resolve, suggestions_line
-from companion.advisor.server import loads_on_demand
+from companion.advisor.llm.client import Llm
+from companion.advisor.llm.dialect import Dialect
+from companion.advisor.llm.faults import HangError, LlmError
+from companion.advisor.llm.server import loads_on_demand
+from companion.advisor.suggestions.offers import reminder, resolve, suggestions_line
 from companion.config.settings import Settings
 from companion.errors import CompanionError
 from companion.models.reading import find_encoder

@@ -12,9 +12,9 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from companion.advisor.checkup import check_llm
-from companion.advisor.client import Llm
-from companion.advisor.dialect import Wish
-from companion.advisor.faults import TooLongError
+from companion.advisor.llm.client import Llm
+from companion.advisor.llm.dialect import Wish
+from companion.advisor.llm.faults import TooLongError
 from companion.config.settings import Settings
 from companion.store.advice import waiting_suggestions
 from tests.advisor.tables import AN_ERA, LAND, MYTH, Sitting, myth
@@ -56,7 +56,9 @@ def llama_url(tmp_path_factory):
 def llama(home, llama_url, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", llama_url)
     monkeypatch.setenv("COMPANION_LLM_TIMEOUT", "240")
-    monkeypatch.setattr("companion.advisor.client.Llm._answer_tokens", lambda _, wish: min(wish.tokens, 260))  # brief
+    monkeypatch.setattr(
+        "companion.advisor.llm.client.Llm._answer_tokens", lambda _, wish: min(wish.tokens, 260)
+    )  # brief
 
 
 def check_the_wire(table):

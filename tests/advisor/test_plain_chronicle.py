@@ -10,7 +10,7 @@ from companion.advisor.chronicle.deeds import Tale
 from companion.advisor.chronicle.excerpts import excerpts
 from companion.advisor.chronicle.plain import MOST_WORDS, plain_chronicle
 from companion.advisor.chronicle.record import era_record
-from companion.advisor.tones import plain_tone, tone_names
+from companion.advisor.chronicle.tones import plain_tone, tone_names
 from companion.config.book import load_book
 from companion.rules import commands as c
 from companion.shipped import shipped

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.advisor.checkup import check_llm
-from companion.advisor.server import disclosure, key_for
+from companion.advisor.llm.server import disclosure, key_for
 from companion.config.settings import Settings, load_settings, save_settings
 from companion.rules import commands as c
 from tests.advisor.tables import AN_ERA, GOOD_DRAFT, LAND, Sitting, chat_server, fails, myth, says, suggests
@@ -72,7 +72,7 @@ def test_every_call_asks_not_to_be_stored(server):
 
 
 def test_openai_is_told_so_whatever_it_refuses(server, monkeypatch):
-    monkeypatch.setattr("companion.advisor.server.OPENAI", server.url)
+    monkeypatch.setattr("companion.advisor.llm.server.OPENAI", server.url)
     server.replies = [fails(400, "Bad request")]
     assert not check_llm(Settings(llm_model="m"))[0]
     assert set(server.requests[-1]) == {"model", "messages", "store"}

@@ -6,9 +6,9 @@ import pytest
 from companion.advisor.chronicle.facts import facts_of, names_in, setting, statement
 from companion.advisor.chronicle.plain import Chronicler
 from companion.advisor.chronicle.record import era_record
+from companion.advisor.chronicle.tones import tone_names
+from companion.advisor.chronicle.versions import is_owed
 from companion.advisor.scheduler import reminder, suggestions_line
-from companion.advisor.tones import tone_names
-from companion.advisor.versions import is_owed
 from companion.shipped import shipped
 from companion.store.advice import myths_owed_suggestions, standing_chronicles
 from companion.store.entries import Marked

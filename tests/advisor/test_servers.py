@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from companion.advisor.checkup import check_llm
-from companion.advisor.server import disclosure, loads_on_demand
+from companion.advisor.llm.server import disclosure, loads_on_demand
 from companion.config.settings import Settings
 from companion.rules import commands as c
 from tests.advisor.tables import AN_ERA, HANG, LAND, Sitting, chat_server, fails, myth, says, suggests

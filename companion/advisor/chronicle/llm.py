@@ -11,10 +11,10 @@ from companion.advisor.chronicle.deeds import Prose, Record
 from companion.advisor.chronicle.facts import facts_of, names_in, shown
 from companion.advisor.chronicle.plain import Chronicler
 from companion.advisor.chronicle.support import Checker
-from companion.advisor.client import Llm
-from companion.advisor.dialect import Wish
-from companion.advisor.faults import LlmError, TooLongError
-from companion.advisor.prompts import prompt
+from companion.advisor.llm.client import Llm
+from companion.advisor.llm.dialect import Wish
+from companion.advisor.llm.faults import LlmError, TooLongError
+from companion.advisor.llm.prompts import prompt
 from companion.advisor.sentences import opening_words, sentences
 from companion.rules.wording import listed
 from companion.store.entries import Chronicle

@@ -7,9 +7,9 @@ from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making
 from companion.advisor.chronicle.excerpts import excerpts, is_chatty
 from companion.advisor.chronicle.facts import BESTOWED, catalogue, outcome, setting, shown, statement
 from companion.advisor.chronicle.threads import Weaver, fallen, periods, weights
+from companion.advisor.chronicle.tones import Voice
 from companion.advisor.chronicle.wording import Line, Wording
 from companion.advisor.sentences import word_count
-from companion.advisor.tones import Voice
 from companion.english.inflection import every, ordinal
 from companion.rules.wording import capital
 

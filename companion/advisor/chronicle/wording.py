@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Record, Struggle, Tale, Tie, Years
 from companion.advisor.chronicle.excerpts import is_first_person, quoted
 from companion.advisor.chronicle.facts import BESTOWED, catalogue, outcome, relation, with_reason
-from companion.advisor.tones import Voice
+from companion.advisor.chronicle.tones import Voice
 from companion.english.inflection import every, some, spelt
 from companion.english.tense import Context, retold
 from companion.language.terms import is_a_deed

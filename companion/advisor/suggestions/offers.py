@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from companion.advisor.case import objection
 from companion.advisor.plain_suggestions import points_for_length
 from companion.advisor.sentences import word_count
+from companion.advisor.suggestions.case import objection
 from companion.moment import Reply
 from companion.requests import Accept, Dismiss
 from companion.rules.book import AwardKind

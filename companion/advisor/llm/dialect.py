@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from companion.advisor.faults import RejectedError
+from companion.advisor.llm.faults import RejectedError
 
 _CALLED = {"reasoning_effort": r"reasoning|think", "response_format": r"response_format|schema", "store": r"\bstore\b"}
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from companion.advisor.faults import LlmError
+from companion.advisor.llm.faults import LlmError
 from companion.config.settings import config_folder
 from companion.errors import CompanionError
 from companion.files import read_text
