@@ -13,7 +13,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from companion.advisor.errands import EraErrand
+from companion.advisor.errands import PlainChronicle
 from companion.export import publish
 from companion.lore.codex import Codex
 from companion.lore.query.cards import era_cards, search
@@ -97,8 +97,8 @@ def write_game(folder: Path, events: int) -> None:
         assert isinstance(decided, tuple), decided
         game.write(Played(decided))
         if isinstance(command, c.BeginEra):
-            errand = EraErrand(game.snapshot, game.snapshot.state.era - 1)
-            errand.prepare()
+            errand = PlainChronicle(game.snapshot, game.snapshot.state.era - 1)
+            errand.run()
             game.write(errand.result(game.snapshot, 0))
         if (events := events - len(decided)) <= 0:
             break

@@ -1,3 +1,4 @@
+import os
 import threading
 
 import pytest
@@ -10,6 +11,7 @@ from companion.session.evening import Evening
 from companion.store.game import SavedGame, create_game
 from tests.games import setup
 
+os.environ["COMPANION_LLM_PORTS"] = ""  # no test may look for a server that it did not start
 SLOW_FIXTURES = {"browser", "chromium", "encoder", "models", "pulse"}
 
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.chronicles.eras import GAMES
-from companion.advisor.chronicle.deeds import Prose, Record
-from companion.advisor.chronicle.facts import facts_of
-from companion.advisor.chronicle.llm import UNSUPPORTED, Numbered, judged
+from companion.advisor.chronicle.checking import Checker, Verdict
+from companion.advisor.chronicle.drafts import read_draft
 from companion.advisor.chronicle.plain import plain_chronicle
-from companion.advisor.chronicle.record import era_record
+from companion.advisor.chronicle.record import era_record, untellable
+from companion.advisor.sentences import sentences
 from companion.english.tense import Context, retold
 
 _MARK = re.compile(r"\[(.*?)\|(.*?)\]")
@@ -32,22 +32,33 @@ def goals(part: str) -> Iterator[tuple[str, str]]:
 
 
 def drafts(part: str) -> Iterator[tuple[str, str]]:
-    """How each true paragraph fared ("kept" or "turned down"), and each planted event ("caught" or "missed")."""
-
-    def is_doubted(record: Record, paragraph: str) -> bool:
-        facts = facts_of(record)
-        lines = [Numbered(fact, (at,)) for at, fact in enumerate(facts)]
-        return UNSUPPORTED in judged(Prose("", paragraph), record, facts, lines)[1]
-
+    """How each true sentence fared ("kept", "doubted" or "cut"), and each planted event ("caught" or "missed")."""
     for line in _lines(f"drafts-{part}"):
         if line.startswith("= "):
-            _, game, era = line.split()
-            record = era_record(GAMES[game](), int(era))
-        elif not line.startswith("+ "):
-            citation = line[line.rindex("[") :]
-            yield "turned down" if is_doubted(record, line) else "kept", line
-        else:  # alone, so that it is not caught for a fault of its paragraph
-            yield "caught" if is_doubted(record, f"{line[2:]} {citation}") else "missed", line[2:]
+            checker = _checker(*line.split()[1:])
+        elif line.startswith("+ "):
+            verdict = checker.check(read_draft(line[2:]))
+            yield "caught" if verdict.cuts or verdict.prose.doubts else "missed", line[2:]
+        else:
+            yield from _fates(checker.check(read_draft(line)))
+
+
+def whole_drafts() -> Iterator[Verdict]:
+    """The verdict on each true chronicle in true-drafts.txt."""
+    for entry in (Path(__file__).parent / "true-drafts.txt").read_text("utf-8").split("\n= ")[1:]:
+        era, _, draft = entry.partition("\n")
+        yield _checker(*era.split()).check(read_draft(draft))
+
+
+def _checker(game: str, era: str) -> Checker:
+    snapshot = GAMES[game]()
+    return Checker(era_record(snapshot, int(era)), untellable(snapshot, int(era)))
+
+
+def _fates(verdict: Verdict) -> Iterator[tuple[str, str]]:
+    yield from (("cut", cause) for cause in verdict.cuts)
+    for sentence in sentences(verdict.prose.text):
+        yield "doubted" if any(sentence in doubt for doubt in verdict.prose.doubts) else "kept", sentence
 
 
 def main() -> None:
@@ -64,13 +75,18 @@ def main() -> None:
     part = "mending" if asked.mending else "held-out"
     results = [*goals(part), *drafts(part)]
     for result, words in results if asked.misses else ():
-        if result in ("wrong", "missed", "turned down"):
+        if result in ("wrong", "missed", "doubted", "cut"):
             print(f"{result}: {words}")
     n = Counter(result for result, _ in results)
     count = n["past"] + n["quoted"] + n["wrong"]
     print(f"Goals: of {count}, {n['past']} in the right past tense, {n['quoted']} quoted, {n['wrong']} wrong")
     print(f"Planted false events caught: {n['caught']} of {n['caught'] + n['missed']}")
-    print(f"True paragraphs turned down: {n['turned down']} of {n['turned down'] + n['kept']}")
+    print(f"True sentences: {n['kept']} kept, {n['doubted']} marked, {n['cut']} cut")
+    verdicts = list(whole_drafts())
+    marks = Counter(fate for verdict in verdicts for fate, _ in _fates(verdict))
+    whole = sum(not verdict.faults for verdict in verdicts)
+    print(f"True chronicles whole at the first try: {whole} of {len(verdicts)}", end="")
+    print(f", with {marks['doubted']} of {marks.total()} sentences marked")
     sys.exit(n["wrong"] > count * 0.05)
 
 

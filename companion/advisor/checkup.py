@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from companion.advisor.llm.client import Llm
+from companion.advisor.llm.discovery import HOW_TO_GET_ONE, local_models
 from companion.advisor.llm.faults import LlmError
 from companion.advisor.llm.prompts import check_prompts
 from companion.advisor.llm.server import loads_on_demand, override_note, server_name, server_url
@@ -17,6 +18,7 @@ from companion.config.book import load_book
 from companion.config.settings import Settings
 from companion.errors import CompanionError
 from companion.models.reading import fetch_encoder, find_encoder, is_wanted
+from companion.rules.wording import listed
 from companion.shipped import shipped
 from companion.store.entries import Suggestion
 
@@ -36,10 +38,17 @@ def check_reading(settings: Settings) -> tuple[bool, str]:
     return True, f"{encoder.name} reads a short myth in {time.monotonic() - start:.1f} s."
 
 
+def _on_offer() -> str:
+    if not (found := local_models()):
+        return f"None runs on this computer: {HOW_TO_GET_ONE}"
+    models = listed((f"{model.name} ({model.server})" for model in found), most=6)
+    return f"This computer serves {models}. `companion settings llm` picks one."
+
+
 def check_llm(settings: Settings, folder: Path | None = None) -> tuple[bool, str]:
     """Whether play would get suggestions from the model, and a line that says so or how to mend it."""
     if not settings.llm_model.strip():
-        return True, "No LLM is named, so suggestions and chronicles are plain. `companion settings llm` names one."
+        return True, f"No LLM is named, so suggestions and chronicles are plain. {_on_offer()}"
     try:
         check_prompts(folder)
         llm = Llm(settings)

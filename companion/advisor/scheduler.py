@@ -6,9 +6,8 @@ from functools import partial
 
 from companion.advisor.backlog import Backlog
 from companion.advisor.chronicle import versions
-from companion.advisor.errands import EraErrand, Errand, MythErrand
-from companion.advisor.llm.client import Llm
-from companion.advisor.llm.dialect import Dialect
+from companion.advisor.errands import Errand, LlmChronicle, LlmSuggestions, PlainChronicle, PlainSuggestions
+from companion.advisor.llm.client import Link, Llm
 from companion.advisor.llm.faults import HangError, LlmError
 from companion.advisor.llm.server import loads_on_demand
 from companion.advisor.suggestions.offers import reminder, resolve, suggestions_line
@@ -23,12 +22,14 @@ from companion.store.journal import SaveError
 
 __all__ = ["Advice", "reminder", "resolve", "suggestions_line"]
 
-Lane = type[Errand]
 _LONGEST_READING = 20  # seconds
 
 
 class Advice:
-    """Every method is for the loop's thread. At most one myth and one era are away at a time."""
+    """Writes each plain result at once, and the model's when it comes. Every method is for the loop's thread.
+
+    At most one errand of each kind is away at a time.
+    """
 
     def __init__(
         self,
@@ -38,14 +39,14 @@ class Advice:
         notify: Callable[[Reply], None],
     ) -> None:
         self._game, self._settings, self._submit, self._notify = game, settings, submit, notify
-        self._model, self._dialect, self._backlog = settings.llm_model.strip(), Dialect(), Backlog()
+        self._model, self._link, self._backlog = settings.llm_model.strip(), Link(), Backlog()
         margins = game.snapshot.margins
         self.tokens = sum(s.tokens for s in margins.suggested.values()) + sum(c.tokens for c in margins.chronicles)
         self._saved_tokens = self.tokens  # the next entry takes the rest, even those of results thrown away
-        self._away: dict[Lane, Errand] = {}
-        self._back: list[Errand] = []  # done, and not yet saved
-        self._hung: set[Lane] = set()  # what is queued behind a hang does not wait out a time-out of its own
-        self._reading: tuple[Errand, threading.Event] | None = None  # the last myth that no LLM was asked about
+        self._queued: list[LlmSuggestions] = []
+        self._away: dict[type[Errand], Errand] = {}
+        self._back: list[tuple[Errand, LlmError | None]] = []  # done, and not yet saved
+        self._reading = threading.Event()  # set when the plain suggestions that are away are done
         self._fault = ""
         self._warmed_for: object = None
         self._holds = 0
@@ -59,12 +60,13 @@ class Advice:
     def llm(self) -> LlmStatus:
         if not self._model:
             return LlmStatus()
-        if self._away or self._warming:
-            return LlmStatus("working" if self._away else "loading", self._model, self._fault)
+        is_asked = bool(self._away.keys() - {PlainSuggestions})
+        if is_asked or self._warming:
+            return LlmStatus("working" if is_asked else "loading", self._model, self._fault)
         return LlmStatus("failed" if self._fault else "ready", self._model, self._fault)
 
     def close(self) -> None:
-        """Waits for nothing. What is still owed is written at the next start."""
+        """Stops all work and waits for nothing. What is still owed is written at the next start."""
         self._closed = True
         for errand in self._away.values():
             errand.dropped.set()
@@ -98,71 +100,77 @@ class Advice:
 
     def settle(self) -> None:
         """Waits for plain suggestions, which take a moment, so that they can be accepted straight after the myth."""
-        while self._reading and self._away.get(MythErrand) is self._reading[0]:
-            errand, done = self._reading
-            if not done.wait(_LONGEST_READING):
-                return
-            self._land(errand, False, None)
+        while (errand := self._away.get(PlainSuggestions)) and self._reading.wait(_LONGEST_READING):
+            self._land(errand, None)
 
     def _drop_stale(self) -> None:
-        for lane, errand in list(self._away.items()):
+        for kind, errand in list(self._away.items()):
             if not errand.stands(self._game.snapshot, surely=False):
-                self._away.pop(lane).dropped.set()
+                self._away.pop(kind).dropped.set()
 
     def _save(self) -> None:
         while self._back:
-            if (errand := self._back[0]).stands(self._game.snapshot, surely=True):
-                self._write(errand)
-                if news := errand.news(self._game.snapshot):
+            errand, fault = self._back[0]
+            if errand.stands(self._game.snapshot, surely=True):
+                written = self._write(errand)
+                if fault:
+                    self._notify(Reply(f"{fault.cause}, so {errand.instead}. {fault.remedy}".strip(), "notice"))
+                for news in errand.news(self._game.snapshot) if written else ():
                     self._notify(news)
+                if self._model and isinstance(errand, PlainSuggestions):
+                    self._queued.append(
+                        LlmSuggestions(self._game.snapshot, errand.myth, self._llm(), self._game.folder)
+                    )
             self._back.pop(0)
 
-    def _write(self, errand: Errand) -> None:
-        self._game.write(errand.result(self._game.snapshot, self.tokens - self._saved_tokens))
-        self._saved_tokens, self._save_failed = self.tokens, False
-        if isinstance(errand, EraErrand):
-            self._backlog.rewrites.discard(errand.era)
+    def _write(self, errand: Errand) -> bool:
+        if result := errand.result(self._game.snapshot, self.tokens - self._saved_tokens):
+            self._game.write(result)
+            self._saved_tokens, self._save_failed = self.tokens, False
+        return bool(result)
+
+    def _llm(self) -> Llm:
+        return Llm(self._settings, self._link)
 
     def _start_owed(self) -> None:
-        game = self._game
-        while MythErrand not in self._away and (myth := self._backlog.next_myth(game.snapshot)):
-            self._start(MythErrand(game.snapshot, myth, find_encoder(self._settings)))
-        while EraErrand not in self._away and (era := self._backlog.next_era(game.snapshot)):
+        game, backlog = self._game, self._backlog
+        while PlainSuggestions not in self._away and (myth := backlog.next_myth(game.snapshot)):
+            reading = PlainSuggestions(game.snapshot, myth, find_encoder(self._settings))
+            if reading.encoder:
+                self._reading = self._send(reading)
+            else:
+                self._do_here(reading)
+        while era := backlog.next_era(game.snapshot):
             if kept := versions.kept_edit(game.snapshot, era):
                 game.write(kept)
             else:
-                self._start(EraErrand(game.snapshot, era))
-        self._hung &= set(self._away)
+                self._do_here(PlainChronicle(game.snapshot, era, awaits_llm=bool(self._model)))
+        while LlmSuggestions not in self._away and self._queued:
+            if (asking := self._queued.pop(0)).stands(game.snapshot, surely=True):
+                self._send(asking, asking.llm)
+        if self._model and LlmChronicle not in self._away and (era := backlog.next_era_for_llm(game.snapshot)):
+            writing = LlmChronicle(game.snapshot, era, self._llm(), game.folder)
+            self._send(writing, writing.llm)
 
-    def _start(self, errand: Errand) -> None:
-        consult = bool(self._model) and type(errand) not in self._hung
-        if consult or errand.slow:
-            self._away[type(errand)] = errand
-            llm = Llm(self._settings, errand.dropped, self._dialect)
-            work = partial(errand.run, llm if consult else None, self._game.folder)
-            done = self._apart(work, llm, partial(self._land, errand, consult), brief=not consult)
-            if isinstance(errand, MythErrand) and not consult:
-                self._reading = (errand, done)
-        else:
-            errand.prepare()
-            self._back.append(errand)
-            self._save()
+    def _do_here(self, errand: Errand) -> None:
+        errand.run()
+        self._back.append((errand, None))
+        self._save()
 
-    def _land(self, errand: Errand, consulted: bool, fault: LlmError | None) -> None:
+    def _send(self, errand: Errand, llm: Llm | None = None) -> threading.Event:
+        self._away[type(errand)] = errand
+        return self._apart(errand.run, llm, partial(self._land, errand))
+
+    def _land(self, errand: Errand, fault: LlmError | None) -> None:
         if self._away.get(type(errand)) is not errand:
             return
         del self._away[type(errand)]
-        self._back.append(errand)
-        if consulted:
-            self._fault = fault.advice if fault else ""
-        if isinstance(fault, HangError):
-            self._hung.add(type(errand))
-        self.hold()
-        try:
-            if fault and errand.stands(self._game.snapshot, surely=True):
-                self._notify(Reply(f"{fault.cause}, so {errand.instead}. {fault.remedy}".strip(), "notice"))
-        finally:
-            self.release()
+        self._back.append((errand, fault))
+        if not isinstance(errand, PlainSuggestions):  # whatever became of a greeting, the loading is over
+            self._warming, self._fault = False, fault.advice if fault else ""
+        if isinstance(fault, HangError):  # the myths behind it do not each wait as long
+            self._queued.clear()
+        self.catch_up()
 
     def _warm(self) -> None:
         """Has the model loaded as play starts, and again as a myth or an era's end draws near: servers unload it."""
@@ -170,25 +178,26 @@ class Advice:
         passage, roll = state.open_passage, state.open_roll
         near = ("passage", passage.id) if passage else ("roll", roll.id) if roll and roll.ends_era else ()
         due, self._warmed_for = self._warmed_for is None or near not in ((), self._warmed_for), near
-        if due and self._model and not (self._warming or self._away) and loads_on_demand(self._settings):
-            self._warming, llm = True, Llm(self._settings, dialect=self._dialect)
+        if due and self.llm.state in ("ready", "failed") and loads_on_demand(self._settings):
+            self._warming, llm = True, self._llm()
             self._apart(llm.warm, llm, self._warmed)
 
     def _warmed(self, fault: LlmError | None) -> None:
         """The table is not told of a fault until it costs a result."""
-        self._warming, self._fault = False, fault.advice if fault else ""
+        if self._warming:
+            self._warming, self._fault = False, fault.advice if fault else ""
 
     def _apart(
-        self, work: Callable[[], None], llm: Llm, land: Callable[[LlmError | None], None], *, brief: bool = False
+        self, work: Callable[[], None], llm: Llm | None, land: Callable[[LlmError | None], None]
     ) -> threading.Event:
         """Does the work on a thread of its own, then sets the event, and lands it on the loop's thread.
 
-        The process outlasts ``brief`` work, as a thread that is ended inside native code aborts it.
+        The exit waits for plain work, as ending a thread inside native code aborts the process. It waits for no model.
         """
         done = threading.Event()
 
         def back(fault: LlmError | None) -> None:
-            self.tokens += llm.tokens
+            self.tokens += llm.tokens if llm else 0
             land(fault)
 
         def away() -> None:
@@ -204,7 +213,7 @@ class Advice:
                 self._submit(partial(back, fault))
 
         try:
-            threading.Thread(target=away, name="advisor", daemon=not brief).start()  # a hang must not hold up the exit
+            threading.Thread(target=away, name="advisor", daemon=bool(llm)).start()
         except RuntimeError:
             self._submit(partial(back, LlmError("The advisor could not start")))
         return done
@@ -216,17 +225,15 @@ class Advice:
             if isinstance(request, EditChronicle):
                 self._replace(versions.edited(snapshot, era, request))
                 return Reply(f"The chronicle of era {era} is edited. The earlier version is kept.")
-            if self._model:
-                self._backlog.rewrites.add(era)
-                self.catch_up()
-                return Reply(f"The chronicle of era {era} is being written again. The earlier version is kept.")
-            errand = EraErrand(snapshot, era)
-            errand.prepare()
+            errand = PlainChronicle(snapshot, era, awaits_llm=bool(self._model))
+            errand.run()
             self._write(errand)
+            self.catch_up()
         except CompanionError as error:
             return Reply(str(error), "refused")
         title = self._game.snapshot.margins.chronicles[-1].title
-        return Reply(f"The chronicle of era {era} is written again (plain): “{title}”. The earlier version is kept.")
+        rest = "The LLM's will follow. " * bool(self._model) + "The earlier version is kept."
+        return Reply(f"The chronicle of era {era} is written again (plain): “{title}”. {rest}")
 
     def restore(self, era: int | None = None, version: int | None = None) -> Reply:
         """Brings back one of a chronicle's versions, by default the previous."""
@@ -238,8 +245,6 @@ class Advice:
         return Reply(f"The chronicle of era {era} is back to its earlier version, “{earlier.title}”.")
 
     def _replace(self, chronicle: Chronicle) -> None:
-        """The GM's own choice of text beats a rewriting that is still to come."""
+        """The GM's own choice of text beats the model's that is still to come."""
         self._game.write(chronicle)
-        self._backlog.rewrites.discard(chronicle.era)
-        if isinstance(errand := self._away.get(EraErrand), EraErrand) and errand.era == chronicle.era:
-            self._away.pop(EraErrand).dropped.set()
+        self._drop_stale()

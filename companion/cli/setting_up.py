@@ -8,6 +8,7 @@ from typing import Any
 import typer
 
 from companion.cli.asking import agrees, ask
+from companion.cli.choosing_llm import offer_local_llm
 from companion.cli.introducing import introductions
 from companion.config.settings import load_settings
 from companion.config.table_file import setup_from
@@ -42,7 +43,9 @@ def ask_for_setup() -> Setup:
     settle("world", "The world's name", "none")
     if settle("rules", "Rules: combined, creation or shadows", "combined").has_points:
         settle("points", "Points each: 50 quick, 200 standard, 500 epic", "200")
-    return settle("gm", "Is there a GM? With none, the players vote", "yes", lambda a: not a.lower().startswith("n"))
+    setup = settle("gm", "Is there a GM? With none, the players vote", "yes", lambda a: not a.lower().startswith("n"))
+    offer_local_llm()
+    return setup
 
 
 def names_read(setup: Setup) -> Iterator[str]:

@@ -27,16 +27,6 @@ def among(*lists: str) -> frozenset[str]:
     return frozenset(word for name in lists for word in _data()["words"][name].split())
 
 
-@cache
-def event_kinds() -> dict[str, str]:
-    return {word: kind for kind, words in _data()["events"].items() for word in words.split()}
-
-
-@cache
-def implied_kinds() -> dict[str, list[str]]:
-    return {kind: others.split() for kind, others in _data()["implied"].items()}
-
-
 def is_small(word: str) -> bool:
     return word in among(*_SMALL) or word in _PRONOUNS
 

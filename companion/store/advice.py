@@ -48,11 +48,17 @@ def myths_owed_suggestions(snapshot: Snapshot) -> list[Passage]:
 
 
 def waiting_suggestions(snapshot: Snapshot) -> list[Waiting]:
+    """Returns those not yet taken up or dismissed. An award by hand answers all of its myth's."""
     state, waiting = snapshot.state, []
-    for myth in _recent_myths(state):
+    myths = list(_recent_myths(state))
+    for myth in myths:
         assert myth.god is not None
         if suggested := snapshot.margins.suggested.get(myth_basis(myth)):
             awards = state.awards_of(state.gods[myth.god], myth.turn)
+            retold = (m.awards_before for m in myths if m.id > myth.id and (m.god, m.turn) == (myth.god, myth.turn))
+            own = range(myth.awards_before, next(retold, len(state.awards)))
+            if any(a.source == "gm" and a.suggested is None and a.id in own for a in awards):
+                continue
             answered = {a.kind for a in awards if a.source == "gm" and a.id >= myth.awards_before} | {*myth.dismissed}
             waiting += [
                 Waiting(myth.id, myth.god, myth.turn, s) for s in suggested.suggestions if s.award not in answered

@@ -2,6 +2,7 @@
 
 import json
 import queue
+import re
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -114,7 +115,8 @@ HANG, DRIP = "hang", "drip"
 class ChatServer(ThreadingHTTPServer):
     """Gives its ``replies`` in order and the last one for ever. A reply may be a function of the request.
 
-    A greeting, which warms the model, gets ``greeting`` and is counted apart.
+    A greeting, which warms the model, gets ``greeting`` and is counted apart. A good reply is streamed a word at a
+    time if the request asks, with ``pause`` called before each. ``pages`` holds what it answers to a GET, by path.
     """
 
     def __init__(self):
@@ -123,6 +125,7 @@ class ChatServer(ThreadingHTTPServer):
         self.greeting, self.greetings = (200, {"choices": [{"message": {"content": "ready"}}]}), []
         self.asked, self.released, self.over = threading.Event(), threading.Event(), threading.Event()
         self.released.set()
+        self.streams, self.pause, self.pages, self.got = True, lambda: None, {}, []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
     @property
@@ -130,7 +133,35 @@ class ChatServer(ThreadingHTTPServer):
         return [" ".join(message["content"] for message in request["messages"]) for request in self.requests]
 
 
+def _events(body):
+    """A whole reply as a stream's chunks, as OpenAI sends them."""
+    (choice,) = body["choices"]
+    message = dict(choice["message"])
+    content = message.pop("content")
+    words = re.findall(r"\s*\S+\s*", content) if isinstance(content, str) else [content]
+    for delta in (message, *({"content": word} for word in words)):
+        yield {"choices": [{"delta": delta, "finish_reason": None}]}
+    yield {"choices": [{"delta": {}, "finish_reason": choice["finish_reason"]}]}
+    yield {"choices": [], "usage": body["usage"]}
+
+
 class _Chat(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.got.append((self.path, self.headers["Authorization"]))
+        self.send_response(200 if self.path in self.server.pages else 404)
+        self.end_headers()
+        page = self.server.pages.get(self.path, {})
+        self.wfile.write((page if isinstance(page, str) else json.dumps(page)).encode())
+
+    def stream(self, body):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for event in _events(body):
+            self.server.pause()
+            self.wfile.write(f": alive\n\ndata: {json.dumps(event)}\n\n".encode())
+        self.wfile.write(b"data: [DONE]\n\n")
+
     def do_POST(self):
         server = self.server
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -150,6 +181,9 @@ class _Chat(BaseHTTPRequestHandler):
         status, body = (200, " " * 10_000) if reply == DRIP else reply(request) if callable(reply) else reply
         raw = (body if isinstance(body, str) else json.dumps(body)).encode()
         with suppress(OSError):
+            if server.streams and request.get("stream") and isinstance(body, dict) and "usage" in body:
+                self.stream(body)
+                return
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(raw)))

@@ -50,7 +50,7 @@ def test_a_hang_does_not_hold_up_the_exit_and_the_chronicle_comes_at_the_next_st
         finally:
             playing.kill()
         assert "Traceback" not in playing.stderr.read()
-    assert status(game)["chronicles"] == []
+    assert [chronicle["source"] for chronicle in status(game)["chronicles"]] == ["plain"]
     say(game)
     assert [chronicle["source"] for chronicle in status(game)["chronicles"]] == ["llm"]
 

@@ -36,6 +36,11 @@ FAULTS = {
     "down in a choice": ((200, {"choices": [{"message": {"content": "{"}, "error": {"code": 502}}]}), "down"),
     "a web page": ((200, "<html>hello</html>"), "not a chat reply"),
     "no choices": ((200, {"choices": []}), "not a chat reply"),
+    "an error in mid-stream": (
+        (200, 'data: {"choices": [{"delta": {"content": "A"}}]}\n\ndata: {"error": {"code": 502}}\n'),
+        "down",
+    ),
+    "a stream that stops": ((200, 'data: {"choices": [{"delta": {"content": "The Ember"}}]}\n\n'), "broke off"),
     "null message": ((200, {"choices": [{"message": None}]}), "not a chat reply"),
 }
 
@@ -47,7 +52,7 @@ def test_a_fault_gives_one_calm_line_and_the_plain_result(server, monkeypatch, j
         monkeypatch.setenv("COMPANION_LLM_TIMEOUT", "0.3")
     server.replies = [reply]
     table = Sitting(model="m").play(*((LAND, myth()) if job == "suggestions" else AN_ERA)).finish()
-    fault, result = table.told
+    result, fault = table.told
     assert words in fault.text and "plain" in fault.text and "\n" not in fault.text
     assert (fault.tone, fault.gm_only) == ("notice", False)
     assert "(plain)" in result.text
@@ -58,7 +63,7 @@ def test_a_fault_gives_one_calm_line_and_the_plain_result(server, monkeypatch, j
 def test_a_refusal_in_words_is_no_chronicle(server):
     server.replies = [says("I'm sorry, but I can't help with that.")]
     table = Sitting(model="m").play(*AN_ERA).finish()
-    assert "declined" in table.told[0].text and table.chronicle.source == "plain"
+    assert "declined" in table.told[-1].text and table.chronicle.source == "plain"
 
 
 def test_a_server_that_is_down(monkeypatch):
@@ -67,14 +72,14 @@ def test_a_server_that_is_down(monkeypatch):
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://me:hunter2@127.0.0.1:{ours.getsockname()[1]}/v1")
         monkeypatch.setenv("COMPANION_LLM_TIMEOUT", "5")
         table = Sitting(model="m").play(LAND, myth()).finish()
-    assert "plain" in table.told[0].text and "hunter2" not in table.told[0].text
+    assert "plain" in table.told[-1].text and "hunter2" not in table.told[-1].text
     assert table.offers == PLAIN
 
 
 def test_openai_without_a_key_is_never_called(monkeypatch):
     monkeypatch.setattr("openai.OpenAI", lambda **_: pytest.fail("a client was made"))
     table = Sitting(model="m").play(LAND, myth()).finish()
-    assert "OPENAI_API_KEY" in table.told[0].text and table.offers == PLAIN
+    assert "OPENAI_API_KEY" in table.told[-1].text and table.offers == PLAIN
 
 
 @pytest.mark.parametrize(
@@ -84,7 +89,7 @@ def test_openai_without_a_key_is_never_called(monkeypatch):
 def test_a_bad_variable_is_named(server, monkeypatch, variable, value):
     monkeypatch.setenv(variable, value)
     table = Sitting(model="m").play(LAND, myth()).finish()
-    assert variable in table.told[0].text and table.offers == PLAIN and not server.requests
+    assert variable in table.told[-1].text and table.offers == PLAIN and not server.requests
 
 
 @pytest.mark.parametrize("reply", [fails(401, f"Incorrect API key provided: {KEY}"), says(f"{GOOD_DRAFT} {KEY}")])
@@ -94,7 +99,7 @@ def test_the_key_goes_to_the_server_and_nowhere_else(server, monkeypatch, tmp_pa
     create_game(tmp_path, setup())
     with SavedGame(tmp_path) as game:
         table = Sitting(game, "m").play(*AN_ERA).finish()
-    assert server.keys == [f"Bearer {KEY}"] and "key" in table.told[0].text
+    assert server.keys == [f"Bearer {KEY}"] and "key" in table.told[-1].text
     kept = [file.read_text("utf-8") for file in tmp_path.iterdir()]
     assert KEY not in repr((kept, table.told, capfd.readouterr()))
 
@@ -124,18 +129,21 @@ def test_plain_play_never_imports_openai():
         [{"type": "text", "text": GOOD}],
     ],
 )
-def test_wrapped_replies_are_used(server, content):
-    server.replies = [says(content)]
+@pytest.mark.parametrize("streams", [True, False])
+def test_wrapped_replies_are_used(server, content, streams):
+    server.replies, server.streams = [says(content)], streams
     assert Sitting(model="m").play(LAND, myth()).finish().offers == [("sacrifice", 6, "llm")]
 
 
 @pytest.mark.parametrize("names_it", [True, False])
-@pytest.mark.parametrize("parameter", ["max_tokens", "temperature", "response_format", "reasoning_effort"])
+@pytest.mark.parametrize(
+    "parameter", ["max_tokens", "temperature", "response_format", "reasoning_effort", "stream", "store"]
+)
 def test_a_rejected_parameter_is_dropped_for_the_evening(server, parameter, names_it):
     refusal = fails(400, f"Unsupported parameter: '{parameter}'" if names_it else "Bad request")
     server.replies = [lambda request: refusal if parameter in request else says(GOOD)]
     table = Sitting(model="m").play(LAND, myth()).finish()
-    assert table.offers == [("sacrifice", 6, "llm")] and len(table.told) == 1
+    assert table.offers == [("sacrifice", 6, "llm")] and len(table.told) == 2
     calls = len(server.requests)
     assert calls == 2 or not names_it
     table.play(myth("Again I cut off my left hand.")).finish()
@@ -145,7 +153,7 @@ def test_a_rejected_parameter_is_dropped_for_the_evening(server, parameter, name
 def test_a_server_that_rejects_everything_is_given_up_on(server):
     server.replies = [fails(400, "Bad request")]
     assert Sitting(model="m").play(LAND, myth()).finish().offers == PLAIN
-    assert set(server.requests[-1]) == {"model", "messages"} and len(server.requests) <= 7
+    assert set(server.requests[-1]) == {"model", "messages"} and len(server.requests) <= 9
 
 
 def test_the_doctor_tells_how_to_mend_it(server, home):

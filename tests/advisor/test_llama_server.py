@@ -7,6 +7,7 @@ import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -14,12 +15,22 @@ import pytest
 from companion.advisor.checkup import check_llm
 from companion.advisor.llm.client import Llm
 from companion.advisor.llm.dialect import Wish
+from companion.advisor.llm.discovery import local_models
 from companion.advisor.llm.faults import TooLongError
 from companion.config.settings import Settings
 from companion.store.advice import waiting_suggestions
 from tests.advisor.tables import AN_ERA, LAND, MYTH, Sitting, myth
 
-WIRE_FAULTS = ("reached", "in time", "had a fault", "not a chat reply", "advisor failed", "will not serve", "too long")
+WIRE_FAULTS = (
+    "reached",
+    "in time",
+    "had a fault",
+    "not a chat reply",
+    "advisor failed",
+    "broke off",
+    "will not serve",
+    "too long",
+)
 
 pytestmark = pytest.mark.slow
 
@@ -77,7 +88,7 @@ def test_a_suggestion():
     state, offers = table.game.snapshot.state, [w.suggestion for w in waiting_suggestions(table.game.snapshot)]
     assert offers and not state.awards
     assert all(offer.quote in MYTH and state.book.awards[offer.award].allows(offer.points) for offer in offers)
-    assert len(table.told) == (1 if offers[0].source == "llm" else 2)
+    assert len(table.told) == 2
 
 
 def test_a_chronicle():
@@ -85,9 +96,15 @@ def test_a_chronicle():
     check_the_wire(table)
     told = f"{table.chronicle.title} {table.chronicle.text}".casefold()
     assert "verdant reach" in told and "ember" in told
-    assert len(table.told) == (1 if table.chronicle.source == "llm" else 2)
+    assert not table.chronicle.awaits_llm
+
+
+def test_its_context_and_its_model_are_found(llama_url, monkeypatch):
+    monkeypatch.setenv("COMPANION_LLM_PORTS", str(urlsplit(llama_url).port))
+    assert Llm(Settings(llm_model="small")).context == 4096
+    assert [model.url for model in local_models()] == [llama_url]
 
 
 def test_its_answer_to_too_long_a_prompt_is_understood():
     with pytest.raises(TooLongError):
-        Llm(Settings(llm_model="small")).ask("Summarise.", "the sea rose and fell " * 2000, Wish(0, tokens=16))
+        Llm(Settings(llm_model="small")).ask("Summarise.", ["the sea rose and fell " * 2000], Wish(0, tokens=16))

@@ -36,7 +36,7 @@ def test_what_fails_a_check_is_dropped(server, offer):
     server.replies = [says(suggests(offer, ("god story", 2, "The sea was empty"))), says(suggests(offer))]
     assert Sitting(model="m").play(myth()).finish().offers == [("god story", 2, "llm")]
     table = Sitting(model="m").play(myth()).finish()
-    assert table.offers == [("sacrifice", 5, "plain")] and "passed the checks" in table.told[0].text
+    assert table.offers == [("sacrifice", 5, "plain")] and "passed the checks" in table.told[-1].text
 
 
 def test_a_resting_god_is_offered_no_slaying(server):
@@ -85,8 +85,8 @@ def test_a_players_name_is_not_sent(server):
 
 
 def test_a_myth_too_long_for_the_context_is_not_cut(server):
-    table = Sitting(model="m").play(LAND, myth("The sea rose and fell. " * 2000)).finish()
-    assert not server.requests and "too long" in table.told[0].text
+    table = Sitting(model="m").play(LAND, myth("The sea rose and fell. " * 3000)).finish()
+    assert not server.requests and "too long" in table.told[-1].text
     assert table.offers == [("creation myth", 7, "plain")]
 
 

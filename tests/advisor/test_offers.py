@@ -2,6 +2,7 @@ from companion.advisor.scheduler import reminder, resolve, suggestions_line
 from companion.requests import Accept, Dismiss
 from companion.rules import commands as c
 from companion.rules.decide import decide
+from companion.store.entries import Undone
 from tests.advisor.tables import HANG, LAND, Sitting, buy, myth
 from tests.games import OKAMI, XOCHI
 
@@ -18,13 +19,19 @@ def two_myths():
     return Sitting().play(LAND, myth(), buy(XOCHI, "plant"), myth("I spat, and it grew.", XOCHI))
 
 
-def test_the_line_gives_amount_quotation_guide_cost_and_source():
-    table = Sitting().play(myth("I tore out my heart for them."))
-    assert suggestions_line(table.game.snapshot) == (
-        "Suggested for Okami (plain): sacrifice 10 for “I tore out my heart for them” (guide 10: its heart, or its one "
-        'weapon; costs penalty 5 or a rest). Say "accept the suggestions".'
+def test_the_line_is_one_breath_long():
+    table = Sitting().play(LAND, myth("I tore out my heart for them."))
+    line = "Suggested for Okami (plain): creation myth 2 and sacrifice 10."
+    assert (
+        table.told[0].text == line and suggestions_line(table.game.snapshot) == f'{line} Say "accept the suggestions".'
     )
     assert not table.game.snapshot.state.awards
+
+
+def test_an_award_by_hand_ends_the_waiting_of_that_myths_suggestions_alone():
+    table = two_myths().play(c.GiveAwards((c.Grant(OKAMI, "creation myth", 4),)))
+    assert table.offers == [("creation myth", 2, "plain")] and "Okami" not in reminder(table.game.snapshot)
+    assert len(table.write(Undone()).offers) == 3
 
 
 def test_accepting_takes_one_myth_at_a_time():
@@ -68,14 +75,8 @@ def test_with_no_gm_accepting_opens_a_vote():
     assert table.game.snapshot.state.vote and table.offers[-1] == ("sacrifice", 15, "plain")
 
 
-def test_an_older_myth_is_not_paid_while_the_latest_is_with_the_model(server):
+def test_the_plain_ones_can_be_accepted_while_the_model_thinks(server):
     server.replies = [HANG]
     table = Sitting(two_myths().game, "m").play(myth("I sold my soul.", XOCHI))
-    assert "on their way" in answer(table, Accept()).text
-    assert grants(table, Accept("sacrifice", god=OKAMI)) == [(OKAMI, "sacrifice", 5)]
-    table.advice.close()
-
-
-def test_one_sentence_that_earns_twice_is_read_out_once():
-    line = suggestions_line(Sitting().play(LAND, myth("I tore out my heart for it.")).game.snapshot)
-    assert line.count("I tore out") == 1 and "sacrifice 10 for the same words" in line
+    assert grants(table, Accept()) == [(XOCHI, "creation myth", 2), (XOCHI, "sacrifice", 15)]
+    assert table.advice.busy and not table.play(answer(table, Accept())).advice.busy

@@ -2,6 +2,7 @@
 
 import select
 import threading
+import time
 
 import pytest
 
@@ -9,7 +10,7 @@ from companion.advisor.checkup import check_llm
 from companion.advisor.llm.server import disclosure, loads_on_demand
 from companion.config.settings import Settings
 from companion.rules import commands as c
-from tests.advisor.tables import AN_ERA, HANG, LAND, Sitting, chat_server, fails, myth, says, suggests
+from tests.advisor.tables import AN_ERA, GOOD_DRAFT, HANG, LAND, Sitting, chat_server, fails, myth, says, suggests
 from tests.games import OKAMI
 
 GOOD = suggests(("sacrifice", 6, "I cut off my left hand"))
@@ -100,13 +101,34 @@ def test_a_model_that_is_slow_to_load_is_not_hung_up_on(server, monkeypatch):
     loaded = threading.Event()
     server.greeting, server.replies = lambda _: loaded.wait(60) and says("ready"), [HANG, says(GOOD)]
     table = Sitting(model="m").play(LAND, myth()).finish()
-    assert "in time" in table.told[0].text and table.advice.llm.state == "loading" and server.asked.wait(60)
+    assert "in time" in table.told[-1].text and table.advice.llm.state == "failed" and server.asked.wait(60)
     hung_up, _, _ = select.select(server.callers, [], [], 0.5)
     assert not hung_up
     loaded.set()
     monkeypatch.setenv("COMPANION_LLM_TIMEOUT", "60")
-    assert table.warmed().advice.llm.state == "ready"
     assert ("sacrifice", 6, "llm") in table.play(myth("Again I cut off my left hand.")).finish().offers
+    assert table.advice.llm.state == "ready"
+
+
+def test_loading_ends_with_the_first_answer_even_if_the_greeting_never_gets_one(server):
+    server.greeting, server.replies = HANG, [says(GOOD)]
+    table = Sitting(model="m")
+    assert table.advice.llm.state == "loading"
+    assert table.play(LAND, myth()).finish().advice.llm.state == "ready"
+
+
+def test_an_answer_may_take_as_long_as_its_words_keep_coming_and_another_may_queue_behind_it(server, monkeypatch):
+    monkeypatch.setenv("COMPANION_LLM_TIMEOUT", "3")
+    written = threading.Event()
+    server.replies = [says(GOOD_DRAFT), lambda _: written.wait(60) and says(GOOD)]
+    server.pause = lambda: written.is_set() or time.sleep(0.1)  # some four seconds in all
+    table = Sitting(model="m").warmed().play(*AN_ERA)
+    server.asked.wait(60)
+    table.play(myth())
+    while table.chronicle.awaits_llm:
+        table.land()
+    written.set()
+    assert table.finish().chronicle.source == "llm" and table.offers == [("sacrifice", 6, "llm")]
 
 
 def test_the_doctor_waits_for_a_model_to_load(server, monkeypatch):
@@ -167,4 +189,4 @@ def test_on_this_computer_is_said_only_when_true(url, model, here, warmed):
 def test_an_echo_is_no_chronicle(server, echoed):
     server.replies = [lambda request: says("\n".join(message["content"] for message in request["messages"][echoed]))]
     table = Sitting(model="m").play(*AN_ERA).finish()
-    assert table.chronicle.source == "plain" and "repeated" in table.told[0].text
+    assert table.chronicle.source == "plain" and "repeated" in table.told[-1].text

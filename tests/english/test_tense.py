@@ -2,9 +2,6 @@ import pytest
 
 from benchmarks.chronicles.__main__ import goals
 from companion.english.tense import Context, retold
-from companion.rules import commands as c
-from tests.advisor.tables import Sitting, buy, roll
-from tests.games import OKAMI
 
 
 def test_a_goal_is_told_rightly_or_quoted():
@@ -28,17 +25,3 @@ def test_each_tense(tense, told):
 @pytest.mark.parametrize("goal", ["", "to", ",", "to be", "雨が降る", "{x} to {y}", "to to to", "it to"])
 def test_odd_goals_give_a_clause_or_nothing(goal):
     assert retold(goal, "past", Context("Vael", "Vael")) in (None, "Vael was")
-
-
-@pytest.mark.parametrize(
-    ("lost", "won", "told"),
-    [
-        ("the Moths to sing", "them to be struck dumb", "the Moths were struck dumb"),
-        ("the Moths to sing", "it to burn", "“it to burn.”"),
-        ("the owls to befriend the Moths", "them to starve", "“them to starve.”"),
-        ("the first rain to fall", "it never to stop", "“it never to stop.”"),
-    ],
-)
-def test_a_pronoun_is_named_only_when_it_can_mean_one_thing(lost, won, told):
-    table = Sitting().play(buy(OKAMI, "race", "the Moths"), c.CallRoll(OKAMI), *roll(lost, won, False), c.EndGame())
-    assert told in table.chronicle.text

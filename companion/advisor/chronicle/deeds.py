@@ -4,13 +4,14 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from companion.rules.pieces import PEOPLES, PLACES
-
 
 class Prose(NamedTuple):
+    """A chronicle as a writer returns it."""
+
     title: str
     text: str
     facts: tuple[tuple[str, ...], ...] = ()  # for each paragraph, what it rests on
+    doubts: tuple[str, ...] = ()  # its sentences that the facts may not bear out
 
 
 class Subject(Struct, frozen=True):
@@ -18,18 +19,8 @@ class Subject(Struct, frozen=True):
 
     name: str
     kind: str  # or the kind of entry; empty if it has none
-    maker: str
-    parent: int | None  # the people that it is for, or else where it is
     cost: int = 0
     plural: bool | None = None
-
-    @property
-    def is_place(self) -> bool:
-        return self.kind in (*PLACES, "settlement", "region")
-
-    @property
-    def is_people(self) -> bool:
-        return self.kind in (*PEOPLES, "group")
 
 
 class _Deed(Struct, frozen=True, kw_only=True):
@@ -71,7 +62,7 @@ class Struggle(_Deed, frozen=True):
     shadow: str
     god_won: bool
     goal: str  # the winner's; empty if forgotten
-    referent: str = ""  # what an "it" or "them" at the goal's head stands for, where that is sure
+    referent: str = ""  # what an "it" or "them" at the goal's head stands for, where that is clear
     ends_era: bool = False
     over: str = ""
     twisted: bool = False
@@ -100,7 +91,6 @@ class Fate(_Deed, frozen=True):
     kind: str | None
     words: str = ""  # a decree's
     foretelling: Struggle | None = None  # a prophecy's
-    victors: tuple[str, ...] = ()  # in the fight that it has just lost
 
 
 class Coming(_Deed, frozen=True):

@@ -1,4 +1,4 @@
-"""Which things a goal or a tale speaks of: "the League" of the Tellers' League, "a dwarf" of the Dwarves."""
+"""Finds the things that a text speaks of, even by part of a name: "the League", "Wren", "a dwarf"."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,8 +18,8 @@ class Mentions:
             if words := words_of(re.sub(r"(?i)^the\s+", "", name)):
                 self._whole[(*words[:-1], _key(words[-1]))] = id
                 head = _key(words[words.index("of") - 1] if "of" in words[1:] else words[-1])
-                if len(words) > 1 and head != "shadow":
-                    self._heads[head] = None if head in self._heads else id
+                for key in {head, *([] if lemmas(words[0]) else words[:1])} - {"shadow"} if words[1:] else ():
+                    self._heads[key] = None if key in self._heads else id
         self._longest = max(map(len, self._whole), default=0)
 
     def of(self, text: str) -> tuple[int, ...]:

@@ -1,30 +1,41 @@
-"""An era's chronicle without an LLM: its threads, with as much of the players' own words as three minutes hold."""
+"""An era's chronicle without an LLM: its deeds in order, told mostly in the table's own words."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
 
-from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Prose, Record, Struggle, Tale, Tie
-from companion.advisor.chronicle.excerpts import excerpts, is_chatty
-from companion.advisor.chronicle.facts import BESTOWED, catalogue, outcome, setting, shown, statement
-from companion.advisor.chronicle.threads import Weaver, fallen, periods, weights
+from msgspec.structs import replace
+
+from companion.advisor.chronicle.deeds import Deed, Fate, Making, Prose, Record, Struggle, Tale, Tie, Years
+from companion.advisor.chronicle.excerpts import fluent, is_first_person, passages, quoted, stopped
+from companion.advisor.chronicle.facts import setting, shown, statement
 from companion.advisor.chronicle.tones import Voice
-from companion.advisor.chronicle.wording import Line, Wording
+from companion.advisor.chronicle.wording import BESTOWS, Clause, Wording
 from companion.advisor.sentences import word_count
 from companion.english.inflection import every, ordinal
+from companion.rules.history import BEARINGS, WITHIN
 from companion.rules.wording import capital
 
-MOST_WORDS = 440  # under three minutes at 150 words a minute
-_PARAGRAPH = (40, 130)  # words: a shorter one is joined by the next thread, and a longer one is broken
-_GREAT_WORKS = 7  # those that keep a sentence of their own in a crowded era
-_MOST_EXTRAS = 60
-_RECALLED = 3
-_TITLE_WORDS = 7
+MOST_WORDS = 650  # about four minutes aloud. Only an era crowded with deeds runs over.
+_LEAST_MYTH_WORDS = 400  # of a chronicle, however crowded
+_PARAGRAPH = (30, 100)  # words: a shorter one is never ended, and a longer one is ended at the next deed
+_LONGEST_RUN = 24  # words in a sentence of joined clauses
+_STORIES = ("myth", "flaw", "origin", "deed")  # those that are quoted, the worthiest first
+_GREAT = ("land", "race", "heavenly body", "plane", "underworld", "civilization", "monster", "hero")
+_NEVER_MINOR = (*_GREAT, *BESTOWS, "decree", "prophecy", "miracle", "entry", None)
 
-Extras = Mapping[Deed, str]
+
+class Line(NamedTuple):
+    """A sentence or two, and the deeds that they tell. With none, they tell the record's setting."""
+
+    text: str
+    deeds: tuple[Deed, ...] = ()
+    opens: bool = False  # whether it is a good place for a new paragraph
+    clauses: tuple[Clause, ...] = ()  # those of a sentence that another clause could join
 
 
 def plain_chronicle(record: Record, tone: str = "", version: int = 0) -> Prose:
-    """``version`` turns the phrases, so a chronicle written again reads differently."""
+    """Writes the chronicle. ``version`` turns the stock phrases, so one written again reads differently."""
     chronicler = Chronicler(record, tone, version)
     paragraphs = chronicler.paragraphs()
 
@@ -38,208 +49,197 @@ def plain_chronicle(record: Record, tone: str = "", version: int = 0) -> Prose:
     )
 
 
-def _length(paragraphs: list[list[Line]]) -> int:
-    return sum(word_count(line.text) for lines in paragraphs for line in lines)
+def _length(lines: list[Line]) -> int:
+    return sum(word_count(line.text) for line in lines)
 
 
 class Chronicler:
-    """Every thing made, outcome, fight and fate is told. Whatever else there is room for is an extra."""
+    """Tells every thing made, outcome, fight, fate and telling, and fills the room that is left from the myths."""
 
     def __init__(self, record: Record, tone: str = "", version: int = 0) -> None:
         self._record, self._tone, self._version = record, tone, version
-        self._weight = weights(record)
-        self._weaver = Weaver(record, self._weight)
         self._times = {"nth": ordinal(record.era), "world": record.world or "the world"}
-        self._lesser: list[Making] = []
-        self._weave()
-        lesser = self._lesser_works()
-        if len(lesser) > _GREAT_WORKS or _length(self._written({})) > MOST_WORDS * 0.7:
-            self._lesser = lesser
-            self._weave()
+        self._makings = {id: deed for deed in record.deeds if isinstance(deed, Making) for id in deed.things}
 
     def _voice(self) -> Voice:
         return Voice(self._tone, f"{self._record.world}{self._record.gods}", self._version, self._record.era)
 
-    def _weave(self) -> None:
-        gathered = {id for making in self._lesser for id in making.things}
-        deeds = [d for d in self._record.deeds if not (d.things and gathered.issuperset(d.things))]
-        self._periods = [(opener, self._weaver.threads(part)) for opener, part in periods(deeds)]
-        self._woven = {deed for opener, threads in self._periods for thread in threads for deed in thread}
-        self._recalled = self._recollections()
-
-    def _lesser_works(self) -> list[Making]:
-        """In a crowded era, those that nothing more is told of are only named, maker by maker."""
-        deeds = self._record.deeds
-        works = [d for d in deeds if isinstance(d, Making) and not (d.is_age or d.kind in ("decree", "entry"))]
-        myths = {id for deed in deeds if isinstance(deed, Tale) for id in deed.things}
-        ranked = sorted(works, key=lambda w: (myths.isdisjoint(w.things), w.kind != "race", -self._weight[w]))
-        great = set(ranked[:_GREAT_WORKS])
-        kept = {id for d in deeds if not isinstance(d, Making | Tale) or d in great for id in (*d.things, *d.named)}
-        for work in reversed(works):
-            kept.update(work.named if kept.intersection(work.things) else ())
-        return [work for work in works if kept.isdisjoint(work.things)]
-
     def paragraphs(self) -> list[list[Line]]:
-        extras: dict[Deed, str] = {}
-        written = self._written(extras)
-        room = MOST_WORDS - _length(written)
-        short = False  # of room for a myth, so that none is spent on Meddlers
-        for deed, words in self._offers():
-            if len(extras) >= _MOST_EXTRAS or (short and _is_of_meddlers(self._record, deed)):
-                continue
-            fits = word_count(words) - word_count(extras.get(deed, "")) <= room
-            if fits and _length(longer := self._written(extras | {deed: words})) <= MOST_WORDS:
-                extras[deed], written, room = words, longer, MOST_WORDS - _length(longer)
-            short = short or (isinstance(deed, Tale) and deed.kind == "myth" and deed not in extras)
-        return written
-
-    def _offers(self) -> list[tuple[Deed, str]]:
-        """What more could be said, the worthiest first. A later offer for a deed replaces an earlier one."""
-        record, weight = self._record, self._weight
-        matters: dict[int, float] = {}
-        for deed in record.deeds:
-            matters |= {id: max(matters.get(id, 0), weight[deed]) for id in deed.things[:3]}
-        offers: list[tuple[float, Deed, str]] = []
-        # A curse or a gift is nothing without the words that say what it does.
-        greatness = {
-            id: 10 if making.kind in BESTOWED and not making.words else min(10, making.cost / 4)
-            for making in record.deeds
-            if isinstance(making, Making)
-            for id in making.things
-        }
-        for deed in record.deeds:
-            about = max((matters[id] * 0.6 + greatness.get(id, 0) for id in deed.things[:3]), default=6)
-            if isinstance(deed, Tale) and (deed.kind == "telling" or deed in self._woven):
-                worth = {"telling": 60, "myth": 12, "flaw": 6, "description": 8, "note": 3}.get(deed.kind, 0) + about
-                for more, words in enumerate(excerpts(deed)):
-                    dear = word_count(words) / (3 if deed.kind == "telling" else 6) + (4 if is_chatty(words) else 0)
-                    offers.append((worth - dear - (30 if more else 0) - more / 100, deed, words))
-            elif isinstance(deed, Making) and deed.words and deed.kind != "decree":
-                offers.append((20 + about - word_count(deed.words) / 5, deed, deed.words))
-            elif _is_extra(deed):
-                offers.append((weight[deed] * 2.5, deed, "."))
-            elif isinstance(deed, Struggle) and (deed.meddlers or deed.allies):
-                offers.append((about / 4, deed, "."))
-        for rank, old in enumerate(self._recalled.values()):
-            offers.append((30 - 6 * rank, old, "."))
-        return [(deed, words) for _, deed, words in sorted(offers, key=lambda offer: -offer[0])][: 4 * _MOST_EXTRAS]
-
-    def _recollections(self) -> dict[Deed | None, Struggle | Tie]:
-        """What the weightiest threads take up from the last era, by the deed that each opens with."""
-        record, anchor = self._record, self._weaver.anchor
-        past = [
-            old
-            for old in record.past
-            if isinstance(old, Tie) or outcome(record, old, "future" if old.prophecy else "perfect")
-        ]
-        closed = {deed.things[0] for deed in record.deeds if isinstance(deed, Fate)}
-        past = [old for old in past if not (isinstance(old, Struggle) and old.prophecy and old.things[-1] in closed)]
-        found: dict[Deed | None, Struggle | Tie] = {}
-        for thread in sorted(self._periods[0][1], key=lambda thread: -max(map(self._weight.__getitem__, thread))):
-            done = [deed for deed in thread if not (isinstance(deed, Struggle) and deed.prophecy)]
-            homes, things = {anchor(id) for d in done for id in d.things[:1]}, {id for d in done for id in d.things}
-            fitting = [
-                old for old in past if old.things and (anchor(old.things[0]) in homes or old.things[0] in things)
-            ]
-            if fitting and len(found) < _RECALLED:
-                found[thread[0]] = fitting[-1]
-                past.remove(fitting[-1])
-        if past and not found:
-            found[None] = past[-1]
-        return found
-
-    def _written(self, extras: Extras) -> list[list[Line]]:
-        record, voice = self._record, self._voice()
-        wording = Wording(record, voice, extras)
-        recalled = {at: old for at, old in self._recalled.items() if old in extras}
-        paragraphs = [[Line(self._opening(voice))]]
-        if old := recalled.get(None):
-            wording.recall(old, paragraphs[0])
-
-        def begin(longer_than: int) -> None:
-            if _length(paragraphs[-1:]) > longer_than:
+        stories = [deed for deed in self._record.deeds if isinstance(deed, Tale) and deed.kind in _STORIES]
+        stories.sort(key=lambda tale: (_STORIES.index(tale.kind), -self._cost(tale)))
+        room = max(_LEAST_MYTH_WORDS, MOST_WORDS - _length(self._lines({})))
+        paragraphs: list[list[Line]] = [[]]
+        *lines, ending = self._lines(passages(stories, room))
+        for line in lines:
+            if _length(paragraphs[-1]) > _PARAGRAPH[not line.opens]:
                 paragraphs.append([])
-                wording.new_paragraph()
-
-        for at, (opener, threads) in enumerate(self._periods):
-            if opener and (opener in extras or not isinstance(opener, Tale)):
-                begin(_PARAGRAPH[0] // 2)
-                wording.tell(opener, paragraphs[-1])
-            for index, thread in enumerate(threads):
-                told = [deed for deed in thread if deed in extras or not _is_extra(deed)]
-                if told and (index or not opener) and not (opener and len(told) == 1):
-                    begin(_PARAGRAPH[0])
-                if told and (old := recalled.get(thread[0])):
-                    begin(0 if index else _PARAGRAPH[0])
-                    wording.recall(old, paragraphs[-1])
-                for deed in told:
-                    if not isinstance(deed, Tale | Fate):
-                        begin(_PARAGRAPH[1])
-                    wording.tell(deed, paragraphs[-1])
-            if not at and self._lesser:
-                begin(0)
-                paragraphs[-1] += self._gathered(voice)
-        if not record.deeds:
-            paragraphs[-1].append(Line(voice.say("quiet", **self._times)))
-        paragraphs[-1].append(Line(self._ending(voice)))
+            paragraphs[-1].append(line)
+        paragraphs[-1].append(ending)
         return paragraphs
 
-    def _gathered(self, voice: Voice) -> Iterator[Line]:
-        works: dict[str, list[Making]] = {}
-        for making in self._lesser:
-            works.setdefault("" if making.role == "gm" else making.maker, []).append(making)
-        yield Line(voice.say("plenty"), tuple(self._lesser))
-        for maker, makings in works.items():
-            told = voice.say("works" if maker else "arose", maker=every([maker]), things=catalogue(makings, terse=True))
-            yield Line(told, tuple(makings))
+    def _cost(self, deed: Deed) -> int:
+        return max((self._record.subjects[id].cost for id in deed.things[:1]), default=0)
 
-    def _opening(self, voice: Voice) -> str:
+    def _lines(self, chosen: dict[Tale, str]) -> list[Line]:
+        record, voice, wording = self._record, self._voice(), Wording(self._record)
+        myths: dict[Deed, Tale] = {}  # each is told where its thing is made
+        for tale in chosen:
+            if tale.kind == "myth" and tale.things and tale.things[0] in self._makings:
+                myths.setdefault(self._makings[tale.things[0]], tale)
+        deeds = [deed for deed in self._told(chosen) if deed not in myths.values()]
+        minor, lines, gathered, waning = self._minor(deeds, myths), [*self._opening(voice, wording)], [], False
+        for deed in _merged(deeds, {*minor, *myths}):
+            if isinstance(deed, Making) and deed in minor:
+                gathered.append(deed)
+                continue
+            late = isinstance(deed, Struggle) and deed.ends_era
+            if late or isinstance(deed, Years) or _is_telling(deed):
+                lines += _gathering(gathered, wording)
+                gathered = []
+            if late and not waning and len(lines) > 1:
+                lines.append(Line(voice.say("late"), opens=True))
+            waning = waning or late
+            if isinstance(deed, Tale):
+                lines.append(Line(_tale(deed, chosen.get(deed, ""), voice, wording), (deed,), opens=True))
+            elif isinstance(deed, Making) and (myth := myths.get(deed)):
+                made = wording.sentence(deed if deed.kind in BESTOWS else replace(deed, words=""), voice)
+                words = quoted(chosen[myth])
+                told = voice.say("myth", god=myth.teller, words=words) if is_first_person(chosen[myth]) else words
+                lines.append(Line(f"{made} {told}", (deed, myth), opens=True))
+            elif clause := wording.clause(deed):
+                _add_clause(lines, clause, deed)
+            elif text := wording.sentence(deed, voice):
+                lines.append(Line(text, (deed,), opens=isinstance(deed, Years)))
+        lines += _gathering(gathered, wording)
+        lines += [Line(voice.say("quiet"))] * (not record.deeds)
+        victory = f"{voice.say('victory', winners=every(record.winners))} " if record.winners else ""
+        return [*lines, Line(victory + voice.say("end_of_all" if record.last else "end", **self._times))]
+
+    def _told(self, chosen: dict[Tale, str]) -> Iterator[Deed]:
+        """Leaves out notes, geography, what is said twice, and the bare arrival of a name that the table gave."""
+        tellings = " ".join(deed.text for deed in self._record.deeds if isinstance(deed, Tale) and _is_telling(deed))
+        seen = set()
+        for deed in self._record.deeds:
+            if isinstance(deed, Tale):
+                wanted = deed in chosen or _is_telling(deed)
+            elif isinstance(deed, Making) and deed.role in ("gm", "history"):
+                unheard = deed.unnamed or not all(name in tellings for name in deed.names)
+                wanted = bool(deed.words or (deed.role == "gm" and unheard))
+            else:
+                wanted = not (isinstance(deed, Tie) and deed.kind in (*BEARINGS, *WITHIN))
+            same = replace(deed, entry=0, things=()) if isinstance(deed, Making) and deed.kind in BESTOWS else deed
+            if wanted and same not in seen:
+                seen.add(same)
+                yield deed
+
+    def _minor(self, deeds: list[Deed], myths: dict[Deed, Tale]) -> set[Deed]:
+        """The small purchases of which the era has nothing more to say."""
+        spoken_of = {id for deed in deeds for id in (*deed.named, *(() if isinstance(deed, Making) else deed.things))}
+        works = (deed for deed in deeds if isinstance(deed, Making) and deed.role in ("god", "deity"))
+        plain = (
+            work for work in works if not (work.kind in _NEVER_MINOR or work.is_age or work.words or work in myths)
+        )
+        minor: set[Deed] = {work for work in plain if spoken_of.isdisjoint(work.things)}
+        return minor if len(minor) > 1 else set()
+
+    def _opening(self, voice: Voice, wording: Wording) -> Iterator[Line]:
         record = self._record
         words = {"gods": every(name for name, _ in record.gods), "old": every(record.inherited[:3]), **self._times}
-        if record.era == 1:
-            return voice.say("dawn_old" if record.inherited else "dawn", **words)
-        return voice.say("dawn_dated" if record.years[0] else "dawn_later", year=f"{record.years[0]:,}", **words)
-
-    def _ending(self, voice: Voice) -> str:
-        record = self._record
-        victory = f"{voice.say('victory', winners=every(record.winners))} " if record.winners else ""
-        return victory + voice.say("end_of_all" if record.last else "end", **self._times)
+        first = "dawn_old" if record.inherited else "dawn"
+        later = "dawn_dated" if record.years[0] else "dawn_later"
+        yield Line(voice.say(first if record.era == 1 else later, year=f"{record.years[0]:,}", **words))
+        touched = {id for deed in record.deeds for id in (*deed.things, *deed.named)}
+        for old in reversed(record.past):
+            taken_up = isinstance(old, Struggle) and not old.prophecy and touched.intersection(old.things)
+            if taken_up and isinstance(old, Struggle) and (told := wording.outcome(old, "perfect")):
+                yield Line(f"In the era before, {told}.", (old,))
+                return
 
     def title(self) -> str:
-        """From the weightiest deed that can give one."""
-        deeds = sorted(self._record.deeds, key=lambda deed: -self._weight[deed])
-        occasion, name = next(filter(None, map(self._title_of, deeds)), ("quiet" if not deeds else "strife", ""))
-        return self._voice().say(f"title_{occasion}", name=every([name]))
-
-    def _title_of(self, deed: Deed) -> tuple[str, str] | None:
-        if (id := fallen(self._record, deed)) is not None and self._record.subjects[id].kind != "decree":
-            return "fall", self._record.subjects[id].name
-        match deed:
-            case Making(names=[name, *_]):
-                return "age" if deed.is_age else "made", name
-            case Struggle(twisted=True):
-                return "twisted", deed.over
-            case Struggle(prophecy=name) if name:
-                return "foretold", name
-            case Struggle() if (told := outcome(self._record, deed)) and word_count(told) <= _TITLE_WORDS:
-                return "outcome", re.sub(r"[\w'’]+", lambda w: w[0] if _stays_low(w[0]) else capital(w[0]), told)
-            case Fate(fate="came true") | Coming():
-                return "made", deed.name
-            case Battle():
-                return "feud" if deed.between_gods else "fight", every(deed.attackers[:1] + deed.defenders[:1])
-            case Tie(kind="at war with", ended=False):
-                return "war", every(deed.subjects[:1] + deed.objects[:1])
-        return None
+        """Names the era for its gravest turn, or else for its greatest work."""
+        titles = [
+            (rank + self._cost(deed) / 100, occasion, names)
+            for deed in self._record.deeds
+            for rank, occasion, names in _titles(deed)
+        ]
+        _, occasion, names = max(titles, key=lambda title: title[0], default=(0, "", ()))
+        occasion = occasion or ("strife" if self._record.deeds else "quiet")
+        return self._voice().say(f"title_{occasion}", name=Wording(self._record).names(*names))
 
 
-def _stays_low(word: str) -> bool:
-    return word in ("a", "an", "the", "and", "but", "or", "of", "to", "in", "on", "at", "by", "for")
+def _merged(deeds: list[Deed], apart: set[Deed]) -> list[Deed]:
+    """Makes one purchase of a maker's like purchases in a row, unless they are to be told apart."""
+
+    def likeness(deed: Deed) -> object:
+        if not isinstance(deed, Making) or deed in apart or deed.words or not deed.names:
+            return deed
+        return deed.maker, deed.kind, deed.target, deed.place, deed.is_age
+
+    merged = []
+    for _, (first, *others) in groupby(deeds, likeness):
+        for other in others:
+            assert isinstance(first, Making) and isinstance(other, Making)
+            first = replace(first, names=first.names + other.names, unnamed=first.unnamed + other.unnamed)
+        merged.append(first)
+    return merged
 
 
-def _is_of_meddlers(record: Record, deed: Deed) -> bool:
-    is_story = isinstance(deed, Tale) and deed.kind in ("origin", "deed")
-    return is_story or (isinstance(deed, Struggle) and deed not in record.past)
+def _titles(deed: Deed) -> Iterator[tuple[int, str, tuple[str, ...]]]:
+    """The title that a deed could give, if any: its rank, its occasion and its names."""
+    match deed:
+        case Fate(falls=True) if deed.kind in _GREAT:
+            yield 3 if deed.kind in ("monster", "hero") else 6, "fall", (deed.name,)
+        case Fate(fate="came true"):
+            yield 5, "made", (deed.name,)
+        case Tie(kind="at war with", ended=False):
+            yield 4, "war", deed.subjects[:1] + deed.objects[:1]
+        case Struggle(twisted=True):
+            yield 4, "twisted", (deed.over,)
+        case Making(names=[name, *_]) if deed.kind not in ("entry", "decree", "prophecy"):
+            yield 1 + deed.is_age, "age" if deed.is_age else "made", (name,)
 
 
-def _is_extra(deed: Deed) -> bool:
-    return isinstance(deed, Tale | Tie) or (isinstance(deed, Making) and deed.kind == "entry")
+def _is_telling(deed: Deed) -> bool:
+    return isinstance(deed, Tale) and deed.kind == "telling"
+
+
+def _tale(tale: Tale, passage: str, voice: Voice, wording: Wording) -> str:
+    if _is_telling(tale):
+        return voice.say("telling", words=quoted(fluent(tale.text)))
+    about = wording.names(*tale.about[:3])
+    occasion = "flaw" if tale.kind == "flaw" else "story_of" if about else "story"
+    return voice.say(occasion, god=tale.teller, about=about, words=quoted(passage))
+
+
+def _add_clause(lines: list[Line], clause: Clause, deed: Deed) -> None:
+    """Joins the clause to the last sentence if that stays short and clear, or else begins one."""
+    last, simple = lines[-1], not any(mark in clause.predicate for mark in ":,")
+    if last.clauses and simple and isinstance(deed, Making) == isinstance(last.deeds[0], Making):
+        town = last.clauses[-1].predicate.removeprefix("founded ")
+        there = clause._replace(predicate="ruled there") if clause.predicate == f"came to rule {town}" else clause
+        clauses = (*last.clauses, there)
+        if len(clauses) <= 3 and word_count(text := _joined(clauses)) <= _LONGEST_RUN:
+            lines[-1] = Line(text, (*last.deeds, deed), clauses=clauses)
+            return
+    lines.append(Line(_joined((clause,)), (deed,), clauses=(clause,) * simple))
+
+
+def _joined(clauses: tuple[Clause, ...]) -> str:
+    runs = [(subject, [c.predicate for c in run]) for subject, run in groupby(clauses, lambda c: c.subject)]
+    parts = [f"{subject} {_series(predicates)}" for subject, predicates in runs]
+    return stopped(capital(f"{', '.join(parts[:-1])}, and {parts[-1]}" if parts[1:] else parts[0]))
+
+
+def _series(predicates: list[str]) -> str:
+    *first, last = predicates
+    return f"{', '.join(first)}{',' if ' and ' in ' '.join(predicates) else ''} and {last}" if first else last
+
+
+def _gathering(works: list[Making], wording: Wording) -> list[Line]:
+    """One sentence for all the minor purchases of a period, maker by maker."""
+    makers = dict.fromkeys(work.maker for work in works)
+    gifts = [(wording.names(maker), wording.things(*(w for w in works if w.maker == maker))) for maker in makers]
+    told = [f"from {maker}{',' if at else ' came'} {things}" for at, (maker, things) in enumerate(gifts)]
+    if told[1:]:
+        told[-1] = f"and {told[-1]}"
+    return [Line(stopped(capital("; ".join(told))), tuple(works))] if works else []

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Struggle, Tale, Tie, Years
 from companion.advisor.chronicle.mentions import Mentions
-from companion.english.inflection import every, is_plural, words_of
+from companion.english.inflection import every, is_plural, is_small, words_of
 from companion.rules import events as e
 from companion.rules.fields import FORGOTTEN
 from companion.rules.history import HOMES, Party, Relation
@@ -151,14 +151,14 @@ class Reader:
         state, god_won, goal = self.state, roll.winner == "god", _remembered(roll.winning_goal)
         foretold = (state.things[id] for id in state.kind_ids.get("prophecy", ()) if roll.prophet is not None)
         prophecy = next((t.id for t in foretold if t.foretold_by == roll.id and not t.withdrawn), None)
-        referent = self._referent(roll, goal, roll.goal("shadow" if god_won else "god") or "")
+        referent = self._referent(goal, roll.goal("shadow" if god_won else "god") or "", roll.thing)
         allies = self._ids(*(h.thing for h in roll.helpers if h.side == roll.winner and h.thing != roll.thing))
         return Struggle(
             god=state.gods[roll.god].name,
             shadow=state.shadow_name(roll.god),
             god_won=god_won,
             goal=goal,
-            referent=every([self._name(referent)]),
+            referent=referent,
             ends_era=roll.ends_era,
             over=self._name(roll.thing),
             twisted=bool(self._name(roll.thing)) and not roll.destroy and not god_won,
@@ -167,22 +167,33 @@ class Reader:
             prophet=state.meddlers[roll.prophet].name if prophecy is not None and roll.prophet is not None else "",
             meddlers=tuple((state.meddlers[m.meddler].name, state.gods[m.god].name) for m in roll.meddlings),
             allies=tuple(map(self._name, allies)),
-            things=self._ids(roll.thing, referent, *self._mentions.of(goal), prophecy),
+            things=self._ids(roll.thing, *self._mentions.of(f"{referent} {goal}"), prophecy),
             named=allies,
         )
 
-    def _referent(self, roll: ShadowRoll, goal: str, rival: str) -> int | None:
-        """The one thing that the roll is over and that the other goal has for its subject, if they agree."""
-        pronoun = re.match(r"(?i)(its?|them|their|him|his|her)\b", goal)
-        subject = rival.partition(" to ")[0]
-        things = self._ids(roll.thing, *self._mentions.of(rival))
-        if not pronoun or len(things) != 1:
-            return None
-        thing = self.state.things[things[0]]
-        is_subject = len(words_of(subject)) <= len(words_of(thing.name)) + 1 and self._mentions.of(subject) == things
-        if not is_subject and not (roll.thing == thing.id and subject.lower() in ("it", "them", "him", "her")):
-            return None
-        return thing.id if bool(number_of(thing)) == pronoun[1].lower().startswith("the") else None
+    def _referent(self, goal: str, rival: str, over: int | None) -> str:
+        """Returns what an opening "it" or "them" stands for: the other goal's subject, or the thing rolled over.
+
+        Empty if that does not agree with the pronoun, or if the other goal has a second noun that does.
+        """
+        pronoun = re.match(r"(?i)(?:(them|their)|its?)\b", goal)
+        subject, _, predicate = rival.partition(" to ")
+        if not pronoun or not predicate:
+            return ""
+        if subject.lower() in ("it", "them"):
+            fits = self._name(over) and bool(number_of(self.state.things[over or 0])) == bool(pronoun[1])
+            return every([self._name(over)]) if fits else ""
+        named = re.fullmatch(r"(?:[Tt]he |(?=[A-Z]))(?:[\w'’-]+ ){0,2}([\w-]+)", subject)
+        if not named or is_small(named[1].lower()):
+            return ""
+
+        def agrees(words: str) -> bool:
+            things = self._mentions.of(words)
+            plural = number_of(self.state.things[things[-1]]) if things else is_plural(words.split()[-1].lower())
+            return bool(plural) == bool(pronoun[1])
+
+        others = re.findall(r"\bthe [\w-]+", predicate)
+        return every([subject]) if agrees(subject) and not any(map(agrees, others)) else ""
 
     def _battle(self, fight: Fight) -> Battle | None:
         def names(side: tuple[Fighter, ...]) -> tuple[str, ...]:
@@ -201,11 +212,7 @@ class Reader:
         words = _remembered(thing.text) if thing.kind == "decree" else ""
         foretelling = None if thing.foretold_by is None else self.struggle(self.state.rolls[thing.foretold_by])
         things = self._ids(thing.id, *(foretelling.things if foretelling else ()))
-        fate = Fate(thing.name, _remembered(event.fate), event.falls, thing.kind, words, foretelling, things=things)
-        if isinstance(last, Battle) and thing.id in last.things and last.outcome != "stalemate":
-            victors = last.attackers if last.outcome == "won" else last.defenders
-            return replace(fate, victors=() if thing.name in victors else victors)
-        return fate
+        return Fate(thing.name, _remembered(event.fate), event.falls, thing.kind, words, foretelling, things=things)
 
     def tie(self, relation: Relation) -> Tie:
         state, sides = self.state, (relation.subject, relation.object)

@@ -6,13 +6,10 @@ from companion.advisor.chronicle.deeds import Deed, Record, Struggle, Subject, T
 from companion.advisor.chronicle.reader import Reader, number_of
 from companion.rules import events as e
 from companion.rules.decide.retracting import own_events
-from companion.rules.history import HOMES, Party
-from companion.rules.pieces import Thing
 from companion.rules.state import State
 from companion.store.snapshot import Snapshot, Step, taken_back
 
 _ROLLS_RECALLED = 12
-_BELONGS = ("capital of", "part of", "rules", *HOMES)
 
 
 def _closing_step(snapshot: Snapshot, era: int) -> int:
@@ -50,7 +47,7 @@ def era_record(snapshot: Snapshot, era: int) -> Record:
         world=state.setup.world,
         gods=tuple((state.gods[g.id].name, f"{g.title} of {g.portfolio}" if g.portfolio else "") for g in gods),
         deeds=deeds,
-        subjects=_subjects(state, era, (*deeds, *past)),
+        subjects=_subjects(state, (*deeds, *past)),
         entries=tuple(sorted(reader.entries | {ended[0]})),
         inherited=tuple(t.name for t in sorted(old, key=lambda t: (-t.cost, -t.id))[:12]),
         past=past,
@@ -77,22 +74,12 @@ def _past(reader: Reader, dawn: State) -> tuple[Struggle | Tie, ...]:
     return (*map(reader.tie, wars[-3:]), *struggles)
 
 
-def _subjects(state: State, era: int, deeds: tuple[Deed, ...]) -> dict[int, Subject]:
-    subjects: dict[int, Subject] = {}
-    wanted = [id for deed in deeds for id in (*deed.things, *deed.named)]
-    while wanted:
-        if (thing := state.things[wanted.pop()]).id not in subjects:
-            parent, maker = _parent(state, era, thing), state.maker_name(thing.maker)
-            kind = thing.kind or thing.entry or ""
-            subjects[thing.id] = Subject(thing.name, kind, maker, parent, thing.cost, number_of(thing))
-            wanted += [] if parent is None else [parent]
-    return subjects
+def _subjects(state: State, deeds: tuple[Deed, ...]) -> dict[int, Subject]:
+    things = (state.things[id] for deed in deeds for id in (*deed.things, *deed.named))
+    return {t.id: Subject(t.name, t.kind or t.entry or "", t.cost, number_of(t)) for t in things}
 
 
-def _parent(state: State, era: int, thing: Thing) -> int | None:
-    own = Party("thing", thing.id)
-    ties = [r for r in state.relations_of(own) if r.since.era <= era and r.subject.what == r.object.what == "thing"]
-    founders = [r.subject.id for r in ties if r.kind == "founded" and r.object == own]
-    homes = [r.object.id for kind in _BELONGS for r in ties if r.kind == kind and r.subject == own]
-    found = (thing.target, *founders, thing.place, *homes)
-    return next((id for id in found if id is not None and not state.things[id].withdrawn), None)
+def untellable(snapshot: Snapshot, era: int) -> tuple[str, ...]:
+    """Returns what no chronicle of the era may say: the goals that lost. They are for checking, and in no prompt."""
+    rolls = (roll for roll in snapshot.state.rolls if roll.era == era and roll.settled)
+    return tuple(goal for roll in rolls if (goal := roll.goal("shadow" if roll.winner == "god" else "god")))

@@ -5,7 +5,6 @@ import tomllib
 import zlib
 from collections import Counter
 from functools import cache
-from typing import Any
 
 from companion.rules.wording import capital
 from companion.shipped import shipped
@@ -14,12 +13,8 @@ DEFAULT = "mythic"
 
 
 @cache
-def _file() -> dict[str, Any]:
-    return tomllib.loads(shipped("data", "tones.toml").read_text("utf-8"))
-
-
 def _tones() -> dict[str, dict[str, list[str]]]:
-    return {name: tone for name, tone in _file().items() if name != "bare"}
+    return tomllib.loads(shipped("data", "tones.toml").read_text("utf-8"))
 
 
 def tone_names() -> list[str]:
@@ -36,27 +31,17 @@ def plain_tone(asked: str) -> str | None:
 
 
 class Voice:
-    """Uses each of an occasion's phrases once at most. After that it says the thing barely."""
+    """Gives a tone's phrases for each occasion in turn, so that none comes twice before the others have."""
 
     def __init__(self, tone: str, seed: str, version: int, era: int) -> None:
         self._phrases = _tones()[DEFAULT] | _tones()[plain_tone(tone) or DEFAULT]
         self._seed, self._turn = seed, version + era
         self._used: Counter[str] = Counter()
 
-    def has_fresh(self, occasion: str) -> bool:
-        return self._used[occasion] < len(self._phrases.get(occasion, ()))
-
-    def phrase(self, occasion: str, **words: str) -> str:
-        if self.has_fresh(occasion):
-            phrases = self._phrases[occasion]
-            at = zlib.crc32(f"{self._seed}{occasion}".encode()) + self._turn + self._used[occasion]
-            phrase = phrases[at % len(phrases)]
-        else:
-            phrase = _file()["bare"][occasion]
-        self._used[occasion] += 1
-        # A slot with a capital opens a sentence.
-        told = phrase.format_map(words | {capital(slot): capital(text) for slot, text in words.items()})
-        return re.sub(r",(?=[,.:] |\.$)", "", told)  # "Vael's Shadow, the Rot," may end a clause
-
     def say(self, occasion: str, **words: str) -> str:
-        return capital(self.phrase(occasion, **words))
+        """Returns the next phrase with its slots filled. A slot with a capital gets one."""
+        phrases = self._phrases[occasion]
+        at = zlib.crc32(f"{self._seed}{occasion}".encode()) + self._turn + self._used[occasion]
+        self._used[occasion] += 1
+        slots = words | {capital(slot): capital(text) for slot, text in words.items()}
+        return capital(phrases[at % len(phrases)].format_map(slots))

@@ -66,7 +66,9 @@ def edited(snapshot: Snapshot, era: int, edit: EditChronicle) -> Chronicle:
         raise CompanionError("That changes nothing. Give a new text, a new title, or words to replace.")
     # A whole new text answers for the era as it now stands. A small change leaves a stale chronicle stale.
     basis = era_basis(snapshot.state, era) if text != latest.text and not edit.old.strip() else latest.basis
-    return replace(latest, title=title, text=text, basis=basis, edited=True, tokens=0, facts=())
+    doubts = tuple(doubt for doubt in latest.doubts if doubt in text)
+    latest = replace(latest, edited=True, tokens=0, facts=(), awaits_llm=False)
+    return replace(latest, title=title, text=text, basis=basis, doubts=doubts)
 
 
 def distinct_versions(snapshot: Snapshot, era: int) -> list[Chronicle]:
@@ -86,4 +88,4 @@ def earlier(snapshot: Snapshot, era: int, number: int | None = None) -> Chronicl
         raise CompanionError(
             f"The chronicle of era {era} has no {'earlier' if number is None else 'such other'} version."
         )
-    return replace(versions[wanted - 1], entries=latest[0].entries, tokens=0)
+    return replace(versions[wanted - 1], entries=latest[0].entries, tokens=0, awaits_llm=False)

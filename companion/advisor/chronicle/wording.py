@@ -1,266 +1,214 @@
-"""One deed as a sentence or two of the plain chronicle."""
+"""Deeds as English. A name or a player's words may be of any number and shape, so no pattern here inflects one."""
 
 import re
-from collections.abc import Mapping
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Record, Struggle, Tale, Tie, Years
-from companion.advisor.chronicle.excerpts import is_first_person, quoted
-from companion.advisor.chronicle.facts import BESTOWED, catalogue, outcome, relation, with_reason
+from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Record, Struggle, Tie, Years
+from companion.advisor.chronicle.excerpts import is_first_person, quoted, stopped
 from companion.advisor.chronicle.tones import Voice
-from companion.english.inflection import every, some, spelt
-from companion.english.tense import Context, retold
-from companion.language.terms import is_a_deed
+from companion.english.inflection import every, some, spelt, words_of
+from companion.english.tense import Context, Tense, retold
+from companion.rules.history import BEARINGS, WITHIN
 from companion.rules.wording import capital
 
-_LONGEST_RUN = 3
-_PARTICIPLE = re.compile(r"(?:\w+ed|slain|eaten|broken|bound|driven|thrown|cast|sent|lost|torn|sunk|burnt|set|put)\b")
+_MAKES = {
+    "race": "gave life to {}",
+    "animal": "gave life to {}",
+    "monster": "let loose {}",
+    "hero": "raised up {}",
+    "civilization": "founded {}",
+    "organisation": "founded {}",
+    "heavenly body": "set {} in the sky",
+    "artefact": "fashioned {}",
+    "technology": "gave the world {}",
+    "concept": "brought {} into the world",
+    "weather": "sent {}",
+    "miracle": "worked a wonder: {}",
+    "prophecy": "spoke a prophecy: {}",
+}
+BESTOWS = {  # without a name, and with one
+    "curse": ("cursed {target}", "cursed {target} with {names}"),
+    "empowerment": ("gave {target} a new power", "gave {names} to {target}"),
+    "inspiration": ("inspired {target}", "inspired {target} with {names}"),
+    "protection": ("protected {target}", "protected {target} with {names}"),
+}
+_TIES = {  # as it begins, and as it ends
+    "lives in": ("settled in {}", "left {}"),
+    "rules": ("came to rule {}", "ceased to rule {}"),
+    "founded": ("founded {}", ""),
+    "worships": ("worshipped {}", "ceased to worship {}"),
+    "part of": ("became part of {}", "ceased to be part of {}"),
+    "capital of": ("became the capital of {}", "ceased to be the capital of {}"),
+    "came from": ("came from {}", ""),
+    "split from": ("broke away from {}", ""),
+    "at war with": ("went to war with {}", "made peace with {}"),
+    "allied with": ("made an alliance with {}", "broke with {}"),
+    "hates": ("hated {}", "ceased to hate {}"),
+    "carries": ("took up {}", "gave up {}"),
+}
+_BATTLES = {"won": "fought and defeated {}", "lost": "fought {} and lost", "stalemate": "fought {} to a standstill"}
+_NO_ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our|some|those|all) |['’]s? |(?:kind|ity|^(?:wo)?man)$|[^\x00-\u024f]")
+_SHORTEST_DESCRIPTION = 4  # words: "a big one" says nothing after a name
 
 
-class Line(NamedTuple):
-    """A sentence or two, and the deeds that they tell. With none, they tell the record's setting."""
+class Clause(NamedTuple):
+    subject: str
+    predicate: str
 
-    text: str
-    deeds: tuple[Deed, ...] = ()
-
-
-def _subject(deed: Deed) -> str:
-    """Who does it, where the sentence has one such."""
-    match deed:
-        case Making(role="god" | "deity"):
-            return every([deed.maker])
-        case Tie(ended=False):
-            return every(deed.subjects)
-        case Battle(between_gods=False):
-            return every(deed.attackers)
-        case Fate():
-            return every([deed.name])
-    return ""
+    def __str__(self) -> str:
+        return f"{self.subject} {self.predicate}"
 
 
 class Wording:
-    """Tells deeds in the order of reading, so that it can say "there" and "them", and name a Shadow's god once.
+    """Tells an era's deeds, in the order of reading."""
 
-    ``extras`` holds the deeds that there is room to say more of, each with the words chosen for it.
-    """
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._peoples = {subject.name for subject in record.subjects.values() if subject.kind == "race"}
+        self._introduced: set[str] = set()
 
-    def __init__(self, record: Record, voice: Voice, extras: Mapping[Deed, str]) -> None:
-        self._record, self._voice, self._extras = record, voice, extras
-        self._shadows: set[str] = set()
-        self._run: list[str] = []  # the parts of the last sentence
-        self.new_paragraph()
+    def names(self, *names: str) -> str:
+        """Lists names to fit a sentence. A people gets its "the", unless it is "Mankind" or the like."""
+        return every(
+            f"the {name}" if name in self._peoples and not _NO_ARTICLE.search(name) else name for name in names
+        )
 
-    def new_paragraph(self) -> None:
-        self._before: Deed | None = None
-        self._place = self._people = self._open = ""  # what "there", "them" and a run-on sentence would mean
-        self._waning = self._recalled = False
+    def things(self, *makings: Making) -> str:
+        """Lists what was made: by name, or else by the book's word for its kind."""
+        listed = [self.names(name) for making in makings for name in making.names]
+        for kind in dict.fromkeys(making.kind for making in makings if making.unnamed):
+            alike = [making for making in makings if making.kind == kind]
+            count, beside_names = sum(making.unnamed for making in alike), len(makings) == 1 and listed
+            listed.append(f"{spelt(count)} more" if beside_names else some(count, kind))
+        return every(listed)
 
-    def tell(self, deed: Deed, lines: list[Line]) -> None:
-        """Adds a line, or runs the last one on if the two have one subject."""
-        told, subject = self._sentence(deed), _subject(deed)
-        if self._is_of_last_town(deed):
-            if deed.kind == "rules" and re.fullmatch(r"[^,:“]*\.", lines[-1].text):
-                lines[-1] = Line(
-                    f"{lines[-1].text[:-1]}, and {every(deed.subjects)} ruled there.", (*lines[-1].deeds, deed)
-                )
-                self._before, self._open = deed, ""
-                return
-            if deed.kind == "capital of":
-                told, subject = f"It {relation(replace(deed, subjects=())).strip()}.", ""
-        self._before, self._recalled = deed, False
-        if not isinstance(deed, Making):
-            self._place = self._people = ""
-        if self._is_open(subject) and told.startswith(f"{capital(subject)} "):
-            *first, last = self._run = [*self._run, told[len(subject) + 1 :].removesuffix(".")]
-            stop = "" if told.endswith("”") else "."
-            lines[-1] = Line(f"{', '.join(first)}, and {last}{stop}", (*lines[-1].deeds, deed))
-        elif told:
-            if lines and (opener := re.match(r"(?:But|Then|And|So) ", told)) and lines[-1].text.startswith(opener[0]):
-                told = capital(told[opener.end() :])
-            lines.append(Line(told, (deed,)))
-            self._run = [told.removesuffix(".")]
-        runs_on = len(self._run) < _LONGEST_RUN and not re.search(r"[:“,]| and |[.!?] ", told)
-        self._open = subject if runs_on else ""
-
-    def _is_of_last_town(self, deed: Deed) -> TypeGuard[Tie]:
-        """Whether it gives a first ruler to the place that the last sentence ended on, or makes that a capital."""
-        before = self._before
-        if not (isinstance(deed, Tie) and isinstance(before, Tie)) or deed.ended or deed.former or deed.why:
-            return False
-        town = deed.objects if deed.kind == "rules" else deed.subjects
-        places = [(subject.name,) for subject in self._record.subjects.values() if subject.is_place]
-        return town == before.objects and town in places and not (before.why or before.former)
-
-    def _is_open(self, subject: str) -> bool:
-        return bool(subject) and subject == self._open
-
-    def _sentence(self, deed: Deed) -> str:
-        say = self._voice.say
+    def clause(self, deed: Deed) -> Clause | None:
+        """Returns a deed as subject and predicate, or ``None`` if it is told otherwise or not at all."""
         match deed:
-            case Making():
-                told = self._making(deed)
-            case Tale():
-                told = self._tale(deed)
-            case Struggle():
-                told = self._struggle(deed)
+            case Making(role="god" | "deity" | "shadow") if deed.kind != "decree":
+                return Clause(self.names(deed.maker), self._making(deed) + self._description(deed))
+            case Tie() if predicate := self._tie(deed):
+                return Clause(self.names(*deed.subjects), predicate)
             case Battle():
-                occasion = f"{'feud' if deed.between_gods else 'fight'}_{deed.outcome}"
-                told = say(occasion, attackers=every(deed.attackers), defenders=every(deed.defenders))
-            case Fate():
-                told = self._fate(deed)
-            case Coming():
-                told = say("birth" if deed.parent else "arrival", name=deed.name, parent=deed.parent)
-            case Tie():
-                told = with_reason(relation(deed), deed.why)
-            case Years():
-                told = say("years", years=f"{spelt(deed.years)} {'year' if deed.years == 1 else 'years'}")
-        return told
-
-    def recall(self, deed: Struggle | Tie, lines: list[Line]) -> None:
-        """Adds a line on something of an earlier era."""
-        if isinstance(deed, Tie):
-            told = self._voice.say("old_war", sides=every(deed.subjects + deed.objects))
-        else:
-            told = self._voice.say(
-                "omen" if deed.prophecy else "scar" if deed.twisted else "recalled",
-                outcome=outcome(self._record, deed, "future" if deed.prophecy else "perfect") or "",
-                prophecy=every([deed.prophecy]),
-                shadow=every([deed.shadow]),
-                thing=every([deed.over]),
-            )
-        lines.append(Line(told, (deed,)))
-        self._before, self._open, self._recalled = None, "", True
+                return Clause(self.names(*deed.attackers), _BATTLES[deed.outcome].format(self.names(*deed.defenders)))
+            case Coming(name, parent):
+                return Clause(parent, f"brought forth a new god, {name}") if parent else Clause(name, "joined the gods")
+        return None
 
     def _making(self, making: Making) -> str:
-        voice, maker = self._voice, every([making.maker])
-        if making.kind == "decree":
-            words = quoted(making.words, sentence=True)
-            return voice.say("decree" if making.words else "lost_decree", maker=maker, words=words)
-        if making.role == "gm" and self._is_told_already(making):
-            return ""
-        if making.role in ("gm", "history"):
-            told = voice.say("arose" if making.role == "gm" else "entered", things=catalogue([making]))
-        else:
-            deed = self._work(making)
-            occasion = "by_shadow" if making.role == "shadow" else "next" if self._before else "first"
-            occasion = "again" if self._is_open(maker) else "now" if self._recalled else occasion
-            told = voice.say(occasion, maker=maker, deed=deed)
-        words = self._extras.get(making, "").rstrip(".")
-        if not words or is_first_person(words) or re.search(r"[.!?]", words):
-            return f"{told} {quoted(words, sentence=True)}" if words else told
-        return f"{told.removesuffix('.')}{',' if re.match(r'(?:wh(?:o|ich|ere|ose)|with) ', words) else ':'} {words}."
-
-    def _is_told_already(self, making: Making) -> bool:
-        tellings = " ".join(words for deed, words in self._extras.items() if getattr(deed, "kind", "") == "telling")
-        return not making.unnamed and making not in self._extras and all(name in tellings for name in making.names)
-
-    def _work(self, making: Making) -> str:
-        voice, target = self._voice, every([making.target])
-        things = every([*making.names, *([some(making.unnamed, making.kind)] if making.unnamed else [])])
-        last = self._before
-        just_made = last.things if isinstance(last, Making) and last.names == (making.target,) else ()
-        if making.target and making.target == self._people:
-            target = "them"
-        elif making.kind in BESTOWED and just_made and self._is_open(every([making.maker])):
-            target = "them" if self._record.subjects[just_made[0]].plural else "it"
-        is_race = making.kind == "race" and len(making.names) == 1
-        self._people = making.names[0] if is_race and making not in self._extras else ""
+        target, place = self.names(making.target), self.names(making.place)
         if making.is_age:
-            return voice.phrase("age", things=" and then ".join(making.names))
-        if making.kind in BESTOWED and target:
-            named = "named_" if making.names else ""
-            return voice.phrase(f"{named}{making.kind}", target=target, things=things)
-        single = len(making.things) == len(making.names) == 1 and not making.noun and making.kind not in BESTOWED
-        if single and voice.has_fresh(str(making.kind)):
-            deed = voice.phrase(str(making.kind), things=things)
+            return f"led the world into {' and then '.join(map(self.names, making.names))}"
+        if making.kind in BESTOWS and target:
+            return BESTOWS[making.kind][bool(making.names)].format(target=target, names=self.names(*making.names))
+        form = _MAKES.get(making.kind or "", "made {}") if making.names else "made {}"
+        if not form.endswith("{}") or ":" in form:
+            return form.format(self.things(making))
+        among = "among" if making.kind in ("hero", "civilization", "organisation") else "for"
+        whose = f" {among} {target}" if target and target != place else ""
+        form = "made {}" if whose and making.kind == "technology" else form
+        return form.format(self.things(making)) + whose + (f" in {place}" if place else "")
+
+    def _description(self, making: Making) -> str:
+        words = making.words.rstrip(".")
+        if not words or (len(words.split()) < _SHORTEST_DESCRIPTION and making.kind not in BESTOWS):
+            return ""
+        if is_first_person(words) or re.search(r"[.!?]", words):
+            return f": {quoted(words)}"
+        return f"{',' if re.match(r'(?:wh(?:o|ich|ere|ose)|with|so) ', words) else ':'} {words}"
+
+    def _tie(self, tie: Tie) -> str:
+        objects = self.names(*tie.objects)
+        if tie.kind in (*BEARINGS, *WITHIN):
+            told = "" if tie.ended else f"lay {tie.kind} {objects}"
+        elif tie.former:
+            moved = f"moved from {tie.former} to {objects}"
+            told = f"came to rule {objects} after {tie.former}" if tie.kind == "rules" else moved
         else:
-            deed = voice.phrase("made", things=catalogue([making]))
-        if target and making.target != making.place:
-            deed += f" {'among' if making.kind in ('hero', 'civilization') else 'for'} {target}"
-        if making.place:
-            deed += " there" if making.place == self._place else f" in {every([making.place])}"
-        is_land = self._record.subjects[making.things[0]].is_place and len(making.names) == 1
-        self._place = making.names[0] if is_land and not making.place else "" if is_land else making.place
-        return deed
+            told = _TIES[tie.kind][tie.ended].format(objects)
+        if not (told and tie.why):
+            return told
+        joint = " " if re.match(r"(?:over|for|about|after|to|because|across|by|since)\b", tie.why) else ": "
+        return told + joint + tie.why.rstrip(".")
 
-    def _tale(self, tale: Tale) -> str:
-        chosen, before = self._extras[tale], self._before
-        words, about = quoted(chosen, sentence=True), every(tale.about[:3])
-        follows = bool(tale.things) and isinstance(before, Making) and before.things[0] == tale.things[0]
-        if tale.kind == "myth":
-            own = "myth" if is_first_person(chosen) else "unannounced"
-            occasion = own if follows else "myth_of" if about else "story"
-        elif tale.kind in ("telling", "flaw"):
-            occasion = tale.kind
-        else:
-            occasion = "unannounced" if follows else "note" if about else "saying"
-        return self._voice.say(occasion, god=tale.teller, about=about, words=words)
+    def outcome(self, roll: Struggle, tense: Tense = "past") -> str | None:
+        """Returns the winning goal as a clause, or ``None`` if its grammar is in doubt."""
+        subjects = (self._record.subjects[id] for id in roll.things)
+        numbers = {words[-1]: s.plural for s in subjects if s.plural is not None and (words := words_of(s.name))}
+        return retold(_goal(roll), tense, Context(self.names(roll.winner), roll.god, roll.referent, numbers))
 
-    def _shadow(self, roll: Struggle) -> str:
-        known = roll.shadow.startswith(roll.god) or roll.shadow in self._shadows
-        if not roll.god_won:
-            self._shadows.add(roll.shadow)
-        name = every([roll.shadow])
-        return name if known else f"{roll.god}'s Shadow, {name},"
+    def sentence(self, deed: Deed, voice: Voice) -> str:
+        """Returns a deed as a sentence or two. Empty for one that has nothing to tell."""
+        if clause := self.clause(deed):
+            return stopped(capital(str(clause)))
+        match deed:
+            case Making(kind="decree", words=words):
+                return capital(f"{self.names(deed.maker)} " + (f"decreed: {quoted(words)}" if words else "made a law."))
+            case Making():
+                return stopped(f"By no god's hand came {self.things(deed)}{self._description(deed)}")
+            case Struggle():
+                return self._struggle(deed, voice)
+            case Fate():
+                return self._fate(deed)
+            case Years(years):
+                return voice.say("years", years=f"{spelt(years)} {'year' if years == 1 else 'years'}")
+        return ""
 
-    def _struggle(self, roll: Struggle) -> str:
-        say, side, shadow = self._voice.say, "god" if roll.god_won else "shadow", self._shadow(roll)
-        winner = roll.god if roll.god_won else shadow
-        words = {"god": roll.god, "shadow": shadow, "winner": winner, "thing": every([roll.over])}
-        words |= {"goal": quoted(roll.goal), "prophet": roll.prophet, "prophecy": every([roll.prophecy])}
-        lines = []
-        harmed = "twisted" if roll.twisted else "destroyed" if roll.destroyed else ""
-        if harmed and roll.referent == words["thing"] and re.match(r"(?i)(?:its?|them|their) ", roll.goal):
-            roll = replace(roll, referent="it" if roll.goal.lower().startswith("it") else "they")
-        told = outcome(self._record, roll, "future" if roll.prophecy else "past")
+    def _struggle(self, roll: Struggle, voice: Voice) -> str:
+        winner, over = self.names(roll.winner), self.names(roll.over)
+        if not (roll.god_won or roll.shadow.startswith(roll.god) or roll.shadow in self._introduced):
+            self._introduced.add(roll.shadow)
+            winner = f"{roll.god}'s Shadow, {winner},"
+        if roll.prophecy:
+            return f"{capital(self._foretelling(roll, winner))} People call it {self.names(roll.prophecy)}."
+        harm = f"{winner} twisted {over}" if roll.twisted else f"{winner} destroyed {over}" if roll.destroyed else ""
         if not roll.goal:
-            lines.append(say("prophet_unspoken" if roll.prophecy else harmed or "unspoken", **words))
-        elif roll.prophecy:
-            lines.append(say(f"{'foretold' if told else 'prophesied'}_{side}", outcome=told or "", **words))
-        elif harmed and told:
-            lines.append(say(f"{harmed}_and", outcome=told, **words))
-        elif harmed:
-            lines += [say(harmed, **words), say("wished", **words | {"winner": every([roll.winner])})]
-        elif roll.goal.lower().startswith("to ") and (own := outcome(self._record, roll, wisher=winner)):
-            lines.append(f"{self._late(roll, own)}.")
-        elif told:
-            lines.append(self._late(roll, self._voice.phrase(f"won_{side}", outcome=told, **words)))
-        else:
-            lines.append(self._late(roll, self._voice.phrase(f"wish_{side}", **words)))
-        if roll in self._extras and roll.meddlers:
-            senders = every(dict.fromkeys(god for _, god in roll.meddlers))
-            lines.append(say("meddled", meddlers=every(name for name, _ in roll.meddlers), senders=senders))
-        if roll in self._extras and roll.allies:
-            lines.append(say("allies", allies=every(roll.allies), winner=every([roll.winner])))
-        return " ".join(lines)
+            return capital(f"{harm or f'{winner} prevailed'}.")
+        if told := self.outcome(roll):
+            if harm or told.startswith(self.names(roll.winner)):
+                return capital(f"{harm}, and {told}." if harm else f"{told}.")
+            return voice.say("won_god" if roll.god_won else "won_shadow", winner=winner, outcome=told)
+        wish, wisher = _wish(roll), self.names(roll.winner) if harm else winner
+        granted = voice.say("wanted" if _is_infinitive(wish) else "wished", winner=wisher, wish=wish)
+        return f"{capital(harm)}. {stopped(granted)}" if harm else stopped(granted)
 
-    def _late(self, roll: Struggle, sentence: str) -> str:
-        """The first of a paragraph's closing rolls says that time has gone by, if it opens with a name."""
-        opens = sentence.startswith((roll.god, every([roll.shadow])))
-        if roll.ends_era and opens and self._before and not self._waning:
-            self._waning = True
-            return self._voice.say("late", sentence=sentence)
-        return capital(sentence)
+    def _foretelling(self, roll: Struggle, winner: str) -> str:
+        if told := self.outcome(roll, "future"):
+            return f"{winner} spoke through the prophet {roll.prophet}, and foretold that {told}."
+        if _is_infinitive(wish := _wish(roll)):
+            return f"{winner} wanted {wish}. The prophet {roll.prophet} foretold that it would be so."
+        return stopped(f"{winner} spoke through the prophet {roll.prophet}" + (f": {wish}" if wish else ""))
 
     def _fate(self, fate: Fate) -> str:
-        say, thing = self._voice.say, every([fate.name])
+        thing = self.names(fate.name)
+        if fate.foretelling and fate.fate == "came true":
+            told = self.outcome(fate.foretelling)
+            return f"{capital(thing)} came true{f': {told}' if told else ''}."
         if fate.foretelling:
-            if fate.fate != "came true":
-                return say("averted", thing=thing)
-            told = outcome(self._record, fate.foretelling)
-            return say("came_true_so" if told else "came_true", thing=thing, outcome=told or "")
+            return f"{capital(thing)} never came to pass."
         if fate.kind == "decree" and fate.fate == "broken":
-            thing, words = re.sub(r" \d+$", "", thing), quoted(fate.words, sentence=True)
-            fresh = self._before and self._before.things == fate.things
-            return say("broken_fresh" if fresh or not fate.words else "broken", thing=thing, words=words)
-        if fate.fate in ("destroyed", ""):
-            return say("ended" if fate.falls else "endured", thing=thing)
-        if is_a_deed(fate.fate):
-            return f"{capital(thing)} {fate.fate}."
-        pronoun = "them" if self._record.subjects[fate.things[0]].plural else "it"
-        wish = f"to be {fate.fate}" if _PARTICIPLE.match(fate.fate) else fate.fate
-        if wish.startswith("to ") and (told := retold(f"{pronoun} {wish}", "past", Context(referent=thing))):
-            return f"{capital(told)}."
-        return say("fate_told", thing=thing, words=quoted(fate.fate))
+            return f"A decree was broken: {quoted(fate.words)}" if fate.words else "A decree was broken."
+        if not fate.fate or (fate.falls and " " not in fate.fate):
+            return f"That was the end of {thing}." if fate.falls else f"{capital(thing)} endured."
+        if " " not in fate.fate:
+            return stopped(f"One word tells the fate of {thing}: {fate.fate}")
+        words = quoted(fate.fate) if is_first_person(fate.fate) else fate.fate
+        return stopped(f"And this was the fate of {thing}: {words}")
+
+
+def _goal(roll: Struggle) -> str:
+    """The winning goal without a repeated "the Hunger wants"."""
+    return re.sub(r"^(?:[\w'’-]+ ){1,3}wants (?=.*\bto |that )", "", " ".join(roll.goal.split())).rstrip(".!,")
+
+
+def _wish(roll: Struggle) -> str:
+    """The winning goal, with names for the pronouns that a listener could not follow."""
+    words = re.sub(r"^(?:[Ii]t|[Tt]hem)\b(?!['’])", lambda found: roll.referent or found[0], _goal(roll))
+    words = re.sub(r"\b[Mm]y\b(?! (?:god|shadow|own)\b)", lambda _: f"{roll.god}'s", words)
+    words = re.sub(r"^(?:The|An?|That|To|It|Them|For)\b", lambda found: found[0].lower(), words)
+    return quoted(words) if is_first_person(words) or re.search(r"[.!?]", words) else words
+
+
+def _is_infinitive(wish: str) -> bool:
+    """Whether the words can only follow "wanted": "them to sing", but not "a road to town"."""
+    return bool(re.match(r"(?:to |(?:it|them|him|her)(?: \w+)? to |(?:only |for )?(?:the |[A-Z])[^,]* to [a-z])", wish))

@@ -5,14 +5,18 @@ from typing import Any, NamedTuple
 
 from companion.advisor.llm.faults import RejectedError
 
-_CALLED = {"reasoning_effort": r"reasoning|think", "response_format": r"response_format|schema", "store": r"\bstore\b"}
+_CALLED = {
+    "reasoning_effort": r"reasoning|think",
+    "response_format": r"response_format|schema",
+    "store": r"\bstore\b",
+    "stream": r"\bstream(?:ing)?\b",
+}
 
 
 class Wish(NamedTuple):
     """What a kind of call would like, if the server allows."""
 
     temperature: float
-    patience: float = 1  # in time-outs
     schema: dict[str, Any] | None = None
     tokens: int = 4096
 
@@ -27,7 +31,9 @@ class Dialect:
 
     def options(self, wish: Wish, limit: int) -> dict[str, Any]:
         """Returns a request's parameters. A refusal that names none of them costs the last."""
-        options: dict[str, Any] = {"store": False, "temperature": wish.temperature}
+        options: dict[str, Any] = {"store": False, "stream": True, "temperature": wish.temperature}
+        if "stream" not in self._dropped:
+            options["stream_options"] = {"include_usage": True}
         if not self._unlimited and "max_tokens" not in self._dropped:
             options["max_tokens"] = limit
         elif not self._unlimited:  # OpenAI's reasoning models, which may think whatever they are told

@@ -5,6 +5,7 @@ import re
 from companion.advisor.llm.server import Key
 
 CHECK_ADDRESS = "`companion settings llm` sets the address, or else OPENAI_BASE_URL does."
+LARGER_CONTEXT = "Give the server a larger context."
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|exceed\w*[ _]context|prompt is too long|too many tokens")
 
 
@@ -35,8 +36,7 @@ class CutOffError(LlmError):
     """The model reached its limit before the answer's end."""
 
     def __init__(self) -> None:
-        remedy = "Give the server a larger context, and say its size in COMPANION_LLM_CONTEXT."
-        super().__init__("The model's answer was cut off", remedy)
+        super().__init__("The model's answer was cut off", LARGER_CONTEXT)
 
 
 class RejectedError(LlmError):
@@ -51,7 +51,7 @@ def server_fault(status: int, body: object, model: str, key: Key) -> LlmError:
     """Names an error by its HTTP status, or by the code that came inside a 200, and by its body."""
     said = str(body).casefold()
     if status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(said)):
-        return TooLongError("The text is too long for the model", "Give the server a larger context.")
+        return TooLongError("The text is too long for the model", LARGER_CONTEXT)
     if status == 400 and "output limit" in said:
         return CutOffError()
     fault = _by_status(status, said, model, key)

@@ -9,7 +9,7 @@ from companion.errors import CompanionError
 from companion.files import read_text
 from companion.shipped import shipped
 
-NAMES = ("suggestions", "chronicle", "part", "correction")
+NAMES = ("suggestions", "chronicle", "correction")
 
 
 def prompt(name: str, game: Path | None, **slots: str) -> str:

@@ -81,22 +81,22 @@ def is_this_computer(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def _is_relayed(settings: Settings) -> bool:
+def is_relayed(model: str) -> bool:
     """Ollama passes the text for a "-cloud" or ":cloud" model on to its own service."""
-    return bool(re.search(r"[-:]cloud(?::latest)?$", settings.llm_model.strip(), re.IGNORECASE))
+    return bool(re.search(r"[-:]cloud(?::latest)?$", model.strip(), re.IGNORECASE))
 
 
 def loads_on_demand(settings: Settings) -> bool:
     """Whether the model may be unloaded. A hosted one, which is always behind HTTPS, is not, and a call costs money."""
     url = server_url(settings)
-    return not _is_relayed(settings) and (is_this_computer(url) or url.casefold().startswith("http://"))
+    return not is_relayed(settings.llm_model) and (is_this_computer(url) or url.casefold().startswith("http://"))
 
 
 def whereabouts(settings: Settings) -> str:
     url = server_url(settings)
     if is_openai(url):
         return f"OpenAI ({server_name(url)})"
-    if _is_relayed(settings):
+    if is_relayed(settings.llm_model):
         return f"the server at {server_name(url)}, which passes it on to Ollama's cloud"
     return f"the server at {server_name(url)}{', on this computer' if is_this_computer(url) else ''}"
 

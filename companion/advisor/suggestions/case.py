@@ -67,6 +67,13 @@ def eligible(state: State, myth: Passage, suggestions: Iterable[Suggestion]) -> 
     return tuple(kept)
 
 
+def is_answered(state: State, myth: Passage) -> bool:
+    """Whether the GM has given or dismissed any award for this myth."""
+    assert myth.god is not None
+    awards = state.awards_of(state.gods[myth.god], myth.turn)
+    return bool(myth.dismissed) or any(award.source == "gm" and award.id >= myth.awards_before for award in awards)
+
+
 def case_for(snapshot: Snapshot, myth: Passage) -> Case:
     state = snapshot.state
     assert myth.god is not None

@@ -8,7 +8,7 @@ from typing import Any
 
 from companion.advisor.llm.client import Llm
 from companion.advisor.llm.dialect import Wish
-from companion.advisor.llm.faults import LlmError, TooLongError
+from companion.advisor.llm.faults import LARGER_CONTEXT, LlmError, TooLongError
 from companion.advisor.llm.prompts import prompt
 from companion.advisor.sentences import opening_words, word_count
 from companion.advisor.suggestions.case import Case, Precedent
@@ -23,7 +23,7 @@ _MOST_BRACKETS = 200  # places in a reply where JSON is looked for
 
 
 def llm_suggestions(llm: Llm, case: Case, folder: Path | None) -> tuple[Suggestion, ...]:
-    """Never empty: with nothing usable it raises, and the plain ones are given."""
+    """Returns the model's suggestions that pass the checks. Raises ``LlmError`` if there is none."""
     if kept := checked(proposed(llm, case, folder), case):
         return kept
     raise LlmError("None of the model's suggestions passed the checks")
@@ -36,8 +36,8 @@ def proposed(llm: Llm, case: Case, folder: Path | None) -> list[Any]:
     room = llm.room(instructions, wish)
     facts = next((text for count in (_PRECEDENTS, 3, 0) if len(text := _facts(case, count)) <= room), None)
     if facts is None:
-        raise TooLongError("The myth is too long for the model", "COMPANION_LLM_CONTEXT says how much it can take.")
-    return proposals(llm.ask(instructions, facts, wish))
+        raise TooLongError("The myth is too long for the model", LARGER_CONTEXT)
+    return proposals(llm.ask(instructions, [facts], wish))
 
 
 def _most(award: str) -> int:

@@ -2,20 +2,16 @@
 
 from itertools import groupby
 
-from companion.advisor.plain_suggestions import points_for_length
-from companion.advisor.sentences import word_count
 from companion.advisor.suggestions.case import objection
 from companion.moment import Reply
 from companion.requests import Accept, Dismiss
-from companion.rules.book import AwardKind
 from companion.rules.commands import Command, DismissSuggestions, GiveAwards
 from companion.rules.state import State
 from companion.rules.wording import listed
 from companion.store.advice import Waiting, myths_owed_suggestions, waiting_suggestions
-from companion.store.entries import Suggestion
 from companion.store.snapshot import Snapshot
 
-_MYTHS_READ_OUT = 4
+_MYTHS_READ_OUT = 2
 
 
 def resolve(snapshot: Snapshot, request: Accept | Dismiss) -> Command | Reply:
@@ -72,44 +68,18 @@ def suggestions_line(snapshot: Snapshot) -> str:
 
 
 def offer_line(state: State, waiting: list[Waiting]) -> str:
-    """One myth's suggestions."""
+    """Returns one myth's suggestions in one breath. Their quotations, guides and costs are on the GM's page."""
     first = waiting[0]
     turn = f", turn {first.turn}" if first.turn != state.turn else ""
-    quotes_before = ["", *(w.suggestion.quote for w in waiting)]
-    offers = "; ".join(_offer(state, w, quote) for w, quote in zip(waiting, quotes_before, strict=False))
+    offers = listed(_offer(state, each) for each in waiting)
     return f"Suggested for {state.gods[first.god].name}{turn} ({first.suggestion.source}): {offers}."
 
 
-def _offer(state: State, waiting: Waiting, quote_before: str) -> str:
+def _offer(state: State, waiting: Waiting) -> str:
     offer = waiting.suggestion
-    award = state.book.awards[offer.award]
-    notes = [guide_note(award, offer, state.passages[waiting.passage].text)]
-    if cost := cost_of(award, offer.points):
-        notes.append(f"costs {cost}")
-    earlier = state.awards_of(state.gods[waiting.god], waiting.turn)
-    notes += [f"replaces the {a.points} given" for a in earlier if (a.kind, a.source) == (offer.award, "gm")]
-    if objection(state, waiting.grant()):
-        notes.append("the rules no longer allow it")
     deity = f" called {offer.deity}" if offer.deity else ""
-    words = "the same words" if offer.quote == quote_before else f"“{offer.quote.rstrip('.,;')}”"
-    return f"{offer.award}{deity} {offer.points} for {words} ({'; '.join(notes)})"
-
-
-def guide_note(award: AwardKind, offer: Suggestion, myth: str) -> str:
-    """The guide nearest to the amount. A creation myth's is its length, whatever this table gives for that."""
-    if not award.guides:
-        return f"house range {award.span}"
-    if offer.award == "creation myth":
-        return f"{word_count(myth)} words, for which the guide gives {points_for_length(myth)}"
-    guide = min(award.guides, key=lambda guide: (abs(guide - offer.points), guide))
-    return f"guide {guide}: {award.guides[guide]}"
-
-
-def cost_of(award: AwardKind, points: int) -> str:
-    """C20."""
-    toll = award.toll(points)
-    parts = [f"penalty {toll.penalty}"] * bool(toll.penalty) + ["a rest"] * (toll.rest or toll.or_rest)
-    return listed(parts, "or" if toll.or_rest else "and")
+    barred = " (the rules no longer allow it)" if objection(state, waiting.grant()) else ""
+    return f"{offer.award}{deity} {offer.points}{barred}"
 
 
 def reminder(snapshot: Snapshot, since: int = 0) -> str:
