@@ -5,16 +5,17 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from companion.rules.commands import Command
+from companion.rules.history import RelationKind
 
 Topic = Literal[
     "help", "points", "ledger", "price", "limits", "awards", "afford", "meddlers", "turn", "roll", "contract",
     "untouched", "suggestions", "tokens", "recap", "about", "made", "era", "prophecies", "chronicle",
-    "setup", "vote", "strength",
+    "setup", "vote", "strength", "relation", "rule", "waiting", "offers",
 ]  # fmt: skip
 Aspect = Literal[
     "ruler", "realm", "home", "dwellers", "contents", "neighbours", "founder", "founded", "gods", "worshippers", "wars",
     "enemies", "allies", "bearer", "carried", "whole", "parts", "capital", "origin", "curses", "gifts", "flaw",
-    "effect", "past", "year", "offers",
+    "effect", "past", "year", "offers", "alive",
 ]  # fmt: skip
 
 
@@ -97,28 +98,76 @@ class LearnSound(_Request, frozen=True):
 
 
 class Ask(_Request, frozen=True):
-    """``text`` is a kind, an award, or a name to look up. ``aspect`` narrows "about" to one question of history."""
+    """``text`` is a kind, an award, or a name to look up. ``aspect`` narrows "about" to one question of history.
+
+    The topic "relation" asks for the side that is left empty, or whether it holds if both are named. For "rule",
+    ``text`` is the question as it was said. ``past`` asks how things were before.
+    """
 
     topic: Topic
     god: int | None = None
     text: str = ""
     era: int | None = None
     aspect: Aspect | None = None
+    relation: RelationKind | None = None
+    subject: str = ""
+    object: str = ""
+    past: bool = False
 
 
 class Accept(_Request, frozen=True):
-    """Suggestions for the latest myth that has any which fit, or for ``passage``."""
+    """Suggestions for the latest myth that has any which fit, or for ``passage``. The last three fields hold awards."""
 
     award: str | None = None
     points: int | None = None
     god: int | None = None
     passage: int | None = None
+    only: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    amounts: tuple[tuple[str, int], ...] = ()
 
 
 class Dismiss(_Request, frozen=True):
     award: str | None = None
     god: int | None = None
     passage: int | None = None
+    only: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+
+
+class Amend(_Request, frozen=True):
+    """Corrects the speaker's own last step, as in "make it five". ``kind`` is a thing's or an award's."""
+
+    points: int | None = None
+    god: int | None = None
+    kind: str = ""
+    place: int | None = None
+    target: int | None = None
+
+
+class TakeFacts(_Request, frozen=True):
+    """Answers the latest offer of a story's facts, or that of ``source``.
+
+    ``only`` and ``without`` pick facts by words as they were said, and ``ticked`` by their whole texts.
+    """
+
+    only: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    declined: bool = False
+    source: tuple[Literal["passage", "roll"], int] | None = None
+    ticked: tuple[str, ...] | None = None
+
+
+class KeepSecret(_Request, frozen=True):
+    """Keeps that entry from the players, or else what the speaker's last step recorded."""
+
+    thing: int | None = None
+
+
+class Reveal(_Request, frozen=True):
+    """Reveals every secret about that thing, or else the latest secret."""
+
+    thing: int | None = None
 
 
 class ShowSuggestions(_Request, frozen=True):
@@ -149,6 +198,6 @@ class SetTone(_Request, frozen=True):
 Request: TypeAlias = (
     Undo | Redo | TakeBack | Override | Forget | Listen | GoOn | TakeGo | LearnSound | Ask
     | Accept | Dismiss | ShowSuggestions | RewriteChronicle | EditChronicle | SetTone
-    | EveryoneTells | GmVoice | ForgetVoice | ForgetName
+    | EveryoneTells | GmVoice | ForgetVoice | ForgetName | Amend | TakeFacts | KeepSecret | Reveal
 )  # fmt: skip
 Order: TypeAlias = Command | Request

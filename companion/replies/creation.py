@@ -46,7 +46,7 @@ def points_line(event: e.Event, before: State, after: State, following: e.Event 
             return f"{after.gods[event.god].name} {'rests' if event.resting else 'does not rest'}."
         case e.Awarded():
             return _awarded(after, event.award)
-        case e.AwardWithdrawn():
+        case e.AwardWithdrawn() if before.awards[event.award].source != "rest":
             old = before.awards[event.award]
             return f"{before.gods[old.god].name}'s earlier {old.points} for {old.kind} is taken back."
         case e.TollSet():

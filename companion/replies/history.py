@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from companion.language.new_names import offered_names
 from companion.rules import events as e
 from companion.rules.fields import FORGOTTEN
 from companion.rules.history import Party, Relation, relation_words
 from companion.rules.pieces import Thing
+from companion.rules.secrets import is_hidden
 from companion.rules.state import State
 from companion.rules.wording import a, is_plural, listed
 
 
-def _statements(state: State, relations: Sequence[Relation], ended: bool = False) -> Iterator[str]:
+def statements(state: State, relations: Sequence[Relation], ended: bool = False) -> Iterator[str]:
     """Relations that were said together are one sentence."""
     by_subject = [
         (kind, listed(state.name_of(relation.object) for relation in group), why, state.piece(subject.what, subject.id))
@@ -34,6 +34,10 @@ def _found(state: State, event: e.Related | e.Unrelated) -> list[Relation]:
     return [r for r in said if r.kind == event.kind and r.joins(event.subject, event.object)][-1:]
 
 
+def _records(events: Sequence[e.Event]) -> bool:
+    return not all(isinstance(event, e.NamesDismissed | e.FactsDismissed | e.PassageClosed) for event in events)
+
+
 def history_lines(before: State, after: State, events: Sequence[e.Event]) -> list[str]:
     lines: list[str] = []
     begun: list[Relation] = []
@@ -50,18 +54,23 @@ def history_lines(before: State, after: State, events: Sequence[e.Event]) -> lis
                 name = after.things[event.thing].name
                 whose = f"the flaw of {name}" if event.aspect == "flaw" else name
                 lines.append(f"{whose}: “{event.text}”." if event.text else "")
-            case e.NamesDismissed() if event is events[-1]:
-                lines.append("those names are left out of the lore.")
+            case e.NamesDismissed() | e.FactsDismissed() if event is events[-1] and not _records(events):
+                lines.append("that is left out of the lore.")
             case e.Pinned():
                 lines.append(f"{after.things[event.thing].name} is {'moved on' if event.point else 'left to'} the map.")
             case e.Unrelated(mistaken=True):
-                lines += [f"struck from the record: {line}." for line in _statements(before, _found(before, event))]
+                lines += [f"struck from the record: {line}." for line in statements(before, _found(before, event))]
+            case e.Related(replaces=int(old)) if old < len(before.relations):
+                wrong = before.relations[old]
+                lines += [f"corrected: it is not so that {line}." for line in statements(before, [wrong])]
+                begun += _found(after, event)
             case e.Related() | e.Unrelated():
                 begun += _found(after, event) if isinstance(event, e.Related) else []
                 parties += (event.subject, event.object)
     ended = {r.id: r for party in parties for r in before.ties(party) if after.relations[r.id].until}
-    lines += [f"{line.rstrip('.')}." for line in _statements(after, list(dict.fromkeys(begun)))]
-    lines += [f"{line}." for line in _statements(after, list(ended.values()), ended=True)]
+    ended = {id: r for id, r in ended.items() if not is_hidden(after, r) or any(is_hidden(after, x) for x in begun)}
+    lines += [f"{line.rstrip('.')}." for line in statements(after, list(dict.fromkeys(begun)))]
+    lines += [f"{line}." for line in statements(after, list(ended.values()), ended=True)]
     if new := [event.thing for event in events if isinstance(event, e.EntryMade) and event.thing.name != FORGOTTEN]:
         entries = "; ".join(f"{thing.name}, {a(thing.noun or str(thing.entry))}" for thing in new)
         lines.append(f"new in the lore: {entries}.")
@@ -72,11 +81,3 @@ def history_lines(before: State, after: State, events: Sequence[e.Event]) -> lis
             f"it is year {after.year:,}." if passed else f"the telling counted those: it is year {after.year:,}."
         )
     return lines
-
-
-def names_on_offer(state: State, passage: int | None = None) -> str:
-    """All of them, or nothing if there are none, or none from this passage."""
-    offers = offered_names(state)
-    if not any(passage in (None, offer.passage) for offer in offers):
-        return ""
-    return f'New names: {listed(offer.entry.name for offer in offers)}. Say "add those names" to make them entries.'

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from companion.replies.corrections import correction_line
 from companion.replies.creation import points_line, world_line
 from companion.replies.history import history_lines
 from companion.replies.shadows import roll_line
@@ -12,6 +13,7 @@ from companion.rules import events as e
 from companion.rules.apply import apply
 from companion.rules.decide.draft import Draft, Halt, rule_on
 from companion.rules.pieces import Passage, Vote
+from companion.rules.secrets import is_hidden
 from companion.rules.state import State
 from companion.rules.wording import a, capital, counted, listed
 
@@ -28,9 +30,12 @@ def narrate(before: State, events: Iterable[e.Event]) -> str:
         after = apply(before, event)
         following = events[index + 1] if index + 1 < len(events) else None
         line = points_line(event, before, after, following) or world_line(event, before, after, following)
+        line = line or correction_line(event, before, after)
         said.append(line or roll_line(event, before, after, following) or _table(event, before, after, following))
         before = after
     said += history_lines(start, before, events)
+    if any(isinstance(event, e.ThingCorrected | e.AwardCorrected) for event in events):
+        said.append(balances(before, start).replace(" again.", "."))
     return " ".join(capital(line) for line in said if line)
 
 
@@ -41,6 +46,7 @@ def narrate_undo(before: State, events: Iterable[e.Event], after: State) -> str:
 def without_balances(before: State, events: Iterable[e.Event]) -> str:
     """For a step that is taken back, whose balances no longer hold."""
     told = re.sub(r": \d+ left(?=\.)", "", narrate(before, events))
+    told = re.sub(r" Now [^.]* has \d+\.$", "", told)
     return re.sub(r"(?<=\d) ends: .*?\d\)?\.(?= |$)", " ends.", told)
 
 
@@ -72,6 +78,8 @@ def describe(state: State, command: c.Command) -> str:
 
 
 def _passage_title(state: State, passage: Passage) -> str:
+    if is_hidden(state, passage):
+        return "the secret"
     if passage.meddler is not None:
         return f"{state.meddlers[passage.meddler].name}'s {'story' if passage.kind == 'deed' else passage.kind}"
     if passage.kind == "myth" and passage.god is not None:
@@ -106,6 +114,10 @@ def _table(event: e.Event, before: State, after: State, following: e.Event | Non
             with_it = any(after.things[id].withdrawn for id in after.passages[event.passage].things)
             title = _passage_title(after, after.passages[event.passage])
             return f"{title} goes with it." if with_it else f"{title} is taken back."
+        case e.PassageCorrected():
+            passage = after.passages[event.passage]
+            about = listed(after.things[id].name for id in passage.things) if passage.kind == "myth" else ""
+            return f"corrected: it is {_passage_title(after, passage)}{f' of {about}' if about else ''}."
         case e.Reworded():
             return f"{_passage_title(after, after.passages[event.passage])} is reworded."
         case e.SuggestionDismissed() if not isinstance(following, e.SuggestionDismissed):
@@ -121,7 +133,7 @@ def _table(event: e.Event, before: State, after: State, following: e.Event | Non
             return f"{after.gods[event.god].name} is {what}."
         case e.Described():
             return f"{after.gods[event.god].name}'s {event.trait}: {event.text}."
-        case e.Renamed():
+        case e.Renamed() if event.named:
             return f"{before.piece(event.what, event.id).name} is now {event.name}."
         case e.VoteOpened():
             return f"to the vote: {describe(before, event.motion)}"

@@ -36,7 +36,8 @@ def roll_line(event: e.Event, before: State, after: State, following: e.Event | 
             known = any(p.meddler == event.meddler and p.kind == "origin" and p.text for p in after.passages)
             told = f'"{name}\'s story"' + f' and "{name}\'s origin"' * (not known)
             giver, roller = after.gods[event.god].name, after.gods[roll.god].name
-            return f"{giver} hands {name} to {roller}: throw the {event.side} die again. Tell {told} when you like."
+            prompt = "" if isinstance(following, e.PassageOpened) else f" Tell {told} when you like."
+            return f"{giver} hands {name} to {roller}: throw the {event.side} die again.{prompt}"
         case e.RollSettled() if roll:
             winner = after.gods[roll.god].name if roll.winner == "god" else after.shadow_name(roll.god)
             return f"settled: {winner} wins, wanting “{roll.winning_goal}”."

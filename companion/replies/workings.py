@@ -53,13 +53,15 @@ def ledger_cause(state: State, line: LedgerLine) -> str:
             return f"{state.things[line.id].name} taken back"
         case "price":
             return f"price of {state.things[line.id].name} corrected, because {line.reason}"
+        case "purchase corrected":
+            return f"record of {state.things[line.id].name} corrected"
         case "correction":
             return f"correction, because {line.reason}"
         case "start":
             return "start"
     award = state.awards[line.id]
     note = {"share": ", the maker's share", "challenge": ", a challenge won"}.get(award.source, "")
-    return award.kind + note + " taken back" * (line.cause == "award withdrawn")
+    return award.kind + note + {"award withdrawn": " taken back", "award corrected": " corrected"}.get(line.cause, "")
 
 
 def standing_words(state: State, god: God) -> str:

@@ -15,6 +15,7 @@ Trait = Literal["portfolio", "appearance", "personality", "shadow", "player"]
 Presence = Literal["here", "away", "left"]
 Named = Literal["god", "thing", "meddler", "deity"]
 Aspect = Literal["description", "flaw"]
+Concealable = Literal["passage", "thing", "relation", "fate", "description"]  # the last two are a thing's
 PassageKind = Literal["myth", "origin", "deed", "note", "telling", "bounds", "disputes"]
 CONTRACT: tuple[PassageKind, ...] = ("bounds", "disputes")  # agreed about the table, and no part of the world
 
@@ -212,9 +213,12 @@ class Throw(_Command, frozen=True):
 
 
 class Meddle(_Command, frozen=True):
+    """``about`` is what the player told of the Meddler, which is kept as its origin or, if it has one, a deed."""
+
     god: int
     meddler: int | None = None
     side: Side | None = None
+    about: Description = ""
 
 
 class SettleRoll(_Command, frozen=True):
@@ -248,6 +252,7 @@ class Tell(_Command, frozen=True):
     meddler: int | None = None
     text: Annotated[str, Words(lambda tell: tell.kind)] = ""
     replaces: int | None = None
+    secret: bool = False  # only a note can be
 
 
 class Dictate(_Command, frozen=True):
@@ -349,11 +354,12 @@ class CloseVote(_Command, frozen=True):
 
 
 class DescribeThing(_Command, frozen=True):
-    """Says what a thing or entry is or does, or what its flaw is, in place of what was said before."""
+    """Says what a thing or entry is or does, or what its flaw is, in place of what was said or as an ``add`` to it."""
 
     thing: int
     text: Description
     aspect: Aspect = "description"
+    add: bool = False
 
 
 class Pin(_Command, frozen=True):
@@ -403,18 +409,100 @@ class PassYears(_Command, frozen=True):
 
 
 class DismissNames(_Command, frozen=True):
-    """Declines the new names in these passages as entries."""
+    """Ends the offer of the facts and names in these passages and rolls."""
 
-    passages: tuple[int, ...]
+    passages: tuple[int, ...] = ()
+    rolls: tuple[int, ...] = ()
 
 
-Fact: TypeAlias = Enter | ClassEntry | Relate | Unrelate | PassYears | DescribeThing | DecideFate | Tell
+class Fall(_Command, frozen=True):
+    """A death, ruin or other fate in history. One that is not ``falls``, such as capture, leaves them standing."""
+
+    things: tuple[Mention, ...]
+    fate: Fate = "died"
+    by: Mention | None = None
+    falls: bool = True
+
+
+class Rise(_Command, frozen=True):
+    """The dead return, the fallen rise, a captive is free. If the fate was ``mistaken``, it never befell them."""
+
+    things: tuple[Mention, ...]
+    mistaken: bool = False
+
+
+Fact: TypeAlias = Enter | ClassEntry | Relate | Unrelate | PassYears | DescribeThing | DecideFate | Tell | Fall | Rise
 
 
 class Record(_Command, frozen=True):
-    """Several facts of history as one step: all of them, or none."""
+    """Several facts of history as one step: all of them, or none. ``secret`` keeps them from the players."""
 
     facts: tuple[Fact, ...]
+    secret: bool = False
+
+
+class StartCampaign(_Command, frozen=True):
+    """Says where a campaign in this world begins."""
+
+    place: Mention
+
+
+class Conceal(_Command, frozen=True):
+    """Keeps a note, an entry or a fact from the players or, without ``secret``, reveals it."""
+
+    what: Concealable
+    id: int
+    secret: bool = True
+
+
+class CorrectThing(_Command, frozen=True):
+    """B9: puts right what is given of a thing or entry. Balances and rests follow, as of the turn of its making."""
+
+    thing: int
+    maker: Maker | None = None
+    kind: str | None = None
+    price: int | None = None
+    place: Annotated[int | None, Ref("thing")] = None
+    target: Annotated[int | None, Ref("thing")] = None
+    noun: Annotated[str | None, Words("description", left=None, quotable=False)] = None
+    others: Annotated[tuple[int, ...], Ref("thing")] = ()  # that were bought with it, and are as wrong
+
+
+class CorrectAward(_Command, frozen=True):
+    """B9: puts right an award's receiver, kind or amount. Its price, its shares and any deity follow."""
+
+    award: int
+    god: int | None = None
+    kind: str | None = None
+    points: int | None = None
+    deity: str = ""  # its name, if the award becomes one for a new deity
+
+
+class CorrectPassage(_Command, frozen=True):
+    """B9: puts right whose myth it was, what it tells of, or whether it is a myth or a note."""
+
+    passage: int
+    god: int | None = None
+    things: tuple[int, ...] | None = None
+    kind: Literal["myth", "note"] | None = None
+
+
+class ReplaceWords(_Command, frozen=True):
+    """B9: changes a sentence or a few words of a passage, whatever their case and stops. No ``new`` removes them."""
+
+    passage: int
+    old: str
+    new: str = ""
+
+
+class CorrectRelation(_Command, frozen=True):
+    """B9: puts right what is given of a relation, which keeps its dates."""
+
+    relation: int
+    kind: RelationKind | None = None
+    subject: Mention | None = None
+    object: Mention | None = None
+    why: Annotated[str | None, Words("reason", left=None)] = None
 
 
 Command: TypeAlias = (
@@ -425,5 +513,6 @@ Command: TypeAlias = (
     | Tell | Dictate | Done | Reword | Rename | Describe | Join | SetPresence
     | CorrectBalance | CorrectPrice | WithdrawPurchase | WithdrawAward | Propose | CastVotes | CloseVote
     | WithdrawMyth | DescribeThing | Pin | Enter | Relate | Unrelate | PassYears | Record | CorrectDie
-    | DismissNames | ClassEntry
+    | DismissNames | ClassEntry | Fall | Rise | StartCampaign | Conceal
+    | CorrectThing | CorrectAward | CorrectPassage | ReplaceWords | CorrectRelation
 )  # fmt: skip

@@ -4,7 +4,19 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Struct
 
-from companion.rules.commands import Aspect, Command, Fate, Named, Presence, Reason, Side, Trait
+from companion.rules.commands import (
+    Aspect,
+    Command,
+    Concealable,
+    Fate,
+    Maker,
+    Named,
+    PassageKind,
+    Presence,
+    Reason,
+    Side,
+    Trait,
+)
 from companion.rules.fields import Ref, Words
 from companion.rules.history import EntryKind, Noun, Party, RelationKind
 from companion.rules.pieces import Award, Deity, Fight, Helper, Passage, ShadowRoll, Thing, Toll
@@ -44,6 +56,7 @@ class Renamed(_Event, frozen=True):
     id: Annotated[int, Ref(lambda event: event.what)]
     name: str
     misheard: bool = False
+    named: bool = True  # if not, it is the companion's wording, such as "Okami's plant"
 
 
 class ThingMade(_Event, frozen=True):
@@ -259,6 +272,7 @@ class ThingDescribed(_Event, frozen=True):
     thing: int
     text: Annotated[str, Words(lambda event: event.aspect, left="")]
     aspect: Aspect = "description"
+    add: bool = False
 
 
 class Pinned(_Event, frozen=True):
@@ -267,13 +281,18 @@ class Pinned(_Event, frozen=True):
 
 
 class Related(_Event, frozen=True):
-    """With ``beside``, the other homes or gods of the subject, or the other rulers of the object, stay."""
+    """With ``beside``, the other homes or gods of the subject, or the other rulers of the object, stay.
+
+    One that ``replaces`` another is what that should have been, and has its dates.
+    """
 
     kind: RelationKind | None  # format 1 could forget it
     subject: Party
     object: Party
     why: Annotated[str, Words("reason", left="")] = ""
     beside: bool = False
+    replaces: Annotated[int | None, Ref("relation", loose=True)] = None
+    implied: bool = False
 
 
 class Unrelated(_Event, frozen=True):
@@ -371,6 +390,60 @@ class RelationInherited(_Event, frozen=True):
     until: int | None = None
 
 
+class FactsDismissed(_Event, frozen=True):
+    """As ``NamesDismissed``, for what a roll's winning goal tells."""
+
+    roll: int
+    dismissed: bool = True
+
+
+class Risen(_Event, frozen=True):
+    """It stands, and is free of its fate. A ``mistaken`` fate never befell it."""
+
+    thing: int
+    mistaken: bool = False
+
+
+class CampaignPlaced(_Event, frozen=True):
+    thing: int | None
+
+
+class Concealed(_Event, frozen=True):
+    what: Concealable
+    id: Annotated[int, Ref(lambda event: event.what if event.what in ("passage", "relation") else "thing")]
+    secret: bool = True
+
+
+class ThingCorrected(_Event, frozen=True):
+    """All of these as they should have been from its making."""
+
+    thing: int
+    maker: Maker
+    kind: str | None
+    cost: int
+    target: Annotated[int | None, Ref("thing", loose=True)]
+    place: Annotated[int | None, Ref("thing", loose=True)]
+
+
+class NounCorrected(_Event, frozen=True):
+    thing: int
+    noun: Noun
+
+
+class AwardCorrected(_Event, frozen=True):
+    award: int
+    god: int
+    kind: str
+    points: int
+
+
+class PassageCorrected(_Event, frozen=True):
+    passage: int
+    kind: PassageKind
+    god: int | None
+    things: Annotated[tuple[int, ...], Ref("thing", loose=True)]
+
+
 Event: TypeAlias = (
     GodJoined | MeddlerJoined | PresenceSet | Described | Renamed
     | ThingMade | ThingWithdrawn | PriceCorrected | FateMet | Twisted | Handed
@@ -382,4 +455,6 @@ Event: TypeAlias = (
     | TakenBack | ThingRestored | RelationsRestored | DescriptionWithdrawn | YearsWithdrawn | SuggestionRestored
     | DieCorrected | MeddlingWithdrawn | RollReopened | MeddlerWithdrawn | FightWithdrawn | VoteWithdrawn
     | NamesDismissed | RelationInherited | EntryClassed
+    | FactsDismissed | Risen | CampaignPlaced | Concealed | ThingCorrected | NounCorrected | AwardCorrected
+    | PassageCorrected
 )  # fmt: skip

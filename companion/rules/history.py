@@ -48,6 +48,7 @@ class NewEntry(Struct, frozen=True, tag=True, omit_defaults=True):
     name: str
     entry: EntryKind
     noun: Noun = ""
+    description: Annotated[str, Words("description", left="")] = ""
 
 
 Mention: TypeAlias = Party | NewEntry
@@ -92,6 +93,7 @@ class Relation(Struct, frozen=True):
     implied: bool = False
     ended_by: int | None = None  # the relation that took its place
     withdrawn: bool = False
+    secret: bool = False
 
     def joins(self, subject: Party, object: Party) -> bool:
         pair = (self.subject, self.object)

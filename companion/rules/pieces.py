@@ -6,7 +6,7 @@ from msgspec import Struct
 from pyrsistent import pmap, pvector
 from pyrsistent.typing import PMap, PVector
 
-from companion.rules.commands import Command, Maker, PassageKind, Presence, Side
+from companion.rules.commands import Command, Concealable, Maker, PassageKind, Presence, Side
 from companion.rules.fields import Ref, Words
 from companion.rules.history import EntryKind, Noun
 
@@ -106,6 +106,8 @@ class Thing(Piece, frozen=True):
     flaw: str = ""
     pin: tuple[float, float] | None = None  # where the GM dragged it on the map
     was_entry: Annotated[int | None, Ref("thing", loose=True)] = None  # whose name and history it took over
+    secrets: tuple[Concealable, ...] = ()  # "thing" for all of an entry, or its "fate" or "description"
+    fate_moment: int = 0
 
     @property
     def is_entry(self) -> bool:
@@ -224,6 +226,7 @@ class ShadowRoll(Piece, frozen=True):
     meddlings: tuple[Meddling, ...] = ()
     settled: bool = False
     actor_before: int | None = None  # for a cancelled roll
+    offers_facts: bool = True
 
     @property
     def modifier(self) -> int:
@@ -278,7 +281,8 @@ class Passage(Piece, frozen=True):
     open: bool = True
     awards_before: int = 0  # awards from this id on answer the myth's suggestions
     dismissed: tuple[str, ...] = ()
-    offers_names: bool = True
+    offers_names: bool = True  # and facts
+    secret: bool = False
     forgotten_years: int = 0  # that passed in words which have since been forgotten
 
     @property
@@ -291,7 +295,10 @@ class LedgerLine(Piece, frozen=True):
     turn: int
     change: int
     balance: int
-    cause: Literal["start", "purchase", "award", "correction", "price", "refund", "award withdrawn"]
+    cause: Literal[
+        "start", "purchase", "award", "correction", "price", "refund", "award withdrawn", "award corrected",
+        "purchase corrected",
+    ]  # fmt: skip
     id: int = 0  # of the thing or award
     reason: str = ""
 

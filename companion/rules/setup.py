@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.rules.commands import Concealable
 from companion.rules.history import EntryKind, RelationKind
 
 Rules = Literal["combined", "creation", "shadows"]
@@ -51,6 +52,7 @@ class OldDetails(Struct, frozen=True, omit_defaults=True):
     flaw: str = ""
     year: int = 0
     pin: tuple[float, float] | None = None
+    secrets: tuple[Concealable, ...] = ()
 
 
 class OldRelation(Struct, frozen=True, omit_defaults=True):
@@ -62,6 +64,7 @@ class OldRelation(Struct, frozen=True, omit_defaults=True):
     why: str = ""
     since: int = 0
     until: int | None = None
+    secret: bool = False
 
 
 class OldHistory(Struct, frozen=True, omit_defaults=True):
@@ -71,6 +74,7 @@ class OldHistory(Struct, frozen=True, omit_defaults=True):
     entries: tuple[OldThing, ...] = ()
     details: tuple[OldDetails, ...] = ()
     relations: tuple[OldRelation, ...] = ()
+    secrets: tuple[Legend, ...] = ()  # secret notes, each under the name of what it is about, if anything
 
 
 class Setup(Struct, frozen=True):

@@ -41,6 +41,8 @@ class State(Struct, frozen=True):
     throws: int = 0  # dice that the companion has thrown
     last_actor: int | None = None
     last_judged: tuple[tuple[Literal["award", "fight"], int], ...] = ()  # what "waive that" means
+    campaign_start: int | None = None  # a thing or entry
+    has_secrets: bool = False  # or has had
     # Indexes, so that a command costs no more in a long game than in a short one.
     thing_ids: PMap[str, int] = pmap()
     kind_ids: PMap[str | None, PVector[int]] = pmap()
@@ -163,6 +165,18 @@ class State(Struct, frozen=True):
 
     def awards_of(self, god: God, turn: int) -> list[Award]:
         return [self.awards[i] for i in god.go(turn).awards]
+
+    def last_award(self, god: int | None = None, kind: str | None = None) -> Award | None:
+        """The latest that the GM gave and that stands, to that god and of that kind if they are named."""
+        given = (award for award in reversed(self.awards) if award.source == "gm" and not award.withdrawn)
+        return next((award for award in given if god in (None, award.god) and kind in (None, award.kind)), None)
+
+    def last_passage(self, kind: str | None = None, god: int | None = None, thing: int | None = None) -> Passage | None:
+        """The latest that has words or is open, of that kind, by that god and about that thing if they are named."""
+        told = (each for each in reversed(self.passages) if each.open or any(each.parts))
+        return next(
+            (x for x in told if kind in (None, x.kind) and god in (None, x.god) and thing in (None, *x.things)), None
+        )
 
     def coming(self, god: God) -> int:
         """C11: what will reach the balance when this turn ends, rest aside."""

@@ -22,10 +22,14 @@ class _Body(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class Played(_Body, frozen=True):
-    """One command's events. If it amends, they take the place of the step before."""
+    """One command's events. If it amends, they take the place of the step before.
+
+    ``by`` is who gave it, where that is known: "page", "gm", or a god's number.
+    """
 
     events: tuple[Event, ...]
     amends: bool = False
+    by: str = ""
 
 
 class Undone(_Body, frozen=True):

@@ -67,6 +67,7 @@ class _Subjects:
 
     def __init__(self) -> None:
         self._passages: dict[int, _Subject] = {}
+        self.sorts: dict[_Subject, str] = {}  # of passages whose kind has been corrected
         self._rolls: dict[int, int] = {}
         self._edits: set[tuple[int, str, str]] = set()
         self._command = self._motion = _Subject(None, 0)
@@ -99,6 +100,8 @@ class _Subjects:
                     own = _Subject(passage.id, n, passage.kind, passage.id) if source is self._command else source
                     replaced = passage.id if body.amends and passage.replaces is None else passage.replaces
                     self._passages[passage.id] = own if replaced is None else self._passages.get(replaced, own)
+                case e.PassageCorrected(id, kind) if id in self._passages:
+                    self.sorts[self._passages[id]] = kind
                 case e.RollCalled(roll):
                     self._rolls[roll.id] = n
                 case e.WordsAdded() | e.Reworded():
@@ -112,7 +115,10 @@ class _Subjects:
 def _all_sayings(entries: list[j.Entry]) -> list[_Saying]:
     following = _Subjects()
     parts = ((entry.n, index, part) for entry in entries for index, part in enumerate(_parts(entry.body)))
-    return [saying for part in parts for saying in following.sayings(*part)]
+    sayings = [saying for part in parts for saying in following.sayings(*part)]
+    return [
+        x._replace(subject=x.subject._replace(sort=following.sorts.get(x.subject, x.subject.sort))) for x in sayings
+    ]
 
 
 def _with_its_fellows(last: _Saying, sayings: list[_Saying], standing: set[int]) -> list[_Saying]:
@@ -171,7 +177,7 @@ def erase_last_words(
     said = [part for part in parts if part] or [x.worded.text for x in fellows if x.command == own[-1].command]
     return erasure._replace(
         length=len(" ".join(said).split()),
-        utterances=len(said) if parts else 1,
+        utterances=len(fellows) if parts else 1,
         only_a_noun=not erasure.words,
     )
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.rules.commands import PassageKind, Presence, Side
+from companion.rules.commands import Concealable, PassageKind, Presence, Side
 from companion.rules.history import EntryKind, RelationKind
 from companion.rules.setup import Rules
 
@@ -39,6 +39,7 @@ class World(_Record, frozen=True, kw_only=True):
     wake_word: str
     tone: str
     year: int = 0
+    campaign_start_id: int | None = None
 
 
 class God(_Record, frozen=True, kw_only=True):
@@ -89,6 +90,19 @@ class Meddler(_Record, frozen=True, kw_only=True):
     prophet_of: int | None
 
 
+class Return(_Record, frozen=True, kw_only=True):
+    """A fate that is over: the dead came back, or a captive got free. The last three fields say when."""
+
+    fate: str
+    fell: bool
+    fate_era: int
+    fate_turn: int
+    fate_order: int
+    era: int
+    turn: int
+    order: int
+
+
 class Thing(_Record, frozen=True, kw_only=True):
     """One of the Created, or an entry. `maker_id` is a god's for the roles god and shadow, and a deity's for deity.
 
@@ -128,6 +142,9 @@ class Thing(_Record, frozen=True, kw_only=True):
     description_order: int | None = None
     flaw: str = ""
     year: int = 0
+    returns: tuple[Return, ...] = ()
+    secret: bool = False
+    secret_parts: tuple[Concealable, ...] = ()  # "fate" or "description"
 
 
 class Party(_Record, frozen=True, kw_only=True):
@@ -159,6 +176,7 @@ class Relation(_Record, frozen=True, kw_only=True):
     until_year: int | None
     until_order: int | None
     ended_by: int | None
+    secret: bool = False
 
 
 class Span(_Record, frozen=True, kw_only=True):
@@ -192,6 +210,7 @@ class Passage(_Record, frozen=True, kw_only=True):
     era: int
     turn: int
     order: int
+    secret: bool = False
 
 
 class Helper(_Record, frozen=True, kw_only=True):

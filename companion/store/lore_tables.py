@@ -13,10 +13,12 @@ from companion.rules import events as e
 from companion.rules import pieces as p
 from companion.rules.commands import CONTRACT
 from companion.rules.history import Date, Relation
+from companion.rules.secrets import is_hidden
 from companion.rules.state import State
 from companion.rules.wording import name_key
 from companion.store import lore_records as r
 from companion.store.advice import fingerprint, is_stale, myth_basis, standing_chronicles
+from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot
 
 Record = TypeVar("Record", bound=Struct)
@@ -39,6 +41,7 @@ class _Reading:
         self.state = snapshot.state
         self.order: defaultdict[tuple[str, int], int] = defaultdict(int)
         self.fate_turns: dict[int, int] = {}
+        self.returns: defaultdict[int, list[r.Return]] = defaultdict(list)
         self.entries: set[int] = set()
         self.turns = [0]  # by order
         self.sounds: defaultdict[str, list[str]] = defaultdict(list)
@@ -69,6 +72,13 @@ class _Reading:
                     self.order["description", event.thing] = order
                 case e.FateMet():
                     self.order["fate", event.thing], self.fate_turns[event.thing] = order, before.turn
+                case e.Risen(id, mistaken=False) if (
+                    id < len(before.things) and (was := before.things[id]).fate and was.fate_era
+                ):
+                    if "fate" not in was.secrets:
+                        fell = {"fate_turn": self.fate_turns.get(id, 0), "fate_order": self.order["fate", id]}
+                        now = {"era": before.era, "turn": before.turn, "order": order}
+                        self.returns[id].append(_record(r.Return, was, fell=not was.standing, **fell, **now))
                 case e.PassageOpened():
                     self.order["passage", event.passage.id] = order
                 case e.RollCalled():
@@ -109,6 +119,7 @@ class _Reading:
             until_era=relation.until and (relation.until.era if until else 0),
             until_year=relation.until and self.dated(relation.until),
             until_order=until,
+            secret=is_hidden(self.state, relation),
         )
 
     def kept(self, thing: int | None) -> int | None:
@@ -152,8 +163,11 @@ class _Reading:
             target_id=self.kept(thing.target),
             bearer_id=self.kept(thing.bearer),
             description_order=self.order.get(("description", thing.id)),
-            fate_turn=self.fate_turns.get(thing.id),
-            fate_order=self.order.get(("fate", thing.id)),
+            fate_turn=self.fate_turns.get(thing.id) if thing.fate else None,
+            fate_order=self.order.get(("fate", thing.id)) if thing.fate else None,
+            returns=tuple(self.returns.get(thing.id, ())),
+            secret="thing" in thing.secrets,
+            secret_parts=tuple(part for part in thing.secrets if part != "thing"),
         )
 
     def passage(self, passage: p.Passage) -> r.Passage:
@@ -165,6 +179,7 @@ class _Reading:
             thing_ids=tuple(id for id in passage.things if self.kept(id) is not None),
             meddler_id=passage.meddler,
             order=self.order["passage", passage.id],
+            secret=is_hidden(self.state, passage),
         )
 
     def roll(self, roll: p.ShadowRoll) -> r.Roll:
@@ -203,9 +218,9 @@ def _balances(state: State) -> Iterator[r.Balance]:
         turn = line.turn
         if line.cause == "start":
             turn = joined[line.god] = line.turn - 1
-        elif line.cause in ("price", "refund"):
+        elif line.cause in ("price", "refund", "purchase corrected"):
             turn = state.things[line.id].turn
-        elif line.cause == "award withdrawn":
+        elif line.cause in ("award withdrawn", "award corrected"):
             turn = state.awards[line.id].turn
         changes[line.god, turn] += line.change
     for god in state.gods if state.setup.has_points else ():
@@ -237,7 +252,9 @@ def _chronicles(snapshot: Snapshot, standing_entries: set[int]) -> Iterator[r.Ch
 
 
 def tables_of(snapshot: Snapshot, *, gm: bool = False) -> r.Tables:
-    """The lore that players may see or, with ``gm``, the table's bounds and disputes too."""
+    """The lore that players may see or, with ``gm``, the secrets and the table's bounds and disputes too."""
+    chronicles = without_secrets(snapshot)  # they are the same for all
+    snapshot = snapshot if gm else chronicles
     state, reading = snapshot.state, _Reading(snapshot)
     passages = [reading.passage(x) for x in state.passages if x.text and x.replaces is None]
     passages = [passage for passage in passages if gm or passage.kind not in CONTRACT]
@@ -245,7 +262,16 @@ def tables_of(snapshot: Snapshot, *, gm: bool = False) -> r.Tables:
     id = fingerprint(setup.world, setup.seed, [seat.name for seat in setup.gods], [old.name for old in setup.things])
     winners = tuple(god.name for god in state.winners())
     return r.Tables(
-        world=_record(r.World, state, snapshot.margins, setup, id=id, name=setup.world, winners=winners),
+        world=_record(
+            r.World,
+            state,
+            snapshot.margins,
+            setup,
+            id=id,
+            name=setup.world,
+            winners=winners,
+            campaign_start_id=reading.kept(state.campaign_start),
+        ),
         gods=tuple(map(reading.god, state.gods)),
         deities=tuple(reading.deity(deity) for deity in state.deities if not deity.withdrawn),
         meddlers=tuple(map(reading.meddler, state.meddlers)),
@@ -256,7 +282,7 @@ def tables_of(snapshot: Snapshot, *, gm: bool = False) -> r.Tables:
         fights=tuple(map(reading.fight, state.fights)),
         awards=tuple(reading.award(award) for award in state.awards if not award.withdrawn),
         balances=tuple(_balances(state)),
-        chronicles=tuple(_chronicles(snapshot, reading.entries)),
+        chronicles=tuple(_chronicles(chronicles, reading.entries)),
         legends=tuple(_record(r.Legend, legend) for legend in state.setup.past),
         entries=tuple(map(reading.thing, state.entries())),
         relations=tuple(reading.relation(relation) for relation in state.relations if not relation.withdrawn),

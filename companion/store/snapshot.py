@@ -1,6 +1,6 @@
 """A game at one entry of its journal: the state, the steps that undo walks, and what is noted in the margins."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, field
 from msgspec.structs import asdict, replace
@@ -48,6 +48,7 @@ class Margins(Struct, frozen=True):
     chronicles: tuple[j.Chronicle, ...] = ()  # every version, oldest first
     sounds: tuple[j.SoundLearnt, ...] = ()
     posts: PSet[str] = pset()
+    authors: PMap[int, str] = pmap()  # ``Played.by``, for each entry that has it
 
 
 class Snapshot(Struct, frozen=True):
@@ -93,6 +94,31 @@ def taken_back(now: Snapshot) -> dict[int, int]:
     }
 
 
+def steps_of(now: Snapshot, by: str) -> Iterator[Step]:
+    """The steps that stand and may be this speaker's, the latest first. ``by`` is as in ``Played``.
+
+    A step whose speaker is not known may be any voice's, but the page's only if it gave an award.
+    """
+    gone: set[int] = set()
+    for at in reversed(range(len(now.steps))):
+        step = now.steps[at]
+        author, first = now.margins.authors.get(step.entries[0], ""), step.numbered[0][1]
+        if isinstance(first, e.TakenBack):
+            gone.add(first.step)
+        elif at not in gone and _may_be(author, by, step):
+            yield step
+
+
+def last_step_of(now: Snapshot, by: str) -> Step | None:
+    return next(steps_of(now, by), None)
+
+
+def _may_be(author: str, by: str, step: Step) -> bool:
+    if author:
+        return author == by or {author, by} == {"gm", "page"} or (not by and author != "page")
+    return by != "page" or any(isinstance(event, e.Judged | e.Rewarded) for event in step.events)
+
+
 def _follow(now: Snapshot, n: int, body: j.Body) -> Snapshot:
     margins = now.margins
     match body:
@@ -100,6 +126,7 @@ def _follow(now: Snapshot, n: int, body: j.Body) -> Snapshot:
             played = _play(_pop(now) if body.amends else now, tuple((n, event) for event in body.events))
             paused = margins.paused and _is_beside(now, body.events)
             everyone = margins.everyone_tells and not any(isinstance(event, e.PassageClosed) for event in body.events)
+            margins = replace(margins, authors=margins.authors.set(n, body.by)) if body.by else margins
             return replace(played, undone=Stack(), margins=replace(margins, paused=paused, everyone_tells=everyone))
         case j.Undone() if now.steps and (step := to_undo(now, body.beside)) is not now.steps[-1]:
             return replace(_push(_pop(_pop(now)), now.steps[-1].numbered), undone=now.undone.pushed(step.numbered))
@@ -134,9 +161,15 @@ def _pop(now: Snapshot) -> Snapshot:
     return replace(now, state=now.steps[-1].before, steps=now.steps.popped())
 
 
+def _is_dictation(now: Snapshot, event: e.Event) -> bool:
+    """Whether it belongs to the step of the open passage."""
+    corrects_it = isinstance(event, e.PassageCorrected) and event.passage == len(now.state.passages) - 1
+    return corrects_it or isinstance(event, e.WordsAdded | e.PassageClosed)
+
+
 def _is_beside(now: Snapshot, events: Iterable[e.Event]) -> bool:
-    dictation = e.PassageOpened | e.WordsAdded | e.PassageClosed
-    return bool(now.state.open_passage) and not any(isinstance(event, dictation) for event in events)
+    opens = any(isinstance(event, e.PassageOpened) or _is_dictation(now, event) for event in events)
+    return bool(now.state.open_passage) and not opens
 
 
 def _push_under(now: Snapshot, numbered: Numbered) -> Snapshot:
@@ -151,9 +184,9 @@ def _push_under(now: Snapshot, numbered: Numbered) -> Snapshot:
 def _play(now: Snapshot, numbered: Numbered) -> Snapshot:
     """A passage is one step, however many utterances it took, and apart from the purchase that it followed."""
     first = numbered[0][1]
-    if now.state.open_passage and isinstance(first, e.WordsAdded | e.PassageClosed):
+    if now.state.open_passage and _is_dictation(now, first):
         top = now.steps[-1]
-        if isinstance(first, e.WordsAdded) and isinstance(top.numbered[-1][1], e.PassageOpened):
+        if not isinstance(first, e.PassageClosed) and isinstance(top.numbered[-1][1], e.PassageOpened):
             now = _push(_push(_pop(now), top.numbered[:-1]), top.numbered[-1:])
             top = now.steps[-1]
         steps = now.steps.popped().pushed(Step(top.before, (*top.numbered, numbered[0])))

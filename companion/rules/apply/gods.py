@@ -41,6 +41,9 @@ def _renamed(event: e.Renamed, state: State) -> State:
     if getattr(old, "withdrawn", False):  # an entry whose making was forgotten
         return state
     meant = getattr(old, "named", True) and not event.misheard
+    for thing in state.things if event.named else ():
+        if thing.fate.endswith(f" by {old.name}"):
+            state = edit_thing(state, thing.id, fate=thing.fate.removesuffix(old.name) + event.name)
     former = (*old.former_names, old.name) if meant else old.former_names
     if event.what == "god":
         return edit_god(state, event.id, name=event.name, former_names=former)
@@ -49,7 +52,7 @@ def _renamed(event: e.Renamed, state: State) -> State:
     if event.what == "meddler":
         return edit_meddler(state, event.id, name=event.name, former_names=former, named=True)
     return replace(
-        edit_thing(state, event.id, name=event.name, former_names=former, named=True),
+        edit_thing(state, event.id, name=event.name, former_names=former, named=event.named),
         thing_ids=state.thing_ids.discard(name_key(old.name)).set(name_key(event.name), event.id),
         names_given=state.names_given.append((event.name, event.id)),
     )

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from pyrsistent import pvector
 
 from companion.rules import events as e
-from companion.rules.apply.edits import edit_passage, edit_thing, effect
+from companion.rules.apply.edits import edit_passage, edit_roll, edit_thing, effect, without
 from companion.rules.commands import Maker
 from companion.rules.fields import FORGOTTEN
 from companion.rules.history import BEARINGS, HOMES, LASTING, WITHIN, Date, Party, Relation, RelationKind, Span
@@ -65,6 +65,21 @@ def relate(state: State, event: e.Related, *, implied: bool = False) -> State:
     return _with_relation(state, relation)
 
 
+def _replace_relation(state: State, old: Relation, event: e.Related) -> State:
+    """The new one has the old one's dates. If those are over, it displaces nothing."""
+    assert event.kind
+    state, id = strike(state, [old]), len(state.relations)
+    if old.until:
+        return _with_relation(
+            state,
+            replace(
+                old, id=id, kind=event.kind, subject=event.subject, object=event.object, why=event.why, ended_by=None
+            ),
+        )
+    state = relate(state, event, implied=old.implied)
+    return _edit(state, state.relations[id:], since=old.since, secret=old.secret)
+
+
 def _with_relation(state: State, relation: Relation) -> State:
     sides = (state.piece(party.what, party.id) for party in (relation.subject, relation.object))
     if any(isinstance(side, Thing) and side.withdrawn and side.name == FORGOTTEN for side in sides):
@@ -93,13 +108,18 @@ def strike(state: State, relations: Iterable[Relation]) -> State:
 
 
 def pass_history(state: State, old: int, new: int) -> State:
-    """Gives one thing's relations and notes to another."""
+    """Gives one thing's relations, notes and protections to another, with all that lies in it."""
     was, now = Party("thing", old), Party("thing", new)
     for relation in state.relations_of(was):
         subject, object = (now if side == was else side for side in (relation.subject, relation.object))
         state = _edit(state, [relation], subject=subject, object=object)
     for note in (passage for passage in state.passages if passage.kind == "note" and old in passage.things):
         state = edit_passage(state, note.id, things=tuple(new if id == old else id for id in note.things))
+    for other in state.things:
+        moved = {field: new for field in ("target", "place") if getattr(other, field) == old and other.id != new}
+        state = edit_thing(state, other.id, **moved) if moved else state
+    state = edit_thing(state, new, protections=state.things[old].protections)
+    state = replace(state, campaign_start=new) if state.campaign_start == old else state
     ids = pvector(sorted({*state.relation_ids.get(was, ()), *state.relation_ids.get(now, ())}))
     return replace(state, relation_ids=state.relation_ids.discard(was).set(now, ids))
 
@@ -111,6 +131,7 @@ def take_over(state: State, thing: Thing) -> State:
     if (entry := state.things[thing.was_entry]).withdrawn:  # it has been forgotten
         return edit_thing(state, thing.id, was_entry=None)
     kept = {field: getattr(entry, field) for field in ("description", "flaw", "pin", "former_names")}
+    kept["secrets"] = ("description",) * bool({"thing", "description"} & {*entry.secrets} and entry.description)
     state = edit_thing(pass_history(state, entry.id, thing.id), thing.id, **kept)
     return edit_thing(state, entry.id, withdrawn=True, standing=False)
 
@@ -147,7 +168,14 @@ def _adopted(event: e.EntryAdopted, state: State) -> State:
 @effect.register
 def _described(event: e.ThingDescribed, state: State) -> State:
     """Forgotten words give way to those before them."""
-    return edit_thing(state, event.thing, **{str(event.aspect): event.text}) if event.text else state
+    thing = state.things[event.thing]
+    if not event.text:
+        return state
+    if event.add and (old := getattr(thing, event.aspect)):
+        return edit_thing(
+            state, thing.id, **{str(event.aspect): f"{old}{'' if old[-1] in '.!?,;' else '.'} {event.text}"}
+        )
+    return edit_thing(state, thing.id, **{str(event.aspect): event.text}, secrets=without(thing.secrets, event.aspect))
 
 
 @effect.register
@@ -158,7 +186,10 @@ def _pinned(event: e.Pinned, state: State) -> State:
 @effect.register
 def _related(event: e.Related, state: State) -> State:
     """Being told where a thing lies outweighs an earlier drag."""
-    state = relate(state, event)
+    if event.replaces is None:
+        state = relate(state, event, implied=event.implied)
+    else:
+        state = _replace_relation(state, state.relations[event.replaces], event)
     placed = event.kind in (*HOMES, *BEARINGS) and event.subject.what == "thing"
     return edit_thing(state, event.subject.id, pin=None) if placed else state
 
@@ -169,6 +200,9 @@ def _unrelated(event: e.Unrelated, state: State) -> State:
         r for r in state.relations_of(event.subject) if r.kind == event.kind and r.joins(event.subject, event.object)
     ]
     if event.mistaken:
+        thing = state.things[event.subject.id] if event.subject.what == "thing" else None
+        if thing and event.kind in HOMES and event.object == Party("thing", -1 if thing.place is None else thing.place):
+            state = edit_thing(state, thing.id, place=None)
         return strike(state, said[-1:])
     return _edit(state, (r for r in said if not r.until), until=state.date)
 
@@ -181,6 +215,50 @@ def _years_passed(event: e.YearsPassed, state: State) -> State:
 @effect.register
 def _names_dismissed(event: e.NamesDismissed, state: State) -> State:
     return edit_passage(state, event.passage, offers_names=not event.dismissed)
+
+
+@effect.register
+def _facts_dismissed(event: e.FactsDismissed, state: State) -> State:
+    return edit_roll(state, event.roll, offers_facts=not event.dismissed)
+
+
+@effect.register
+def _campaign_placed(event: e.CampaignPlaced, state: State) -> State:
+    return replace(state, campaign_start=event.thing)
+
+
+def ended_by_its_fall(state: State, thing: Thing) -> list[Relation]:
+    """The relations that ended as it fell, where the other party stands and nothing has taken their place."""
+    party = Party("thing", thing.id)
+    ended = (
+        r for r in state.relations_of(party) if r.until and r.until.moment == thing.fate_moment and r.ended_by is None
+    )
+    return [
+        r
+        for r in ended
+        if state.stands(r.object if r.subject == party else r.subject)
+        and not (r.kind in _ONE_AT_A_TIME and _displaced(state, e.Related(r.kind, r.subject, r.object)))
+    ]
+
+
+@effect.register
+def _risen(event: e.Risen, state: State) -> State:
+    thing = state.things[event.thing]
+    if event.mistaken and not thing.standing:
+        state = _edit(state, ended_by_its_fall(state, thing), until=None)
+    secrets = without(thing.secrets, "fate")
+    return edit_thing(state, thing.id, standing=True, defeated=False, fate="", fate_era=None, secrets=secrets)
+
+
+@effect.register
+def _concealed(event: e.Concealed, state: State) -> State:
+    state = replace(state, has_secrets=True)
+    if event.what == "passage":
+        return edit_passage(state, event.id, secret=event.secret)
+    if event.what == "relation":
+        return _edit(state, [state.relations[event.id]], secret=event.secret)
+    others = without(state.things[event.id].secrets, event.what)
+    return edit_thing(state, event.id, secrets=others + (event.what,) * event.secret)
 
 
 @effect.register

@@ -22,7 +22,8 @@ def _redated(state: State, passage: int) -> State:
 
 @effect.register
 def _opened(event: e.PassageOpened, state: State) -> State:
-    return replace(state, passages=state.passages.append(event.passage))
+    has_secrets = state.has_secrets or event.passage.secret
+    return replace(state, passages=state.passages.append(event.passage), has_secrets=has_secrets)
 
 
 @effect.register

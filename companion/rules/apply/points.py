@@ -13,11 +13,11 @@ def _pay(state: State, award: Award) -> State:
     return move_points(state, LedgerLine(award.god, award.turn, award.points, 0, "award", award.id), backdated=True)
 
 
-def _is_paid(state: State, award: Award) -> bool:
+def is_paid(state: State, award: Award) -> bool:
     return state.over or award.turn < state.turn
 
 
-def _set_toll(state: State, god: int, toll: Toll) -> State:
+def set_toll(state: State, god: int, toll: Toll) -> State:
     others = tuple(old for old in state.gods[god].tolls if (old.cause, old.id) != (toll.cause, toll.id))
     return edit_god(state, god, tolls=(*others, toll) if toll.penalty or toll.rests else others)
 
@@ -32,7 +32,7 @@ def _awarded(event: e.Awarded, state: State) -> State:
     award = event.award
     state = replace(state, awards=state.awards.append(award))
     state = edit_go(state, award.god, award.turn, awards=(*state.gods[award.god].go(award.turn).awards, award.id))
-    return _pay(state, award) if _is_paid(state, award) else state
+    return _pay(state, award) if is_paid(state, award) else state
 
 
 @effect.register
@@ -40,11 +40,11 @@ def _award_withdrawn(event: e.AwardWithdrawn, state: State) -> State:
     award = state.awards[event.award]
     state = replace(state, awards=state.awards.set(award.id, replace(award, withdrawn=True)))
     state = edit_go(state, award.god, award.turn, awards=without(state.gods[award.god].go(award.turn).awards, award.id))
-    state = _set_toll(state, award.god, Toll("award", award.id))
+    state = set_toll(state, award.god, Toll("award", award.id))
     for deity in state.deities:
         if deity.award == award.id:
             state = edit_deity(state, deity.id, withdrawn=True)
-    if not _is_paid(state, award):
+    if not is_paid(state, award):
         return state
     line = LedgerLine(award.god, state.turn, -award.points, 0, "award withdrawn", award.id)
     return move_points(state, line, backdated=True)
@@ -52,7 +52,7 @@ def _award_withdrawn(event: e.AwardWithdrawn, state: State) -> State:
 
 @effect.register
 def _toll_set(event: e.TollSet, state: State) -> State:
-    return _set_toll(state, event.god, event.toll)
+    return set_toll(state, event.god, event.toll)
 
 
 @effect.register

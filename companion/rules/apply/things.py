@@ -23,7 +23,7 @@ from companion.rules.state import State
 from companion.rules.wording import name_key
 
 
-def _is_bought(thing: Thing) -> bool:
+def is_bought(thing: Thing) -> bool:
     return thing.maker.role == "god" and thing.cost > 0
 
 
@@ -51,7 +51,7 @@ def _made(event: e.ThingMade, state: State) -> State:
         state = edit_deity(state, maker.id, thing=thing.id)
     if maker.role in ("god", "shadow"):
         state = replace(state, last_actor=maker.id)
-    if _is_bought(thing):
+    if is_bought(thing):
         go = state.gods[maker.id].go(thing.turn)
         bought, spent = go.things.append(thing.id), go.spent + thing.cost
         state = edit_go(state, maker.id, thing.turn, things=bought, spent=spent, rested=False)
@@ -72,7 +72,7 @@ def _withdrawn(event: e.ThingWithdrawn, state: State) -> State:
         state = edit_thing(state, thing.target, protections=without(state.things[thing.target].protections, thing.id))
     if thing.maker.role == "deity":
         state = edit_deity(state, thing.maker.id, thing=None)
-    if _is_bought(thing):
+    if is_bought(thing):
         god = state.gods[thing.maker.id]
         go = god.go(thing.turn)
         kept = pvector(id for id in go.things if id != thing.id)
@@ -86,7 +86,7 @@ def _withdrawn(event: e.ThingWithdrawn, state: State) -> State:
 def _price_corrected(event: e.PriceCorrected, state: State) -> State:
     thing = state.things[event.thing]
     state = edit_thing(state, thing.id, cost=event.price)
-    if not _is_bought(thing):
+    if not is_bought(thing):
         return state
     spent = state.gods[thing.maker.id].go(thing.turn).spent + event.price - thing.cost
     state = edit_go(state, thing.maker.id, thing.turn, spent=spent)
@@ -97,6 +97,8 @@ def _price_corrected(event: e.PriceCorrected, state: State) -> State:
 @effect.register
 def _fate_met(event: e.FateMet, state: State) -> State:
     state = edit_thing(state, event.thing, fate=event.fate, fate_era=state.era, defeated=False)
+    secrets = without(state.things[event.thing].secrets, "fate")
+    state = edit_thing(state, event.thing, fate_moment=state.moment, secrets=secrets)
     if not event.falls:
         return state
     if (roll := state.open_roll) and not roll.fallen:

@@ -4,6 +4,8 @@ from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.decide import (
     awards,
+    correcting,
+    fates,
     fights,
     history,
     mending,
@@ -12,6 +14,7 @@ from companion.rules.decide import (
     retracting,
     rolls,
     seats,
+    secrets,
     throws,
     turns,
     votes,
@@ -21,11 +24,11 @@ from companion.rules.state import State
 
 # Importing a module registers its rules.
 __all__ = ["Question", "Refusal", "awards", "begin", "decide", "fights", "mending", "passages", "purchases", "rolls"]
-__all__ += ["history", "retracting", "seats", "throws", "turns", "votes"]
+__all__ += ["correcting", "fates", "history", "retracting", "seats", "secrets", "throws", "turns", "votes"]
 
 _CREATION_ONLY = (
     c.Rest, c.GiveAwards, c.Soften, c.Reward, c.EndTurn, c.Hand, c.Clash, c.Attack, c.Challenge, c.CancelFight,
-    c.CorrectBalance, c.CorrectPrice, c.WithdrawAward,
+    c.CorrectBalance, c.CorrectPrice, c.WithdrawAward, c.CorrectAward,
 )  # fmt: skip
 _SHADOWS_ONLY = (
     c.Decree, c.BreakDecree, c.CallRoll, c.AimRoll, c.Prophesy, c.ChangeProphet, c.AddToGoal, c.RestateGoal, c.Help,
@@ -33,7 +36,9 @@ _SHADOWS_ONLY = (
 )  # fmt: skip
 _AFTER_THE_END = (
     c.Tell, c.Dictate, c.Done, c.Reword, c.Rename, c.Describe, c.DismissSuggestions, c.WithdrawMyth, c.DescribeThing,
-    c.Pin, c.Enter, c.Relate, c.Unrelate, c.PassYears, c.DismissNames, c.Record,
+    c.Pin, c.Enter, c.Relate, c.Unrelate, c.PassYears, c.DismissNames, c.Record, c.ClassEntry, c.Fall, c.Rise,
+    c.StartCampaign, c.Conceal, c.CorrectThing, c.CorrectAward, c.CorrectPassage, c.ReplaceWords, c.CorrectRelation,
+    c.CorrectPrice, c.CorrectBalance,
 )  # fmt: skip
 
 
@@ -52,11 +57,12 @@ def decide(state: State, command: c.Command, *, beside: bool = False) -> tuple[e
     draft = Draft(state)
     try:
         _check_game(state, command)
-        if state.open_passage and not beside and not isinstance(command, c.Dictate | c.Done):
+        within = _is_within_the_passage(state, command)
+        if state.open_passage and not beside and not within:
             draft.add(e.PassageClosed())
         closing = list(draft.events)
         rule_on(command, draft)
-        if beside and state.open_passage and not isinstance(command, c.Dictate | c.Done):
+        if beside and state.open_passage and not within:
             check_beside(state, draft.events)
         if isinstance(command, c.EndTurn | c.EndEra | c.EndGame):
             votes.check_no_vote(state)
@@ -68,10 +74,18 @@ def decide(state: State, command: c.Command, *, beside: bool = False) -> tuple[e
     return tuple(draft.events)
 
 
+def _is_within_the_passage(state: State, command: c.Command) -> bool:
+    corrects_it = isinstance(command, c.CorrectPassage) and command.passage == len(state.passages) - 1
+    return corrects_it or isinstance(command, c.Dictate | c.Done)
+
+
 def check_beside(state: State, events: list[e.Event]) -> None:
     """Refuses what cannot be done while the open passage stays open."""
     for event in events:
-        if isinstance(event, e.PassageOpened) or getattr(event, "passage", None) == len(state.passages) - 1:
+        passage = (
+            event.id if isinstance(event, e.Concealed) and event.what == "passage" else getattr(event, "passage", None)
+        )
+        if isinstance(event, e.PassageOpened) or passage == len(state.passages) - 1:
             refuse("table", 'a passage is still being written down. Wait for its "done", or give that first.')
 
 

@@ -23,7 +23,7 @@ def _give(command: GiveAwards, draft: Draft) -> None:
 def _grant(draft: Draft, grant: Grant) -> Award:
     state, god = draft.state, draft.player(grant.god)
     turn = state.turn if grant.turn is None else grant.turn
-    _check(state, god, grant, turn)
+    check_grant(state, god, grant, turn)
     replaced = [old for old in state.awards_of(god, turn) if old.kind == grant.award and old.source == "gm"]
     old_deity = next((d.name for d in state.deities for old in replaced if d.award == old.id), "")
     # The new award is paid before the old one is taken back, so the balance never dips below zero.
@@ -42,7 +42,7 @@ def _grant(draft: Draft, grant: Grant) -> Award:
     return award
 
 
-def _check(state: State, god: God, grant: Grant, turn: int) -> None:
+def check_grant(state: State, god: God, grant: Grant, turn: int) -> None:
     kind = state.book.awards.get(grant.award)
     if kind is None:
         refuse("C18", f"there is no award called {grant.award}. The awards are {', '.join(state.book.awards)}.")

@@ -1,12 +1,13 @@
 """Confrontations and what comes of them (C25 to C29, C32, C33, S24)."""
 
 from companion.rules import events as e
-from companion.rules.commands import Attack, BreakDecree, CancelFight, Challenge, Clash, DecideFate, Hand, Maker
+from companion.rules.commands import Attack, BreakDecree, CancelFight, Challenge, Clash, DecideFate, Hand, Maker, Relate
 from companion.rules.decide.awards import share_slaying
 from companion.rules.decide.dice import throw
 from companion.rules.decide.draft import Draft, refuse, rule_on, sentence
 from companion.rules.decide.guards import check_no_fight, check_unprotected, check_unrested
 from companion.rules.decide.rolls import settle
+from companion.rules.history import Party
 from companion.rules.pieces import CREATURES, Award, Fight, Fighter, Thing, Toll
 from companion.rules.state import State
 from companion.rules.wording import listed
@@ -18,6 +19,10 @@ _PREY = {"hero": ("artefact", "organisation"), "monster": ("artefact",)}
 
 @rule_on.register
 def _hand(command: Hand, draft: Draft) -> None:
+    parties = [draft.thing(id) for id in (command.bearer, command.artefact) if id is not None]
+    if command.bearer is not None and any(thing.is_entry for thing in parties):  # B8: it bears on no fight
+        rule_on(Relate("carries", (Party("thing", command.bearer),), (Party("thing", command.artefact),)), draft)
+        return
     artefact = draft.standing(command.artefact, "C25")
     if artefact.kind != "artefact":
         refuse("C25", f"{artefact.name} is not an artefact, and only those are carried. Name an artefact.")

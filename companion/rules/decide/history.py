@@ -8,11 +8,12 @@ from companion.rules import events as e
 from companion.rules.decide.draft import Draft, look_up, refuse, rule_on, sentence
 from companion.rules.decide.names import owner, unused
 from companion.rules.history import HOMES, LASTING, WITHIN, Direction, EntryKind, Mention, NewEntry, Party, RelationKind
-from companion.rules.limits import LONGEST_NAME, MOST_IN_ONE_PURCHASE, MOST_YEARS
+from companion.rules.limits import LONGEST_DESCRIPTION, LONGEST_NAME, MOST_IN_ONE_PURCHASE, MOST_YEARS
 from companion.rules.pieces import CREATURES, PEOPLES, PLACES, Thing
+from companion.rules.secrets import concealable
 from companion.rules.state import State
 
-_MADE_AS: dict[EntryKind, tuple[str, ...]] = {
+MADE_AS: dict[EntryKind, tuple[str, ...]] = {
     "settlement": ("landmark", "civilization"),
     "region": PLACES,
     "person": CREATURES,
@@ -26,10 +27,11 @@ def _enter(draft: Draft, new: NewEntry) -> int:
     name, noun = unused(state, new.name, "thing"), new.noun and sentence(new.noun, "noun", LONGEST_NAME)
     maker = c.Maker("history")
     draft.add(e.EntryMade(Thing(id, name, None, maker, 0, state.era, state.turn, id, entry=new.entry, noun=noun)))
+    describe_and_place(draft, id, new.description, ())
     return id
 
 
-def _parties(draft: Draft, parties: Iterable[Mention]) -> list[Party]:
+def parties_of(draft: Draft, parties: Iterable[Mention]) -> list[Party]:
     """Makes the entries that are new."""
     refs = []
     for party in parties:
@@ -44,7 +46,7 @@ def _parties(draft: Draft, parties: Iterable[Mention]) -> list[Party]:
 
 def describe_and_place(draft: Draft, thing: int, description: str, directions: Iterable[Direction]) -> None:
     if description.strip():
-        _describe(c.DescribeThing(thing, description), draft)
+        _describe(c.DescribeThing(thing, description, add=True), draft)
     for direction in directions:
         others = tuple(Party("thing", id) for id in direction.things)
         _relate(c.Relate(direction.way, (Party("thing", thing),), others), draft)
@@ -62,7 +64,7 @@ def _enter_all(command: c.Enter, draft: Draft) -> None:
 def _class(command: c.ClassEntry, draft: Draft) -> None:
     thing = draft.thing(command.thing)
     if not thing.is_entry:
-        refuse("B8", f"{thing.name} is one of the Created, and keeps its kind. Make it a note.")
+        refuse("B8", f"{thing.name} is one of the Created. Name the kind that it should be, such as a monster.")
     draft.add(e.EntryClassed(thing.id, command.entry, command.noun and sentence(command.noun, "noun", LONGEST_NAME)))
 
 
@@ -74,7 +76,7 @@ def taken_over(state: State, command: c.Create, name: str) -> Thing | None:
     around = (command.place, command.target, *(id for direction in command.directions for id in direction.things))
     if any(_lies_within(state, Party("thing", id), Party("thing", entry.id)) for id in around if id is not None):
         return None
-    return entry if not entry.noun or command.kind in _MADE_AS[entry.entry] else None
+    return entry if not entry.noun or command.kind in MADE_AS[entry.entry] else None
 
 
 def keep_hold(draft: Draft, bearer: int) -> None:
@@ -86,7 +88,9 @@ def keep_hold(draft: Draft, bearer: int) -> None:
 
 @rule_on.register
 def _describe(command: c.DescribeThing, draft: Draft) -> None:
-    draft.add(e.ThingDescribed(draft.thing(command.thing).id, sentence(command.text, command.aspect), command.aspect))
+    thing, text = draft.thing(command.thing), sentence(command.text, command.aspect, LONGEST_DESCRIPTION)
+    add = command.add and bool(getattr(thing, command.aspect))
+    draft.add(e.ThingDescribed(thing.id, text, command.aspect, add))
 
 
 @rule_on.register
@@ -105,7 +109,7 @@ def _lies_within(state: State, inner: Party, outer: Party) -> bool:
     return bool(around)
 
 
-def _check(state: State, kind: RelationKind, subject: Party, object: Party) -> None:
+def check_relation(state: State, kind: RelationKind, subject: Party, object: Party) -> None:
     one, other = state.name_of(subject), state.name_of(object)
     if subject == object:
         refuse("B8", f"that names {one} on both sides. Name two.")
@@ -122,14 +126,14 @@ def is_handed(state: State, artefact: Party, bearer: Party) -> bool:
     return state.setup.has_points and kinds[0] == "artefact" and kinds[1] in CREATURES
 
 
-def _put_down(draft: Draft, thing: Party) -> None:
+def put_down(draft: Draft, thing: Party) -> None:
     if thing.what == "thing" and draft.state.things[thing.id].bearer is not None:
         draft.add(e.Handed(thing.id, None))
 
 
 @rule_on.register
 def _relate(command: c.Relate, draft: Draft) -> None:
-    kind, subjects, objects = command.kind, _parties(draft, command.subjects), _parties(draft, command.objects)
+    kind, subjects, objects = command.kind, parties_of(draft, command.subjects), parties_of(draft, command.objects)
     if not 1 <= len(subjects) * len(objects) <= MOST_IN_ONE_PURCHASE:
         refuse("B8", 'that needs someone on each side. Say it whole, as in "Orla rules Hearsay".')
     if kind == "between" and len(objects) != 2:
@@ -139,12 +143,12 @@ def _relate(command: c.Relate, draft: Draft) -> None:
     why = command.why.strip() and sentence(command.why, "reason")
     for s, subject in enumerate(subjects):
         for o, object in enumerate(objects):
-            _check(draft.state, kind, subject, object)
+            check_relation(draft.state, kind, subject, object)
             if kind == "carries" and is_handed(draft.state, object, subject):
                 draft.add(e.Handed(object.id, subject.id))
                 continue
             if kind == "carries":
-                _put_down(draft, object)
+                put_down(draft, object)
             if kind in ("lives in", "worships"):
                 beside = o > 0 or not command.instead
             else:
@@ -155,7 +159,7 @@ def _relate(command: c.Relate, draft: Draft) -> None:
 @rule_on.register
 def _unrelate(command: c.Unrelate, draft: Draft) -> None:
     state = draft.state
-    subject, *objects = _parties(draft, (command.subject, *command.objects))
+    subject, *objects = parties_of(draft, (command.subject, *command.objects))
     held = state.relations_of(subject) if command.mistaken else state.ties(subject)
     fitting = [r for r in held if r.kind in command.kinds]
     found = [r for r in fitting if any(r.joins(subject, other) for other in objects or (r.object, r.subject))]
@@ -166,7 +170,7 @@ def _unrelate(command: c.Unrelate, draft: Draft) -> None:
         refuse("B8", f'nothing of the kind is on record for {name}. Ask "what do we know about {name}".')
     for relation in {(r.kind, r.subject, r.object): r for r in found}.values():
         if relation.kind == "carries" and not relation.until:
-            _put_down(draft, relation.object)
+            put_down(draft, relation.object)
         draft.add(e.Unrelated(relation.kind, relation.subject, relation.object, command.mistaken))
 
 
@@ -179,8 +183,12 @@ def _pass_years(command: c.PassYears, draft: Draft) -> None:
 
 @rule_on.register
 def _dismiss_names(command: c.DismissNames, draft: Draft) -> None:
-    if not command.passages:
-        refuse("B8", "no new names are on offer. They come from myths and tellings.")
+    if not command.passages + command.rolls:
+        refuse("B8", "nothing is on offer. Facts and names come from myths, tellings and rolls.")
+    for id in command.rolls:
+        if not look_up(draft.state.rolls, id, "roll").settled:
+            refuse("S10", "that roll is still open. Settle it first.")
+        draft.add(e.FactsDismissed(id))
     for id in command.passages:
         draft.add(e.NamesDismissed(look_up(draft.state.passages, id, "passage").id))
 
@@ -189,5 +197,16 @@ def _dismiss_names(command: c.DismissNames, draft: Draft) -> None:
 def _record(command: c.Record, draft: Draft) -> None:
     if not command.facts:
         refuse("B8", 'nothing was said to record. Say it whole, as in "Orla rules Hearsay".')
+    first, before = len(draft.events), draft.state
     for fact in command.facts:
         rule_on(fact, draft)
+    for secret in concealable(before, draft.events[first:]) if command.secret else ():
+        rule_on(secret, draft)
+
+
+@rule_on.register
+def _start_campaign(command: c.StartCampaign, draft: Draft) -> None:
+    (place,) = parties_of(draft, [command.place])
+    if place.what != "thing":
+        refuse("B8", f"{draft.state.name_of(place)} is no place. Name a town or a land.")
+    draft.add(e.CampaignPlaced(place.id))

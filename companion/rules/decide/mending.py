@@ -12,7 +12,7 @@ from companion.rules.commands import (
 )
 from companion.rules.decide.awards import take_back
 from companion.rules.decide.draft import Draft, Question, ask, look_up, refuse, rule_on, sentence
-from companion.rules.decide.names import unused
+from companion.rules.decide.names import follow_names, unused
 from companion.rules.limits import MOST_POINTS
 from companion.rules.pieces import Thing
 from companion.rules.state import State
@@ -25,6 +25,7 @@ def _rename(command: Rename, draft: Draft) -> None:
     look_up(state.pieces(command.what), command.id, command.what)
     name = unused(state, command.name, command.what, command.id)
     draft.add(e.Renamed(command.what, command.id, name, command.misheard))
+    follow_names(draft)
 
 
 def _reason(text: str) -> str:

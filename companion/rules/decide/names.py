@@ -1,12 +1,15 @@
 """Every name in a game points at one thing."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import count
 
-from companion.rules.commands import Named
-from companion.rules.decide.draft import Question, ask, refuse, sentence
+from companion.rules.commands import Maker, Named
+from companion.rules.decide.draft import Draft, Question, ask, refuse, sentence
+from companion.rules.events import Renamed
 from companion.rules.limits import LONGEST_NAME
+from companion.rules.pieces import Thing
 from companion.rules.state import State
 from companion.rules.wording import capital, name_key
 
@@ -52,6 +55,29 @@ def new_thing_name(state: State, name: str, same_name: bool) -> str:
         text = f'{capital(name)} is a name in use. Say "call it" and another name, "yes" for a second one, or "no"?'
         ask(Question("table", text, "name"))
     return numbered(state, name)
+
+
+def _wording(state: State, maker: Maker, kind: str | None, target: Thing | None) -> str:
+    if target and kind in ("curse", "empowerment", "inspiration", "protection"):
+        return f"the {kind} of {target.name}"
+    return f"{state.maker_name(maker)}'s {kind or 'creation'}"
+
+
+def plain_name(state: State, maker: Maker, kind: str | None, target: Thing | None, age: str | None = None) -> str:
+    """A free name for what the table has not named."""
+    name = _wording(state, maker, kind, target)
+    if age:
+        name = f"the Age of {age.title()}" if age in ("discovery", "miracles", "creation") else f"the {age.title()} Age"
+    return numbered(state, name) if owner(state, name, "thing") else name
+
+
+def follow_names(draft: Draft) -> None:
+    """Renames each nameless thing, such as "Okami's plant", whose maker, kind or target is no longer as it says."""
+    for id in [thing.id for thing in draft.state.world() if not thing.named]:
+        state, thing = draft.state, draft.state.things[id]
+        target = None if thing.target is None else state.things[thing.target]
+        if not re.fullmatch(rf"{re.escape(_wording(state, thing.maker, thing.kind, target))}( \d+)?", thing.name):
+            draft.add(Renamed("thing", id, plain_name(state, thing.maker, thing.kind, target), named=False))
 
 
 def _stand_ins(state: State) -> Iterator[str]:

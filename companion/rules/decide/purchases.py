@@ -7,7 +7,7 @@ from companion.rules.commands import Create, Decree, Maker, Rest, Tell
 from companion.rules.decide.draft import Draft, Question, ask, look_up, refuse, rule_on, sentence
 from companion.rules.decide.guards import check_unprotected, check_unrested
 from companion.rules.decide.history import describe_and_place, keep_hold, taken_over
-from companion.rules.decide.names import new_thing_name, numbered, owner
+from companion.rules.decide.names import new_thing_name, numbered, owner, plain_name
 from companion.rules.decide.rolls import clear_the_table, resume_play
 from companion.rules.history import WITHIN
 from companion.rules.limits import LONGEST_NAME, MOST_IN_ONE_PURCHASE
@@ -50,7 +50,7 @@ def _create(command: Create, draft: Draft) -> None:
     around = next((id for each in command.directions if each.way in WITHIN for id in each.things), command.place)
     place = None if around is None else draft.standing(around, "C15", entries=True)
     noun = command.noun.strip() and sentence(command.noun, "noun", LONGEST_NAME)
-    target = None if command.target is None else draft.standing(command.target, "C15")
+    target = None if command.target is None else draft.standing(command.target, "C15", entries=True)
     cost = 0
     if paid:
         _check_purse(draft, command, count)
@@ -64,7 +64,7 @@ def _create(command: Create, draft: Draft) -> None:
         name = entry.name if entry else new_thing_name(state, command.names[index], command.same_name) if named else ""
         thing = Thing(
             id=len(state.things),
-            name=name or _plain_name(state, command, target, age),
+            name=name or plain_name(state, maker, command.kind, target, age),
             kind=command.kind,
             maker=maker,
             cost=cost,
@@ -91,16 +91,6 @@ def adopted(state: State, command: Create) -> Thing | None:
     """The entry that this adds to the Created, if it does (B8)."""
     thing = state.thing_named(command.names[0]) if command.maker.role == "gm" and len(command.names) == 1 else None
     return thing if thing and thing.is_entry else None
-
-
-def _plain_name(state: State, command: Create, target: Thing | None, age: str | None) -> str:
-    if age:
-        name = f"the Age of {age.title()}" if age in ("discovery", "miracles", "creation") else f"the {age.title()} Age"
-    elif target and command.kind in ("curse", "empowerment", "inspiration", "protection"):
-        name = f"the {command.kind} of {target.name}"
-    else:
-        name = f"{state.maker_name(command.maker)}'s {command.kind or 'creation'}"
-    return numbered(state, name) if owner(state, name, "thing") else name
 
 
 def _next_ages(state: State, command: Create, count: int) -> list[str]:
@@ -162,8 +152,10 @@ def _target(
     acts_on_it = command.kind in (*_BOUND_BY_PROTECTION, "protection")
     if target and not place and not acts_on_it and target.kind != needs and target.is_place:
         target, place = None, target
-    if place and not place.is_entry and not target and (place.kind == needs or (acts_on_it and needs != "race")):
+    if place and not target and (place.kind == needs or (acts_on_it and needs != "race")):
         target = place
+    if needs == "land" and place and place.is_entry and not target and any(state.standing("land")):
+        return _land_around(state, place), place  # B8: a town is in some land, whether or not it was said which
     if needs and not target and not command.override:
         fitting = (t for t in state.world() if t.standing) if needs == "thing" else state.standing(needs)
         fits = list(islice(fitting, _OPTIONS_OFFERED + 1))
@@ -182,6 +174,15 @@ def _target(
     if target and needs == "land" and target.is_place:
         place = place or target
     return target, place if place and place.is_place else None
+
+
+def _land_around(state: State, place: Thing) -> Thing | None:
+    around = [place.id]
+    for id in around:
+        if state.things[id].kind == "land" and state.things[id].standing:
+            return state.things[id]
+        around += [home.id for home in state.homes(id) if home.what == "thing" and home.id not in around]
+    return None
 
 
 def _price(state: State, command: Create) -> int:

@@ -89,6 +89,8 @@ def _old_world(draft: Draft) -> None:
             pin=more.pin,
         )
         draft.add(e.EntryMade(thing) if is_entry else e.ThingMade(thing))
+        for what in more.secrets:
+            draft.add(e.Concealed(what, id))
     for tie in setup.history.relations:
         subject, object = (
             Party(*owner(draft.state, name, "thing") or _unknown(name)) for name in (tie.subject, tie.object)
@@ -96,6 +98,11 @@ def _old_world(draft: Draft) -> None:
         draft.add(e.RelationInherited(tie.kind, subject, object, tie.why, tie.since, tie.until))
         if tie.kind == "carries" and tie.until is None and is_handed(draft.state, object, subject):
             draft.add(e.Handed(object.id, subject.id))
+        if tie.secret:
+            alike = (x for x in reversed(draft.state.relations_of(subject)) if (x.kind, x.object) == (tie.kind, object))
+            draft.add(e.Concealed("relation", next(alike).id))
+    for note in setup.history.secrets:
+        rule_on(Tell("note", thing=ids.get(name_key(note.title)), text=note.text, secret=True), draft)
 
 
 def _unknown(name: str) -> NoReturn:

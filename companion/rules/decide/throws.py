@@ -1,7 +1,7 @@
 """Inside a Shadow Roll: goals, the Created, dice and Meddlers (S7 to S17)."""
 
 from companion.rules import events as e
-from companion.rules.commands import AddToGoal, Help, Meddle, RestateGoal, Side, StateGoals, Throw
+from companion.rules.commands import AddToGoal, Help, Meddle, RestateGoal, Side, StateGoals, Tell, Throw
 from companion.rules.decide.dice import throw
 from companion.rules.decide.draft import Draft, Question, ask, look_up, refuse, rule_on, sentence
 from companion.rules.decide.fights import throw_for_fight
@@ -109,3 +109,6 @@ def _meddle(command: Meddle, draft: Draft) -> None:
     if command.side is None:
         ask(Question("S11", "Which is thrown again, the god die or the shadow die?", "side"))
     draft.add(e.Meddled(god.id, meddler, command.side))
+    if command.about.strip():
+        known = any(x.meddler == meddler and x.kind == "origin" and x.text for x in state.passages)
+        rule_on(Tell("deed" if known else "origin", meddler=meddler, text=command.about), draft)

@@ -4,6 +4,7 @@ from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.decide.draft import Draft, Halt, refuse, rule_on, sentence
 from companion.rules.fields import FORGOTTEN
+from companion.rules.history import NewEntry
 from companion.rules.pieces import Vote
 from companion.rules.state import State
 from companion.rules.wording import counted
@@ -11,7 +12,7 @@ from companion.rules.wording import counted
 _GM_DECISIONS = (
     c.GiveAwards, c.DismissSuggestions, c.Soften, c.Reward, c.EndGame, c.EndEra, c.CallRoll, c.AimRoll, c.RestateGoal,
     c.Help, c.CloseProphecy, c.CorrectBalance, c.CorrectPrice, c.CorrectDie, c.WithdrawPurchase, c.WithdrawAward,
-    c.WithdrawMyth,
+    c.WithdrawMyth, c.CorrectAward,
 )  # fmt: skip
 
 
@@ -25,6 +26,13 @@ def needs_vote(state: State, command: c.Command) -> bool:
             return command.override or role in ("gm", "deity") or (role == "god" and bool(priced))
         case c.Hand(bearer=int(bearer)):
             return state.things[bearer].kind == "monster"
+        case c.CorrectThing():
+            priced = state.setup.has_points and not state.things[command.thing].is_entry
+            return priced and (command.maker, command.kind, command.price) != (None, None, None)
+        case c.Rise() | c.Fall():
+            named = (state.thing_named(x.name if isinstance(x, NewEntry) else state.name_of(x)) for x in command.things)
+            created = any(thing and not thing.is_entry for thing in named)
+            return created and (isinstance(command, c.Rise) or state.phase == "era telling")
         case c.Record():
             return any(needs_vote(state, fact) for fact in command.facts)
         case c.DecideFate():

@@ -170,7 +170,7 @@ class Salvage:
         self.ids, self.missing_undone = following.ids, ()
         self.doubts += following.doubts + len(draft.made_good)
         self.notes = self.notes.extend(f"To keep line {line}, {what}." for what in draft.made_good)
-        return j.Played(tuple(draft.events), amends)
+        return j.Played(tuple(draft.events), amends, body.by)
 
 
 def summary(body: j.Body) -> str:

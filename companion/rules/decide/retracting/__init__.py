@@ -9,12 +9,12 @@ from itertools import accumulate, dropwhile
 from companion.rules import events as e
 from companion.rules.apply import apply
 from companion.rules.decide.draft import Draft, Halt, Refusal
-from companion.rules.decide.retracting import history, points, rolls, table, things
+from companion.rules.decide.retracting import corrections, history, points, rolls, table, things
 from companion.rules.decide.retracting.reversal import DependedOn, Reversal, reverse
 from companion.rules.state import State
 
 # Importing a module registers its reversals.
-__all__ = ["DependedOn", "history", "own_events", "points", "retract", "rolls", "table", "things"]
+__all__ = ["DependedOn", "corrections", "history", "own_events", "points", "retract", "rolls", "table", "things"]
 
 _WORDS = e.Reworded | e.PassageOpened | e.WordsAdded | e.PassageClosed | e.Renamed | e.Described
 
@@ -26,6 +26,8 @@ def retract(now: State, before: State, events: Sequence[e.Event]) -> tuple[e.Eve
     try:
         if now.over and not all(isinstance(events[at], _WORDS) for at in own):
             raise DependedOn
+        if any(isinstance(events[at], e.ThingCorrected) for at in own):
+            corrections.things_as_they_were(Reversal(draft, before, states[-1], before), events)
         for at in reversed(own):
             reverse(events[at], Reversal(draft, states[at], states[at + 1], before))
     except DependedOn as depended_on:
@@ -35,12 +37,14 @@ def retract(now: State, before: State, events: Sequence[e.Event]) -> tuple[e.Eve
     return tuple(draft.events)
 
 
-def own_events(events: Sequence[e.Event]) -> range:
+def own_events(events: Sequence[e.Event]) -> Sequence[int]:
     """What the command was for. A vote that it closed, a roll that it settled and an era that it began all stay."""
     kinds = [type(event) for event in events]
-    for whole in (e.GodJoined, e.DieCorrected):  # the reversal of these deals with what follows them
+    for whole in (e.GodJoined, e.DieCorrected, e.AwardCorrected):  # the reversal of these deals with what follows them
         if whole in kinds:
             return range(kinds.index(whole), kinds.index(whole) + 1)
+    if e.ThingCorrected in kinds:
+        return [at for at, kind in enumerate(kinds) if kind in (e.ThingCorrected, e.NounCorrected)]
     first = kinds.index(e.VoteClosed) + 1 if e.VoteClosed in kinds else 0
     if kinds[first : first + 1] in ([e.RollSettled], [e.EraBegan]):
         first = next(dropwhile(lambda at: _clears_the_table(events[at]), range(first, len(events))), first)

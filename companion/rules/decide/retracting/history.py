@@ -1,6 +1,8 @@
 """Taking back what was recorded of history: relations, descriptions, places on the map and years."""
 
 from companion.rules import events as e
+from companion.rules.commands import CorrectRelation
+from companion.rules.decide.draft import rule_on
 from companion.rules.decide.retracting.reversal import Reversal, reverse
 from companion.rules.history import Party
 
@@ -24,7 +26,13 @@ def strike_new(r: Reversal) -> None:
 
 @reverse.register
 def _related(event: e.Related, r: Reversal) -> None:
-    strike_new(r)
+    if event.replaces is None:
+        strike_new(r)
+        return
+    old, new = r.was.relations[event.replaces], len(r.was.relations)
+    r.needs(new < len(r.became.relations) and "carries" not in (old.kind, event.kind))
+    r.unchanged(lambda state: state.relations[new])
+    rule_on(CorrectRelation(new, old.kind, old.subject, old.object, old.why), r.draft)
 
 
 @reverse.register
@@ -36,6 +44,8 @@ def _unrelated(event: e.Unrelated, r: Reversal) -> None:
     old = [x for x in r.was.relations_of(event.subject) if r.became.relations[x.id].withdrawn and not x.until]
     for relation in old:
         r.draft.add(e.Related(relation.kind, relation.subject, relation.object, relation.why))
+        if relation.secret:
+            r.draft.add(e.Concealed("relation", len(r.now.relations) - 1))
 
 
 @reverse.register
@@ -48,6 +58,8 @@ def _described(event: e.ThingDescribed, r: Reversal) -> None:
             if old
             else e.DescriptionWithdrawn(event.thing, event.aspect)
         )
+        if event.aspect == "description" and event.aspect in r.was.things[event.thing].secrets:
+            r.draft.add(e.Concealed(event.aspect, event.thing))
 
 
 @reverse.register

@@ -28,6 +28,8 @@ def _reworded(event: e.Reworded | e.PassageWithdrawn, r: Reversal) -> None:
 
 @reverse.register
 def _renamed(event: e.Renamed, r: Reversal) -> None:
+    if not event.named:  # it follows the name or record that it was made from
+        return
     r.needs(event.what != "meddler" or event.id < len(r.now.meddlers))
     r.unchanged(lambda state: state.piece(event.what, event.id).name)
     rule_on(Rename(event.what, event.id, r.was.piece(event.what, event.id).name, misheard=True), r.draft)
