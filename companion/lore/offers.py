@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from companion.english.inflection import is_small, lemmas
+from companion.english.inflection import is_small, stems
 from companion.language.new_names import offered_names
 from companion.rules import commands as c
 from companion.rules import events as e
@@ -133,7 +133,7 @@ def allowed(state: State, chosen: Sequence[Offered]) -> list[c.Fact]:
 
 def _stems(text: str) -> set[str]:
     words = (word for word in re.findall(r"\w+", text.casefold()) if not is_small(word))
-    return {stem for word in words for stem in (name_key(word), word.removesuffix("s"), *lemmas(word))}
+    return {stem for word in words for stem in (name_key(word), *stems(word))}
 
 
 def picked(offer: Offer, words: str) -> list[Offered]:
@@ -145,9 +145,9 @@ def picked(offer: Offer, words: str) -> list[Offered]:
         kinds = fact.kinds if isinstance(fact, c.Unrelate) else (fact.kind,) if isinstance(fact, c.Relate) else ()
         return " ".join(_TOPICS.get(key, "") for key in (type(fact), *kinds))
 
-    said = [stems for word in words.split() if (stems := _stems(word))]
+    said = [forms for word in words.split() if (forms := _stems(word))]
     held = [_stems(f"{each.text} {topics(each.fact)}") for each in offer.facts]
-    scores = [sum(bool(stems & known) for stems in said) for known in held]
+    scores = [sum(bool(forms & known) for forms in said) for known in held]
     return [each for each, score in zip(offer.facts, scores, strict=True) if score == max(scores) > 0]
 
 

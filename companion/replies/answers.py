@@ -2,11 +2,12 @@
 
 from companion.replies.hints import hints
 from companion.replies.narration import describe
+from companion.replies.rulings import ruling
 from companion.replies.workings import ledger_cause, modifier_working, roll_working, standing_words
 from companion.requests import Ask
 from companion.rules.book import Priced
 from companion.rules.history import Party
-from companion.rules.pieces import CREATURES, God
+from companion.rules.pieces import CREATURES, SIDES, God
 from companion.rules.state import State
 from companion.rules.wording import a, capital, listed
 from companion.store.snapshot import Snapshot
@@ -47,6 +48,13 @@ def answer(snapshot: Snapshot, ask: Ask) -> str:
             return f"The vote: {describe(state, state.vote.motion)}" if state.vote else "No vote is open."
         case "strength":
             return _strength(state, ask.text)
+        case "rule":
+            return (
+                ruling(state, ask.text)
+                or 'I have no ruling on that, so it is for the table. Ask "help" for what I know.'
+            )
+        case "waiting":
+            return _waiting(snapshot)
         case "untouched":
             if state.phase == "play":
                 return "The GM may destroy things only after an era's rolls (S24)."
@@ -71,6 +79,26 @@ def where_things_stand(state: State) -> str:
         return f"{place}." + " The era's rolls are done." * (state.phase != "play")
     waiting = listed(god.name for god in state.yet_to_act())
     return f"{place}. " + (f"Yet to act: {waiting}." if waiting else "Everyone has acted.")
+
+
+def _waiting(snapshot: Snapshot) -> str:
+    state, wake_word = snapshot.state, snapshot.state.setup.wake_word
+    if state.open_passage:
+        return f'For the rest of what is being told, and then "{wake_word}, done".'
+    if state.vote:
+        voted = state.vote.ayes + state.vote.noes
+        voters = listed(god.name for god in state.present if god.id not in voted)
+        return f"For {voters or 'the table'} to vote on: {describe(state, state.vote.motion)}"
+    if fight := state.open_fight:
+        return f"For the fight's dice: {listed(f'a d{sides}' for sides in fight.dice_needed)}."
+    if roll := state.open_roll:
+        goals = [f"what the {side} wants" for side in SIDES if not roll.goal(side)]
+        dice = [f"the {side} die" for side in roll.dice_awaited]
+        lacking = listed(goals or dice) or f'a Meddler, or else "{wake_word}, settle the roll"'
+        return f"In {state.gods[roll.god].name}'s roll, for {lacking}."
+    if state.phase == "era telling":
+        return f'For the GM to tell the era, or for "{wake_word}, begin the next era".'
+    return f"Nothing is waiting on an answer. {where_things_stand(state)}"
 
 
 def _ledger(state: State, god: God) -> str:

@@ -29,7 +29,8 @@ def correction_line(event: e.Event, before: State, after: State) -> str:
         case e.AwardCorrected():
             old, god = before.awards[event.award], after.gods[event.god].name
             whose = "" if old.god == event.god else f"{before.gods[old.god].name}'s "
-            return f"corrected: {god} gets {event.points} for {event.kind}, in place of {whose}{old.points} for {old.kind}."
+            was = f"{whose}{old.points} for {old.kind}"
+            return f"corrected: {god} gets {event.points} for {event.kind}, in place of {was}."
         case e.Risen():
             thing = before.things[event.thing]
             if event.mistaken:

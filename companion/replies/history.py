@@ -22,7 +22,9 @@ def statements(state: State, relations: Sequence[Relation], ended: bool = False)
         first, *others = (row[3] for row in group)
         subjects, thing = [piece.name for piece in (first, *others)], first if isinstance(first, Thing) else None
         plural = bool(others) or is_plural(first.name, thing.kind if thing else None)
-        verb = relation_words(kind, plural=plural, event=bool(thing and thing.entry == "event"))
+        verb = relation_words(
+            kind, plural=plural, event=bool(thing and thing.entry == "event"), living=bool(thing and thing.is_living)
+        )
         if ended:
             be, _, rest = verb.partition(" ")
             verb = f"{be} no longer {rest}" if be in ("is", "are") else f"no longer {verb}"

@@ -100,10 +100,14 @@ class Relation(Struct, frozen=True):
         return pair == (subject, object) or (self.kind in MUTUAL and pair == (object, subject))
 
 
-def relation_words(kind: RelationKind, *, plural: bool = False, past: bool = False, event: bool = False) -> str:
+def relation_words(
+    kind: RelationKind, *, plural: bool = False, past: bool = False, event: bool = False, living: bool = False
+) -> str:
     """The verb that stands between subject and object: "lives in", "were at war with", "lies south of"."""
     if kind in ("founded", "came from", "split from"):
         return kind
+    if living and (kind in BEARINGS or kind in WITHIN):
+        return f"{'lived' if past else 'live' if plural else 'lives'} {kind}"
     if kind in BEARINGS or kind in WITHIN:
         return f"{'took place' if event else 'lay' if past else 'lie' if plural else 'lies'} {kind}"
     if kind in _VERBS:

@@ -14,6 +14,7 @@ MODIFIER_CAP = 3
 CREATURES = ("hero", "monster")
 PLACES = ("land", "plane", "underworld", "heavenly body", "landmark", "ecosystem")
 PEOPLES = ("race", "civilization", "organisation")
+LIVING = (*PEOPLES, *CREATURES, "animal")
 
 
 class Piece(Struct, frozen=True, omit_defaults=True):
@@ -119,7 +120,7 @@ class Thing(Piece, frozen=True):
 
     @property
     def is_living(self) -> bool:
-        return self.kind in (*PEOPLES, *CREATURES, "animal") or self.entry in ("person", "group")
+        return self.kind in LIVING or self.entry in ("person", "group")
 
     @property
     def weight(self) -> int:

@@ -11,26 +11,31 @@ from companion.advisor.tones import plain_tone, tone_names
 from companion.errors import CompanionError
 from companion.language.cast import Cast
 from companion.language.orders.filled import Lacking
+from companion.lore.loose_ends import loose_ends, loose_ends_line
+from companion.lore.offers import offer_from, offer_line, offers, stories_ended
 from companion.lore.query import answers as lore
 from companion.moment import Reply
 from companion.replies.answers import answer
-from companion.replies.history import names_on_offer
 from companion.replies.narration import narrate, narrate_undo
+from companion.replies.secrets import KEPT
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.decide import Question, Refusal, decide
 from companion.rules.limits import LONGEST_NAME
+from companion.rules.secrets import tells_a_secret
+from companion.rules.state import State
 from companion.rules.wording import capital, listed
-from companion.session import forgetting
+from companion.session import forgetting, resolving
 from companion.session.overriding import LastRefusal
 from companion.session.taking_back import take_back
 from companion.store import entries as j
 from companion.store.game import Game
-from companion.store.snapshot import applied, to_undo
+from companion.store.secrets import without_secrets
+from companion.store.snapshot import Step, applied, to_undo
 
-_LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle")
+_LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle", "relation")
 # Or closes it in its own time.
-_LEAVES_A_PASSAGE_OPEN = r.Undo | r.TakeBack | r.GoOn | r.Listen | r.Forget | r.ForgetName | r.EveryoneTells
+_LEAVES_A_PASSAGE_OPEN = r.Undo | r.TakeBack | r.GoOn | r.Listen | r.Forget | r.ForgetName | r.EveryoneTells | r.Amend
 
 
 class Outcome(NamedTuple):
@@ -45,6 +50,12 @@ def refusal(text: str) -> Outcome:
     return Outcome(Reply(text, "refused"))
 
 
+def _unless_secret(reply: Reply, done: str, step: Step, state: State) -> Reply:
+    """``state`` is one in which the step stands."""
+    is_secret = tells_a_secret(state, step.events) or any(isinstance(event, e.Concealed) for event in step.events)
+    return Reply(f"{done}: a step that concerns a secret.", gm_only=True) if is_secret else reply
+
+
 class Clerk:
     def __init__(self, game: Game, advice: advising.Advice | None) -> None:
         self.game, self._advice = game, advice
@@ -53,13 +64,20 @@ class Clerk:
         self._last_refusal = LastRefusal(game)
         self._deaf_unsaved = False
         self._missed_at = -1
+        self._by = ""  # who gave the orders in hand
 
     @property
     def listening(self) -> bool:
         return self.game.snapshot.margins.listening and not self._deaf_unsaved
 
-    def carry_out(self, orders: Sequence[r.Order], *, amends: bool = False, beside: bool = False) -> Outcome:
-        """Several commands are saved as one entry, or not at all. ``beside`` leaves an open passage open."""
+    def carry_out(
+        self, orders: Sequence[r.Order], *, amends: bool = False, beside: bool = False, by: str = ""
+    ) -> Outcome:
+        """Several commands are saved as one entry, or not at all. ``beside`` leaves an open passage open.
+
+        ``by`` is who gives them: "page", "gm", a god's number, or nothing if that is not known.
+        """
+        self._by = by
         outcome = self._carry_out(orders, amends, beside)
         if outcome.reply.tone in ("refused", "question") and outcome.reply.forgets is None:
             self.missed()
@@ -105,13 +123,33 @@ class Clerk:
                 return self._halted(decided, commands)
             events += decided
             state = applied(state, decided)
-        self.write(j.Played(tuple(events), amends))
+        self.write(j.Played(tuple(events), amends, self._by))
+        if tells_a_secret(state, events):
+            until = f' Writing it down, until "{state.setup.wake_word}, done".' * bool(
+                state.open_passage and not beside
+            )
+            # Earlier replies may have told what has only now been made secret.
+            late = isinstance(commands[0], c.Conceal)
+            return Outcome(
+                Reply(KEPT + until, gm_only=True, forgets=self.game.snapshot.entry if late else None), commands=commands
+            )
         notes = [narrate(before, events), *self._warnings(events)]
-        if any(isinstance(event, e.PassageClosed) for event in events):
-            notes.append(names_on_offer(state, len(state.passages) - 1 - bool(state.open_passage)))
+        notes += self._for_the_record(before, events)
         if remind or any(isinstance(event, e.TurnEnded) for event in events):
             notes.append(advising.reminder(self.game.snapshot, since=0 if remind else before.turn))
         return Outcome(Reply(" ".join(note for note in notes if note)), commands=commands)
+
+    def _for_the_record(self, before: State, events: list[e.Event]) -> list[str]:
+        """The facts of a story that has just ended, and the questions that an era leaves. Neither awaits an answer."""
+        snapshot, wake_word = self.game.snapshot, before.setup.wake_word
+        offered = (offer_from(snapshot, source) for source in stories_ended(before, events)[-1:])
+        notes = [offer_line(offer, wake_word) for offer in offered if offer]
+        if len(snapshot.state.closed_eras) > len(before.closed_eras):
+            notes.append(loose_ends_line(loose_ends(without_secrets(snapshot).state), wake_word))
+        return notes
+
+    def _resolved(self, found: resolving.Resolved, beside: bool, *, amends: bool = False) -> Outcome:
+        return refusal(found) if isinstance(found, str) else self._play(found, beside, amends=amends)
 
     def _halted(self, halt: Refusal | Question, commands: tuple[c.Command, ...]) -> Outcome:
         if isinstance(halt, Question):
@@ -138,17 +176,31 @@ class Clerk:
                     return refusal("There is nothing to undo.")
                 self.write(j.Undone(beside and bool(snapshot.state.open_passage)))
                 step = to_undo(snapshot, beside)
-                return Outcome(Reply(narrate_undo(step.before, step.events, snapshot.state)))
+                told = narrate_undo(step.before, step.events, snapshot.state)
+                return Outcome(_unless_secret(Reply(told), "Undone", step, snapshot.state))
             case r.Redo():
                 if not snapshot.undone:
                     return refusal("There is nothing to redo. It works straight after an undo.")
                 self.write(j.Redone())
-                return Outcome(Reply(f"Redone: {narrate(snapshot.state, self.game.snapshot.steps[-1].events)}"))
+                step = self.game.snapshot.steps[-1]
+                reply = Reply(f"Redone: {narrate(snapshot.state, step.events)}")
+                return Outcome(_unless_secret(reply, "Redone", step, self.game.snapshot.state))
             case r.TakeBack():
                 bodies, reply = take_back(snapshot, request)
                 for body in bodies:
                     self.write(body)
+                if bodies:
+                    reply = _unless_secret(reply, "Taken back", snapshot.steps[request.step], snapshot.state)
                 return Outcome(reply)
+            case r.Amend():
+                found, amends = resolving.amendment(snapshot, request, self._by)
+                return self._resolved(found, beside, amends=amends)
+            case r.TakeFacts():
+                return self._resolved(resolving.facts_taken(snapshot, request), beside)
+            case r.KeepSecret():
+                return self._resolved(resolving.concealment(snapshot, request, self._by), beside)
+            case r.Reveal():
+                return self._resolved(resolving.revelation(snapshot, request), beside)
             case r.Override():
                 command = self._last_refusal.overridden()
                 text = "There is no refusal to override. The GM can override only what a purchase needs (C15)."
@@ -156,7 +208,9 @@ class Clerk:
             case r.Accept() | r.Dismiss():
                 resolved = advising.resolve(snapshot, request)
                 outcome = (
-                    Outcome(resolved) if isinstance(resolved, Reply) else self._play((resolved,), beside, remind=True)
+                    Outcome(resolved)
+                    if isinstance(resolved, Reply)
+                    else self._play(resolved if isinstance(resolved, tuple) else (resolved,), beside, remind=True)
                 )
                 # A refusal names what was suggested, which the table may not have been shown.
                 return outcome._replace(reply=replace(outcome.reply, gm_only=outcome.reply.tone == "refused"))
@@ -182,13 +236,14 @@ class Clerk:
             return Reply("There is no such god.", "refused")
         if ask.topic == "suggestions":
             return Reply(advising.suggestions_line(snapshot), "answer", gm_only=True)
-        if ask.aspect == "offers":
-            return Reply(names_on_offer(snapshot.state) or "No new names are on offer.", "answer")
+        if "offers" in (ask.topic, ask.aspect):
+            offer, wake_word = next(offers(snapshot), None), snapshot.state.setup.wake_word
+            return Reply(offer_line(offer, wake_word, most=30) if offer else "Nothing is on offer.", "answer")
         if ask.topic == "tokens":
             return Reply(
                 f"The LLM has used {self._advice.tokens if self._advice else 0:,} tokens in this game.", "answer"
             )
-        return Reply((lore.answer if ask.topic in _LORE_TOPICS else answer)(snapshot, ask), "answer")
+        return Reply((lore.answer if ask.topic in _LORE_TOPICS else answer)(without_secrets(snapshot), ask), "answer")
 
     def _forget(self, request: r.Forget, beside: bool) -> Outcome:
         """An open passage stays open. Its teller means its words, though a move was made beside it since."""

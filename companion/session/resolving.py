@@ -53,7 +53,7 @@ def _of_things(state: State, events: Sequence[e.Event], change: r.Amend) -> Reso
     ]
     myth = state.last_passage("myth", thing=ids[0])
     if maker and myth and myth.god == state.things[ids[0]].maker.id != maker.id and (myth.open or state.setup.gm):
-        fixed.append(c.CorrectPassage(myth.id, maker.id, myth.things))
+        fixed.insert(0, c.CorrectPassage(myth.id, maker.id, myth.things))
     return tuple(fixed)
 
 

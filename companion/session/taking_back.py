@@ -8,6 +8,7 @@ from companion.requests import TakeBack
 from companion.rules import events as e
 from companion.rules.decide import Refusal
 from companion.rules.decide.retracting import DependedOn, retract
+from companion.rules.secrets import tells_a_secret
 from companion.store import entries as j
 from companion.store.snapshot import Snapshot, applied, taken_back, to_undo
 
@@ -62,4 +63,4 @@ def _dependant(snapshot: Snapshot, at: int, later: list[int]) -> str:
         return isinstance(retract(after, steps[at].before, steps[at].events), DependedOn)
 
     found = steps[later[min(bisect_left(later, True, key=depends), len(later) - 1)]]
-    return narrate(found.before, found.events)
+    return "a secret." if tells_a_secret(snapshot.state, found.events) else narrate(found.before, found.events)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from companion.rules.commands import Concealable, PassageKind, Presence, Side
 from companion.rules.history import EntryKind, RelationKind
+from companion.rules.pieces import LIVING
 from companion.rules.setup import Rules
 
 Role = Literal["god", "shadow", "deity", "gm", "past", "history"]
@@ -145,6 +146,10 @@ class Thing(_Record, frozen=True, kw_only=True):
     returns: tuple[Return, ...] = ()
     secret: bool = False
     secret_parts: tuple[Concealable, ...] = ()  # "fate" or "description"
+
+    @property
+    def is_living(self) -> bool:
+        return self.kind in LIVING or self.entry in ("person", "group")
 
 
 class Party(_Record, frozen=True, kw_only=True):

@@ -3,15 +3,15 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from msgspec import Struct
 
 from companion.rules import events as e
 from companion.rules import pieces as p
-from companion.rules.commands import CONTRACT
+from companion.rules.commands import CONTRACT, Named
 from companion.rules.history import Date, Relation
 from companion.rules.secrets import is_hidden
 from companion.rules.state import State
@@ -20,6 +20,7 @@ from companion.store import lore_records as r
 from companion.store.advice import fingerprint, is_stale, myth_basis, standing_chronicles
 from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot
+from companion.store.words import quotes
 
 Record = TypeVar("Record", bound=Struct)
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?\"”]*[ \t]*|.|\n")
@@ -230,31 +231,53 @@ def _balances(state: State) -> Iterator[r.Balance]:
             yield r.Balance(god=god.name, god_id=god.id, turn=turn, points=points)
 
 
-def _chronicles(snapshot: Snapshot, standing_entries: set[int]) -> Iterator[r.Chronicle]:
-    """A stale chronicle stays, but not where it tells of what has been taken back."""
-    state = snapshot.state
-    withdrawn: defaultdict[int, list[str]] = defaultdict(list)
-    for thing in state.things:
-        if thing.withdrawn and not state.thing_named(thing.name):
-            withdrawn[thing.era] += [re.sub("(?i)^the ", "", name) for name in (thing.name, *thing.former_names)]
-    for chronicle in standing_chronicles(snapshot):
+def _chronicles(snapshot: Snapshot, public: Snapshot, standing_entries: set[int]) -> Iterator[r.Chronicle]:
+    """Until a stale chronicle is written again it stays, with today's names and without what is gone or secret."""
+    stale = {x.era for x in standing_chronicles(public) if is_stale(public.state, x)}
+    names, words = _gone(snapshot, public.state) if stale else ({}, [])
+    for chronicle in standing_chronicles(public):
         title, text = chronicle.title, chronicle.text
-        outlived = not chronicle.edited and not standing_entries.issuperset(chronicle.entries)
-        if outlived and is_stale(state, chronicle):
-            continue
-        if names := withdrawn.get(chronicle.era):
-            naming = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
-            if naming.search(f"{title}\n{text}") and is_stale(state, chronicle):
-                title = "" if naming.search(title) else title
-                text = "".join(part for part in _SENTENCE.findall(text) if not naming.search(part)).strip()
+        if chronicle.era in stale:
+            if not chronicle.edited and not standing_entries.issuperset(chronicle.entries):
+                continue
+            title, text = (_as_now(public.state, part, names.get(chronicle.era, []), words) for part in (title, text))
         if text:
             yield _record(r.Chronicle, chronicle, title=title, text=text)
 
 
+def _gone(snapshot: Snapshot, public: State) -> tuple[dict[int, list[str]], list[str]]:
+    """The names, by era, and the words of what has been taken back or made secret."""
+    names: defaultdict[int, list[str]] = defaultdict(list)
+    for thing in public.things:
+        if thing.withdrawn and not public.thing_named(thing.name):
+            names[thing.era] += (thing.name, *thing.former_names)
+    said = (x for step in snapshot.steps for x in step.events if isinstance(x, e.WordsAdded | e.Reworded))
+    words = [
+        x.text for x in said if not public.passages[x.passage].text and public.passages[x.passage].replaces is None
+    ]
+    return names, words + [x.description for x in snapshot.state.things if "description" in x.secrets]
+
+
+def _naming(names: Iterable[str]) -> re.Pattern[str]:
+    bare = sorted((re.sub("(?i)^the ", "", name) for name in names), key=len, reverse=True)
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, bare)) or '(?!)'})(?!\w)")
+
+
+def _as_now(state: State, text: str, names: list[str], words: list[str]) -> str:
+    gone = re.compile(_naming(names).pattern, re.IGNORECASE)
+    text = "".join(part for part in _SENTENCE.findall(text) if not (gone.search(part) or quotes(part, words))).strip()
+    pieces = [
+        piece for what in get_args(Named) for piece in state.pieces(what) if not getattr(piece, "withdrawn", False)
+    ]
+    now = {name: piece.name for piece in pieces for name in piece.former_names} | {x.name: x.name for x in pieces}
+    bare = {re.sub("(?i)^the ", "", old): re.sub("(?i)^the ", "", new) for old, new in now.items()}
+    return _naming(now).sub(lambda name: bare[name[0]], text)
+
+
 def tables_of(snapshot: Snapshot, *, gm: bool = False) -> r.Tables:
     """The lore that players may see or, with ``gm``, the secrets and the table's bounds and disputes too."""
-    chronicles = without_secrets(snapshot)  # they are the same for all
-    snapshot = snapshot if gm else chronicles
+    full, public = snapshot, without_secrets(snapshot)
+    snapshot = full if gm else public
     state, reading = snapshot.state, _Reading(snapshot)
     passages = [reading.passage(x) for x in state.passages if x.text and x.replaces is None]
     passages = [passage for passage in passages if gm or passage.kind not in CONTRACT]
@@ -282,7 +305,7 @@ def tables_of(snapshot: Snapshot, *, gm: bool = False) -> r.Tables:
         fights=tuple(map(reading.fight, state.fights)),
         awards=tuple(reading.award(award) for award in state.awards if not award.withdrawn),
         balances=tuple(_balances(state)),
-        chronicles=tuple(_chronicles(chronicles, reading.entries)),
+        chronicles=tuple(_chronicles(full, public, reading.entries)),
         legends=tuple(_record(r.Legend, legend) for legend in state.setup.past),
         entries=tuple(map(reading.thing, state.entries())),
         relations=tuple(reading.relation(relation) for relation in state.relations if not relation.withdrawn),

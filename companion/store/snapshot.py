@@ -191,7 +191,7 @@ def _play(now: Snapshot, numbered: Numbered) -> Snapshot:
             top = now.steps[-1]
         steps = now.steps.popped().pushed(Step(top.before, (*top.numbered, numbered[0])))
         now, numbered = replace(now, state=apply(now.state, first), steps=steps), numbered[1:]
-        return _push(now, numbered)
+        return _play(now, numbered) if numbered else now
     return _push_under(now, numbered)
 
 

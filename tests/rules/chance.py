@@ -3,9 +3,12 @@
 from random import Random
 from typing import get_args
 
+from msgspec.structs import replace
+
 from companion.rules import commands as c
 from companion.rules.decide import decide
 from companion.rules.history import Direction, EntryKind, NewEntry, Party, RelationKind, Tie, Way
+from companion.rules.secrets import secrets_of
 from companion.rules.setup import OldThing
 from companion.store import entries as j
 from tests.games import SEATS, setup
@@ -138,16 +141,65 @@ class Chance:
         return c.Throw(**{f"{side}_die": self.pick(range(1, 7)) for side in awaited if self.coin(0.6)})
 
     def meddle(self):
-        return c.Meddle(god := self.god(), self.maybe(self.held(god), 0.9), self.maybe(self.side(), 0.9))
+        return c.Meddle(
+            god := self.god(),
+            self.maybe(self.held(god), 0.9),
+            self.maybe(self.side(), 0.9),
+            self.maybe(self.words()) or "",
+        )
 
     def tell(self):
         kind = self.rng.choice(("myth", "myth", "myth", "note", "origin", "deed", "telling", "bounds"))
         meddler = self.pick(range(len(self.state.meddlers))) if kind in ("origin", "deed") else None
         text = self.maybe(self.words()) or ""
-        return c.Tell(kind, self.god(), self.maybe(self.thing()), meddler, text, self.maybe(self.passage(), 0.1))
+        return c.Tell(
+            kind,
+            self.god(),
+            self.maybe(self.thing()),
+            meddler,
+            text,
+            self.maybe(self.passage(), 0.1),
+            kind == "note" and self.coin(),
+        )
 
     def passage(self):
         return self.pick(range(len(self.state.passages)))
+
+    def fallen(self):
+        return self.pick(thing.id for thing in self.state.things if thing.fate)
+
+    def conceal(self):
+        what = self.rng.choice(get_args(c.Concealable))
+        pieces = {"passage": self.state.passages, "relation": self.state.relations}.get(what, self.state.things)
+        secrets = secrets_of(self.state)
+        if secrets and self.coin(0.3):
+            return replace(self.rng.choice(secrets), secret=False)
+        return c.Conceal(what, self.fallen() if what == "fate" else self.pick(range(len(pieces))))
+
+    def correct_thing(self):
+        like = self.create()
+        wrong = {
+            "maker": like.maker,
+            "kind": like.kind,
+            "price": self.pick(range(1, 12)),
+            "place": self.thing(),
+            "noun": "isle",
+        }
+        changes = {key: value for key, value in wrong.items() if self.coin(0.3)}
+        return c.CorrectThing(self.thing(), **changes | ({"price": like.price} if "kind" in changes else {}))
+
+    def correct_award(self):
+        like, award = self.grant(), self.pick(x.id for x in self.state.awards if x.source == "gm")
+        return c.CorrectAward(award, self.maybe(like.god), self.maybe(like.award), self.maybe(like.points, 0.6))
+
+    def replace_words(self):
+        told = [(x.id, word) for x in self.state.passages for word in x.text.split()] or [(0, "nothing")]
+        return c.ReplaceWords(*self.rng.choice(told), self.maybe(self.name(), 0.7) or "")
+
+    def correct_relation(self):
+        like = self.relate()
+        changes = (like.kind, like.subjects[0], like.objects[0], self.words())
+        return c.CorrectRelation(self.pick(range(len(self.state.relations))), *(self.maybe(x, 0.4) for x in changes))
 
     def rename(self):
         state = self.state
@@ -216,7 +268,24 @@ class Chance:
             c.Unrelate: (1.5, self.unrelate),
             c.PassYears: (0.5, lambda: c.PassYears(self.pick((1, 30, 800)))),
             c.DismissNames: (0.3, lambda: c.DismissNames((self.passage(),))),
-            c.Record: (0.5, lambda: c.Record((self.relate(), self.relate()))),
+            c.Record: (0.5, lambda: c.Record((self.relate(), self.relate()), self.coin(0.2))),
+            c.Fall: (1, lambda: c.Fall(self.parties(), "drowned", self.maybe(self.parties()[0]), self.coin(0.8))),
+            c.Rise: (1, lambda: c.Rise((Party("thing", self.fallen()),), self.coin())),
+            c.StartCampaign: (0.3, lambda: c.StartCampaign(self.parties()[0])),
+            c.Conceal: (1, self.conceal),
+            c.CorrectThing: (4, self.correct_thing),
+            c.CorrectAward: (3, self.correct_award),
+            c.CorrectPassage: (
+                1,
+                lambda: c.CorrectPassage(
+                    self.passage(),
+                    self.maybe(god(), 0.7),
+                    self.maybe((thing(),)),
+                    self.maybe(rng.choice(("myth", "note"))),
+                ),
+            ),
+            c.ReplaceWords: (0.5, self.replace_words),
+            c.CorrectRelation: (2, self.correct_relation),
             c.Propose: (0.3, lambda: c.Propose(self.words())),
             c.CastVotes: (0.2, lambda: c.CastVotes((god(),), (god(),) * self.coin(0.2))),
             c.CloseVote: (0.2, lambda: c.CloseVote(self.maybe((1, 0), 0.9))),

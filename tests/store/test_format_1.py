@@ -25,6 +25,7 @@ SAVED = Path(__file__).parent / "format_1"
 WITH_HISTORY = SAVED.with_name("with_history")  # the events that format 1 gained later
 WITH_RETRACTIONS = SAVED.with_name("with_retractions")
 SEQUEL = SAVED.with_name("sequel")  # of the game with history
+FORMAT_2 = SAVED.with_name("format_2")  # the events that it added
 GAMES = ("verdance", "no_gm")
 
 
@@ -38,7 +39,7 @@ def within(found, expected):
 
 
 def test_the_saved_games_hold_every_type_of_event_and_entry():
-    saved = (SAVED / "verdance", WITH_HISTORY, SEQUEL, WITH_RETRACTIONS)
+    saved = (SAVED / "verdance", WITH_HISTORY, SEQUEL, WITH_RETRACTIONS, FORMAT_2)
     journals = [(game / "journal.jsonl").read_text("utf-8") for game in saved]
     types = set(re.findall(r'"type":"(\w+)"', "".join(journals)))
     assert {shape.__name__ for shape in (*get_args(Event), *get_args(j.Body))} <= types
@@ -120,3 +121,10 @@ def test_a_game_in_which_format_1_forgot_a_city_that_was_lived_in_gives_its_reca
     snapshot = read_game(SAVED / "forgotten_city")
     assert "Moths" in recap(codex_of(snapshot))
     check_relations(snapshot.state)
+
+
+def test_a_game_with_corrections_and_secrets_opens_whole():
+    state = read_game(FORMAT_2).state
+    gloam, hask = state.things[:2]
+    assert (gloam.kind, gloam.noun, hask.standing, hask.secrets) == ("animal", "goose", True, ("thing",))
+    assert ([god.points for god in state.gods], state.passages[0].god, state.campaign_start) == ([202, 201, 201], 1, 2)

@@ -5,22 +5,24 @@ from tinydb import where
 from companion.lore.codex import Codex, codex_of
 from companion.lore.peoples import ENMITY, homes, peoples
 from companion.lore.query.cards import texts_with, things_of_kind
-from companion.lore.query.history import history_lines
-from companion.lore.wording.events import kind_of, outcome, roll_line, source, timeline
+from companion.lore.query.history import aspect_of, history_lines, whether
+from companion.lore.wording.events import Happening, kind_of, outcome, roll_line, source, timeline
 from companion.lore.wording.lines import Line, Link, listing, plain, quoted, shortened, stopped
-from companion.lore.wording.pages import own_words, page
+from companion.lore.wording.pages import effect, own_words, page
 from companion.lore.wording.relations import statements
 from companion.requests import Ask, Aspect
+from companion.rules.history import RelationKind
 from companion.rules.wording import capital, counted, listed, name_key, plural
 from companion.store import lore_records as r
 from companion.store.snapshot import Snapshot
 
 _EVENTS_TOLD = 8
 _EVENTS_RECAPPED = 2
+_STORIES = ("roll", "telling")
 
 
 def answer(snapshot: Snapshot, ask: Ask) -> str:
-    """For the topics recap, about, made, era, prophecies and chronicle."""
+    """For the topics recap, about, relation, made, era, prophecies and chronicle."""
     return answered(codex_of(snapshot), ask)
 
 
@@ -29,9 +31,11 @@ def answered(codex: Codex, ask: Ask, most: int = 12) -> str:
     name = codex.gods[ask.god].name if ask.god in codex.gods and ask.god is not None else ask.text
     match ask.topic:
         case "about" if ask.aspect == "offers":
-            said = "New names are offered at the table, and on the GM's page."
+            said = "Facts are offered at the table, and on the GM's page."
         case "about" if ask.aspect:
-            said = history(codex, ask.aspect, name)
+            said = history(codex, ask.aspect, name, past=ask.past)
+        case "relation" if ask.relation:
+            said = related(codex, ask.relation, ask.subject, ask.object, past=ask.past)
         case "about":
             said = about(codex, ask.text or name)
         case "made":
@@ -55,15 +59,32 @@ def _which(links: list[Link]) -> str:
     return f"That could be {listed((link.name for link in links), 'or', 5)}. Ask again with the whole name."
 
 
-def history(codex: Codex, aspect: Aspect, name: str) -> str:
-    links = codex.names.find(name) if name else []
+def _meant(codex: Codex, name: str) -> Link | str:
+    """What a name means, or else the reply that says why it means nothing."""
+    links = codex.names.find(name)
     exact = bool(links) and name_key(links[0].name) == name_key(name)
     links = links if exact else codex.names.named_in(name, any_case=True)[:1] or links
     if len(links) > 1 and not exact:
         return _which(links)
-    if name and not links:
-        return _unknown(codex, name)
-    return " ".join(_said(line, 600) for line in history_lines(codex, aspect, links[0].key if links else None))
+    return links[0] if links else _unknown(codex, name)
+
+
+def history(codex: Codex, aspect: Aspect, name: str, *, past: bool = False) -> str:
+    """One question of history about a name or, with none, about the whole world."""
+    if isinstance(link := _meant(codex, name) if name else None, str):
+        return link
+    return " ".join(_said(line, 600) for line in history_lines(codex, aspect, link.key if link else None, past=past))
+
+
+def related(codex: Codex, kind: RelationKind, subject: str, object: str, *, past: bool = False) -> str:
+    """Gives the side of a relation that is not named or, with both named, says whether it holds."""
+    if not (subject and object):
+        of_the_object = bool(object) or (not subject and kind in ("rules", "capital of", "worships"))
+        return history(codex, aspect_of(kind, of_the_object=of_the_object), subject or object, past=past)
+    one, other = _meant(codex, subject), _meant(codex, object)
+    if isinstance(one, str) or isinstance(other, str):
+        return one if isinstance(one, str) else str(other)
+    return " ".join(_said(line, 600) for line in whether(codex, kind, one.key, other.key, past=past))
 
 
 def about(codex: Codex, name: str) -> str:
@@ -173,22 +194,29 @@ def prophecies(codex: Codex) -> str:
         if thing.foretold_by is not None
     ]
     said = f"Open Prophecies: {'; '.join(rolled)}." if rolled else "No Prophecy is open."
-    if others := [thing.name for thing in standing if thing.foretold_by is None]:
-        said += f" Foretold, but never to come true in play: {listed(others)}."
+    bought = ((thing.name, effect(codex, thing).strip("“”")) for thing in standing if thing.foretold_by is None)
+    if others := [name + (f": {quoted(words)}" if words else "") for name, words in bought]:
+        said += f" Foretold, but never to come true in play: {'; '.join(others)}."
     return said
 
 
-def _the_world(codex: Codex) -> list[Line]:
-    """Its lands, who lives where, who rules and who is at war."""
+def _the_world(codex: Codex, lately: list[Happening]) -> list[Line]:
+    """Its lands, who lives where, who rules and who is at war, but for what a story told ``lately`` may outdate."""
+    stories = [(x.order, codex.names.named_in(plain(x.line), any_case=True)) for x in lately if x.kind in _STORIES]
+
+    def is_fresh(tie: r.Relation) -> bool:
+        parties = (tie.subject.key, tie.object.key)
+        return not any(order > tie.order and link.key in parties for order, named in stories for link in named)
+
     lands = [thing.name for thing in codex.tables.things if thing.kind == "land" and thing.standing]
     folk = [(people, homes(codex, ("thing", people.id))) for people in peoples(codex)]
     lines: list[Line] = (
         [[f"its {'lands are' if len(lands) > 1 else 'land is'} {listed(lands, most=4)}"]] if lands else []
     )
-    living = statements(codex, (tie for _, ties in folk for tie in ties))[:3]
+    living = statements(codex, (tie for _, ties in folk for tie in ties if is_fresh(tie)))[:3]
     homeless = [people.name for people, ties in folk if not ties]
     living += [[f"{'there are also' if living else 'its peoples are'} {listed(homeless, most=4)}"]] if homeless else []
-    held = [x for x in codex.tables.relations if x.until_order is None]
+    held = [x for x in codex.tables.relations if x.until_order is None and is_fresh(x)]
     power = [
         line for kinds in (("rules",), ENMITY) for line in statements(codex, (x for x in held if x.kind in kinds))[-2:]
     ]
@@ -203,17 +231,17 @@ def recap(codex: Codex) -> str:
     parts = [f"{world.name or 'The world'}, {now}{': the game is over' if world.over else ''}.{age}"]
     if world.winners:
         parts.append(f"{listed(world.winners)} won.")
-    parts += [_said(line, 320) for line in _the_world(codex)]
+    lately = [x for era in timeline(codex).values() for x in era if x.era and x.kind != "history"][-_EVENTS_RECAPPED:]
+    parts += [_said(line, 320) for line in _the_world(codex, lately)]
     if codex.chronicles and (last := codex.chronicles[max(codex.chronicles)]).title:
         parts.append(f"Era {last.era} was {quoted(last.title)}.")
-    happenings = [x for era in timeline(codex).values() for x in era if x.era and x.kind != "history"]
     standing = [thing for thing in codex.tables.things if thing.standing]
-    if happenings:
-        parts.append("Lately: " + " ".join(_said(x.line, 160) for x in happenings[-_EVENTS_RECAPPED:]))
+    if lately:
+        parts.append("Lately: " + " ".join(_said(x.line, 160) for x in lately))
     elif standing:
         parts.append(f"From of old there stand {listed((thing.name for thing in standing), most=5)}.")
     else:
-        parts.append("Nothing has been made yet.")
+        parts.append("No god has made anything yet." if codex.things else "Nothing has been made yet.")
     if foretold := [thing.name for thing in standing if thing.foretold_by is not None]:
         parts.append(f"Open {plural('Prophecy') if len(foretold) > 1 else 'Prophecy'}: {listed(foretold, most=3)}.")
     if codex.has_points:

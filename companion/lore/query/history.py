@@ -7,12 +7,12 @@ from typing import NamedTuple
 from companion.english.tokens import sentences
 from companion.lore.codex import Codex, grouped, keys
 from companion.lore.peoples import ENMITY, GIFTS, homes, household, is_place, story, ties_of
-from companion.lore.wording.events import as_history, source
+from companion.lore.wording.events import as_history, fate_words, source
 from companion.lore.wording.lines import Key, Line, joined, listing, plain, quoted
 from companion.lore.wording.pages import effect, flaw, laid_on, with_effect, with_state
 from companion.lore.wording.relations import statements
 from companion.requests import Aspect
-from companion.rules.history import BEARINGS, HOMES
+from companion.rules.history import BEARINGS, HOMES, LASTING, MUTUAL, RelationKind
 from companion.rules.pieces import PEOPLES
 from companion.store import lore_records as r
 
@@ -43,26 +43,71 @@ _ASKED: dict[Aspect, _Asked] = {
     "whole": _Asked("nothing that includes {}", ("part of", "capital of"), 0),
     "parts": _Asked("no part of {}", ("part of", "capital of"), 1),
     "origin": _Asked("no origin of {}", ("came from", "split from"), 0),
-    "dwellers": _Asked("nobody who lives in {}", cue=r"liv(e|es|ed)|dwell\w*"),
+    "dwellers": _Asked("nobody who lives in {}", HOMES, 1, cue=r"liv(e|es|ed)|dwell\w*"),
     "neighbours": _Asked("no neighbour of {}", BEARINGS, None, r"north|south|east|west|beside|borders?"),
-    "home": _Asked("no home or place of {}", ("lives in",), cue=r"liv(e|es|ed)|dwell\w*|lies"),
+    "home": _Asked("no home or place of {}", HOMES, 0, cue=r"liv(e|es|ed)|dwell\w*|lies"),
     "contents": _Asked("nothing in {}"),
     "curses": _Asked("no curse on {}"),
     "gifts": _Asked("no gift to {}"),
     "flaw": _Asked("no flaw in {}"),
     "effect": _Asked("no description of {}"),
+    "alive": _Asked("no such person"),
     "past": _Asked("nothing that befell {}"),
 }
 
+_BY_KIND: dict[RelationKind, tuple[Aspect, Aspect]] = {
+    "rules": ("realm", "ruler"), "founded": ("founded", "founder"), "worships": ("gods", "worshippers"),
+    "part of": ("whole", "parts"), "capital of": ("whole", "capital"), "came from": ("origin", "past"),
+    "split from": ("origin", "past"), "at war with": ("wars", "wars"), "allied with": ("allies", "allies"),
+    "hates": ("enemies", "enemies"), "carries": ("carried", "bearer"),
+}  # fmt: skip
+
 
 def _within(codex: Codex, key: Key) -> list[Key]:
+    """It, and all that lies or lives in it or in any part of it."""
     found = {key: None}
     waiting = [key]
     for outer in waiting:
-        inner = [tie.subject.key for tie in ties_of(codex, [outer], *HOMES, side=1) if tie.subject.key not in found]
+        ties = ties_of(codex, [outer], *HOMES, "part of", "capital of", side=1)
+        inner = [tie.subject.key for tie in ties if tie.subject.key not in found]
         found |= dict.fromkeys(inner)
-        waiting += inner
+        waiting += dict.fromkeys(inner)
     return waiting
+
+
+def _is_living(codex: Codex, key: Key) -> bool:
+    return key[0] != "thing" or (codex.things[key[1]].is_living and codex.things[key[1]].standing)
+
+
+def _dwellers(codex: Codex, key: Key) -> list[Line]:
+    ties = ties_of(codex, _within(codex, key), *HOMES, side=1)
+    return statements(codex, (x for x in ties if x.kind == "lives in" or _is_living(codex, x.subject.key)))
+
+
+def _rulers_above(codex: Codex, key: Key) -> list[Line]:
+    """A capital or other part that has no ruler of its own has its realm's."""
+    path = ties_of(codex, [key], "capital of", "part of", side=0)
+    for tie in path:
+        if reigns := ties_of(codex, [tie.object.key], "rules", side=1):
+            return statements(codex, [*dict.fromkeys((path[0], tie)), *reigns])
+        path += [x for x in ties_of(codex, [tie.object.key], "capital of", "part of", side=0) if x not in path]
+    return []
+
+
+def _alive(codex: Codex, key: Key) -> list[Line]:
+    link = codex.link(*key)
+    if key[0] != "thing":
+        return [["yes: ", link, " is divine, and gods do not die"]]
+    thing = codex.things[key[1]]
+    if not thing.standing:
+        return [["no: ", link, fate_words(thing) if thing.fate else " has fallen"]]
+    if thing.fate:
+        return [["yes, but ", link, fate_words(thing)]]
+    return (
+        [["yes: ", link, " fell once, and came back"]]
+        if thing.returns
+        else [["yes: the lore tells of no end to ", link]]
+    )
 
 
 def _contents(codex: Codex, key: Key) -> list[Line]:
@@ -103,7 +148,8 @@ def _said(words: Callable[[Codex, r.Thing], str], lead: str) -> Callable[[Codex,
 _OWN_WAYS: dict[Aspect, Callable[[Codex, Key], list[Line]]] = {
     "home": _home,
     "contents": _contents,
-    "dwellers": lambda codex, key: statements(codex, ties_of(codex, _within(codex, key), "lives in", side=1)),
+    "dwellers": _dwellers,
+    "alive": _alive,
     "curses": _laid("curse"),
     "gifts": _laid(*GIFTS),
     "flaw": _said(flaw, "the flaw of "),
@@ -124,14 +170,14 @@ def _hearsay(codex: Codex, key: Key | None, cue: str) -> list[Line]:
     return found[-3:]
 
 
-def history_lines(codex: Codex, aspect: Aspect, key: Key | None) -> list[Line]:
-    """The answer, a sentence to a line. With no ``key``, it is for the whole world."""
+def history_lines(codex: Codex, aspect: Aspect, key: Key | None, *, past: bool = False) -> list[Line]:
+    """The answer, a sentence to a line. With no ``key``, it is for the whole world. ``past`` asks what is over."""
     if aspect == "year":
         return [[f"it is year {codex.world.year:,}, in era {codex.world.era}"]]
     asked, over = _ASKED[aspect], list[Line]()
     if aspect == "curses" and not key:
         lines = [with_effect(codex, x) for x in codex.tables.things if x.kind == "curse" and x.standing]
-    elif key and aspect in _OWN_WAYS:
+    elif key and aspect in _OWN_WAYS and not (past and asked.kinds):
         lines = _OWN_WAYS[aspect](codex, key)
     else:
         members = [] if not key else household(codex, key) if asked.wide else [key]
@@ -139,13 +185,43 @@ def history_lines(codex: Codex, aspect: Aspect, key: Key | None) -> list[Line]:
         fitting = [
             x
             for x in dict.fromkeys(related)
-            if x.kind in asked.kinds
+            if x.kind in (asked.kinds if key or aspect != "home" else ("lives in",))
             and (asked.side is None or not key or (x.subject, x.object)[asked.side].key in members)
         ]
         lines = statements(codex, (x for x in fitting if x.until_order is None))
-        over = statements(codex, (x for x in fitting if x.until_order is not None))[-3:]
+        over = statements(codex, (x for x in fitting if x.until_order is not None))[-_MOST_LINES:]
+        if past and over:
+            return over
+        if past and lines and not {*asked.kinds} <= {*LASTING}:
+            return [["the lore knows of nothing earlier"], *lines[:_MOST_LINES]]
+        over = over[-3:]
+        lines = lines or (_rulers_above(codex, key) if key and aspect == "ruler" else [])
     if len(lines) > _MOST_LINES:
         return [*lines[:_MOST_LINES], [f"and {len(lines) - _MOST_LINES} more, which the book lists"]]
     lacking = asked.lacking.format(codex.link(*key).name if key else "anyone").removesuffix(" of anyone")
     none: Line = [f"the lore knows of {lacking}{' today' if over else ''}"]
     return lines or [none, *(over or _hearsay(codex, key, asked.cue))]
+
+
+def aspect_of(kind: RelationKind, *, of_the_object: bool) -> Aspect:
+    """The question that asks for a relation's subject, given its object, or else for its object."""
+    if kind in HOMES:
+        return "home" if not of_the_object else "dwellers" if kind == "lives in" else "contents"
+    return "neighbours" if kind in BEARINGS else _BY_KIND[kind][of_the_object]
+
+
+def whether(codex: Codex, kind: RelationKind, subject: Key, object: Key, *, past: bool) -> list[Line]:
+    """Yes or no, with the record that says so."""
+    kinds = HOMES if kind in HOMES else (kind,)
+    objects = _within(codex, object) if kind in HOMES else [object]
+    related = [x for x in codex.related.get(subject, ()) if x.kind in kinds]
+    found = [
+        x
+        for x in related
+        if (x.subject.key == subject and x.object.key in objects) or (kind in MUTUAL and x.subject.key == object)
+    ]
+    if held := [x for x in found if past or x.until_order is None]:
+        return [["yes"], *statements(codex, held)]
+    if found:
+        return [["not any more"], *statements(codex, found)]
+    return [["not by the record"], *history_lines(codex, aspect_of(kind, of_the_object=False), subject)[:3]]

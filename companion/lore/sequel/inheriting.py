@@ -29,11 +29,12 @@ def inherit(setup: Setup, source: Path) -> Setup:
     """The set-up, moved into the world of a game's folder or JSON export: as Interloper, unless it says Sage."""
     if source.name in (LORE, JOURNAL) and (source.parent / JOURNAL).is_file():
         source = source.parent
-    codex = Codex(read_lore(source) if source.is_dir() else Lore.of(read_world(source)))
+    tables = read_lore(source, gm=True).tables() if source.is_dir() else read_world(source)
+    codex = Codex(Lore.of(_tellable(tables)))
     try:
         names = _names(codex, setup)
         things, past = tuple(_old_things(codex, codex.tables.things, names)), tuple(_past(codex))
-        history = _history(codex, setup, names)
+        history = _history(codex, tables, setup, names)
     except KeyError:
         raise CompanionError(f"The world in {source} refers to an id that it does not hold. Export it again.") from None
     return replace(
@@ -46,6 +47,30 @@ def inherit(setup: Setup, source: Path) -> Setup:
         past=(*(Legend(printable(x.title), printable(x.text)) for x in past), *setup.past),
         history=history,
     )
+
+
+def _tellable(tables: r.Tables) -> r.Tables:
+    """The lore from which the old world's texts are made, which all may read. Its secrets are carried over apart."""
+
+    def known(thing: r.Thing) -> r.Thing:
+        thing = replace(thing, description="") if "description" in thing.secret_parts else thing
+        return replace(thing, fate="", fate_era=None, standing=True) if "fate" in thing.secret_parts else thing
+
+    return replace(
+        tables,
+        things=tuple(map(known, tables.things)),
+        entries=tuple(map(known, tables.entries)),
+        notes=tuple(note for note in tables.notes if not note.secret),
+        relations=tuple(relation for relation in tables.relations if not relation.secret),
+    )
+
+
+def _secret_notes(tables: r.Tables, names: dict[int, str]) -> Iterator[Legend]:
+    for note in (note for note in tables.notes if note.secret):
+        yield Legend(names[note.thing_ids[0]] if note.thing_ids else "", printable(note.text))
+    for thing in (*tables.things, *tables.entries):
+        told = (getattr(thing, part, "") for part in thing.secret_parts)
+        yield from (Legend(names[thing.id], printable(text)) for text in told if text)
 
 
 def _names(codex: Codex, setup: Setup) -> dict[int, str]:
@@ -104,7 +129,7 @@ def _old_things(codex: Codex, things: Iterable[r.Thing], names: dict[int, str]) 
         )
 
 
-def _history(codex: Codex, setup: Setup, names: dict[int, str]) -> OldHistory:
+def _history(codex: Codex, tables: r.Tables, setup: Setup, names: dict[int, str]) -> OldHistory:
     """An old god who is party to a relation becomes an entry, unless a god of that name sits at the new table."""
     pins = {pin.thing_id: pin.point for pin in codex.tables.pins}
     entries = list(_old_things(codex, codex.tables.entries, names))
@@ -117,6 +142,7 @@ def _history(codex: Codex, setup: Setup, names: dict[int, str]) -> OldHistory:
             printable(flaw(codex, x)),
             x.year,
             pins.get(x.id),
+            ("thing",) if x.secret else (),
         )
         for _, x in sorted(codex.things.items())
     ]
@@ -124,17 +150,21 @@ def _history(codex: Codex, setup: Setup, names: dict[int, str]) -> OldHistory:
         name_key(name) for name in (*names.values(), *(x.name for x in setup.gods), *(x.name for x in setup.things))
     }
     sides: dict[Key, str] = {("thing", id): name for id, name in names.items()}
-    for key in (key for key in codex.related if key[0] != "thing"):
+    for key in dict.fromkeys(x.key for tie in tables.relations for x in (tie.subject, tie.object) if x.what != "thing"):
         sides[key] = name = printable(codex.link(*key).name)
         if name_key(name) not in taken:
             taken.add(name_key(name))
             entries.append(OldThing(name))
             details.append(OldDetails(name, "person", f"old {getattr(codex.subjects[key], 'title', 'god')}"))
     relations = (
-        OldRelation(x.kind, sides[x.subject.key], sides[x.object.key], printable(x.why), x.year, _until(codex, x))
-        for x in codex.tables.relations
+        OldRelation(
+            x.kind, sides[x.subject.key], sides[x.object.key], printable(x.why), x.year, _until(codex, x), x.secret
+        )
+        for x in tables.relations
     )
-    return OldHistory(codex.world.year, tuple(entries), tuple(details), tuple(relations))
+    return OldHistory(
+        codex.world.year, tuple(entries), tuple(details), tuple(relations), tuple(_secret_notes(tables, names))
+    )
 
 
 def _past(codex: Codex) -> Iterator[Legend]:

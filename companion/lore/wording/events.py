@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from companion.english.tense import Context, Tense, retold
 from companion.language.terms import is_a_deed
 from companion.lore.codex import Codex, Text, grouped
@@ -255,6 +257,12 @@ def _happenings(codex: Codex) -> Iterator[Happening]:
         if thing.fate and thing.fate != "passed" and thing.fate_era:
             line = [codex.link("thing", thing.id), fate_words(thing)]
             yield Happening(thing.fate_order or 0, thing.fate_era, thing.fate_turn or 0, "fate", line)
+        for back in thing.returns:
+            link = codex.link("thing", thing.id)
+            line = [link, fate_words(replace(thing, fate=back.fate))]
+            yield Happening(back.fate_order, back.fate_era, back.fate_turn, "fate", line)
+            again = " got free" if not back.fell else " came back" if thing.entry == "person" else " rose again"
+            yield Happening(back.order, back.era, back.turn, "fate", [link, again])
     for deity in tables.deities:
         line = [codex.link("god", deity.god_id), " brought forth ", codex.link("deity", deity.id), ", a new deity"]
         yield Happening(deity.order, deity.era, deity.turn, "made", line)

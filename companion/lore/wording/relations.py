@@ -63,7 +63,13 @@ def statements(codex: Codex, relations: Iterable[r.Relation]) -> list[Line]:
             len(subjects) > 1 or is_plural(subjects[0].name, thing.kind if thing else None),
             first.until_order is not None,
         )
-        verb = relation_words(first.kind, plural=plural, past=past, event=bool(thing and thing.entry == "event"))
+        verb = relation_words(
+            first.kind,
+            plural=plural,
+            past=past,
+            event=bool(thing and thing.entry == "event"),
+            living=bool(thing and thing.is_living),
+        )
         line = [*joined(subjects), f" {verb} ", *joined(_links(codex, (x.object for x in group))), _why(first)]
         lines.append([*line, " (until ", *dated(first.until_era or 0, first.until_year or 0), ")"] if past else line)
     return lines
@@ -85,8 +91,9 @@ def relation_facts(codex: Codex, key: Key) -> Iterator[tuple[str, Line]]:
         items = grouped(present[label], lambda x: [x.kind if x.kind == "between" and x.subject.key == key else x.id])
         lone = label == "Broke into" and len(items) == 1
         event = label == "Lies" and getattr(codex.subjects[key], "entry", None) == "event"
+        living = label == "Lies" and getattr(codex.subjects[key], "is_living", False)
         yield (
-            "Broke away" if lone else "Took place" if event else label,
+            "Lives" if living else "Broke away" if lone else "Took place" if event else label,
             listing(_item(codex, key, item) for item in items.values()),
         )
     if past := [x for x in related if x.until_order is not None and x.kind not in BEARINGS]:
@@ -111,7 +118,8 @@ def _beginning(codex: Codex, group: list[r.Relation], displaced: list[r.Relation
 
 def _has_fallen_then(codex: Codex, relation: r.Relation) -> bool:
     things = (codex.things[party.id] for party in (relation.subject, relation.object) if party.what == "thing")
-    return any(thing.fate_order == relation.until_order != 0 for thing in things)
+    falls = (order for thing in things for order in (thing.fate_order, *(x.fate_order for x in thing.returns)))
+    return any(order == relation.until_order != 0 for order in falls)
 
 
 def changes(codex: Codex) -> Iterator[tuple[int, int, int, int, Line]]:

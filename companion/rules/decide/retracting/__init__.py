@@ -22,12 +22,13 @@ _WORDS = e.Reworded | e.PassageOpened | e.WordsAdded | e.PassageClosed | e.Renam
 def retract(now: State, before: State, events: Sequence[e.Event]) -> tuple[e.Event, ...] | Refusal | DependedOn:
     """``events`` were played on ``before``. The result is empty if nothing of them stands any more."""
     states, draft = list(accumulate(events, apply, initial=before)), Draft(now)
-    own = own_events(events)
+    own: Sequence[int] = own_events(events)
     try:
         if now.over and not all(isinstance(events[at], _WORDS) for at in own):
             raise DependedOn
         if any(isinstance(events[at], e.ThingCorrected) for at in own):
             corrections.things_as_they_were(Reversal(draft, before, states[-1], before), events)
+            own = [at for at in own if isinstance(events[at], e.NounCorrected | e.PassageCorrected)]
         for at in reversed(own):
             reverse(events[at], Reversal(draft, states[at], states[at + 1], before))
     except DependedOn as depended_on:
@@ -37,14 +38,12 @@ def retract(now: State, before: State, events: Sequence[e.Event]) -> tuple[e.Eve
     return tuple(draft.events)
 
 
-def own_events(events: Sequence[e.Event]) -> Sequence[int]:
+def own_events(events: Sequence[e.Event]) -> range:
     """What the command was for. A vote that it closed, a roll that it settled and an era that it began all stay."""
     kinds = [type(event) for event in events]
     for whole in (e.GodJoined, e.DieCorrected, e.AwardCorrected):  # the reversal of these deals with what follows them
         if whole in kinds:
             return range(kinds.index(whole), kinds.index(whole) + 1)
-    if e.ThingCorrected in kinds:
-        return [at for at, kind in enumerate(kinds) if kind in (e.ThingCorrected, e.NounCorrected)]
     first = kinds.index(e.VoteClosed) + 1 if e.VoteClosed in kinds else 0
     if kinds[first : first + 1] in ([e.RollSettled], [e.EraBegan]):
         first = next(dropwhile(lambda at: _clears_the_table(events[at]), range(first, len(events))), first)

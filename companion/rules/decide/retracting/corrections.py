@@ -33,11 +33,6 @@ def things_as_they_were(r: Reversal, events: Sequence[e.Event]) -> None:
 
 
 @reverse.register
-def _thing(event: e.ThingCorrected, r: Reversal) -> None:
-    """See ``things_as_they_were``."""
-
-
-@reverse.register
 def _noun(event: e.NounCorrected, r: Reversal) -> None:
     r.unchanged(lambda state: state.things[event.thing].noun)
     r.draft.add(e.NounCorrected(event.thing, r.was.things[event.thing].noun))
