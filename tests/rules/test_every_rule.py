@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-RULES = [f"{book}{n}" for book, last in (("C", 36), ("S", 25), ("B", 8)) for n in range(1, last + 1)]
+RULES = [f"{book}{n}" for book, last in (("C", 36), ("S", 25), ("B", 9)) for n in range(1, last + 1)]
 NOT_ENFORCED = {
     "C4": "the size of a land is the GM's judgement; the scale is only recorded and shown",
     "C36": "play by post and reuse of the world ask nothing of the engine; posts and exports have their own tests",

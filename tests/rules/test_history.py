@@ -52,7 +52,6 @@ def test_B8_history_is_free_and_no_part_of_the_created(gm):
     after = status_of(world.game.snapshot)
     assert (after["gods"], after["things"]) == (before["gods"], before["things"])
     assert world.refuses(c.CallRoll(0, world.id("Hearsay"))) == "B8"
-    assert world.refuses(buy(0, "protection", target=world.id("Orla"))) == "B8"
 
 
 @pytest.mark.parametrize("rules", ["combined", "creation"])

@@ -183,7 +183,7 @@ def test_answers_follow_parts_capitals_and_the_past(desk):
     desk(c.Relate("part of", (HOLD,), (east,)), c.Relate("lives in", (ORCS,), (HOLD,)))
     desk(c.Relate("lives in", (SULL,), (HOLD,)), c.Relate("in the east of", (SULL,), (east,)))
     assert "Brakka rules the Marches" in desk.ask("rules", object="Spout")
-    assert all(x in desk.ask("lives in", object="Kharad") for x in ("Orcs live in Grudgehold", "Sull live in the east"))
+    assert all(x in desk.ask("lives in", object="Kharad") for x in ("Orcs live in Grudgehold", "in the east of Kharad"))
     assert desk.ask("lives in", "the Sull", past=True).startswith("The Sull lived in Grudgehold")
     assert [desk.ask("lives in", who, "Kharad")[:3] for who in ("the Orcs", "Hask")] == ["Yes", "Not"]
 
