@@ -11,8 +11,8 @@ from time import perf_counter
 from xml.etree import ElementTree
 
 from benchmarks.atlases import WORLDS, Telling, crowded
-from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
+from companion.lore.map import describe
 from companion.picture.furniture import foxing
 from companion.picture.land import raise_land
 from companion.picture.sheet import draw_poster, draw_world

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from companion.errors import CompanionError
 from companion.export.single import write_sealed
-from companion.lore.atlas import describe
 from companion.lore.codex import Codex
+from companion.lore.map import describe
 from companion.picture.sheet import draw_poster, draw_world
 
 _FRONTISPIECE = 1400, 1000

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
+from companion.lore.map import describe
 from companion.moment import Moment
 from companion.picture.lettering import FONTS
 from companion.picture.sheet import draw_poster, draw_world

@@ -14,8 +14,8 @@ from companion.export.atlas import write_map
 from companion.export.book import book
 from companion.export.data import write_data
 from companion.export.vault import write_vault
-from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
+from companion.lore.map import describe
 from companion.lore.sequel.inheriting import inherit
 from companion.picture.survey import Survey
 from companion.picture.symbols import drawings, figure

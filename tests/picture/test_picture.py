@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
 from benchmarks.atlases import WORLDS
-from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
+from companion.lore.map import describe
 from companion.picture import colour, initials
 from companion.picture.sheet import draw_poster, draw_world
 from companion.picture.symbols import drawings

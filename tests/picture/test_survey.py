@@ -7,8 +7,8 @@ import pytest
 import shapely
 
 from benchmarks.atlases import Telling, crowded, one_continent
-from companion.lore.atlas import describe
 from companion.lore.codex import codex_of
+from companion.lore.map import describe
 from companion.picture.survey import Survey
 from companion.picture.territory import territories
 from companion.picture.world import Bearing, Move, Pin, Thing, World

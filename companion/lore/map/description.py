@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.config.book import load_book
 from companion.lore.codex import Codex, grouped
-from companion.lore.likeness import covers_of, figure_of, form_in_myth, form_of, kind_of
+from companion.lore.map.likeness import covers_of, figure_of, form_in_myth, form_of, kind_of
 from companion.picture.world import (
     AFLOAT,
     AREAS,
