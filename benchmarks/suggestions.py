@@ -24,10 +24,10 @@ from typing import NamedTuple
 import msgspec
 import psutil
 
-from companion.advisor.case import Case, Told
-from companion.advisor.faults import LlmError
+from companion.advisor.llm.faults import LlmError
+from companion.advisor.llm.server import disclosure
 from companion.advisor.plain_suggestions import plain_suggestions
-from companion.advisor.server import disclosure
+from companion.advisor.suggestions.case import Case, Told
 from companion.config.book import load_book
 from companion.config.settings import Settings, load_settings
 from companion.errors import CompanionError
@@ -39,7 +39,7 @@ FOUND, FAIR = 0.8, 0.55
 RELEASE = "b6154b8"
 _AS_RELEASED = """
 import sys, msgspec
-from companion.advisor.case import Case
+from companion.advisor.suggestions.case import Case
 from companion.advisor.plain_suggestions import plain_suggestions
 cases = msgspec.json.decode(sys.stdin.buffer.read(), type=list[Case])
 sys.stdout.buffer.write(msgspec.json.encode([plain_suggestions(case) for case in cases]))
@@ -105,13 +105,13 @@ class Model:
     """A model behind the game's own checks, but with no plain result to fall back on."""
 
     def __init__(self, settings: Settings) -> None:
-        from companion.advisor.client import Llm
+        from companion.advisor.llm.client import Llm
 
         self.llm = Llm(settings)
         self.faults: list[str] = []
 
     def __call__(self, case: Case) -> Sequence[Suggestion]:
-        from companion.advisor.llm_suggestions import llm_suggestions
+        from companion.advisor.suggestions.llm import llm_suggestions
 
         try:
             return llm_suggestions(self.llm, case, None)

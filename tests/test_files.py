@@ -4,7 +4,7 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.files import read_text
-from companion.session import standard_input
+from companion.transcripts import standard_input
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 SAVED = [

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 
-from companion.advisor.case import Case, Precedent, Told
 from companion.advisor.reading import read_myth, weigh
 from companion.advisor.reading.lines import LONGEST_QUOTE, lines_of, new_name
 from companion.advisor.sentences import opening_words, word_count
+from companion.advisor.suggestions.case import Case, Precedent, Told
 from companion.config.book import load_book
 from companion.rules.decide.awards import GOD_SLAYING
 from companion.store.entries import Suggestion

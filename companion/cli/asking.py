@@ -4,7 +4,7 @@ import typer
 
 from companion.errors import CompanionError
 from companion.files import printable
-from companion.session.standard_input import read_line
+from companion.transcripts.standard_input import read_line
 
 
 def tell(line: str) -> None:

@@ -60,7 +60,7 @@ def settings(
     now = load_settings()
     typer.echo("\n".join(f"{each} = {held}" for each, held in asdict(now).items() if key in ("", each)))
     if value and key.startswith("llm") and now.llm_model:
-        from companion.advisor.server import disclosure
+        from companion.advisor.llm.server import disclosure
 
         typer.echo(disclosure(now))
 
@@ -68,7 +68,7 @@ def settings(
 def _ask_for_an_llm(named: str | None) -> None:
     from msgspec.structs import replace
 
-    from companion.advisor.server import disclosure
+    from companion.advisor.llm.server import disclosure
     from companion.cli.asking import agrees, ask, tell
     from companion.config.settings import load_settings, save_settings
 

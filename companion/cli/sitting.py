@@ -20,9 +20,9 @@ from companion.models.reading import find_encoder, is_wanted
 from companion.moment import Moment, Reply
 from companion.requests import Ask
 from companion.session.evening import Evening
-from companion.session.standard_input import batches
 from companion.session.transcripts import open_transcript
 from companion.store.game import SavedGame
+from companion.transcripts.standard_input import batches
 
 _SHORT_PIPE = 0.5  # seconds; a pipe that has ended by then needs no screen
 _TRACING = "The trace shows all that is said, table talk too. It goes to standard error, and to no file."

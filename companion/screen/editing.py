@@ -6,7 +6,7 @@ from typing import TypeVar, get_args
 
 from pyrsistent.typing import PVector
 
-from companion.advisor.versions import distinct_versions
+from companion.advisor.chronicle.versions import distinct_versions
 from companion.language.new_names import offered_names
 from companion.rules.commands import Named, Side
 from companion.rules.history import EntryKind

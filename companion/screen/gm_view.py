@@ -1,6 +1,6 @@
 """What the GM's page has beyond the table's view."""
 
-from companion.advisor.case import objection
+from companion.advisor.suggestions.case import objection
 from companion.moment import Moment
 from companion.rules.book import AwardKind, Book, Priced
 from companion.rules.state import State

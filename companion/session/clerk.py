@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion import requests as r
 from companion.advisor import scheduler as advising
-from companion.advisor.tones import plain_tone, tone_names
+from companion.advisor.chronicle.tones import plain_tone, tone_names
 from companion.errors import CompanionError
 from companion.language.cast import Cast
 from companion.language.orders.filled import Lacking

@@ -15,9 +15,9 @@ from companion.rules.wording import name_key
 from companion.session.authors import owner_of
 from companion.session.evening import Evening
 from companion.session.speakers import name_of
-from companion.session.standard_input import batches
 from companion.store.snapshot import Snapshot
 from companion.transcripts.cues import lines_of
+from companion.transcripts.standard_input import batches
 from companion.transcripts.utterances import Sort, Transcript, Utterance
 from companion.understand.decisions import Input
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from companion.errors import command_line
-from companion.session import standard_input
+from companion.transcripts import standard_input
 from tests.running import COMMAND, TABLE, need, new_game, output, run
 
 pytestmark = pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.advisor.case import eligible
+from companion.advisor.suggestions.case import eligible
 from companion.config.table_file import read_table_file
 from companion.session.table import Table
 from companion.store.entries import Suggestion
