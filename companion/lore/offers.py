@@ -16,6 +16,7 @@ from companion.rules.history import Mention, NewEntry, Party, relation_words
 from companion.rules.secrets import is_hidden
 from companion.rules.state import State
 from companion.rules.wording import a, capital, counted, is_plural, listed, name_key
+from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot
 
 Source = tuple[Literal["passage", "roll"], int]
@@ -86,7 +87,7 @@ def offer_from(snapshot: Snapshot, source: Source) -> Offer | None:
     if not (story := _story(snapshot.state, source)) or not story[1]:
         return None
     state, facts = snapshot.state, []
-    for fact in _facts_of(story[1], snapshot):
+    for fact in _facts_of(story[1], without_secrets(snapshot)):
         # A telling's years are counted already, and a myth's are no part of the calendar.
         if isinstance(fact, c.PassYears) and source[0] == "passage" and state.passages[source[1]].kind != "note":
             continue
@@ -96,11 +97,29 @@ def offer_from(snapshot: Snapshot, source: Source) -> Offer | None:
     return Offer(*source, story[0], tuple(facts[:_MOST_FACTS])) if facts else None
 
 
+def _recent(snapshot: Snapshot) -> list[Source]:
+    sources = [source for step in snapshot.steps[-_RECENT_STEPS:] for source in stories_ended(step.before, step.events)]
+    return list(dict.fromkeys(reversed(sources)))
+
+
 def offers(snapshot: Snapshot) -> Iterator[Offer]:
     """Those that wait for an answer, the latest first."""
-    steps = snapshot.steps[-_RECENT_STEPS:]
-    sources = [source for step in steps for source in stories_ended(step.before, step.events)]
-    return filter(None, (offer_from(snapshot, source) for source in dict.fromkeys(reversed(sources))))
+    return filter(None, (offer_from(snapshot, source) for source in _recent(snapshot)))
+
+
+def latest_offer(snapshot: Snapshot) -> Offer | None:
+    """The one that a plain "yes" answers. One from before the last that was answered is for the GM's page alone."""
+    state = snapshot.state
+    for what, id in _recent(snapshot):
+        if not (
+            state.passages[id].offers_names
+            if what == "passage"
+            else all(x.offers_facts for x in state.rolls[id : id + 1])
+        ):
+            return None
+        if offer := offer_from(snapshot, (what, id)):
+            return offer
+    return None
 
 
 def _after(state: State, fact: c.Fact | c.Record) -> State | None:

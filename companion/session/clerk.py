@@ -12,7 +12,7 @@ from companion.errors import CompanionError
 from companion.language.cast import Cast
 from companion.language.orders.filled import Lacking
 from companion.lore.loose_ends import loose_ends, loose_ends_line
-from companion.lore.offers import offer_from, offer_line, offers, stories_ended
+from companion.lore.offers import latest_offer, offer_from, offer_line, stories_ended
 from companion.lore.query import answers as lore
 from companion.moment import Reply
 from companion.replies.answers import answer
@@ -22,7 +22,7 @@ from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.decide import Question, Refusal, decide
 from companion.rules.limits import LONGEST_NAME
-from companion.rules.secrets import tells_a_secret
+from companion.rules.secrets import as_players_know_it, tells_a_secret
 from companion.rules.state import State
 from companion.rules.wording import capital, listed
 from companion.session import forgetting, resolving
@@ -48,6 +48,13 @@ class Outcome(NamedTuple):
 
 def refusal(text: str) -> Outcome:
     return Outcome(Reply(text, "refused"))
+
+
+def _is_for_a_secret(refused: Refusal, state: State, command: c.Command, beside: bool) -> bool:
+    """Whether its reason would give a secret away, as the game that the players know has no such reason."""
+    if not state.has_secrets or isinstance(command, c.Conceal):
+        return False
+    return decide(as_players_know_it(state), command, beside=beside) != refused
 
 
 def _unless_secret(reply: Reply, done: str, step: Step, state: State) -> Reply:
@@ -120,6 +127,10 @@ class Clerk:
             if not isinstance(decided, tuple):
                 if before.open_passage and not (amends or beside or isinstance(command, c.Dictate)):
                     self.write(j.Played((e.PassageClosed(),)))
+                if isinstance(decided, Refusal) and _is_for_a_secret(decided, state, command, beside):
+                    return refusal(
+                        "That does not fit what the GM knows, so nothing has changed. The GM's page has the secrets."
+                    )
                 return self._halted(decided, commands)
             events += decided
             state = applied(state, decided)
@@ -162,7 +173,9 @@ class Clerk:
         names += [event.name for event in events if isinstance(event, e.Renamed)]
         names += [event.seat.name for event in events if isinstance(event, e.GodJoined)]
         names += [event.deity.name for event in events if isinstance(event, e.DeityBorn)]
-        twins = ((name, self.cast.sounds_like(name)) for name in names)
+        state = self.game.snapshot.state
+        secret = {thing.name for thing in state.things if "thing" in thing.secrets} if state.has_secrets else set()
+        twins = ((name, twin) for name in names if (twin := self.cast.sounds_like(name)) not in secret)
         return [f"Careful: {name} sounds like {twin}, so I will ask which is meant." for name, twin in twins if twin]
 
     def _grant(self, request: r.Request, beside: bool) -> Outcome:
@@ -237,7 +250,7 @@ class Clerk:
         if ask.topic == "suggestions":
             return Reply(advising.suggestions_line(snapshot), "answer", gm_only=True)
         if "offers" in (ask.topic, ask.aspect):
-            offer, wake_word = next(offers(snapshot), None), snapshot.state.setup.wake_word
+            offer, wake_word = latest_offer(snapshot), snapshot.state.setup.wake_word
             return Reply(offer_line(offer, wake_word, most=30) if offer else "Nothing is on offer.", "answer")
         if ask.topic == "tokens":
             return Reply(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from companion import requests as r
-from companion.lore.offers import allowed, offer_from, offers, picked
+from companion.lore.offers import allowed, latest_offer, offer_from, picked
 from companion.replies.narration import without_balances
 from companion.rules import commands as c
 from companion.rules import events as e
@@ -92,7 +92,7 @@ def facts_taken(snapshot: Snapshot, answer: r.TakeFacts) -> Resolved:
         state.passages if answer.source[0] == "passage" else state.rolls
     ):
         return "That story is no longer there."
-    if not (offer := offer_from(snapshot, answer.source) if answer.source else next(offers(snapshot), None)):
+    if not (offer := offer_from(snapshot, answer.source) if answer.source else latest_offer(snapshot)):
         return "Nothing is on offer, and no question is waiting."
     if unknown := [words for words in answer.only + answer.without if not picked(offer, words)]:
         told = "; ".join(each.text for each in offer.facts)

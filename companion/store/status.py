@@ -5,6 +5,7 @@ from typing import Any
 from companion.rules.pieces import God, ShadowRoll, Thing
 from companion.rules.state import State
 from companion.store.advice import era_bases, standing_chronicles, waiting_suggestions
+from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot
 
 
@@ -49,7 +50,7 @@ def roll_status(state: State, roll: ShadowRoll) -> dict[str, Any]:
 
 def status_of(snapshot: Snapshot) -> dict[str, Any]:
     state = snapshot.state
-    bases = era_bases(state, state.closed_eras)
+    bases = era_bases(without_secrets(snapshot).state, state.closed_eras)
     return {
         "world": state.setup.world,
         "rules": state.setup.rules,

@@ -216,3 +216,14 @@ def test_a_common_question_of_the_rules_gets_its_ruling(desk, question, rule):
 
 def test_it_says_what_it_is_waiting_for(desk):
     assert "what the shadow wants" in desk(c.CallRoll(VAEL), c.StateGoals("light"), r.Ask("waiting")).text
+
+
+def test_a_refusal_does_not_give_a_secret_away(desk):
+    reply = desk(*SECRETS["fate"], c.Relate("hates", (HASK,), (ORCS,)))
+    assert (reply.tone, "no longer" in reply.text) == ("refused", False)
+
+
+def test_a_second_yes_does_not_reach_back_to_an_older_story(desk):
+    desk(c.Tell("note", text=STORY), c.Tell("note", text=STORY), r.TakeFacts(declined=True))
+    assert desk(r.TakeFacts()).tone == "refused"
+    assert desk(r.TakeFacts(source=("passage", 0))).tone == "done"

@@ -1,4 +1,4 @@
-"""Random games in which words are forgotten, steps taken back, the game restarted and every export made."""
+"""Random games with corrections, secrets, forgetting, take-backs, restarts, every export and a sequel."""
 
 from random import Random
 
@@ -8,15 +8,29 @@ from companion import requests as r
 from companion.export import publish
 from companion.lore.codex import codex_of
 from companion.lore.query.answers import recap
+from companion.lore.sequel.inheriting import inherit
+from companion.rules import commands as c
+from companion.rules.setup import Seat, Setup
 from companion.session.clerk import Clerk
-from companion.store.game import SavedGame, create_game
+from companion.store.game import SavedGame, create_game, header_for
 from companion.store.lore import read_lore
+from companion.store.snapshot import opening
 from tests.rules.chance import Chance, any_setup
 from tests.rules.invariants import check_books, check_pieces, check_relations
 
 pytestmark = pytest.mark.slow
 
 FORMATS = ("markdown", "html", "json", "svg")
+MENDING = (
+    c.CorrectThing,
+    c.CorrectAward,
+    c.CorrectPassage,
+    c.CorrectRelation,
+    c.ReplaceWords,
+    c.Fall,
+    c.Rise,
+    c.Conceal,
+)
 
 
 def facts(state):
@@ -61,6 +75,8 @@ def test_what_is_forgotten_is_nowhere_and_all_else_stands(tmp_path, seed):
                     clerk.carry_out([r.TakeBack(at, snapshot.steps[at].entries[0])])
                 elif luck < 0.25 or snapshot.state.over:
                     clerk.carry_out([rng.choice((r.Undo(), r.Undo(), r.Redo()))])
+                elif luck < 0.45:
+                    clerk.carry_out([Chance(rng, snapshot.state, wild=0).makers()[rng.choice(MENDING)][1]()])
                 else:
                     clerk.carry_out([Chance(rng, snapshot.state, wild=0).command()])
             for check in (check_books, check_pieces, check_relations):
@@ -73,3 +89,10 @@ def test_what_is_forgotten_is_nowhere_and_all_else_stands(tmp_path, seed):
         written = everything_in(folder) + everything_in(out)
         assert not [word for word in gone if word in written]
     assert gone
+    state = game.snapshot.state
+    secrets = [x.name for x in state.entries() if "thing" in x.secrets] + [x.text for x in state.passages if x.secret]
+    sequel = opening(header_for(inherit(Setup((Seat("Ixa"),)), folder)))
+    check_relations(sequel.state)
+    assert [(x.name, x.kind) for x in sequel.state.world()] == [(x.name, x.kind) for x in state.world()]
+    public = everything_in(out) + repr(codex_of(sequel).tables)
+    assert not [secret for secret in secrets if secret and secret in public]

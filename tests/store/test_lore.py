@@ -53,7 +53,7 @@ def test_nothing_undone_withdrawn_empty_or_suggested_is_in_it(folder):
         play(game, c.Tell("myth", VAEL), c.Done())
     assert len(read_lore(folder, gm=True).tables().myths) == 1
     text = (folder / "lore.json").read_text("ascii")
-    assert not [word for word in ("Undone", "Withdrawn", "a secret", "sacrifice") if word in text]
+    assert not [word for word in ("Undone", "Withdrawn", "sacrifice") if word in text]
 
 
 def test_a_chronicle_loses_what_was_taken_back():

@@ -71,7 +71,11 @@ def _class(command: c.ClassEntry, draft: Draft) -> None:
 def taken_over(state: State, command: c.Create, name: str) -> Thing | None:
     """The entry that was this thing all along: the table spoke of it before anyone made it."""
     entry = state.thing_named(name)
-    if not (entry and entry.entry and entry.is_entry and entry.standing) or command.same_name:
+    if (
+        not (entry and entry.entry and entry.is_entry and entry.standing)
+        or command.same_name
+        or "thing" in entry.secrets
+    ):
         return None
     around = (command.place, command.target, *(id for direction in command.directions for id in direction.things))
     if any(_lies_within(state, Party("thing", id), Party("thing", entry.id)) for id in around if id is not None):

@@ -35,6 +35,8 @@ def _create(command: Create, draft: Draft) -> None:
     if command.next_age and command.kind != "technology":
         refuse("C16", 'the next age is bought as a technology. Say "advances the age".')
     if entry := adopted(draft.state, command):
+        for what in entry.secrets:  # all know the Created
+            draft.add(e.Concealed(what, entry.id, secret=False))
         draft.add(e.EntryAdopted(entry.id, command.kind))
         describe_and_place(draft, entry.id, command.description, command.directions)
         return
