@@ -12,7 +12,7 @@ from companion.rules import events as e
 from companion.rules.years import years_in
 from companion.store import entries as j
 from companion.store.snapshot import Snapshot
-from companion.store.words import Worded, edited, last_sentence_cut, without_quotes, words_in
+from companion.store.words import Worded, edited, last_sentence_cut, without_quotes, without_wordings, words_in
 
 # "that" is the open passage's last utterance, or else the last words whole. The next two are parts of a passage.
 Scope = Literal["that", "utterance", "sentence", "whole"]
@@ -165,11 +165,12 @@ def erase_last_words(
         parts = snapshot.state.open_passage.parts
     told = [x for x in kept if heard.get(id(x.worded.owner), x.worded.text) in parts]
     in_part = scope in ("utterance", "sentence") or (scope == "that" and still_open)
-    if in_part and told:
+    # A rewording is one part, though it was several utterances.
+    if in_part and told and (scope == "sentence" or isinstance(told[-1].worded.owner, e.WordsAdded)):
         last, text = told[-1], heard.get(id(told[-1].worded.owner), told[-1].worded.text)
         left, gone = last_sentence_cut(text) if scope == "sentence" else ("", text)
         earlier = (x for x in fellows if not any(x is other for other in told))
-        rests = [(x, without_quotes(x.worded.text, [gone])) for x in earlier]
+        rests = [(x, without_wordings(x.worded.text, gone)) for x in earlier]
         changes = [*((x, rest) for x, rest in rests if rest != x.worded.text), (last, left)]
         erasure = _erasure(entries, snapshot, sorted(changes, key=lambda change: change[0].entry), last)
         return erasure._replace(words=[gone], partial=bool(left or told[1:]), length=len(gone.split()))

@@ -91,3 +91,14 @@ def last_sentence_cut(text: str) -> tuple[str, str]:
 
 def without_quotes(text: str, words: list[str]) -> str:
     return "".join(sentence for sentence in _SENTENCE.findall(text) if not quotes(sentence, words)).strip()
+
+
+def without_wordings(text: str, said: str) -> str:
+    """The text without each sentence that quotes these words or shares half of its own, or of them, with them."""
+    words = _runs(said, 1)
+
+    def is_alike(sentence: str) -> bool:
+        own = _runs(sentence, 1)
+        return quotes(sentence, [said]) or 2 * len(own & words) >= min(len(own), len(words)) > 0
+
+    return "".join(sentence for sentence in _SENTENCE.findall(text) if not is_alike(sentence)).strip()

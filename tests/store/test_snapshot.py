@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from companion.rules import commands as c
 from companion.rules.decide import decide
+from companion.rules.setup import OldThing
 from companion.store import entries as j
 from companion.store.stack import Stack
 from tests.games import OKAMI, XOCHI, new_game, play
@@ -93,3 +94,8 @@ def test_a_stack_behaves_as_a_list_and_old_ones_never_change(moves):
 def test_a_kept_state_costs_the_collector_no_walk_over_all_its_things():
     things = new_game().snapshot.state.things.extend(range(1_000))
     assert len(gc.get_referents(things)) < 100
+
+
+def test_an_old_thing_may_lie_in_one_that_is_listed_after_it():
+    things = (OldThing("the Fens", "ecosystem", place="Old Shore"), OldThing("Old Shore", "land"))
+    assert [home.id for home in new_game(start="interloper", things=things).snapshot.state.homes(0)] == [1]

@@ -81,8 +81,10 @@ def _replace_relation(state: State, old: Relation, event: e.Related) -> State:
 
 
 def _with_relation(state: State, relation: Relation) -> State:
-    sides = (state.piece(party.what, party.id) for party in (relation.subject, relation.object))
-    if any(isinstance(side, Thing) and side.withdrawn and side.name == FORGOTTEN for side in sides):
+    sides = [x.id for x in (relation.subject, relation.object) if x.what == "thing"]
+    if any(
+        id < len(state.things) and state.things[id].name == FORGOTTEN for id in sides
+    ):  # an old place may come later
         relation = replace(relation, withdrawn=True)  # format 1 could forget an entry that a purchase lay in
     ids = state.relation_ids
     for party in (relation.subject, relation.object):
