@@ -7,7 +7,7 @@ import soundfile
 import soxr
 
 from companion.audio.recordings import open_recording
-from companion.audio.sound import RATE
+from companion.audio.sound import RATE, Funnel
 from companion.errors import CompanionError
 from tests.running import new_game, run
 
@@ -122,3 +122,20 @@ def test_a_bad_file_gets_one_line(tmp_path, content, words):
     assert done.returncode
     assert words in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize("block", [512, 4000])
+@pytest.mark.parametrize("spare", ["offset", "hum", "buzz", "hiss"])
+def test_a_spare_channel_does_not_drown_the_live_one(spare, block):
+    time, random = np.arange(48_000) / 16_000, np.random.default_rng(0)
+    live = 0.05 * np.sin(2 * np.pi * 300 * time) * (time % 1 > 0.5) + random.normal(0, 0.001, len(time))
+    mains = np.sin(2 * np.pi * 50 * time)
+    noise = {
+        "offset": 0 * time - 0.5,
+        "hum": mains / 2,
+        "buzz": np.sign(mains) / 4,
+        "hiss": random.normal(0, 0.2, 48_000),
+    }
+    both, funnel = np.stack([live, noise[spare]], axis=1).astype(np.float32), Funnel(16_000)
+    mixed = np.concatenate([funnel.pour(both[at : at + block]) for at in range(0, len(both), block)])
+    assert np.corrcoef(mixed[12_000:], live[12_000:])[0, 1] > 0.99
