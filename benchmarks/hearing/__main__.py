@@ -15,7 +15,7 @@ from companion.cli import spare_the_cores
 spare_the_cores()  # before numpy is imported, as the command does
 
 from benchmarks import orders  # noqa: E402
-from benchmarks.hearing import accuracy, chatter, myths, speed  # noqa: E402
+from benchmarks.hearing import accuracy, chatter, myths, own_voice, speed  # noqa: E402
 from benchmarks.hearing.voices import Material  # noqa: E402
 
 Row = tuple[str, str, str, bool]  # measure, figure, target, whether it is met
@@ -24,7 +24,12 @@ Row = tuple[str, str, str, bool]  # measure, figure, target, whether it is met
 def _shares(measure: str, counts: Counter[str], right: float, wrong: float = 1) -> Row:
     figure = f"{counts['right']} of {counts.total()} right, {counts['asked']} asked, {counts['wrong']} wrong"
     target = f"{right:.0%}" + (f", {wrong:.1%} wrong at most" if wrong < 1 else "")
-    return measure, figure, target, counts["right"] >= right * counts.total() >= counts["wrong"] * right / wrong
+    return (
+        measure,
+        figure,
+        target,
+        counts["right"] >= right * counts.total() and counts["wrong"] <= wrong * counts.total(),
+    )
 
 
 def _replies(material: Material, options: argparse.Namespace) -> Iterator[Row]:
@@ -59,6 +64,15 @@ def _chatter(material: Material, _: argparse.Namespace) -> Iterator[Row]:
     yield "Changes from chatter", f"{changes}, and {replies} replies", "none", not changes
 
 
+def _own_voice(material: Material, options: argparse.Namespace) -> Iterator[Row]:
+    changed, answered = map(sum, zip(*own_voice.changes(material, options.replies), strict=True))
+    figure = f"{changed} in {options.replies} replies, and {answered} answered"
+    yield "Changes from its own voice", figure, "none", not changed
+    rooms = dict(own_voice.commands_over_it(material, 1, misses=options.misses))
+    yield from (_shares(f"Commands while it speaks: {room}", counts, 0) for room, counts in rooms.items())
+    yield _shares("Commands while it speaks", sum(rooms.values(), Counter[str]()), 0.85)
+
+
 def _wait(material: Material, _: argparse.Namespace) -> Iterator[Row]:
     waits = list(speed.waits(material))
     for title, has_new_name, most in (("with a new name", True, 0.45), ("without", False, 0.45)):
@@ -87,7 +101,7 @@ def _long(material: Material, options: argparse.Namespace) -> Iterator[Row]:
 
 PARTS = {
     part.__name__[1:].replace("_", "-"): part
-    for part in (_replies, _wake_words, _orders, _commands, _free, _chatter, _wait, _myths, _long)
+    for part in (_replies, _wake_words, _orders, _commands, _free, _chatter, _own_voice, _wait, _myths, _long)
 }
 
 
@@ -96,6 +110,7 @@ def main() -> None:
     parser.add_argument("material", type=Path, help="the folder of recordings and tools: see docs/benchmarks.md")
     parser.add_argument("--only", action="append", choices=PARTS)
     parser.add_argument("--every", type=int, default=3, help="of the lines in free words, only every Nth")
+    parser.add_argument("--replies", type=int, default=500, help="of its own, that come back through the room")
     parser.add_argument("--hours", type=float, default=4)
     parser.add_argument("--misses", action="store_true", help="print them; mend nothing from these, which are the test")
     options = parser.parse_args()

@@ -3,14 +3,14 @@
 import json
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle
 from typing import Any, NamedTuple
 
 from benchmarks.hearing.corpus import digit_pairs
 from benchmarks.hearing.scenes import played
 from benchmarks.hearing.scripts import GAMES, read_script
-from benchmarks.hearing.seating import seated
+from benchmarks.hearing.seating import Seated, seated
 from benchmarks.hearing.voices import Material, joined, read
 from benchmarks.orders import is_held_out
 from companion.audio.sound import Samples
@@ -53,7 +53,9 @@ def _effect(snapshot: Snapshot) -> list[Any]:
     return [[status[key] for key in ("era", "turn", "age", "over")], [t.maker for t in snapshot.state.world()], rows]
 
 
-def tally(trials: Iterable[Trial], *, misses: bool) -> Counter[str]:
+def tally(
+    trials: Iterable[Trial], *, misses: bool, play: Callable[[Seated, Samples], object] = Seated.play
+) -> Counter[str]:
     """Each is right, asked (about), missed or wrong. A line with no effect earns no credit."""
     counts = Counter[str]()
     for trial in trials:
@@ -63,7 +65,7 @@ def tally(trials: Iterable[Trial], *, misses: bool) -> Counter[str]:
         with seated(trial.table, trial.before) as table:
             table.hear(trial.asking)
             before, replies = _effect(table.snapshot), len(table.replies)
-            table.play(trial.sound)
+            play(table, trial.sound)
             heard, said = _effect(table.snapshot), table.replies[replies:]
         if heard != wanted:
             asked = any(reply.tone == "question" for reply in said)
@@ -75,8 +77,8 @@ def tally(trials: Iterable[Trial], *, misses: bool) -> Counter[str]:
     return counts
 
 
-def commands(material: Material, noise_db: float) -> Iterator[Trial]:
-    for at, line in enumerate(GAME.lines):
+def commands(material: Material, noise_db: float, every: int = 1) -> Iterator[Trial]:
+    for at, line in list(enumerate(GAME.lines))[::every]:
         sound = material.in_a_room(material.say(line, voice_of(at)), _ROOM_SEED + at, noise_db)
         yield Trial(GAME.table, GAME.lines[:at], line, sound)
 

@@ -39,8 +39,8 @@ class Seated:
         settings = load_settings()
         careful = None if settings.careful_model == "none" else partial(recognizer, settings.careful_model)
         self.improver = Improver(evening, careful if improving else None)
-        self._listener = Listener(evening, recognizer(settings.speech_model), careful, self.improver)
-        evening.table.keep_time_by(lambda: self._listener.segmenter.now)
+        self.listener = Listener(evening, recognizer(settings.speech_model), careful, self.improver)
+        evening.table.keep_time_by(lambda: self.listener.segmenter.now)
         evening.watchers.append(self._note)
 
     @property
@@ -59,13 +59,13 @@ class Seated:
 
     def play(self, samples: Samples, *, live: bool = False) -> float:
         """Returns when the sound began. Live, no block is fed before its time."""
-        self._listener.health = Health() if live else None
+        self.listener.health = Health() if live else None
         began, size = time.perf_counter(), _BLOCK if live else RATE // 4
         for at in range(0, len(samples), size):
             if live:
                 time.sleep(max(0, began + (at + size) / RATE - time.perf_counter()))
-            self._listener.feed(samples[at : at + size])
-        self._listener.flush()
+            self.listener.feed(samples[at : at + size])
+        self.listener.flush()
         return began
 
 

@@ -14,6 +14,7 @@ class Segment(NamedTuple):
     end: float
     speaker: str = ""  # empty if unknown
     ruled_out: frozenset[str] = frozenset()  # those who it surely is not
+    another: bool = False  # surely not the voice that has been telling the open passage
 
     @property
     def seconds(self) -> float:

@@ -49,10 +49,6 @@ class TableDesk:
     def sound(self, samples: "Samples", rate: int) -> None:
         self.ear().from_browser(samples, rate)
 
-    def deafen(self, seconds: float) -> None:
-        if self._ear:
-            self._ear.deafen(seconds)
-
     def level(self) -> float:
         return self._ear.level if self._ear else 0.0
 

@@ -12,14 +12,17 @@ def doctor(
     microphone: Annotated[str | None, typer.Option(help="A number or name from `companion microphones`.")] = None,
     score: Annotated[bool, typer.Option("--score", help="Only try the LLM on a few myths, against plain.")] = False,
 ) -> None:
-    """Check the microphone, the models and the LLM, and say how to mend each."""
+    """Check the microphone, the loudspeaker, the models and the LLM, and say how to mend each."""
     from companion.advisor.checkup import check_llm, check_reading, score_llm
+    from companion.cli.asking import tell
     from companion.config.settings import load_settings
+    from companion.speaking.checkup import check_loudspeaker
     from companion.speech.checkup import check_microphone, check_models
 
     chosen = load_settings()
     checks: tuple[tuple[str, Callable[[], tuple[bool, str]]], ...] = (
         ("Microphone", lambda: check_microphone(microphone or chosen.microphone)),
+        ("Loudspeaker", lambda: check_loudspeaker(chosen, tell)),
         ("Speech", lambda: check_models(chosen)),
         ("Suggestions", lambda: check_reading(chosen)),
         ("LLM", lambda: check_llm(chosen)),
@@ -51,7 +54,9 @@ def settings(
 
     key = (name or "").replace("-", "_")
     if key == "llm":
-        _ask_for_an_llm(value)
+        from companion.cli.choosing_llm import ask_for_llm
+
+        ask_for_llm(value)
         return
     if key and key not in Settings.__struct_fields__:
         raise CompanionError(f"There is no setting called {name}. They are {', '.join(Settings.__struct_fields__)}.")
@@ -63,22 +68,3 @@ def settings(
         from companion.advisor.llm.server import disclosure
 
         typer.echo(disclosure(now))
-
-
-def _ask_for_an_llm(named: str | None) -> None:
-    from msgspec.structs import replace
-
-    from companion.advisor.llm.server import disclosure
-    from companion.cli.asking import agrees, ask, tell
-    from companion.config.settings import load_settings, save_settings
-
-    now = load_settings()
-    tell("Suggestions and chronicles are made on this computer, unless you name an LLM.")
-    if (model := named or ask("An LLM's model name, or none", now.llm_model or "none")) == "none":
-        save_settings(llm_model="")
-        return
-    url = ask("Its server's address, such as http://localhost:11434/v1", now.llm_url or "default")
-    chosen = replace(now, llm_model=model, llm_url="" if url == "default" else url)
-    tell(disclosure(chosen))
-    if agrees("Use it?", "no"):
-        save_settings(llm_model=chosen.llm_model, llm_url=chosen.llm_url)

@@ -10,6 +10,8 @@ import platformdirs
 from companion.errors import CompanionError
 from companion.files import read_text, write_atomically
 
+SOUNDS = ("voice", "chimes", "none")
+
 
 class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     llm_model: str = ""
@@ -18,6 +20,7 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     careful_model: str = "small"  # for doubtful lines and kept words; "none" turns it off
     reading_model: str = "flan-t5-small"  # for plain suggestions; "none" turns it off
     microphone: str = ""
+    sound: str = "voice"  # one of SOUNDS
     last_game: str = ""
 
 
@@ -43,14 +46,21 @@ def _saved() -> Settings:
 def load_settings() -> Settings:
     """The saved settings, each overridden by its variable: ``llm_model`` by ``COMPANION_LLM_MODEL``."""
     named = {key: os.environ.get(f"COMPANION_{key.upper()}") for key in Settings.__struct_fields__}
-    return msgspec.structs.replace(_saved(), **{key: value for key, value in named.items() if value is not None})
+    return _changed({key: value for key, value in named.items() if value is not None})
+
+
+def _changed(changes: dict[str, str]) -> Settings:
+    settings = msgspec.structs.replace(_saved(), **changes)
+    if settings.sound not in SOUNDS:
+        raise CompanionError(f"The setting sound cannot be {settings.sound}. Make it one of {', '.join(SOUNDS)}.")
+    return settings
 
 
 def save_settings(**changes: str) -> None:
     # Not msgspec's encoder, which refuses the name of a folder that is not UTF-8.
-    content = json.dumps(msgspec.to_builtins(msgspec.structs.replace(_saved(), **changes)), indent=2).encode()
+    content = json.dumps(msgspec.to_builtins(_changed(changes)), indent=2).encode()
     try:
         config_folder().mkdir(parents=True, exist_ok=True)
-        write_atomically(config_folder() / "settings.json", content)
+        write_atomically(config_folder() / "settings.json", content, private=True)
     except OSError as error:
         raise CompanionError(f"Cannot save settings in {config_folder()}: {error.strerror}.") from None

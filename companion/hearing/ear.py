@@ -12,15 +12,18 @@ from typing import TYPE_CHECKING, NamedTuple
 from companion.audio.health import DEAD, Health
 from companion.audio.microphone import Microphone
 from companion.audio.sound import Funnel, Samples, loudness
+from companion.audio.stream_clock import StreamClock
 from companion.errors import CompanionError
 from companion.hearing.improving import Improver
 from companion.models.reading import fetch_encoder, is_wanted
+from companion.models.voice import fetch_voice
 from companion.models.whisper import SIZES, Models, find_model, get_models
 from companion.session.evening import Evening
 from companion.speech.recognizer import Recognizer
 
 if TYPE_CHECKING:
     from companion.hearing.listener import Listener
+    from companion.hearing.own_voice import LiveVoice
 
 _MOST_BLOCKS = 4_000  # about two minutes; sound beyond that is dropped, and the table is told
 _BROWSER_HOLDS = 2.0  # seconds for which a browser's sound keeps the microphone out
@@ -47,8 +50,8 @@ class Ear:
         self._hearing: threading.Thread | None = None
         self._starting = threading.Lock()
         self._finishing = threading.Event()
-        self._closed = self._dropped = self._fetching = False
-        self._deaf_until = self._browser_until = 0.0
+        self._closed = self._dropped = self._fetching = self._deaf = False
+        self._browser_until = 0.0
 
     def play_recording(self, path: Path) -> Callable[[], None]:
         """Opens the file and the models now, and returns what plays it."""
@@ -60,6 +63,7 @@ class Ear:
 
     def _play(self, blocks: Iterator[Samples], listener: "Listener") -> None:
         self._hearing = threading.current_thread()
+        entry = self._evening.game.snapshot.entry
         self._evening.submit(partial(self._evening.table.keep_time_by, lambda: listener.segmenter.now))
         try:
             for block in blocks:
@@ -71,12 +75,13 @@ class Ear:
             listener.flush()
             self._finish_improving()
             self._evening.wait_for_advice()
+        if not listener.was_addressed and self._evening.game.snapshot.entry == entry:
+            self._evening.notify(_nothing_for_us(listener.speech, self._evening.game.snapshot.state.setup.wake_word))
 
     def open_microphone(self) -> bool:
         """Whether there is one. If not, the table is told how to get one, and plays on."""
         microphone = Microphone(self._evening.settings.microphone, self._from_microphone, self._evening.notify)
-        first = self._hearing is None
-        self._deaf_until = float("inf") if first else 0.0  # nothing is heard during a download
+        self._deaf = self._hearing is None  # nothing is heard during a download
         try:
             microphone.open()
             self._get_models(_to_stderr)
@@ -85,7 +90,7 @@ class Ear:
             self._evening.notify(f"{error} Meanwhile, type your commands, or let the table's screen listen.")
             return False
         finally:
-            self._deaf_until = 0.0
+            self._deaf = False
         self._microphone = microphone
         self._start()
         return True
@@ -100,9 +105,6 @@ class Ear:
             self._microphone.close()
         self._microphone, self.level = None, 0.0
         self._evening.set_ear("closed")
-
-    def deafen(self, seconds: float) -> None:
-        self._deaf_until = time.monotonic() + seconds
 
     def from_browser(self, samples: Samples, rate: int) -> None:
         self._browser_until = time.monotonic() + _BROWSER_HOLDS
@@ -123,7 +125,7 @@ class Ear:
 
     def _capture(self, samples: Samples, rate: int, overflow: bool) -> None:
         now = time.monotonic()
-        if self._closed or self._finishing.is_set() or now < self._deaf_until:
+        if self._closed or self._finishing.is_set() or self._deaf:
             return
         self.level = max(loudness(samples), self.level * 0.85)
         try:
@@ -139,7 +141,7 @@ class Ear:
                 self._hearing.start()
 
     def _get_models(self, tell: Callable[[str], None]) -> Models:
-        """The reading model comes with the first download, so that a later start needs no network."""
+        """The voice and the reading model come with the first download, so that a later start needs no network."""
         if self._models:
             return self._models
         settings = self._evening.settings
@@ -150,11 +152,12 @@ class Ear:
 
         is_first = not any(map(find_model, SIZES))
         models = get_models(settings, fetching)
-        if is_first and self._fetching and is_wanted(settings):
-            try:
-                fetch_encoder(tell)
-            except CompanionError as error:
-                tell(f"{error} Until `companion doctor` fetches it, suggestions are rougher.")
+        if is_first and self._fetching:
+            for fetch in (fetch_voice, *([fetch_encoder] if is_wanted(settings) else [])):
+                try:
+                    fetch(tell)
+                except CompanionError as error:
+                    tell(f"{error} Play goes on without it, until `companion doctor` fetches it.")
         self._models = models
         return models
 
@@ -176,10 +179,13 @@ class Ear:
         health = Health()
         self._evening.set_ear("open")
         self._evening.notify(f'Listening. Begin with "{self._evening.game.snapshot.state.setup.wake_word}".')
+        from companion.hearing.own_voice import LiveVoice
+
+        voice = LiveVoice(self._evening)
         failed = False
         while True:
             try:
-                self._follow(listener, health)
+                self._follow(listener, health, voice)
                 break
             except Exception as error:
                 if not failed:
@@ -187,11 +193,13 @@ class Ear:
                         f"Hearing failed ({type(error).__name__}) and has started again. Typing works too."
                     )
                 failed, listener = True, self._listener(time.monotonic())
+        voice.close()
         self._finish_improving()
 
-    def _follow(self, listener: "Listener", health: Health) -> None:
+    def _follow(self, listener: "Listener", health: Health, voice: "LiveVoice") -> None:
         funnel: Funnel | None = None
-        listener.health, segmenter = health, listener.segmenter
+        listener.health, listener.own_voice, segmenter = health, voice, listener.segmenter
+        clock = StreamClock()
         while not (self._finishing.is_set() and self._blocks.empty()):
             try:
                 block = self._blocks.get(timeout=_STREAM_ENDS)
@@ -201,18 +209,26 @@ class Ear:
                 continue
             if not funnel or funnel.rate != block.rate or abs(block.at - segmenter.now) > _STREAM_ENDS * 2:
                 listener.flush()
-                funnel, segmenter.now = Funnel(block.rate), block.at
+                funnel, clock, segmenter.now = Funnel(block.rate), StreamClock(), block.at
+                voice.restart()
             dropped, self._dropped = self._dropped, False
             for fault in health.check(block.samples, block.rate, block.overflow or dropped):
                 self._evening.notify(fault)
                 if fault == DEAD and self._microphone:
                     threading.Thread(target=self._microphone.reopen, daemon=True).start()
-            listener.feed(funnel.pour(block.samples))
+            origin = clock.origin(block.at, len(block.samples) / block.rate)
+            listener.feed(voice.cancel(funnel.pour(block.samples), origin))
         listener.flush()
 
     def _finish_improving(self) -> None:
         if self._improver:
             self._improver.finish()
+
+
+def _nothing_for_us(speech: float, wake_word: str) -> str:
+    if not speech:
+        return "No speech was heard in the recording, so nothing has changed. Check that it plays, and how loudly."
+    return f'Nothing in the recording was for me, so nothing has changed. A command holds the word "{wake_word}".'
 
 
 def _loaded(model: Path) -> Recognizer:

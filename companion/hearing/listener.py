@@ -11,9 +11,10 @@ from companion.audio.health import Health
 from companion.audio.pitch import may_be_one_voice, pitch
 from companion.audio.segment import Segment
 from companion.audio.segmenter import Segmenter
-from companion.audio.sound import Samples
+from companion.audio.sound import RATE, Samples
 from companion.hearing.attribution import Attribution
 from companion.hearing.improving import Improver
+from companion.hearing.own_voice import OwnVoice
 from companion.language.cast import Cast
 from companion.language.moves import Moves
 from companion.session.evening import Evening
@@ -39,6 +40,8 @@ class Listener:
         """``careful`` gives the slower model, if there is one, and may load it."""
         self._careful = careful
         self.health: Health | None = None  # only a live microphone has one
+        self.own_voice: OwnVoice | None = None  # only where the companion speaks
+        self.speech, self.was_addressed = 0.0, False  # so far: seconds of it, and whether any was for the companion
         self.segmenter = Segmenter(now)
         self._evening, self._table, self._recognizer, self._improver = evening, evening.table, recognizer, improver
         self._endpointer = endpointing.Endpointer()
@@ -47,10 +50,11 @@ class Listener:
         self._moves: Moves | None = None
         self._sound: Sound | None = None  # the open segment, as far as it has been heard
         self._pitch: float | None = None  # of the last speech that was for the companion
-        self._reported = now
+        self._reported = self._fed_until = now
 
     def feed(self, samples: Samples) -> None:
         segmenter = self.segmenter
+        self._fed_until = segmenter.now + len(samples) / RATE
         for _ in segmenter.feed(samples):
             if not segmenter.is_open:
                 self._report_quiet(segmenter.now)
@@ -96,7 +100,7 @@ class Listener:
         return Spoken(sound, "", cache(lambda: Sound(careful(), segment, sound.drafts)) if careful else None)
 
     def _look(self, segment: Segment) -> None:
-        """Tells the endpointer how the words so far end. It changes nothing."""
+        """Tells the endpointer how the words so far end. It changes nothing in the game."""
         segment = self.voices.whole(segment)
         grammar, decisions = self._grammar(Input(segment, actor=segment.speaker)), list[Decision]()
         rest: Utterance | None = Spoken(self._heard(segment))
@@ -104,12 +108,14 @@ class Listener:
             decision, rest, _ = understand(rest, grammar)
             decisions.append(decision)
         last = next((each for each in reversed(decisions) if each.is_addressed), decisions[-1])
+        self._give_way(segment, last)
         progress = grammar.progress(last.candidate) if isinstance(last, Act) else "unfinished"
         self._endpointer.saw(segment.seconds, last, progress, replying=bool(grammar.mood.awaited))
 
     def _take(self, segment: Segment) -> None:
         try:
-            for turn in self.voices.turns(segment) if segment.seconds >= endpointing.SHORTEST else ():
+            is_speech = segment.seconds >= endpointing.SHORTEST and not self._is_faint_echo(segment)
+            for turn in self.voices.turns(segment) if is_speech else ():
                 self._follow_all(Input(turn, actor=turn.speaker), self._spoken(turn))
         finally:
             self._endpointer, self._sound = endpointing.Endpointer(), None
@@ -119,11 +125,18 @@ class Listener:
     def _follow_all(self, given: Input, spoken: Spoken) -> None:
         self._evening.submit(partial(self._table.begin, given))
         rest: Utterance | None = spoken
+        addressed = False
+        self.speech += spoken.sound.segment.seconds
         for _ in range(MOST_IN_A_LINE):
             if not isinstance(rest, Spoken):
                 break
             grammar = self._grammar(given)
             understood = understand(rest, grammar, grammar.cast.snapshot.entry)
+            if self._is_own_words(spoken.sound):
+                break
+            if not addressed:  # a second command in one breath must not cut off the reply to the first
+                self._give_way(spoken.sound.segment, understood.decision)
+                addressed = understood.decision.is_addressed
             if not self.health and isinstance(understood.decision, Act):
                 self._evening.wait_for_advice()  # a recording runs faster than a table, and can wait
             if self._evening.submit(partial(self._follow, given, rest, grammar, understood)).result():
@@ -141,8 +154,22 @@ class Listener:
         self._improver.offer(given, spoken.said, understood.decision, before, grammar.mood)
         return True
 
+    def _is_faint_echo(self, segment: Segment) -> bool:
+        return bool(self.own_voice and self.own_voice.is_faint_echo(segment, self._fed_until))
+
+    def _is_own_words(self, sound: Sound) -> bool:
+        return bool(self.own_voice and self.own_voice.is_own_words(sound.segment, self._fed_until, sound.drafts.plain))
+
+    def _give_way(self, segment: Segment, decision: Decision) -> None:
+        """Stops the companion's speech for someone who addresses it."""
+        if not (self.own_voice and decision.is_addressed):
+            return
+        if not (self._is_faint_echo(segment) or self._is_own_words(self._heard(segment))):
+            self.own_voice.announcer.hush()
+
     def _note(self, segment: Segment, decision: Decision) -> None:
         if not isinstance(decision, Ignore):
+            self.was_addressed = True
             # A lone word is pitched unlike its speaker's sentences.
             self._pitch = pitch(segment.samples) if len(decision.candidate.text.split()) > 1 else None
         if self.health and isinstance(decision, Act | Ask):

@@ -1,8 +1,10 @@
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from companion.config.settings import load_settings
@@ -43,6 +45,27 @@ class Pulse:
 
     def play(self, path):
         subprocess.run([need("paplay"), "-d", "table", path], env=self.env, check=True, timeout=300)
+
+    @contextmanager
+    def recording(self, path):
+        command = [need("parecord"), "--rate=16000", "--channels=1", path]
+        recorder = subprocess.Popen(command, env=self.env)
+        try:
+            yield
+        finally:
+            recorder.terminate()
+            recorder.wait()
+
+    def wait_for_a_sound_to_end(self):
+        """Returns after a sound that is longer than a chime, and then two seconds of silence."""
+        command = [need("parec"), "--rate=8000", "--channels=1", "--format=s16le", "--latency-msec=50"]
+        with subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE) as listener:
+            loud = quiet = 0
+            while (loud < 7 or quiet < 20) and quiet < 600:
+                is_loud = np.abs(np.frombuffer(listener.stdout.read(1600), np.int16)).max() > 100
+                loud, quiet = loud + is_loud, 0 if is_loud else quiet + 1
+            listener.terminate()
+        assert loud >= 7, "nothing was said"
 
     def stop(self):
         self._server.terminate()

@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
+import soundfile
+from faster_whisper import WhisperModel
 
 from tests.running import new_game, run, say, start, status
 from tests.voices import clip, save, speak
@@ -16,8 +18,8 @@ pytestmark = pytest.mark.usefixtures("models")
 
 
 @contextmanager
-def playing(game, env):
-    process, lines = start("play", game, env=env), queue.Queue()
+def playing(game, env, sound="none"):
+    process, lines = start("play", game, env=env | {"COMPANION_SOUND": sound}), queue.Queue()
     for stream in (process.stdout, process.stderr):
         threading.Thread(target=lambda stream=stream: [lines.put(line) for line in stream], daemon=True).start()
     seen = []
@@ -66,6 +68,32 @@ def test_part_of_an_evening_is_played_aloud(tmp_path, pulse):
     assert not any(b"salt" in path.read_bytes() for path in game.iterdir())
 
 
+def test_it_answers_aloud_and_its_own_voice_in_the_microphone_changes_nothing(tmp_path, pulse, models):
+    """The sound server's one device is both the loudspeaker and the microphone."""
+    game = new_game(tmp_path)
+    with pulse.recording(tmp_path / "room.wav"), playing(game, pulse.env, "voice") as (process, wait_for):
+        wait_for("Listening.")
+        pulse.wait_for_a_sound_to_end()
+        for line, reply in [
+            ("Scribe, Okami creates a monster called the Heron.", "How many points"),  # which it must not answer
+            ("Nine points.", "for 9"),
+            ("Scribe, Okami tells a myth.", "Writing down"),
+        ]:
+            pulse.play(save(tmp_path / "line.wav", clip(line, "john"), tail=0))
+            wait_for(reply)
+            pulse.wait_for_a_sound_to_end()
+        pulse.play(save(tmp_path / "myth.wav", clip("The mountain began to walk.", "john")))
+        process.send_signal(signal.SIGINT)
+        assert process.wait(120) == 0
+    state = status(game)
+    assert [thing["cost"] for thing in state["things"]] == [9]
+    assert [myth["text"].lower().strip(".") for myth in state["myths"]] == ["the mountain began to walk"]
+    segments, _ = WhisperModel(str(models.careful)).transcribe(
+        soundfile.read(tmp_path / "room.wav", dtype="float32")[0]
+    )
+    assert "191" in "".join(segment.text for segment in segments)
+
+
 def test_a_myth_left_open_pauses_and_ctrl_c_finishes_the_words_heard(tmp_path, pulse):
     game = new_game(tmp_path)
     say(game, "Scribe, Okami tells a myth.")
@@ -110,6 +138,7 @@ def test_microphones_are_listed_and_tried(pulse):
     report = run("doctor", env=pulse.env).stdout
     assert "MEND Microphone" in report
     assert "pure silence" in report
+    assert "ok   Loudspeaker" in report
     assert "Recommended:" in report
 
 

@@ -1,0 +1,1 @@
+"""Answers aloud: what to say for each reply, how to pronounce it, and when to stop."""
