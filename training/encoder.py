@@ -21,7 +21,7 @@ T = TypeVar("T")
 WIDTH = 384
 _LAYERS, _HEADS, _EPSILON = 6, 12, 1e-12
 _TYPES = "embeddings.token_type_embeddings.weight"
-_WARM_UP = 0.05  # the share of the fit over which the rate rises
+_WARM_UP = 0.03  # the share of the fit over which the rate rises
 
 
 class Adapted(nn.Module):
@@ -104,19 +104,33 @@ def batches(examples: Sequence[T], size: Callable[[T], int], pieces: int, chance
 def fit(
     model: nn.Module, passes: int, batches_of: Callable[[int], Sequence[T]], loss_of: Callable[[T], Tensor], rate: float
 ) -> None:
-    """Fits the model in place. ``batches_of`` is called with each pass's number, so that each can be varied anew."""
-    optimizer, began = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.01, fused=True), time.monotonic()
+    """Fits the model in place. ``batches_of`` is called with each pass's number, so that each can be varied anew.
+
+    The low-rank pairs are fitted by Muon, at ``rate``, which reaches a given loss in far fewer steps than Adam.
+    """
+    fitted = [each for module in model.modules() if isinstance(module, Adapted) for each in module.fitted.items()]
+    pairs = [values for name, values in fitted if name.endswith((".down", ".up"))]
+    small = [values for name, values in fitted if not name.endswith((".down", ".up"))]
+    on_top = [values for values in model.parameters() if all(values is not each for _, each in fitted)]
+    optimizers = (
+        torch.optim.Muon(pairs, rate, weight_decay=0.02, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW([{"params": small, "lr": rate / 2}, {"params": on_top, "lr": 2 * rate}], betas=(0.9, 0.98)),
+    )
+    rates = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
+    began = time.monotonic()
     model.train()
     for number in range(passes):
         found, total = batches_of(number), 0.0
         for at, batch in enumerate(found):
             done = (number + (at + 1) / len(found)) / passes
-            optimizer.param_groups[0]["lr"] = rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+            for group, highest in rates:
+                group["lr"] = highest * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
             loss = loss_of(batch)
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
+            for optimizer in optimizers:
+                optimizer.step()
+                optimizer.zero_grad()
             total += loss.item()
         print(
             f"pass {number + 1} of {passes}: loss {total / len(found):.4f}, {time.monotonic() - began:.0f} s",
