@@ -37,12 +37,12 @@ class Moment(Struct, frozen=True):
     replies: tuple[Reply, ...] = ()  # the latest, oldest first
     reply_count: int = 0  # all since the start, so a watcher can tell which are new
     question: str = ""
-    page_question: str = ""  # asked of the GM's page, which alone can answer it, however much later
     hints: tuple[str, ...] = ()  # what can be said now
     ear: Literal["open", "stopped", "closed", "none"] = "none"  # stopped by phrase, closed by key, no microphone
     tokens: int = 0
     llm: LlmStatus = LlmStatus()
     left_out: int = 0  # how often another's words have been left out of the latest passage
+    page_question: str = ""  # asked of the GM's page, which alone can answer it, however much later
     sound: Literal["", "voice", "chimes", "none"] = ""  # as the table last asked for it; if empty, as the setting says
 
     def replies_since(self, count: int) -> tuple[Reply, ...]:

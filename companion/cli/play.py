@@ -15,6 +15,7 @@ def play(
         Path | None, typer.Option(help="Play text, one utterance a line; - is standard input.")
     ] = None,
     typed: Annotated[bool, typer.Option("--typed", help="Keyboard only.")] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Make no sound.")] = False,
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="Serve the table's screen on this port.")] = None,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network see the screen.")] = False,
     browser: Annotated[bool, typer.Option(help="Open the table's screen in a browser.")] = True,
@@ -35,7 +36,10 @@ def play(
 
     settings = load_settings()
     settings = replace(
-        settings, speech_model=model or settings.speech_model, microphone=microphone or settings.microphone
+        settings,
+        speech_model=model or settings.speech_model,
+        microphone=microphone or settings.microphone,
+        sound="none" if quiet else settings.sound,
     )
     if (audio or transcript) and not game:
         flag = "--audio" if audio else "--transcript"

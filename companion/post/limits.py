@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from companion import requests as r
 from companion.rules import commands as c
 from companion.rules import events as e
+from companion.rules.history import NewEntry
 from companion.rules.state import State
 from companion.session.clerk import Clerk, Outcome, refusal
 from companion.store.game import Game
@@ -40,7 +41,7 @@ class PlayersClerk(Clerk):
             return refusal(_NOT_THEIR_STEP)
         if state.setup.gm and not all(_Rights(state, self._gods).allow(order) for order in orders):
             return refusal(_NOT_THEIRS)
-        return super().carry_out(orders, amends=amends, beside=beside)
+        return super().carry_out(orders, amends=amends, beside=beside, by=by)
 
     def _entries_reworked(self, order: r.Order, amends: bool) -> Sequence[int]:
         """The journal entries of the step that this would undo, redo or replace."""
@@ -72,8 +73,8 @@ class _Rights:
                 return self._gods.issuperset(order.ayes + order.noes)
             case c.Tell():
                 tells = order.kind in ("origin", "deed", "note") or (order.kind == "myth" and order.god in self._gods)
-                return tells and (order.replaces is None or self._told(order.replaces))
-            case c.Reword():
+                return tells and not order.secret and (order.replaces is None or self._told(order.replaces))
+            case c.Reword() | c.ReplaceWords():
                 return self._told(order.passage)
             case c.WithdrawPurchase() | c.WithdrawMyth():
                 return order.god in self._gods if order.thing is None else self._made(order.thing)
@@ -85,17 +86,27 @@ class _Rights:
                 return self._made(order.thing) or self._is_history(order.thing)
             case c.DecideFate():
                 return all(map(self._is_history, order.things))
+            case c.Relate(kind="carries"):  # it counts in a fight
+                return all(isinstance(x, NewEntry) or self._is_history(x.id) or self._made(x.id) for x in order.objects)
+            case c.Fall() | c.Rise():
+                return all(
+                    isinstance(x, NewEntry) or (x.what == "thing" and self._is_history(x.id)) for x in order.things
+                )
+            case c.CorrectThing(maker=None, price=None):
+                return self._is_history(order.thing) or (self._made(order.thing) and order.kind is None)
+            case r.Amend(god=None):  # the clerk finds this player's own last step
+                return True
             case c.Rename():
                 return self._may_name(order)
             case c.Record():
-                return all(map(self.allow, order.facts))
+                return not order.secret and all(map(self.allow, order.facts))
             case c.StateGoals(roll=int(roll)):
                 return self._state.rolls[roll].god in self._gods
             case c.StateGoals() | c.AddToGoal() | c.AimRoll() | c.ChangeProphet():
                 return not self._state.open_roll or self._state.open_roll.god in self._gods
             case c.Throw():
                 return self._may_throw()
-        return isinstance(order, _ANYONES | r.Undo | r.Redo)
+        return isinstance(order, _ANYONES | c.CorrectRelation | r.Undo | r.Redo)
 
     def _is_maker(self, maker: c.Maker) -> bool:
         if maker.role == "deity":

@@ -96,7 +96,8 @@ class Screen:
             else:
                 ready.set_exception(error)
         finally:
-            self._routes.worker.shutdown(wait=False, cancel_futures=True)
+            for pool in (self._routes.worker, self._routes.painter):
+                pool.shutdown(wait=False, cancel_futures=True)
 
     async def _serve(self, listener: socket.socket, ready: Future[asyncio.AbstractEventLoop]) -> None:
         runner = web.AppRunner(

@@ -1,18 +1,26 @@
-"""What the GM can tick or correct. An item is one field: ``what`` and ``id`` say which, and ``text`` is its value."""
+"""What the GM can tick or correct. An item is one field: ``what`` and ``id`` say which, and ``text`` is its value.
+
+An item also has the ``order`` that saves it, with the ``field`` of that order which takes the new value, and either
+the ``rows`` of its box, which are 0 for a number, or its ``choices``.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 from pyrsistent.typing import PVector
 
 from companion.advisor.chronicle.versions import distinct_versions
-from companion.language.new_names import offered_names
+from companion.lore.offers import offers
+from companion.replies.secrets import secret_line
+from companion.requests import EditChronicle, Order
+from companion.rules import commands as c
 from companion.rules.commands import Named, Side
-from companion.rules.history import EntryKind
 from companion.rules.pieces import SIDES, Award, Passage, ShadowRoll, Thing
+from companion.rules.secrets import secrets_of
 from companion.rules.state import State
 from companion.rules.wording import unaccented
+from companion.screen.choices import choice
 from companion.screen.stage import View, passage_title, roll_title
 from companion.store.advice import is_stale, standing_chronicles
 from companion.store.entries import Chronicle
@@ -47,14 +55,15 @@ def find(snapshot: Snapshot, query: str) -> View:
         "goals": matching((goal(state, r, side) for r in _latest_first(state.rolls) for side in SIDES), _MOST_TEXTS),
         "passages": matching((text(state, passage) for passage in _latest_first(state.passages)), _MOST_TEXTS),
         "chronicles": matching(chronicles, _MOST_TEXTS),
+        "secrets": matching((_secret(state, secret) for secret in reversed(secrets_of(state))), _MOST_NAMES),
     }
 
 
-def new_names(snapshot: Snapshot) -> list[View]:
-    """What myths and tellings have brought up that could be entries, the latest passage first."""
+def offered(snapshot: Snapshot) -> list[View]:
+    """The facts that stories tell and the lore lacks, the oldest story first."""
     return [
-        {"passage": offer.passage, "entry": offer.entry, "sentence": offer.sentence, "kinds": get_args(EntryKind)}
-        for offer in sorted(offered_names(snapshot.state), key=lambda offer: -offer.passage)
+        {"source": (offer.what, offer.id), "title": offer.title, "facts": [fact.text for fact in offer.facts]}
+        for offer in reversed(list(offers(snapshot)))
     ]
 
 
@@ -75,6 +84,10 @@ def item(snapshot: Snapshot, what: str, id: int, side: Side) -> View | None:
                 return goal(state, state.rolls[id], side)
             case "die":
                 return die(state, state.rolls[id], side)
+            case "description":
+                return description(state.things[id])
+            case _ if " " in what:
+                return choice(state, what, id)
     except IndexError:
         return None
     standing = (chronicle for chronicle in standing_chronicles(snapshot) if (what, chronicle.era) == ("chronicle", id))
@@ -87,34 +100,53 @@ def name(state: State, what: Named, id: int) -> View | None:
     if isinstance(piece, Thing):
         about = piece.noun or piece.entry or f"{piece.kind or 'made'} by {state.maker_name(piece.maker)}"
         about += f": {piece.text}" if piece.kind == "decree" else ""
-    return None if getattr(piece, "withdrawn", False) else {"what": what, "id": id, "text": piece.name, "about": about}
+    found = {"what": what, "id": id, "text": piece.name, "about": about, "title": f"Rename {piece.name}"}
+    return None if getattr(piece, "withdrawn", False) else found | _saved(c.Rename(what, id, ""), "name", rows=1)
+
+
+def description(thing: Thing) -> View | None:
+    found = {"what": "description", "id": thing.id, "text": thing.description, "about": f"What {thing.name} is like"}
+    return None if thing.withdrawn else found | _saved(c.DescribeThing(thing.id, ""), "text", rows=5)
 
 
 def price(thing: Thing) -> View | None:
     found = {"what": "price", "id": thing.id, "text": str(thing.cost), "about": f"The price of {thing.name}"}
-    return found if thing.cost and not thing.withdrawn else None
+    return (
+        found | _saved(c.CorrectPrice(thing.id, 0, "the GM corrected it"), "price")
+        if thing.cost and not thing.withdrawn
+        else None
+    )
 
 
 def amount(state: State, award: Award) -> View | None:
     about = f"{state.gods[award.god].name}’s points for {award.kind}"
-    grant = {"god": award.god, "award": award.kind, "turn": award.turn}
-    found = {"what": "award", "id": award.id, "text": str(award.points), "about": about, "grant": grant}
-    return found if award.source == "gm" and not award.withdrawn else None
+    found = {"what": "award", "id": award.id, "text": str(award.points), "about": about}
+    return found | _saved(c.CorrectAward(award.id), "points") if award.source == "gm" and not award.withdrawn else None
 
 
 def text(state: State, passage: Passage) -> View | None:
     found = {"what": "passage", "id": passage.id, "text": passage.text, "about": passage_title(state, passage)}
-    return found if passage.text and not passage.open else None
+    return found | _saved(c.Reword(passage.id, ""), "text", rows=12) if passage.text and not passage.open else None
 
 
 def goal(state: State, roll: ShadowRoll, side: Side) -> View | None:
     words, about = roll.goal(side), f"{roll_title(state, roll)}: the {side}"
-    return {"what": "goal", "id": roll.id, "side": side, "text": words, "about": about} if words else None
+    found = {"what": "goal", "id": roll.id, "side": side, "text": words, "about": about}
+    return found | _saved(c.StateGoals(roll=roll.id), f"{side}_goal", rows=4) if words else None
 
 
 def die(state: State, roll: ShadowRoll, side: Side) -> View | None:
     face, about = roll.die(side), f"{roll_title(state, roll)}: the {side} die"
-    return {"what": "die", "id": roll.id, "side": side, "text": str(face), "about": about} if face else None
+    found = {"what": "die", "id": roll.id, "side": side, "text": str(face), "about": about}
+    return found | _saved(c.CorrectDie(roll.id, side, 0), "face") if face else None
+
+
+def _saved(order: Order, field: str, rows: int = 0) -> View:
+    return {"order": order, "field": field, "rows": rows}
+
+
+def _secret(state: State, secret: c.Conceal) -> View:
+    return {"text": secret_line(state, secret), "about": "", "order": c.Conceal(secret.what, secret.id, secret=False)}
 
 
 def _chronicle(snapshot: Snapshot, chronicle: Chronicle) -> View:
@@ -128,4 +160,5 @@ def _chronicle(snapshot: Snapshot, chronicle: Chronicle) -> View:
         {"text": words, "facts": facts}
         for words, facts in zip(chronicle.text.split("\n\n"), chronicle.facts, strict=False)
     ]
+    found |= _saved(EditChronicle(chronicle.era), "text", rows=14) | {"doubts": chronicle.doubts}
     return found | {"stale": is_stale(snapshot.state, chronicle), "versions": versions[::-1], "paragraphs": paragraphs}

@@ -6,8 +6,8 @@ from companion.rules.book import AwardKind, Book, Priced
 from companion.rules.state import State
 from companion.rules.wording import counted, listed
 from companion.screen.stage import View, era_outcomes, passage_title, roll_view
-from companion.screen.table_view import latest_first, numbered, reply_view, suggestion_view
-from companion.store.advice import Waiting
+from companion.screen.table_view import numbered, reply_view, suggestion_view
+from companion.store.advice import Waiting, waiting_suggestions
 from companion.store.snapshot import position
 
 _MOST_NAMES = 60
@@ -18,11 +18,11 @@ def gm_view(moment: Moment) -> View:
     untouched = state.untouched() if state.phase == "era telling" and not state.over else []
     replies = [reply_view(n, reply) | {"forgets": reply.forgets is not None} for n, reply in numbered(moment)]
     return {
-        "talk": {"replies": replies, "question": moment.question},
+        "talk": {"replies": replies, "question": moment.page_question or moment.question},
         "stage": None,
         "settled": None,
         "passage": _passage_view(moment),
-        "suggestions": [_card(state, waiting) for waiting in latest_first(snapshot)],
+        "suggestions": [_card(state, waiting) for waiting in waiting_suggestions(snapshot)],
         "shown": snapshot.margins.suggestions_shown,
         "roll": roll_view(state, state.open_roll) if state.open_roll else None,
         "outcomes": era_outcomes(state),

@@ -17,7 +17,7 @@ from companion.requests import Order
 from companion.rules.commands import Side
 from companion.screen.desk import Desk
 from companion.screen.door import add_headers, admit, door
-from companion.screen.editing import find, item, new_names
+from companion.screen.editing import find, item, offered
 from companion.screen.history import History
 from companion.screen.keys import Keys
 from companion.screen.live import Live
@@ -42,6 +42,10 @@ class _Line(msgspec.Struct):
     text: str
 
 
+class _Numbered(msgspec.Struct):
+    n: int
+
+
 class _Tap(msgspec.Struct):
     against: str | None = None
 
@@ -54,6 +58,7 @@ class _Item(msgspec.Struct):
 
 class _Rows(msgspec.Struct):
     rows: Annotated[int, msgspec.Meta(ge=1)] = 40
+    opened: int | None = None
 
 
 class Routes:
@@ -64,9 +69,10 @@ class Routes:
         self._has_failed = False
         self._files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
         self._microphone = Microphone(desk)
-        # Pictures and searches grow with the world, so they are kept off the loop that sends the news.
+        # Pictures and searches grow with the world, so they hold up neither the news nor each other.
+        self.painter = ThreadPoolExecutor(1, "screen-map")
         self.worker = ThreadPoolExecutor(1, "screen-worker")
-        self._world = World(self.worker)
+        self._world = World(self.painter)
         self.views = Views(self._world)
         self._history = History()
         self.live = Live(desk, self.views, self.failed)
@@ -78,8 +84,8 @@ class Routes:
             web.get("/", self._table), web.get("/gm", self._gm), web.get("/static/{name}", self._static),
             web.get("/live", self._live), web.get("/sound", self._sound), *self._world.routes(),
             web.get("/lore", self._lore), web.get("/find", self._find),
-            web.get("/item", self._item), web.get("/history", self._rows), web.get("/names", self._names),
-            web.post("/type", self._type), web.post("/order", self._order),
+            web.get("/item", self._item), web.get("/history", self._rows), web.get("/names", self._waiting),
+            web.post("/type", self._type), web.post("/order", self._order), web.post("/dismiss", self._dismiss),
         ])  # fmt: skip
         return app
 
@@ -145,14 +151,20 @@ class Routes:
         asked = _asked(request, _Item)
         return await self._search(request, lambda snapshot, _: item(snapshot, asked.what, asked.id, asked.side))
 
-    async def _names(self, request: web.Request) -> web.Response:
+    async def _dismiss(self, request: web.Request) -> web.Response:
         admit(request, self._keys, "gm")
-        return await self._search(request, lambda snapshot, _: new_names(snapshot))
+        self.views.unheard.dismiss((await _posted(request, _Numbered)).n)
+        return _json({"replies": []})
+
+    async def _waiting(self, request: web.Request) -> web.Response:
+        admit(request, self._keys, "gm")
+        unheard = self.views.unheard.waiting()
+        return await self._search(request, lambda snapshot, _: {"offers": offered(snapshot), "unheard": unheard})
 
     async def _rows(self, request: web.Request) -> web.Response:
         admit(request, self._keys, "gm")
-        count = _asked(request, _Rows).rows
-        return await self._search(request, lambda snapshot, _: self._history.rows(snapshot, count))
+        asked = _asked(request, _Rows)
+        return await self._search(request, lambda snapshot, _: self._history.rows(snapshot, asked.rows, asked.opened))
 
     async def _type(self, request: web.Request) -> web.Response:
         admit(request, self._keys, "gm")

@@ -19,7 +19,9 @@ def table_view(moment: Moment, new_chronicle: Chronicle | None) -> View:
     """Each key is a part, sent to a page only when it has changed."""
     snapshot, state = moment.snapshot, moment.snapshot.state
     shared = snapshot.margins.suggestions_shown or not state.setup.gm
-    replies = [reply_view(n, shown) for n, reply in numbered(moment) if (shown := _public(reply, shared))]
+    # What has just been made secret must also leave the replies that told of it.
+    hidden_up_to = max((n for n, reply in numbered(moment) if reply.gm_only and reply.tone == "done"), default=0)
+    replies = [reply_view(n, shown) for n, reply in numbered(moment) if n >= hidden_up_to and (shown := _public(reply))]
     question = _public_question(moment)
     return {
         "entry": snapshot.entry,
@@ -56,7 +58,7 @@ def numbered(moment: Moment) -> list[tuple[int, Reply]]:
     return list(enumerate(moment.replies, moment.reply_count - len(moment.replies) + 1))
 
 
-def _public(reply: Reply, suggestions_shown: bool) -> Reply | None:
+def _public(reply: Reply) -> Reply | None:
     """A reply as watchers get it, if they do.
 
     They never get typed words or a line that was not understood, and from the GM's page only what changed the game.
@@ -65,7 +67,7 @@ def _public(reply: Reply, suggestions_shown: bool) -> Reply | None:
         return None
     if not reply.understood:
         return replace(reply, text="Not understood, so nothing has changed.", heard="")
-    if reply.gm_only and not suggestions_shown:
+    if reply.gm_only:
         return replace(reply, text="Not done. The GM's page says why.", heard="") if reply.tone == "refused" else None
     return reply if reply.source == "voice" and reply.tone in ("done", "answer") else replace(reply, heard="")
 

@@ -3,13 +3,16 @@
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from companion.moment import Moment
 from companion.screen.gm_view import gm_view
 from companion.screen.stage import View
 from companion.screen.table_view import table_view
+from companion.screen.unheard import Unheard
 from companion.screen.world import World
 from companion.store.entries import Chronicle
+from companion.store.secrets import without_secrets
 
 Parts = dict[str, bytes]
 
@@ -24,6 +27,7 @@ class Views:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self.unheard = Unheard()
         self._shown: _Shown | None = None
         self._parts: dict[bool, tuple[_Shown, Parts]] = {}
 
@@ -33,6 +37,7 @@ class Views:
 
     def follow(self, moment: Moment) -> None:
         self._world.follow(moment)
+        self.unheard.follow(moment)
         if not self._shown:
             self._shown = _Shown(moment, None)
             return
@@ -47,7 +52,8 @@ class Views:
         if not (shown := self._shown):
             return {}
         if gm not in self._parts or self._parts[gm][0] is not shown:
-            view: View = table_view(shown.moment, shown.new_chronicle)
+            known = shown.moment if gm else replace(shown.moment, snapshot=without_secrets(shown.moment.snapshot))
+            view: View = table_view(known, shown.new_chronicle)
             view["world"] = self._world.part()
             if gm:
                 view |= gm_view(shown.moment)

@@ -53,6 +53,7 @@ class Transcript:
         self._labelled = False  # it names its speakers
         self._names: Counter[str] = Counter()
         self._punctuated = False  # so words without a full stop end within a sentence
+        self._ends_known = False  # so a pause between two cues is a real one
         self._speaker = ""
         self._stays = False  # the speaker was named above the words, and so keeps the floor
         self._start = self._end = self._shift = 0.0
@@ -102,6 +103,7 @@ class Transcript:
         """Each line, and whether its layout ties it to the one before, parts it from that, or does not say."""
         span = self._span(cue)
         tie: bool | None = cue.goes_on or None
+        self._ends_known |= len(cue.times) == 2
         if cue.speaker or not (span or self._stays):
             self._speaker = cue.speaker
         for line in cue.lines:
@@ -157,6 +159,8 @@ class Transcript:
             return bool(re.search(r"\b(?:the|a|my|our|his|her|their)$", held.words))
         # A capital begins a name or, where a full stop was lost, a new sentence.
         doubtful = piece.words[0].isupper() and not _DANGLING.search(held.words) and heard_until is None
+        if doubtful and held.speaker and not (tie or self._ends_known):
+            return False
         pause = piece.span[0] - max(held.span[1], heard_until or 0)
         return bool(tie) or (self._is_unfinished(held) and pause <= (_NO_PAUSE if doubtful else _BREATH))
 

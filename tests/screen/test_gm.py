@@ -158,21 +158,6 @@ def test_each_paragraph_of_a_chronicle_shows_its_facts(sit, visit):
     expect(gm.locator(".grounds")).to_have_count(0)
 
 
-def test_new_names_are_offered_and_only_those_chosen_are_added(table, visit):
-    table.play(LAND, c.Tell("myth", 0, text="I gave a town called Hearsay to Queen Orla, who hated old Brannock."))
-    gm = visit(table.screen.gm_url, PHONE)
-    expect(gm.locator("#names b")).to_have_text(["Hearsay", "Queen Orla", "Brannock"])
-    gm.get_by_label("What Brannock is").select_option("region")
-    press(gm, "Add Hearsay")
-    expect(gm.locator("#names b")).to_have_count(2)
-    press(gm, "Add Brannock")
-    expect(gm.locator("#names b")).to_have_count(1)
-    press(gm, "Leave these out")
-    expect(gm.locator("#names")).to_be_hidden()
-    entries = [(thing.name, thing.entry) for thing in table.evening.game.snapshot.state.things if thing.entry]
-    assert entries == [("Hearsay", "settlement"), ("Brannock", "region")]
-
-
 def test_the_llm_is_seen_to_work_and_to_fail(sit, visit, home, monkeypatch):
     with chat_server(monkeypatch) as server:
         server.replies = [fails(401, "wrong key")]

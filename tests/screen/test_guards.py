@@ -5,6 +5,7 @@ import json
 import os
 import socket
 import stat
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import aiohttp
@@ -33,7 +34,8 @@ def talk(table, conversation):
         async with asyncio.timeout(30), aiohttp.ClientSession(f"http://127.0.0.1:{table.port}") as session:
             return await conversation(session.ws_connect)
 
-    return asyncio.run(run())
+    with ThreadPoolExecutor(1) as thread:  # Playwright may hold this thread's event loop
+        return thread.submit(asyncio.run, run()).result()
 
 
 def view(table, key=""):
@@ -69,7 +71,7 @@ def test_changing_anything_or_reading_gm_data_needs_the_gms_key(sit, lan, lan_on
     table = sit(lan=lan)
     for key in ("", "wrong", "%C3%A9", table.key, table.host_key, table.gm_key[:-1]):
         reading = [(path, None) for path in ("/gm", "/find", "/item", "/history", "/names")]
-        for path, body in (("/order", REST), ("/type", {"text": "Okami rests"}), *reading):
+        for path, body in (("/order", REST), ("/dismiss", {"n": 1}), ("/type", {"text": "Okami rests"}), *reading):
             assert table.ask(f"{path}?key={key}", body)[0] == 403
     assert refusal(table, "/live?key=wrong") == 403
     assert table.evening.game.snapshot.entry == 0

@@ -44,7 +44,7 @@ class Watched:
         self.check_gm()
 
     def check_gm(self):
-        assert self.gm.evaluate(FAULTS, "main, #created, #names *, #replies, #replies span") == []
+        assert self.gm.evaluate(FAULTS, "main, #created, #replies, #replies span") == []
 
 
 @pytest.fixture

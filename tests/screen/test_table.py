@@ -74,6 +74,7 @@ def test_a_settled_roll_stays_until_it_is_read_or_the_next_has_a_goal(table, vis
 def test_a_chronicle_that_is_read_out_is_not_repeated_below_the_stage(sit, visit):
     table = sit(rules="creation")
     table.play(LAND, c.EndEra(), c.Rest(0))
+    table.hear("Scribe, call the chronicle Dawn.")
     screen = visit(table.screen.table_url)
     height = screen.locator("#stage").bounding_box()["height"]
     table.play(c.Rename("thing", 0, "Farshore"))

@@ -135,6 +135,7 @@ def test_a_number_that_was_said_is_kept():
 
 
 def test_a_lost_full_stop_joins_no_reply_to_a_name():
+    assert [line.words for line in read(f"Ana 0:01\n{BUY[:-1]}\n\nAna 0:03\n{PRICE}")] == [BUY[:-1], PRICE]
     assert [line.words for line in read(cues((1, 2, BUY[:-1]), (3, 4, PRICE)))] == [BUY[:-1], PRICE]
 
 

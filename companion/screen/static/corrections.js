@@ -1,8 +1,9 @@
-// The Correct tab: every name, goal, myth and chronicle, and a chronicle's facts and other versions.
+// The Correct tab: every secret, name, goal, myth and chronicle, and a chronicle's facts and other versions.
 
 import { $, counted, el, fill, get, oneAtATime } from "./dom.js";
 
 const GROUPS = {
+  secrets: "Secrets",
   chronicles: "Chronicles",
   passages: "Myths and notes",
   goals: "Goals",
@@ -21,7 +22,7 @@ export function watchCorrections(live, order, edit) {
     return el("details", { open: unfolded.has(key), ontoggle }, el("summary", el("span.words", label)), content);
   }
 
-  function versions({ id: era, stale, versions, paragraphs }) {
+  function versions({ id: era, stale, versions, paragraphs, doubts }) {
     const version = ({ version, title, text, by }) => {
       const onclick = () => order("RewriteChronicle", { era, restore: true, version });
       return el(
@@ -41,12 +42,18 @@ export function watchCorrections(live, order, edit) {
         el(`p.words.${stale ? "refusal" : "note"}`, stale ? `Stale: era ${era} has changed since.` : `Era ${era}`),
         el("button", { onclick: () => order("RewriteChronicle", { era }) }, "Write again"),
       ),
+      doubts.length > 0 &&
+        el("div.doubts", el("p.refusal", "Check these against what happened:"), el("ul", doubts.map((s) => el("li", s)))),
       paragraphs.length > 0 && fold(`facts ${era}`, "The facts behind each paragraph", el("ol", paragraphs.map(grounds))),
       versions.length > 0 && fold(era, counted(versions.length, "other version"), el("ul", versions.map(version))),
     );
   }
 
   function row(group, item) {
+    if (group === "secrets") {
+      const reveal = { "aria-label": `Reveal: ${item.text}`, onclick: () => order("Conceal", item.order) };
+      return el("li.row", el("span.words", item.text), el("button", reveal, "Reveal"));
+    }
     const label = `Correct ${group === "things" || group === "people" ? item.text : item.about}`;
     return [
       el(

@@ -1,19 +1,6 @@
 // The dialog in which one field is corrected. Whatever happens to that field meanwhile, what was typed stays.
 
-import { $, el, fill, get, oneAtATime } from "./dom.js";
-
-const rename = ({ what, id }, name) => ["Rename", { what, id, name }];
-const reason = "the GM corrected it";
-// The rows of the box, or none for a number, and the order that saves it.
-const FIELDS = {
-  passage: [12, ({ id }, text) => ["Reword", { passage: id, text }]],
-  goal: [4, ({ id, side }, text) => ["StateGoals", { roll: id, [`${side}_goal`]: text }]],
-  chronicle: [14, ({ id }, text) => ["EditChronicle", { era: id, text }]],
-  price: [0, ({ id }, text) => ["CorrectPrice", { thing: id, price: Number(text), reason }]],
-  award: [0, ({ grant }, text) => ["GiveAwards", { grants: [{ ...grant, points: Number(text) }] }]],
-  die: [0, ({ id, side }, text) => ["CorrectDie", { roll: id, side, face: Number(text) }]],
-};
-const field = ({ what }) => FIELDS[what] ?? [1, rename];
+import { $, capital, el, fill, get, oneAtATime } from "./dom.js";
 
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
@@ -28,7 +15,7 @@ function typedAlone(typed, original) {
 
 /** Returns `edit({what, id, side})`. */
 export function watchEditor(live, order) {
-  const box = $("editor-text");
+  const [box, list] = [$("editor-text"), $("editor-choice")];
   let editing = null; // the item, with the text that the typing began from
   let gone = false;
   let forgetsSeen = 0;
@@ -38,10 +25,14 @@ export function watchEditor(live, order) {
 
   function begin(item) {
     [editing, gone] = [item, false];
-    $("editor-title").textContent = item.what in FIELDS ? item.about : `Rename ${item.text}`;
+    $("editor-title").textContent = item.title ?? item.about;
     box.value = item.text;
-    box.rows = field(item)[0] || 1;
-    box.inputMode = field(item)[0] ? "text" : "numeric";
+    box.rows = item.rows || 1;
+    box.inputMode = item.rows ? "text" : "numeric";
+    box.hidden = box.disabled = Boolean(item.choices);
+    list.hidden = list.disabled = !item.choices;
+    const option = ({ label }, n) => el("option", { value: String(n), selected: label === item.text }, capital(label));
+    fill(list, !item.text && el("option", { value: "" }, "Choose…"), item.choices?.map(option));
     fill($("editor-news"));
     if (!$("editor").open) $("editor").showModal();
   }
@@ -67,23 +58,27 @@ export function watchEditor(live, order) {
 
   $("editor-form").onsubmit = async (event) => {
     event.preventDefault();
-    const [item, text] = [editing, box.value.trim()];
+    const [item, chosen] = [editing, editing.choices?.[list.value]];
+    const text = chosen?.label ?? box.value.trim();
+    const value = chosen ? chosen.value : item.rows ? text : Number(text);
+    const save = () => order(item.order.type, { ...item.order, [item.field]: value });
     let reply = { tone: "done" };
     if (gone) reply = { tone: "refused", text: "There is nothing to save it in. Redo what was undone, or cancel." };
-    else if (!field(item)[0] && !/^\d{1,12}$/.test(text)) reply = { tone: "refused", text: "Give a whole number." };
-    else if (text !== item.text || $("editor-news").firstChild) reply = await order(...field(item)[1](item, text));
+    else if (item.rows === 0 && !/^\d{1,12}$/.test(text)) reply = { tone: "refused", text: "Give a whole number." };
+    else if (text !== item.text || $("editor-news").firstChild) reply = await save();
     if (reply && reply.tone !== "refused") $("editor").close();
     else if (editing) $("editor-refusal").textContent = reply?.text ?? "No answer from the game yet.";
   };
   box.onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing || editing.what === "chronicle") return;
     event.preventDefault();
-    $("editor-form").requestSubmit();
+    $("editor-save").click();
   };
   $("editor-cancel").onclick = () => $("editor").close();
   $("editor").onclose = () => {
     if ($("editor").open) return;
     editing = null;
+    fill(list);
     $("editor-title").textContent = $("editor-refusal").textContent = $("editor-news").textContent = box.value = "";
   };
   live.on("entry talk", follow);

@@ -6,11 +6,11 @@ import { watchEditor } from "./editor.js";
 import { watchHistory } from "./history.js";
 import { Live } from "./live.js";
 import { watchLore } from "./lore.js";
-import { watchNames } from "./names.js";
 import { orders } from "./orders.js";
 import { watchReplies, watchStatus } from "./replies.js";
 import { watchSuggestions } from "./suggestions.js";
 import { watchTicking } from "./ticking.js";
+import { watchWaiting } from "./waiting.js";
 import { watchWorld } from "./world.js";
 
 const live = new Live();
@@ -22,7 +22,7 @@ function drawGame({ game, ear }) {
   $("when").textContent = whenLine(game) + (game.over ? " · The game is over" : "");
   $("listen").hidden = ear !== "open" && ear !== "stopped";
   $("listen").textContent = ear === "open" ? "Stop listening" : "Start listening";
-  $("advice").hidden = document.querySelector('[data-tab="prices"]').hidden = !game.has_points;
+  document.querySelector('[data-tab="prices"]').hidden = !game.has_points;
   const playing = !game.over && game.phase === "play";
   fill(
     $("moves"),
@@ -120,21 +120,34 @@ function openTab(name, query) {
   refresh[name]?.(query);
 }
 
+let opened = {};
+
+/** Shows a vote or roll that has just opened, whichever tab was up. */
+function bringIntoView({ vote, roll }, first) {
+  const before = opened;
+  opened = { vote: vote?.motion, roll: roll?.id };
+  const fresh = ["vote", "roll"].find((panel) => opened[panel] !== undefined && opened[panel] !== before[panel]);
+  if (!fresh || first) return;
+  if ($("tab-now").hidden) openTab("now");
+  $(fresh).scrollIntoView({ block: "nearest" });
+}
+
 const edit = watchEditor(live, order);
-const lists = [watchTicking(live, order), watchNames(live, order)];
 const refresh = {
-  now: () => lists.forEach((list) => list()),
+  now: watchTicking(live, order),
   history: watchHistory(live, order, edit),
   correct: watchCorrections(live, order, edit),
   lore: watchLore(live, $("tab-lore")),
 };
 watchWorld(live, (name) => openTab("lore", name), order);
 watchSuggestions(live, order);
+watchWaiting(live, order, post);
 watchStatus(live, order);
 live.on("game ear", drawGame);
 live.on("gods", drawGods);
 live.on("passage", ({ passage }) => ($("add-words").hidden = !passage));
 live.on("vote", drawVote);
+live.on("vote roll", bringIntoView);
 live.on("outcomes", drawOutcomes);
 live.on("untouched", drawUntouched);
 live.on("prices", drawPrices);

@@ -11,16 +11,15 @@ export function watchHistory(live, order, edit) {
   let refusal = "";
   let rows = [];
 
-  function row({ step, entry, era, turn, text, gone, undo, fixes }) {
+  function row({ step, entry, era, turn, text, gone, secret, undo, fixes }) {
     const key = `${step} ${entry}`;
     const when = `Era ${era}${live.view.game.has_points ? `, turn ${turn}` : ""}`;
     const note = gone ? " · Taken back" : undo ? " · Undo takes this back" : "";
-    const words = el("span.words", el(gone ? "s" : "span", text), el("small", when + note));
+    const words = el("span.words", el(gone ? "s" : "span", text), el("small", when + (secret ? " · Secret" : "") + note));
     if (gone) return el("li.row.gone", words);
     const toggle = () => {
       [opened, refusal] = [opened === key ? "" : key, ""];
-      draw();
-      $(`step-${step}`).focus({ preventScroll: true });
+      refresh();
     };
     const takeBack = async () => {
       const reply = await order("TakeBack", { step, entry });
@@ -33,7 +32,9 @@ export function watchHistory(live, order, edit) {
       opened === key && [
         el(
           "div.buttons",
-          fixes.map(({ label, item }) => el("button", { onclick: () => edit(item) }, label)),
+          fixes.map(({ label, item, order: fix }) =>
+            el("button", { onclick: () => (item ? edit(item) : order(fix.type, fix)) }, label),
+          ),
           el("button.main", { onclick: takeBack }, "Take back"),
         ),
         refusal && el("p.refusal", refusal),
@@ -43,18 +44,20 @@ export function watchHistory(live, order, edit) {
 
   function draw() {
     const earlier = rows.at(-1)?.step;
+    const focused = document.activeElement?.id;
     const onclick = () => refresh((count += 5 * ROWS));
     fill(
       $("history"),
       rows.length ? rows.map(row) : el("li.none", "Nothing has been played yet."),
       earlier > 0 && el("li", el("button", { onclick }, `Show more of ${counted(earlier, "earlier step")}`)),
     );
+    if (focused?.startsWith("step-")) $(focused)?.focus({ preventScroll: true });
   }
 
   const refresh = oneAtATime(async () => {
     // Out of sight it is emptied, so that it holds no words that have since been forgotten.
     if ($("tab-history").hidden) return fill($("history"));
-    rows = await (await get("/history", { rows: count })).json();
+    rows = await (await get("/history", { rows: count, ...(opened && { opened: parseInt(opened) }) })).json();
     draw();
   });
 

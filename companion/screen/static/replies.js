@@ -49,7 +49,9 @@ export function watchReplies(live) {
     $("all-replies").textContent = all ? "▾" : more > 0 ? `+${more}` : "▴";
     $("all-replies").classList.toggle("main", !all && missed());
     $("replies").classList.toggle("all", all);
-    $("replies").scrollTop = $("replies").scrollHeight;
+    // The latest result is shown from its first word, whatever notices follow it.
+    const result = [...$("replies").children].findLast((line) => line.dataset.tone !== "notice");
+    $("replies").scrollTop = all || !result ? $("replies").scrollHeight : result.offsetTop;
   }
 
   /** Whether a new reply that is out of view was anything but a plain "done". */

@@ -1,11 +1,12 @@
 // The advisor's suggestions, each to accept, change or dismiss.
 
-import { $, capital, counted, el, fill } from "./dom.js";
+import { $, capital, counted, el } from "./dom.js";
+import { cardsOfASort } from "./waiting.js";
 
 export function watchSuggestions(live, order) {
-  let cards = new Map(); // kept between updates, so that an amount being changed is not lost
+  const show = cardsOfASort();
 
-  function card({ passage, god, award, points, quote, deity }) {
+  function card({ passage, god, award, points, quote, deity, name, turn, source }) {
     const { least, most, span, guidance, costs } = live.view.prices.awards.find((priced) => priced.name === award);
     const amount = el("input", { type: "number", min: least, max: most, value: points, required: true });
     amount.ariaLabel = `Points for ${award}`;
@@ -28,8 +29,14 @@ export function watchSuggestions(live, order) {
       order("Accept", { passage, god, award, points: Number(amount.value) });
     };
     const form = el(
-      "form.suggestion",
+      "form.waiting.suggestion",
       { onsubmit, oninput: reckon, "data-award": award },
+      el(
+        "h3",
+        { "--god": live.view.gods[god].colour },
+        `${name}’s myth`,
+        el("small", `turn ${turn} · ${source === "llm" ? "by the LLM" : "without an LLM"}`),
+      ),
       el(
         "div.top",
         el("h4.words", capital(award), deity && ` called ${deity}`, el("small", `${span} points`)),
@@ -44,29 +51,20 @@ export function watchSuggestions(live, order) {
         el("button.main", "Accept"),
       ),
     );
-    return { form, reckon };
+    return form;
   }
 
-  live.on("suggestions", ({ suggestions, gods }) => {
-    const kept = cards;
-    const myths = new Map();
-    cards = new Map();
-    for (const suggestion of suggestions) {
-      const key = JSON.stringify({ ...suggestion, name: "", replaces: 0, objection: "" });
-      cards.set(key, kept.get(key) ?? card(suggestion));
-      if (!myths.has(suggestion.passage)) {
-        const { name, god, turn, source } = suggestion;
-        const about = el("small", `turn ${turn} · ${source === "llm" ? "by the LLM" : "without an LLM"}`);
-        myths.set(suggestion.passage, [el("h3", { "--god": gods[god].colour }, `${name}’s myth`, about)]);
-      }
-      cards.get(key).reckon();
-      myths.get(suggestion.passage).push(cards.get(key).form);
-    }
-    fill($("suggestions"), myths.size ? [...myths.values()] : el("p.none", "They appear here when a myth is done."));
+  live.on("suggestions", ({ suggestions }) => {
+    const wanted = suggestions.map((suggestion) => [
+      `${suggestion.passage} ${suggestion.award}`,
+      { key: JSON.stringify({ ...suggestion, replaces: 0, objection: "" }), make: () => card(suggestion) },
+    ]);
+    show(new Map(wanted));
+    for (const form of document.querySelectorAll(".suggestion")) form.dispatchEvent(new Event("input"));
   });
   live.on("shown game", ({ shown, game }) => {
     $("show").ariaPressed = shown;
-    $("show").hidden = !game.has_gm;
+    $("show").hidden = !game.has_gm || !game.has_points;
   });
   live.on("tokens", ({ tokens }) => ($("tokens").textContent = tokens ? `${counted(tokens, "LLM token")} used` : ""));
   $("show").onclick = () => order("ShowSuggestions", { shown: !live.view.shown });
