@@ -47,7 +47,7 @@ class _Saying(NamedTuple):
     command: _Subject  # with any that it amends
     subject: _Subject
     worded: Worded
-    copied: bool = False  # a take-back wrote earlier words again
+    copied: bool = False  # a take-back or correction wrote earlier words again
 
     @property
     def sort(self) -> str:
@@ -68,6 +68,7 @@ class _Subjects:
     def __init__(self) -> None:
         self._passages: dict[int, _Subject] = {}
         self.sorts: dict[_Subject, str] = {}  # of passages whose kind has been corrected
+        self._reasons: set[str] = set()
         self._rolls: dict[int, int] = {}
         self._edits: set[tuple[int, str, str]] = set()
         self._command = self._motion = _Subject(None, 0)
@@ -109,6 +110,9 @@ class _Subjects:
                 case e.GoalStated():
                     subject = _Subject((event.roll, event.side), self._rolls[event.roll])
             copied = taking_back or isinstance(event, e.ThingRestored)
+            if isinstance(event, e.Related):
+                copied |= event.replaces is not None and event.why in self._reasons
+                self._reasons.add(event.why)
             yield from (_Saying(n, self._command, subject, worded, copied) for worded in words_in(event))
 
 

@@ -56,7 +56,9 @@ def forget(clerk, rng):
     reply = clerk.carry_out([outcome.confirm], beside=True).reply if outcome.confirm else outcome.reply
     assert reply.text.startswith("Forgotten") == bool(erasure)
     assert facts(clerk.game.snapshot.state) == before
-    return {word for text in erasure.words for word in text.split() if len(word) == 8} if erasure else set()
+    words = {word for text in erasure.words for word in text.split() if len(word) == 8} if erasure else set()
+    fates = {word for text in erasure.words if " by " in text for word in text.split()} if erasure else set()
+    return words - fates  # a fate names its doer, and names stay
 
 
 @pytest.mark.parametrize("seed", range(6))

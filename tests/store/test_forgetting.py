@@ -6,6 +6,7 @@ import pytest
 
 from companion.rules import commands as c
 from companion.rules.decide import decide
+from companion.rules.history import NewEntry, Party
 from companion.store import entries as j
 from companion.store.game import SavedGame, create_game, read_game
 from companion.store.journal import read_journal
@@ -178,6 +179,12 @@ def test_words_that_a_correction_replaced_go_with_it(game):
 def test_a_forgotten_description_gives_way_to_the_one_before(game):
     play(game, c.DescribeThing(0, "green"), c.DescribeThing(0, SECRET))
     assert (forget(game), game.snapshot.state.things[0].description) == ("description", "green")
+
+
+def test_a_reason_goes_from_the_correction_that_kept_it(game):
+    play(game, c.Relate("rules", (NewEntry("Orla", "person"),), (Party("thing", 0),), SECRET))
+    play(game, c.CorrectRelation(0, "hates"))
+    assert forget(game) == "reason"
 
 
 @pytest.mark.parametrize("seed", range(4))
