@@ -26,12 +26,12 @@ from companion.audio.segment import Segment  # noqa: E402
 from companion.audio.segmenter import Segmenter  # noqa: E402
 from companion.audio.sound import RATE, Samples  # noqa: E402
 from companion.speech.identification import RULED_OUT, STRANGER, SURE, Company, likeliest  # noqa: E402
+from companion.speech.teller import Teller  # noqa: E402
 from companion.speech.voiceprints import Numbers, voiceprinter  # noqa: E402
 from companion.understand.endpointing import SHORTEST, Endpointer  # noqa: E402
 
 Row = tuple[str, str, str, bool]  # measure, figure, target, whether it is met
 _TABLES, _LINES_EACH, _TOLD = 200, 12, 6
-_NEARLY_ALL = 0.9  # of a sentence's sound, for it to count as kept or as left out
 
 
 class Trial:
@@ -71,23 +71,32 @@ class Trial:
                     counts.update(wrong=named and best != one.name)
         return counts
 
-    def myths(self, count: int, alike: str = "", *, stranger: bool = False) -> Counter[str]:
-        counts, chance = Counter[str](), random.Random(0)
-        for number, table in enumerate(tables(self.everyone, count, 5 + stranger, alike)):
-            teller, room = table[0], number % len(ROOMS)
-            sound, spans = _myth(teller, table[5:] or table[1:], chance)
+    def myths(self, count: int, *, learnt: bool) -> tuple[float, float]:
+        """The shares of the teller's speech that is kept, and of others' that is let in. One in five is a guest's."""
+        heard_for, kept_for, chance = Counter[bool](), Counter[bool](), random.Random(0)
+        for number, table in enumerate(tables(self.everyone, count, 6)):
+            room = number % len(ROOMS)
+            sound, spans = _myth(table[0], table[1:], chance)
             wet = self.material.in_a_room(sound, room + len(ROOMS) * (2000 + number))
-            out, company = np.full(len(wet), np.nan), self.company(table[:5], room)
-            for segment, ends in _dictated(wet):
-                at = ends - len(segment.samples)
-                for turn, odds in company.turns(segment, teller.name):
-                    out[max(0, at) : at + len(turn.samples)] = odds[teller.name] < RULED_OUT
-                    at += len(turn.samples)
+            kept = self._kept(wet, self.company(table[:5], room) if learnt else None, table[0].name)
             for is_told, start, end in spans:
-                share = np.nanmean(out[RATE // 3 :][start:end])  # a pause that is in no segment does not count
-                counts.update(told=is_told, kept=bool(is_told and share <= 1 - _NEARLY_ALL))
-                counts.update(others=not is_told, left_out=bool(not is_told and share >= _NEARLY_ALL))
-        return counts
+                heard_for[is_told] += int(np.sum(kept[RATE // 3 :][start:end] >= 0))
+                kept_for[is_told] += int(np.sum(kept[RATE // 3 :][start:end] == 1))
+        return kept_for[True] / heard_for[True], kept_for[False] / heard_for[False]
+
+    def _kept(self, sound: Samples, company: Company | None, name: str) -> Samples:
+        """For each sample: 1 if it is kept, 0 if it is left out, and -1 in a pause."""
+        kept, teller = np.full(len(sound), -1, np.float32), Teller(self.printer)
+        for segment, ends in _dictated(sound):
+            at = ends - len(segment.samples)
+            for turn, odds in company.turns(segment, name) if company else [(segment, {name: 1.0})]:
+                parts = [turn._replace(another=True)]
+                if odds[name] >= RULED_OUT:
+                    parts = teller.turns(turn, lambda samples: company.odds(samples)[name] if company else 0)
+                for part in parts:
+                    kept[max(0, at) : at + len(part.samples)] = not part.another
+                    at += len(part.samples)
+        return kept
 
     def cost(self) -> tuple[float, int, int]:
         """The median seconds for a command of up to four, how many such a myth would cut in two, and of how many."""
@@ -138,15 +147,12 @@ def rows(trial: Trial, myths: int) -> Iterator[Row]:
         target = "95%, under 2% wrongly" if title == "any five" else ""
         yield f"Two-second lines, {title}", figure, target, right >= 0.95 and wrong < 0.02
     counts = trial.whose(stranger=True)
-    yield "A stranger's two-second lines", f"{counts['wrong'] / counts['lines']:.1%} named as someone's", "", True
-    for title, counts in (
-        ("any five", trial.myths(myths)),
-        ("five of one sex", trial.myths(myths // 2, "sex")),
-        ("a stranger interrupting", trial.myths(myths // 2, stranger=True)),
-    ):
-        kept, out = counts["kept"] / counts["told"], counts["left_out"] / counts["others"]
-        figure = f"{kept:.1%} of {counts['told']} sentences kept, {out:.1%} of {counts['others']} left out"
-        yield f"Myths, {title}", figure, "99%, 85%" if title == "any five" else "", kept >= 0.99 and out >= 0.85
+    taken = counts["wrong"] / counts["lines"]
+    yield "A guest's two-second lines", f"{taken:.1%} taken for a player's", "10%", taken <= 0.1
+    for title, learnt, most in (("unlearnt", False, 0.35), ("learnt", True, 0.15)):
+        kept, let_in = trial.myths(myths, learnt=learnt)
+        figure = f"{kept:.1%} of the teller's speech kept, {let_in:.1%} of others' let in"
+        yield f"Myths, voices {title}", figure, f"95%, {most:.0%}", kept >= 0.95 and let_in <= most
     seconds, cut, commands = trial.cost()
     yield "One person's sentences cut in two, in a myth", f"{cut} of {commands}", "", True
     yield "Added to a command, median", f"{1000 * seconds:.0f} ms", "under 30 ms", seconds < 0.03

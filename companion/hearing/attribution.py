@@ -1,4 +1,4 @@
-"""Gives segments their speakers, by the voices that the game has learnt. With none, it changes nothing."""
+"""Gives segments their speakers, by the voices that the game has learnt, and by the teller of an open passage."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -12,6 +12,7 @@ from companion.rules.state import State
 from companion.session.speakers import name_of, seat_names, seats_of, teller_of
 from companion.speech import voiceprints
 from companion.speech.identification import RULED_OUT, STRANGER, SURE, Company, likeliest
+from companion.speech.teller import Teller
 from companion.store.game import SavedGame
 from companion.store.voices import VOICES, Voice, read_voices
 
@@ -38,6 +39,8 @@ class Attribution:
         self._voices: dict[str, Voice] = {}
         self._read: tuple[int, int, int] | None = None  # the file, as it was then
         self._recognised: set[str] = set()
+        self._teller: Teller | None = None
+        self._passage = -1  # the teller's
         self._company()
 
     def whole(self, segment: Segment) -> Segment:
@@ -46,12 +49,32 @@ class Attribution:
 
     def turns(self, segment: Segment) -> list[Segment]:
         """Its parts, if it is surely more than one person's."""
-        state, company = self._game.snapshot.state, self._company()
-        if not company or (segment.seconds < _LONGEST_COMMAND and not state.open_passage):
+        state, company, teller = self._game.snapshot.state, self._company(), self._follow_the_passage()
+        if not company:
+            return teller.turns(segment) if teller else [segment]
+        if segment.seconds < _LONGEST_COMMAND and not state.open_passage:
             return [self.whole(segment)]
-        teller = teller_of(state)
-        kept = None if teller is None else _voice_of(state, name_of(state, teller), company.names)
-        return [self._named(*turn) for turn in company.turns(segment, kept)]
+        seat = teller_of(state)
+        kept = None if seat is None else _voice_of(state, name_of(state, seat), company.names)
+        turns: list[Segment] = []
+        for turn, odds in company.turns(segment, kept):
+            if not teller or (kept is not None and odds[kept] < RULED_OUT):
+                turns.append(self._named(turn, odds))
+                continue
+            for part in teller.turns(turn, lambda samples: company.odds(samples)[kept] if kept else 0):
+                turns.append(self._named(part, odds if part.seconds == turn.seconds else company.odds(part.samples)))
+        return turns
+
+    def _follow_the_passage(self) -> Teller | None:
+        """Who is telling, while a passage that has one teller is being written down. It is forgotten at the close."""
+        state, margins = self._game.snapshot.state, self._game.snapshot.margins
+        passage = state.open_passage
+        if not passage or (teller_of(state) is None and passage.meddler is None):
+            self._teller = None
+        elif not self._teller or self._passage != passage.id:
+            self._measure = self._measure or voiceprints.voiceprinter_at_hand()
+            self._teller, self._passage = Teller(self._measure) if self._measure else None, passage.id
+        return None if margins.paused or margins.everyone_tells or not margins.listening else self._teller
 
     def _company(self) -> Company | None:
         self._follow_the_file()

@@ -10,10 +10,9 @@ from companion.audio.sound import RATE, Samples
 from companion.speech.voiceprints import FRAME, PITCHES, Numbers, fitted, loud_frames, powers
 
 STRANGER = ""  # any voice that has not been learnt
-SURE = 0.6  # the probability at which a voice is named, and
+SURE = 0.62  # the probability at which a voice is named, and
 RULED_OUT = 0.01  # that below which it is surely another's
-GUESTS = 0.2  # how much an onlooker speaks, beside one who is known to be there
-_UNLIKELY = 0.1
+GUESTS = 3.5  # the prior of a stranger against one learnt voice; high, as a wrong name costs more than none
 _SWITCH = 1.5  # what a change of speaker costs, in log odds
 _SHORTEST_TURN, _ONE_SENTENCE = 0.5, 2.5  # seconds
 _PAUSE, _DIP = 7, 0.2  # frames, and their power against that of the speech around them
@@ -55,15 +54,18 @@ class Company:
         """The probability of each voice, and of a stranger's."""
         return dict(zip(self.names, np.exp(self._log_odds(samples)).tolist(), strict=True))
 
-    def turns(self, segment: Segment, kept: str | None = None) -> list[tuple[Segment, dict[str, float]]]:
+    def turns(
+        self, segment: Segment, kept: str | None = None, sure: float = RULED_OUT
+    ) -> list[tuple[Segment, dict[str, float]]]:
         """The segment, cut only where it is surely another who goes on, with the odds of each part.
 
-        It is never cut between two parts that may both be in the voice ``kept``.
+        It is never cut between two parts that may both be in the voice ``kept``. Below the probability
+        ``sure``, a part is not in a voice.
         """
         samples = segment.samples
         edges = self._changes(samples) if segment.seconds > _ONE_SENTENCE else [0, len(samples)]
         odds = [self.odds(samples[start:end]) for start, end in pairwise(edges)]
-        while alike := [at for at, pair in enumerate(pairwise(odds)) if not _differ(*pair, kept)]:
+        while alike := [at for at, pair in enumerate(pairwise(odds)) if not _differ(*pair, kept, sure)]:
             at = alike[0]
             del edges[at + 1]
             odds[at : at + 2] = [self.odds(samples[edges[at] : edges[at + 1]])]
@@ -95,8 +97,8 @@ def likeliest(odds: Mapping[str, float]) -> str:
     return max(odds, key=odds.__getitem__)
 
 
-def _differ(first: Mapping[str, float], second: Mapping[str, float], kept: str | None) -> bool:
-    if kept is not None and min(first[kept], second[kept]) >= RULED_OUT:
+def _differ(first: Mapping[str, float], second: Mapping[str, float], kept: str | None, sure: float) -> bool:
+    if kept is not None and min(first[kept], second[kept]) >= sure:
         return False
     low, high = sorted((first[likeliest(second)], second[likeliest(first)]))
-    return low < RULED_OUT and high < _UNLIKELY
+    return low < sure and high < 10 * sure

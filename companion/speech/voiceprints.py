@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from companion.audio.sound import RATE, Samples
 from companion.errors import CompanionError
-from companion.models.whisper import fetch_model
+from companion.models.whisper import fetch_model, find_model
 from companion.shipped import shipped
 from companion.speech.whisper.weights import Weights
 
@@ -80,6 +80,12 @@ class Voiceprinter:
 def voiceprinter(tell: Callable[[str], None]) -> Voiceprinter:
     """Fetches the model if it is not here."""
     return Voiceprinter(fetch_model(WHISPER, tell))
+
+
+def voiceprinter_at_hand() -> Voiceprinter | None:
+    """Never uses the network."""
+    folder = find_model(WHISPER)
+    return Voiceprinter(folder) if folder else None
 
 
 def powers(samples: Samples) -> Numbers:

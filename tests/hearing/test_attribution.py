@@ -64,8 +64,8 @@ def voices(game, notices):
 
 
 def test_a_voice_is_named_and_the_rest_are_ruled_out(voices):
-    assert voices.whole(segment(("gm", 2)))[3:] == ("GM", {"Okami", "Xochi", "Vael", "Nyx"})
-    assert voices.whole(segment(("1", 2)))[3:] == ("Xochi", {"Okami", "Vael", "GM"})  # Nyx is Bo's too
+    assert voices.whole(segment(("gm", 2)))[3:5] == ("GM", {"Okami", "Xochi", "Vael", "Nyx"})
+    assert voices.whole(segment(("1", 2)))[3:5] == ("Xochi", {"Okami", "Vael", "GM"})  # Nyx is Bo's too
 
 
 def test_between_two_voices_neither_is_named_or_ruled_out(voices):
@@ -75,9 +75,9 @@ def test_between_two_voices_neither_is_named_or_ruled_out(voices):
 
 
 def test_a_strange_voice_rules_out_only_those_that_have_been_recognised_at_this_sitting(voices):
-    assert voices.whole(segment(("guest", 2)))[3:] == ("", set())
+    assert voices.whole(segment(("guest", 2)))[3:5] == ("", set())
     voices.whole(segment(("0", 2)))
-    assert voices.whole(segment(("guest", 2)))[3:] == ("", {"Okami"})
+    assert voices.whole(segment(("guest", 2)))[3:5] == ("", {"Okami"})
 
 
 def test_a_segment_is_cut_where_another_goes_on_and_nowhere_else(voices):
@@ -100,6 +100,28 @@ def test_a_teller_who_is_not_learnt_is_kept(game, voices):
     table.type("Vael tells a myth")
     heard = [voices.whole(segment((who, 2))) for who in ("guest", "0")]
     assert [table.mood(Input(each, actor=each.speaker)).dictating for each in heard] == [True, False]
+
+
+def others(voices, *speakers):
+    return [turn.another for who, seconds in speakers for turn in voices.turns(segment((who, seconds)))]
+
+
+def test_a_teller_is_learnt_from_the_myth_and_forgotten_with_it(game, voices):
+    table = Table(game)
+    write_voices(game.folder, {})
+    table.type("Okami tells a myth")
+    assert others(voices, ("0", 4), ("1", 2), ("0", 2), ("guest", 2)) == [False, True, False, True]
+    table.type("done")
+    assert others(voices, ("1", 2)) == [False]
+    table.type("Xochi tells a myth")
+    assert others(voices, ("1", 4), ("0", 2)) == [False, True]
+    assert not read_voices(game.folder)
+
+
+def test_a_remark_before_the_first_sentence_does_not_cost_the_teller_the_myth(game, voices):
+    write_voices(game.folder, {})
+    Table(game).type("Okami tells a myth")
+    assert others(voices, ("gm", 2), ("0", 2), ("0", 2), ("gm", 1), ("0", 2)) == [False, False, False, True, False]
 
 
 def test_a_voice_follows_its_god_through_a_new_name(game, voices):
