@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.errors import CompanionError, command_line
-from companion.files import decode, encoding_of, sync, write_atomically
+from companion.files import decode, sync, write_atomically
 from companion.store.entries import FORMAT, Entry, Header
 
 JOURNAL = "journal.jsonl"
@@ -90,8 +90,9 @@ def read_lines(folder: Path) -> list[bytes]:
 
 
 def as_utf8(raw: bytes) -> bytes:
-    """An editor may have saved a journal again as UTF-16."""
-    return decode(raw).encode() if encoding_of(raw).lower().startswith("utf-16") else raw
+    """An editor may have saved a journal again as UTF-16. Zeros that a crash left do not make it so."""
+    wide = raw.count(b'"\0c\0r\0c\0"') > raw.count(b'"crc"')  # in either byte order
+    return decode(raw).encode() if wide else raw
 
 
 def read_journal(folder: Path) -> Contents:
