@@ -8,7 +8,7 @@ import typer
 
 from companion.cli.lore import GameFolder
 
-ForGM = Annotated[bool, typer.Option("--gm", help="Add what players must not see, such as the table's bounds.")]
+ForGM = Annotated[bool, typer.Option("--gm", help="Add what players must not see: secrets, hooks, the table's bounds.")]
 
 
 class Format(StrEnum):
@@ -16,6 +16,8 @@ class Format(StrEnum):
     html = "html"
     json = "json"
     svg = "svg"
+    png = "png"
+    foundry = "foundry"
 
 
 def export(
@@ -26,7 +28,7 @@ def export(
     ] = None,
     gm: ForGM = False,
 ) -> None:
-    """Publish a game as a folder of linked notes, a one-file book, data, or the map."""
+    """Publish a game as a folder of linked notes, a one-file book, data, the map, or a module for Foundry VTT."""
     from companion.export import publish
 
     typer.echo(publish(game, out, format, gm=gm))

@@ -4,15 +4,18 @@ from itertools import count
 from pathlib import Path
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.export.single import write_sealed
 from companion.lore.codex import Codex
 from companion.lore.map import describe
 from companion.picture.sheet import draw_poster, draw_world
+from companion.picture.world import Thing
 
 _FRONTISPIECE = 1400, 1000
-_MOST_PLATES = 12  # the latest; each is about half a megabyte, and takes up to a second to draw
+_FEWEST_PLATES, _MOST_PLATES = 2, 6
+_THINGS_ON_PLATES = 600  # in all: a plate's size, and the time to draw it, grow with the world
 _PLATE = 1700, 1130  # the shape of a page on its side
 
 
@@ -35,12 +38,21 @@ def map_in_vault(codex: Codex, folder: Path) -> str:
 
 
 def frontispiece(codex: Codex) -> Markup:
-    return Markup(draw_world(describe(codex), *_FRONTISPIECE, key="cover", fonts=False))
+    """The map for the cover and the primer. It gives nothing away: it names no prophecy, and nothing is twisted."""
+    world, foretold = describe(codex), {thing.id for thing in codex.tables.things if thing.kind == "prophecy"}
+    story = tuple(
+        replace(x, twisted=False, named=x.named and x.id not in foretold) if isinstance(x, Thing) else x
+        for x in world.story
+    )
+    svg = draw_world(replace(world, story=story), *_FRONTISPIECE, key="cover", fonts=False)
+    return Markup(svg.replace("<svg", '<svg id="frontispiece"', 1))
 
 
 def plates(codex: Codex) -> dict[int, Markup]:
-    """The map at the end of each era. The page must hold ``font_faces``."""
+    """The map at the end of each era or, in a long game, of a few from first to last. It needs ``font_faces``."""
+    eras = codex.eras
+    most = min(len(eras), _MOST_PLATES, max(_FEWEST_PLATES, _THINGS_ON_PLATES // (len(codex.things) + 1)))
     return {
         era: Markup(draw_world(describe(codex, era), *_PLATE, paper=True, key=f"plate{era}", fonts=False))
-        for era in codex.eras[-_MOST_PLATES:]
+        for era in (eras[round(n * (len(eras) - 1) / max(1, most - 1))] for n in range(most))
     }

@@ -12,15 +12,15 @@ from companion.export.atlas import frontispiece, plates
 from companion.export.chart import points_chart
 from companion.export.single import write_sealed
 from companion.export.standings import Standings
-from companion.lore import peoples
+from companion.lore.campaign import handout, primer
+from companion.lore.campaign.chapter import campaign
 from companion.lore.codex import REALMS, Codex, grouped, maker_keys
-from companion.lore.hooks import hooks
 from companion.lore.wording import events
 from companion.lore.wording.lines import Line, Link, dated, joined, plain, stopped
 from companion.lore.wording.pages import headline, page, sentence, what_it_is
 from companion.picture import colour, initials
 from companion.picture.lettering import font_faces
-from companion.rules.wording import a, capital, counted
+from companion.rules.wording import capital, counted
 from companion.store import lore_records as r
 
 _EVERYWHERE = ("concept", "decree", "prophecy", "miracle", "technology", "weather")
@@ -96,7 +96,9 @@ def _extent(codex: Codex) -> str:
     return " · ".join([*parts, *([f"the {world.age.title()} age"] if world.age else [])])
 
 
-def book(codex: Codex, *, gm: bool = False) -> str:
+def book(players: Codex, gm: Codex | None = None) -> str:
+    """The players' edition or, given the GM's lore too, the GM's. The primer is the players' in both."""
+    codex = gm or players
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -105,7 +107,7 @@ def book(codex: Codex, *, gm: bool = False) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"line": _line, "prose": _prose, "text": _text, "sentence": sentence, "capital": capital}
-    templates.filters |= {"numeral": _numeral, "plain": plain, "joined": joined, "a": a, "stopped": stopped}
+    templates.filters |= {"numeral": _numeral, "plain": plain, "joined": joined, "stopped": stopped}
     tables, makers = codex.tables, [god.name for god in codex.tables.gods]
     turns = sorted({balance.turn for balance in tables.balances})[-_MOST_TABLED:]
     return templates.get_template("book.html").render(
@@ -115,21 +117,23 @@ def book(codex: Codex, *, gm: bool = False) -> str:
         extent=_extent(codex),
         initials=initials(makers),
         map_fonts=Markup(font_faces()),
-        frontispiece=frontispiece(codex),
+        frontispiece=frontispiece(players),
         plates=plates(codex),
         chart=Markup(points_chart(codex)) if tables.balances else "",
         turns=[turns[at : at + _TURNS_ACROSS] for at in range(0, len(turns), _TURNS_ACROSS)],
         balances={(balance.god_id, balance.turn): balance.points for balance in tables.balances},
-        today=peoples.today(codex, _MOST_IN_THE_HANDOUT),
+        today=handout.today(codex, _MOST_IN_THE_HANDOUT),
         standings=Markup(standings.svg()) if (standings := Standings(codex)) else "",
         meddlers=[meddler for meddler in tables.meddlers if ("meddler", meddler.id) in codex.published],
         regions=gazetteer(codex),
         timeline=events.timeline(codex),
-        hooks=list(hooks(codex)) if gm else [],
+        primer=primer.primer(players),
+        primer_opening=primer.opening(players),
+        campaign=campaign(gm) if gm else [],
+        for_gm=bool(gm),
         tellings=grouped(tables.notes, lambda note: [note.era] if note.kind == "telling" else []),
         tales=[note for note in tables.notes if note.kind in ("origin", "deed")],
         asides=[x for x in tables.notes if x.kind == "note" and not x.thing_ids],
-        agreed=[note for note in tables.notes if note.kind in ("bounds", "disputes")],
         page=lambda what, id: page(codex, (what, id)),
         colour=colour,
         what_it_is=what_it_is,
@@ -144,6 +148,6 @@ def book(codex: Codex, *, gm: bool = False) -> str:
     )
 
 
-def write_book(codex: Codex, out: Path, *, gm: bool = False) -> str:
-    write_sealed(out, book(codex, gm=gm), "book", codex.world.id)
+def write_book(players: Codex, out: Path, gm: Codex | None = None) -> str:
+    write_sealed(out, book(players, gm), "book", players.world.id)
     return f"Wrote the book to {out}. Open it in a browser to read or print it."

@@ -29,8 +29,13 @@ def inline(text: str) -> str:
     return _escaped(re.sub(r"\s+", " ", text))
 
 
+def as_paragraph(markdown: str) -> str:
+    """Escapes what would make a list or quotation of a line."""
+    return _BLOCK.sub(r"\\\g<0>", markdown)
+
+
 def prose(text: str) -> str:
-    return _BLOCK.sub(r"\\\g<0>", _escaped("\n".join(line.strip() for line in text.strip().splitlines())))
+    return as_paragraph(_escaped("\n".join(line.strip() for line in text.strip().splitlines())))
 
 
 def unlinked(link: Link) -> str:

@@ -1,15 +1,15 @@
-"""What the notes say: one for each god, deity, Meddler, thing, entry and era, the world today, and an index."""
+"""What the notes say: one for each subject and era, the primer, the campaign, and an index."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from companion.export.markdown import Linker, inline, prose, roll_lines, written
+from companion.export.markdown import Linker, as_paragraph, inline, prose, roll_lines, unlinked, written
 from companion.export.standings import Standings
+from companion.lore.campaign.handout import Portrait, today
+from companion.lore.campaign.sections import Entry, Section
 from companion.lore.codex import Codex, grouped
-from companion.lore.hooks import hooks
-from companion.lore.peoples import Portrait, today
 from companion.lore.wording.events import Happening, as_history, kind_of, passage_title, roll_title, source, year_of
 from companion.lore.wording.lines import Key, Line, Link, dated, era_link, joined
 from companion.lore.wording.pages import Fact, headline, page, sentence
@@ -127,23 +127,51 @@ class Writer:
         blocks += _section("Shadow Rolls", self._rolls(codex.rolled.get(("era", era), ())))
         return Note(fields | {"tags": ["era"]}, "\n\n".join(filter(None, blocks)))
 
-    def today(self) -> Note:
+    def today(self, *, diagram: bool = True) -> Note:
+        """The ``diagram`` is in Mermaid, which Obsidian draws."""
         codex, title = self._codex, "The world today"
         now, standings = today(codex, _MOST_TODAY), Standings(codex)
         blocks = [f"# {title}", f"Era {codex.world.era}{f', year {codex.world.year:,}' if codex.world.year else ''}."]
         blocks += _section("The lands", self._portraits(now.lands))
         blocks += _section("The peoples", self._portraits(now.peoples))
-        blocks += _section("Who stands how with whom", [standings.mermaid() if standings else ""])
+        blocks += _section("Who stands how with whom", [standings.mermaid() if diagram and standings else ""])
         blocks += _section("Also at large", [self._list(now.powers)])
         return Note({"name": title, "type": "index", "aliases": [title], "tags": ["index"]}, "\n\n".join(blocks))
 
-    def _hooks(self) -> Iterator[str]:
-        for hook in hooks(self._codex):
-            cares: Line = [" Who cares: ", *joined(hook.cares), "."] if hook.cares else []
-            line = self._line([hook.link, ". ", *sentence(hook.line), *cares, f" {hook.question}"])
-            yield f"- **{hook.kind}:** {line}"
+    def _entries(self, entries: Iterable[Entry]) -> Iterator[str]:
+        for entry in entries:
+            yield f"### {self._line(entry.title)}"
+            yield f"*{inline(capital(entry.label))}*" if entry.label else ""
+            yield from map(self._paragraph, entry.text)
+            yield self._facts(entry.facts)
+            yield f"*{inline(entry.question)}*" if entry.question else ""
 
-    def index(self, opening: str, *, gm: bool) -> Note:
+    def _paragraph(self, line: Line) -> str:
+        return as_paragraph(written(line, self._linker))
+
+    def _rumours(self, section: Section) -> str:
+        def link_in_a_cell(link: Link) -> str:
+            """A wikilink with a bar in it would end the cell."""
+            return unlinked(link) if "|" in (text := self._linker(link)) else text
+
+        rows = [f"| d{section.die} | Some believe | The truth |", "|---|---|---|"]
+        for rumour in section.rumours:
+            belief, truth = written(rumour.belief, link_in_a_cell), written(rumour.truth, link_in_a_cell)
+            rows.append(f"| {rumour.faces} | {belief} | {truth} *{inline(capital(rumour.source))}.* |")
+        return "\n".join(rows)
+
+    def section(self, section: Section) -> str:
+        """A section of the primer or the campaign, without its title."""
+        blocks = [f"*{inline(section.lead)}*" if section.lead else "", *map(self._paragraph, section.text)]
+        blocks += [self._rumours(section) if section.rumours else "", *self._entries(section.entries)]
+        return "\n\n".join(filter(None, blocks))
+
+    def chapter(self, title: str, opening: str, sections: Iterable[Section]) -> Note:
+        blocks = [f"# {title}", inline(opening)]
+        blocks += (block for section in sections for block in _section(inline(section.title), [self.section(section)]))
+        return Note({"name": title, "type": "index", "aliases": [title], "tags": ["index"]}, "\n\n".join(blocks))
+
+    def index(self, opening: str) -> Note:
         codex = self._codex
 
         def described(*kinds: str) -> list[str]:
@@ -160,14 +188,11 @@ class Writer:
 
         kinds = grouped(codex.tables.things, lambda thing: [capital(plural(thing.kind or "other creation"))])
         entries = grouped(codex.tables.entries, lambda x: ["People" if x.entry == "person" else f"{x.entry}s".title()])
-        agreed = (passage for passage in codex.passages if passage.kind in ("bounds", "disputes"))
         blocks = [f"# {inline(codex.title)}", opening]
         blocks += _section("Eras", [self._list(map(era_line, codex.eras))])
         blocks += _section("Gods", described("god", "deity"))
         blocks += _section("The Created", groups(sorted(kinds.items(), key=lambda item: item[0])))
         blocks += _section("In its history", groups(sorted(entries.items(), key=lambda item: item[0])))
         blocks += _section("Meddlers", described("meddler"))
-        blocks += _section("Threads left open", ["\n".join(self._hooks())] if gm else [])
-        blocks += _section("The table's agreements", self._told((passage_title(codex, x), x.text) for x in agreed))
         fields: Fields = {"name": codex.title, "type": "index", "aliases": [codex.title], "tags": ["index"]}
         return Note(fields, "\n\n".join(blocks))

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from tinydb import where
 
 from companion.errors import CompanionError
-from companion.export.editions import edition
 from companion.export.markdown import inline, prose, roll_lines, unlinked, written
-from companion.lore.codex import Codex
+from companion.lore.codex import Codex, codex_of
 from companion.lore.wording.events import Happening, passage_title, roll_title
 from companion.lore.wording.events import happenings as all_happenings
 from companion.lore.wording.lines import Line
@@ -18,7 +17,7 @@ from companion.rules import events as e
 from companion.rules.state import State
 from companion.rules.wording import listed
 from companion.store import lore_records as r
-from companion.store.lore_tables import tables_of
+from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot, applied
 
 # A chat notifies people for @everyone, @here, @name and <@id>. A zero-width space after the sign stops all of them.
@@ -34,9 +33,11 @@ def _is_correction(codex: Codex, now: State, event: e.Event) -> bool:
     match event:
         case e.BalanceCorrected() | e.PriceCorrected() | e.AwardWithdrawn() | e.DieCorrected() | e.Rewarded():
             return True
-        case e.ThingWithdrawn():
+        case e.AwardCorrected():
+            return True
+        case e.ThingWithdrawn() | e.ThingCorrected():
             return not now.things[event.thing].is_entry
-        case e.PassageWithdrawn():
+        case e.PassageWithdrawn() | e.PassageCorrected():
             return now.passages[event.passage].kind == "myth"
         case e.Renamed():
             return not event.misheard and (event.what, event.id) in codex.subjects
@@ -75,10 +76,10 @@ def _accounts(codex: Codex, turn: int, ended: bool) -> Iterator[str]:
             yield " ".join([f"- **{inline(god.name)}: {balance.points} points.**", *parts])
 
 
-def turn_report(snapshot: Snapshot | Codex, turn: int | None = None, *, gm: bool = False) -> str:
+def turn_report(snapshot: Snapshot, turn: int | None = None, *, gm: bool = False) -> str:
     """Reports a turn, by default the latest in which anything happened. In Shadows alone the number is an era's."""
-    codex = edition(snapshot.tables if isinstance(snapshot, Codex) else tables_of(snapshot), gm=gm)
-    corrections = [] if isinstance(snapshot, Codex) else list(_corrections(codex, snapshot))
+    codex = codex_of(snapshot, gm=gm)
+    corrections = list(_corrections(codex, snapshot if gm else without_secrets(snapshot)))
     world, unit = codex.world, "turn" if codex.has_points else "era"
     now = world.turn if codex.has_points else world.era
     happenings = [x for x in codex.once(all_happenings) if x.era]

@@ -5,8 +5,9 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from html import escape
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from companion.lore.codex import Codex
@@ -56,14 +57,21 @@ def _side(line: Segment, point: Cell) -> int:
     return (bx - ax) * (point[1] - ay) - (by - ay) * (point[0] - ax)
 
 
+@cache
 def _cross(one: Segment, other: Segment) -> bool:
     return _side(one, other[0]) * _side(one, other[1]) < 0 and _side(other, one[0]) * _side(other, one[1]) < 0
 
 
-def _passes(line: Segment, cell: Cell) -> bool:
+def _grazes(line: Segment, cell: Cell) -> bool:
     """Whether it runs through, or grazes, a name that is at neither of its ends."""
     spanned = all(min(a, b) <= at <= max(a, b) for a, b, at in zip(*line, cell, strict=True))
     return spanned and cell not in line and abs(_side(line, cell)) < math.dist(*line) / 3
+
+
+@cache
+def _passed(line: Segment) -> frozenset[Cell]:
+    rows = range(min(row for _, row in line), max(row for _, row in line) + 1)
+    return frozenset(cell for cell in product(range(_COLUMNS), rows) if _grazes(line, cell))
 
 
 class Standings:
@@ -94,7 +102,7 @@ class Standings:
         def tangle(seats: list[Key | None]) -> float:
             at = {key: cell for key, cell in zip(seats, grid, strict=True) if key}
             lines = [(at[start], at[end]) for start, end in pairs]
-            hidden = sum(_passes(line, cell) for line in lines for cell in at.values())
+            hidden = sum(len(_passed(line).intersection(at.values())) for line in lines)
             crossings = sum(_cross(*two) for two in combinations(lines, 2))
             return 8 * hidden + 3 * crossings + sum(math.dist(*line) for line in lines)
 

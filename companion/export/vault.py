@@ -13,16 +13,18 @@ import msgspec
 
 from companion.errors import CompanionError
 from companion.export.atlas import map_in_vault
+from companion.export.folders import folder_of
 from companion.export.markdown import folded, safe_stem, wikilink
 from companion.export.merging import Found, mark, marks_of, merged, parse
 from companion.export.notes import Note, Writer
 from companion.files import LARGEST_TEXT_FILE, decode, write_atomically
+from companion.lore.campaign import primer
+from companion.lore.campaign.chapter import campaign
 from companion.lore.codex import Codex
 from companion.lore.wording.events import timeline
 from companion.lore.wording.lines import Key, era_link
-from companion.rules.wording import capital, counted, name_key
+from companion.rules.wording import capital, counted, listed, name_key
 
-_FOLDERS = {"god": "Gods", "deity": "Gods", "meddler": "Meddlers", "thing": "Things", "era": "Eras", "index": ""}
 _LINK_TARGET = re.compile(r"\[\[(?:[^\]|#\n]*/)?([^\]|#/\n]+)")
 
 
@@ -39,6 +41,19 @@ class _Seat(NamedTuple):
     path: Path
     subject: str
     old: _File | None
+
+
+class _Wanted(NamedTuple):
+    """A note that the export has to place."""
+
+    what: str
+    name: str
+    folder: str = ""
+    former_names: tuple[str, ...] = ()
+
+
+def _folder_mark(folder: str) -> str:
+    return mark(f"folder: {folder}")
 
 
 def _subject(what: str, name: str) -> str:
@@ -71,25 +86,29 @@ class _Vault:
                 text = found.before + found.after + ("" if found.untouched else found.block)
             self.linked_by_people.update(folded(target.strip()) for target in _LINK_TARGET.findall(text))
 
-    def vacant(self, what: str, name: str, folder: Path | None = None) -> Path:
+    def vacant(self, what: str, name: str, folder: Path) -> Path:
         stem = safe_stem(name)
         numbers = self._next_number.setdefault(folded(stem), count(2))
         choices = chain((stem, f"{stem} ({what})"), (f"{stem} ({what} {n})" for n in numbers))
         stem = next(choice for choice in choices if not self.stems[folded(choice)])
         self.stems[folded(stem)] += 1
-        return (folder or self.out / _FOLDERS[what]) / f"{stem}.md"
+        return folder / f"{stem}.md"
 
-    def seat(self, named: list[tuple[str, str, tuple[str, ...]]]) -> list[_Seat]:
-        """For each kind of note, name and former names. What is left in ``files`` is no longer in the game."""
-        kept = [self.files.pop(_subject(what, name), None) for what, name, _ in named]
+    def seat(self, wanted: list[_Wanted], before: dict[str, set[str]]) -> list[_Seat]:
+        """Finds each note its file. What is then left in ``files`` is no longer in the game.
+
+        A note stays where people put it. One that is still in its old sort's folder follows a change of sort.
+        """
+        kept = [self.files.pop(_subject(x.what, x.name), None) for x in wanted]
         seats = []
-        for (what, name, former), old in zip(named, kept, strict=True):
-            path = old and old.path
-            if not path:
-                earlier = (_subject(what, alias) for alias in reversed(former))
-                old = next((self.files.pop(subject) for subject in earlier if subject in self.files), None)
-                path = self.vacant(what, name, old and old.path.parent)
-            seats.append(_Seat(path, _subject(what, name), old))
+        for (what, name, folder, former), same in zip(wanted, kept, strict=True):
+            earlier = (_subject(what, alias) for alias in reversed(former))
+            old = same or next((self.files.pop(subject) for subject in earlier if subject in self.files), None)
+            was_in = old.path.parent.relative_to(self.out).as_posix() if old else ""
+            by_people = old and _folder_mark(was_in) not in before.get(old.found.subject, ())
+            home = self.out / (was_in if by_people else folder)
+            path = home / same.path.name if same else self.vacant(what, name, home)
+            seats.append(_Seat(same.path if same and path.exists() else path, _subject(what, name), old))
         return seats
 
     def write(self, seat: _Seat, note: Note, ours: set[str] | None) -> bool:
@@ -111,9 +130,10 @@ class _Vault:
 
     def _move(self, old: Path, new: Path, content: bytes) -> None:
         """The note is in one place at every moment, and people's links to the old place still lead to it."""
+        new.parent.mkdir(exist_ok=True)
         old.rename(new)
         try:
-            if folded(old.stem) in self.linked_by_people:
+            if old.stem != new.stem and folded(old.stem) in self.linked_by_people:
                 write_atomically(old, f"Now called [[{new.stem}]].\n".encode())
             write_atomically(new, content)
         except OSError:
@@ -145,28 +165,38 @@ def _remember(path: Path, marks: dict[str, set[str]]) -> None:
     write_atomically(path, msgspec.json.encode(marks, order="deterministic"))
 
 
-def write_vault(codex: Codex, out: Path, *, gm: bool = False) -> str:
+def write_vault(players: Codex, out: Path, gm: Codex | None = None) -> str:
+    """Writes the players' notes or, given the GM's lore too, the GM's."""
     if out.exists() and not out.is_dir():
         raise CompanionError(f"{out} is a file, and the notes are a folder. Name a folder with --out.")
     out.mkdir(parents=True, exist_ok=True)
+    codex = gm or players
     vault, eras = _Vault(out, codex.world.id), timeline(codex)
+    record = out / f".companion-{codex.world.id}.json"
+    before = _remembered(record)
+
+    guides = ["Index", "Primer", "The world today", *["The campaign"] * bool(gm)]
     keys: list[Key] = [*(era_link(era).key for era in eras), *codex.published]
-    named: list[tuple[str, str, tuple[str, ...]]] = [("index", "Index", ()), ("index", "The world today", ())]
-    named += [("era", capital(era_link(era).name), ()) for era in eras]
-    named += [(key[0], subject.name, subject.aliases) for key, subject in codex.published.items()]
-    seats = vault.seat(named)
-    stems = {key: seat.path.stem for key, seat in zip(keys, seats[2:], strict=True)}
+    wanted = [_Wanted("index", name) for name in guides]
+    wanted += [_Wanted("era", capital(era_link(era).name), folder_of(codex, ("era", era))) for era in eras]
+    wanted += [_Wanted(key[0], x.name, folder_of(codex, key), x.aliases) for key, x in codex.published.items()]
+    seats = vault.seat(wanted, before)
+    stems = {key: seat.path.stem for key, seat in zip(keys, seats[len(guides) :], strict=True)}
     writer = Writer(codex, lambda link: wikilink(stems[link.key], link.name))
+    first = listed(f"[[{seat.path.stem}]]" for seat in seats[1 : len(guides)])
     notes = [
-        writer.index(f"Start with [[{seats[1].path.stem}]].\n\n![The map]({map_in_vault(codex, out)})", gm=gm),
+        writer.index(f"Start with {first}.\n\n![The map]({map_in_vault(codex, out)})"),
+        writer.chapter("Primer", primer.opening(players), primer.primer(players)),
         writer.today(),
+        *([writer.chapter("The campaign", "For the GM alone.", campaign(gm))] if gm else []),
         *(writer.era(*era) for era in eras.items()),
         *map(writer.subject, codex.published),
     ]
 
-    record = out / f".companion-{codex.world.id}.json"
-    before = _remembered(record)
-    now = {seat.subject: marks_of(note) for seat, note in zip(seats, notes, strict=True)}
+    now = {
+        seat.subject: marks_of(note) | {_folder_mark(x.folder)}
+        for seat, note, x in zip(seats, notes, wanted, strict=True)
+    }
     gone = [_Seat(old.path, subject, old) for subject, old in vault.files.items()]
     now |= {seat.subject: set() for seat in gone}
     # If this export is cut short, the next must know the lines of both as its own.

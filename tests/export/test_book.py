@@ -40,14 +40,15 @@ def checked(html):
 
 
 def test_the_book_has_every_part_and_nothing_taken_back():
-    html = book(codex_of(verdance().snapshot), gm=True)
+    snapshot = verdance().snapshot
+    html = book(codex_of(snapshot), codex_of(snapshot, gm=True))
     text = checked(html).text
-    parts = ["today", "chronicles", "pantheon", "myths", "atlas", "gazetteer", "rolls", "timeline", "threads", "points"]
+    parts = "primer campaign today chronicles pantheon myths atlas gazetteer rolls timeline points".split()  # noqa: SIM905
     assert re.findall(r'<section id="(\w+)"', html) == parts
     for words in (MYTH, "Then rain fell.", "ten thousand years", "them to lose their way", "Okami 155"):
         assert words in text
-    hooks = text.split("Hooks for adventures")[1]
-    assert [name in hooks for name in ("Long Winter", "Gloam Wyrm", "Lantern", "Mire Hound")] == [*[True] * 3, False]
+    hooks = html.split('id="campaign-threats"')[1].split('id="campaign-faiths"')[0]
+    assert [name in hooks for name in ("Long Winter", "Gloam Wyrm", "shallow seas", "Mire Hound")] == [1, 1, 1, 0]
     assert not re.search("Undone|Withdrawn|secret", html)
 
 

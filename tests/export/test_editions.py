@@ -5,8 +5,10 @@ import pytest
 from companion.export import publish
 from companion.export.report import turn_report
 from companion.rules import commands as c
-from companion.store.game import read_game
-from tests.games import OKAMI
+from companion.rules.history import NewEntry, Party
+from companion.store.game import SavedGame, read_game
+from tests.games import OKAMI, play
+from tests.lore.worlds import id_of
 from tests.rules.playing import buy
 from tests.store.saved import saved
 
@@ -36,3 +38,35 @@ def test_bounds_and_disputes_leave_only_for_the_gm(game, tmp_path, format):
 def test_a_report_has_them_only_for_the_gm(game, gm):
     report = turn_report(read_game(game), gm=gm)
     assert [words in report for words in PRIVATE] == [gm] * 3
+
+
+@pytest.fixture
+def secretive(game):
+    with SavedGame(game) as playing:
+        play(playing, c.Enter((NewEntry("Tobin", "person"), NewEntry("Wick", "settlement"))))
+        play(playing, buy(OKAMI, "race", "Moths"))
+        tobin, wick = (Party("thing", id_of(playing, name)) for name in ("Tobin", "Wick"))
+        reign = c.Relate("rules", (tobin,), (NewEntry("Gloomhold", "settlement"),))
+        play(playing, c.Record((reign, c.Relate("hates", (tobin,), (wick,), "over a llama")), secret=True))
+        play(playing, c.Tell("note", thing=tobin.id, text="He is a lich.", secret=True))
+        play(playing, c.CorrectThing(id_of(playing, "Moths"), place=id_of(playing, "Gloomhold")))
+        play(playing, c.Rename("thing", id_of(playing, "Gloomhold"), "Gloomhall"), c.StartCampaign(wick))
+    return game
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "json"])
+def test_secrets_leave_only_for_the_gm(secretive, tmp_path, format):
+    for gm in (True, False):
+        content = exported(secretive, tmp_path / "out", format, gm)
+        assert [word in content for word in (b"Gloomh", b"llama", b"a lich")] == [gm] * 3
+        assert b"Tobin" in content
+
+
+def test_no_secret_is_in_a_report_or_in_the_gms_copy_of_the_primer(secretive, tmp_path):
+    publish(secretive, tmp_path / "notes", gm=True)
+    primer, campaign = ((tmp_path / "notes" / name).read_text("utf-8") for name in ("Primer.md", "The campaign.md"))
+    assert "## Where you begin\n\n### [[Wick]]" in primer
+    assert "## Where it starts\n\n### [[Wick]]" in campaign
+    listed = campaign.split("## Secrets")[1].split("\n## ")[0]
+    for word in ("Gloomh", "llama", "a lich"):
+        assert (word in listed, word in primer + turn_report(read_game(secretive))) == (True, False)

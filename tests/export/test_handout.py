@@ -1,4 +1,4 @@
-"""What a stranger can tell from the first pages of the book, and what a GM can from its hooks."""
+"""What a stranger can tell from the first pages of the book."""
 
 import re
 
@@ -6,11 +6,11 @@ import pytest
 
 from companion.export.book import book
 from companion.lore.codex import codex_of
-from companion.lore.hooks import hooks
-from companion.lore.wording.lines import plain
+from companion.rules import commands as c
 from companion.session.table import Table
 from tests.export.test_book import checked
-from tests.games import new_game
+from tests.games import new_game, play
+from tests.lore.worlds import make
 
 EVENING = """Okami creates a land called Farshore; Xochi creates a race called the Elves in Farshore
 Vael creates a race called the Moths in Farshore; end the turn; Okami curses the Elves for 5 points
@@ -54,9 +54,22 @@ def test_the_handout_tells(handout, told):
     assert told in handout
 
 
-def test_hooks_quote_the_table_and_name_who_cares(codex):
-    found = {hook.kind: (plain(hook.line), [link.name for link in hook.cares]) for hook in hooks(codex)}
-    assert "“the league to burn its own ships”" in found["A Shadow's victory"][0]
-    assert "the Lamp League" in found["A Shadow's victory"][1]
-    assert found["Grudge"][1][:2] == ["the Elves", "the Moths"]
-    assert found["Empty throne"][0].startswith("Nobody has ruled it since Queen Orla")
+def test_every_description_is_in_the_handout():
+    game = new_game(turn_cap=None)
+    kinds = {"land": None, "race": None, "plant": None, "concept": None, "landmark": 3, "monster": 5, "curse": 5}
+    for at, (kind, price) in enumerate(kinds.items()):
+        make(game, at % 3, kind, f"Name{at}", price=price, description=f"it is a marvel of a {kind}")
+        play(game, c.EndTurn())
+    page = book(codex_of(game.snapshot)).split('<section id="today">')[1].split("</section>")[0]
+    assert [kind for kind in kinds if f"is a marvel of a {kind}" not in page] == []
+
+
+def test_no_sort_has_a_wrong_article_and_no_place_has_anothers_story():
+    game = new_game()
+    make(game, 0, "race", "the Tuckfolk", noun="halflings")
+    make(game, 1, "heavenly body", "Sorrow", noun="moons")
+    make(game, 2, "underworld", "the Counting House")
+    play(game, c.Tell("myth", 2, text="I cut a door. Nan raised an army. She lost, and that is the Pie War."))
+    page = book(codex_of(game.snapshot))
+    assert not re.search(r"\ban? (halflings|moons|an?)\b", checked(page).text.replace("\n", " "))
+    assert "Pie War" not in page.split('<section id="primer">')[1].split('<section id="pantheon">')[0]

@@ -25,11 +25,12 @@ pytestmark = pytest.mark.slow
 
 def published(game, folder):
     codex, status = codex_of(game.snapshot), status_of(game.snapshot)
+    whole = codex_of(game.snapshot, gm=True)
     assert [thing.name for thing in codex.tables.things] == [thing["name"] for thing in status["things"]]
     assert all(about(codex, subject.name) for subject in codex.subjects.values())
     assert all((recap(codex), search(codex, ""), era_cards(codex), turn_report(game.snapshot)))
-    page = checked(book(codex, gm=True)).text
-    write_vault(codex, folder / "notes", gm=True)
+    page = checked(book(codex, whole)).text
+    write_vault(codex, folder / "notes", whole)
     check_links(folder / "notes")
     vault = "".join(notes(folder / "notes").values())
     words = [passage.text for passage in codex.passages]

@@ -10,11 +10,12 @@ from companion.errors import CompanionError
 from companion.export import publish
 from companion.export.markdown import prose
 from companion.rules import commands as c
+from companion.rules.history import NewEntry
 from companion.store.entries import Undone
 from companion.store.game import SavedGame, read_game
 from tests.export.awkward import NAMES, WORDS, saved_awkward_world
 from tests.games import OKAMI, VAEL, play
-from tests.lore.worlds import MYTH, make, saved_verdance
+from tests.lore.worlds import MYTH, id_of, make, saved_verdance
 
 
 @pytest.fixture
@@ -58,10 +59,16 @@ def check_links(vault):
 def test_every_subject_has_a_note_and_every_link_resolves(game, vault):
     state, found = read_game(game).state, notes(vault)
     names = {piece.name for piece in (*state.gods, *state.world(), *state.deities)} | {"Pip", "Quill"}
-    assert {front(text)["name"] for text in found.values()} == names | {"Era 1", "Era 2", "Verdance", "The world today"}
-    assert check_links(vault) == names | {"Era 1", "Era 2", "The world today"}
-    assert "the Ember" in front(found["Things/the Lantern.md"])["aliases"]
-    assert MYTH in found["Things/Verdant Reach.md"]
+    assert {front(text)["name"] for text in found.values()} == names | {
+        "Era 1",
+        "Era 2",
+        "Verdance",
+        "The world today",
+        "Primer",
+    }
+    assert check_links(vault) == names | {"Era 1", "Era 2", "The world today", "Primer"}
+    assert "the Ember" in front(found["Places/the Lantern.md"])["aliases"]
+    assert MYTH in found["Places/Verdant Reach.md"]
     for roll in state.rolls:
         assert roll.god_goal in found[f"Eras/Era {roll.era}.md"]
         assert roll.shadow_goal in found[f"Eras/Era {roll.era}.md"]
@@ -71,7 +78,7 @@ def test_every_subject_has_a_note_and_every_link_resolves(game, vault):
 def test_awkward_names_make_safe_distinct_files(tmp_path):
     saved_awkward_world(tmp_path / "game")
     vault = tmp_path / "deep/down/vault"
-    publish(tmp_path / "game", vault)
+    publish(tmp_path / "game", vault, gm=True)
     check_links(vault)
     found = notes(vault)
     assert set(NAMES) <= {front(text)["name"] for text in found.values()}
@@ -82,7 +89,7 @@ def test_awkward_names_make_safe_distinct_files(tmp_path):
         assert len(path.name.encode()) < 150
         shown = MarkdownIt().render(read(path).split("\n---\n", 1)[1].replace("![The map](Map.svg)", ""))
         assert set(re.findall(r"<(\w+)", shown)) <= {"h1", "h2", "h3", "p", "ul", "li", "strong", "em"}
-    assert "(0 changed)" in publish(tmp_path / "game", vault)
+    assert "(0 changed)" in publish(tmp_path / "game", vault, gm=True)
 
 
 @pytest.mark.parametrize("words", [WORDS, "# One\n- two\n1. three\n> four\n===\n---\n    five", "snake_case, 3 < 4"])
@@ -93,7 +100,7 @@ def test_words_show_as_they_were_told(words):
 
 @pytest.mark.parametrize("record", ["kept", "lost"])
 def test_what_people_write_survives_wherever_they_write_it(game, vault, record):
-    note = vault / "Things/Verdant Reach.md"
+    note = vault / "Places/Verdant Reach.md"
     edit(note, lambda text: text.replace("aliases:\n", "# mine\nrating: 5\naliases:\n  - The Green\n  ", 1))
     edit(note, lambda text: text.replace("<!-- companion: begin", "Above.\n\n<!-- companion: begin"))
     edit(note, lambda text: text.replace("## As it is told", "Inside, one.\n\nInside, two.\n\n## As it is told"))
@@ -113,17 +120,17 @@ def test_what_people_write_survives_wherever_they_write_it(game, vault, record):
 
 
 def test_front_matter_follows_the_game_unless_people_changed_it(game, vault):
-    edit(vault / "Things/Aru.md", lambda text: text.replace("kind: hero", "kind: legend"))
+    edit(vault / "Characters/Aru.md", lambda text: text.replace("kind: hero", "kind: legend"))
     with SavedGame(game) as playing:
         play(playing, c.Rename("god", OKAMI, "Ookami"))
     publish(game, vault)
-    fields = front(read(vault / "Things/Aru.md"))
+    fields = front(read(vault / "Characters/Aru.md"))
     assert (fields["kind"], fields["maker"]) == ("legend", "Ookami")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_note_saved_on_windows_keeps_its_words(game, vault, encoding):
-    note = vault / "Things/Aru.md"
+    note = vault / "Characters/Aru.md"
     note.write_text(read(note) + "Café.\n", encoding, newline="\r\n")
     with SavedGame(game) as playing:
         play(playing, c.Tell("note", thing=playing.snapshot.state.thing_named("Aru").id, text="Aru’s left-handed."))
@@ -134,15 +141,15 @@ def test_a_note_saved_on_windows_keeps_its_words(game, vault, encoding):
 
 
 def test_a_rename_takes_the_words_along_and_leaves_a_signpost_if_linked(game, vault):
-    edit(vault / "Things/Aru.md", lambda text: text + "Our favourite.\n")
+    edit(vault / "Characters/Aru.md", lambda text: text + "Our favourite.\n")
     (vault / "Campaign.md").write_text("Meet [[Aru]].", "utf-8")
     with SavedGame(game) as playing:
         for old, new in (("Aru", "Arun"), ("Farshore", "Nearshore")):
             play(playing, c.Rename("thing", playing.snapshot.state.thing_named(old).id, new))
     publish(game, vault)
-    assert "Our favourite." in read(vault / "Things/Arun.md")
-    assert read(vault / "Things/Aru.md") == "Now called [[Arun]].\n"
-    assert not (vault / "Things/Farshore.md").exists()
+    assert "Our favourite." in read(vault / "Characters/Arun.md")
+    assert read(vault / "Characters/Aru.md") == "Now called [[Arun]].\n"
+    assert not (vault / "Places/Farshore.md").exists()
     check_links(vault)
 
 
@@ -151,7 +158,7 @@ def test_what_is_undone_or_forgotten_goes_and_peoples_words_stay(game, vault):
         make(playing, OKAMI, "plant", "Moss", "Fern")
         play(playing, c.Tell("myth", VAEL, text="my private address"))
         publish(game, vault)
-        edit(vault / "Things/Fern.md", lambda text: text + "Draw this.\n")
+        edit(vault / "Creatures/Fern.md", lambda text: text + "Draw this.\n")
         edit(vault / "Gods/Vael.md", lambda text: text.replace("## As it", "Mine.\n\n## As it"))
         playing.forget()
         playing.write(Undone())
@@ -160,8 +167,8 @@ def test_what_is_undone_or_forgotten_goes_and_peoples_words_stay(game, vault):
     publish(game, vault)
     found = notes(vault)
     assert not re.search("Moss|Fern|private", "".join(found.values()))
-    assert [name for name, text in found.items() if "Draw this." in text] == ["Things/Fern.md"]
-    assert "Things/Moss.md" not in found
+    assert [name for name, text in found.items() if "Draw this." in text] == ["Creatures/Fern.md"]
+    assert "Creatures/Moss.md" not in found
 
 
 def test_peoples_own_files_are_never_touched(game, tmp_path):
@@ -175,7 +182,7 @@ def test_peoples_own_files_are_never_touched(game, tmp_path):
 
 
 def test_a_note_that_people_moved_or_copied_is_followed(game, vault):
-    (vault / "Things/Aru.md").rename(vault / "Our hero.md")
+    (vault / "Characters/Aru.md").rename(vault / "Our hero.md")
     (vault / "Gods/Okami copy.md").write_text(copy := read(vault / "Gods/Okami.md"), "utf-8")
     publish(game, vault)
     assert "[[Our hero|Aru]]" in read(vault / "Gods/Okami.md")
@@ -194,3 +201,24 @@ def test_a_file_in_the_way_is_refused(game, tmp_path):
     (tmp_path / "notes").write_text("mine", "utf-8")
     with pytest.raises(CompanionError, match="is a file"):
         publish(game, tmp_path / "notes")
+
+
+def test_a_note_follows_a_change_of_sort_unless_people_have_moved_it(game, vault):
+    with SavedGame(game) as playing:
+        play(playing, *(c.Enter((NewEntry(name, "person"),)) for name in ("Rivet", "Wick")))
+        publish(game, vault)
+        edit(vault / "Characters/Rivet.md", lambda text: text + "Mine, about [[Rivet]].\n")
+        (vault / "Characters/Wick.md").rename(vault / "Gods/Wick.md")
+        play(playing, *(c.ClassEntry(id_of(playing, name), "settlement") for name in ("Rivet", "Wick")))
+    publish(game, vault)
+    assert sorted(name for name in notes(vault) if re.search("Rivet|Wick", name)) == ["Gods/Wick.md", "Places/Rivet.md"]
+    assert "Mine, about" in read(vault / "Places/Rivet.md")
+
+
+def test_the_rumour_table_keeps_its_columns_round_links(game, tmp_path):
+    publish(game, tmp_path / "vault", gm=True)
+    shown = MarkdownIt().enable("table").render(read(tmp_path / "vault/The campaign.md"))
+    rows = [re.findall(r"<td>(.*)</td>", row) for row in shown.split("<tr>")[2:]]
+    assert len(rows) == 5
+    assert all(len(row) == 3 and " beat " in row[2] for row in rows)
+    assert "The Ember ripened the barley" in shown
