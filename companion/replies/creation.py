@@ -22,7 +22,8 @@ def _made(state: State, things: Sequence[Thing]) -> str:
         line = f"{maker} advances the world to {things[-1].name}"
     else:
         line = f"{maker} creates {f'{names}, {what}' if names and first.kind else names or what}"
-    if first.target not in (None, first.place) and first.target is not None:
+    implied = first.place is not None and first.kind in ("landmark", "ecosystem")
+    if first.target not in (None, first.place) and first.target is not None and not implied:
         line += f" {'on' if first.kind in ('curse', 'protection') else 'for'} {state.things[first.target].name}"
     if first.place is not None:
         line += f" in {state.things[first.place].name}"

@@ -64,8 +64,12 @@ def concealable(before: State, events: Iterable[e.Event]) -> list[Conceal]:
 
 def _told_of(state: State, event: e.Event) -> Iterator[bool]:
     match event:
-        case e.Concealed():
-            yield event.secret
+        case e.Concealed("passage", id):
+            yield is_hidden(state, state.passages[id])
+        case e.Concealed("relation", id):
+            yield is_hidden(state, state.relations[id])
+        case e.Concealed(what, id):
+            yield bool({"thing", what} & {*state.things[id].secrets})
         case e.EntryMade(thing):
             yield is_hidden(state, Party("thing", thing.id))
         case e.ThingMade(thing) | (e.ThingCorrected() as thing):

@@ -14,6 +14,7 @@ from companion.session.clerk import Clerk
 from companion.store import entries as j
 from companion.store.advice import era_basis
 from companion.store.game import SavedGame, create_game, header_for
+from companion.store.secrets import without_secrets
 from companion.store.snapshot import opening
 from tests.games import OKAMI, VAEL, XOCHI, setup
 from tests.rules.playing import GOALS, award, buy
@@ -110,6 +111,7 @@ def test_a_secret_is_the_gms_alone_until_it_is_revealed(desk, orders, tmp_path):
 
     assert "zebra" in desk(r.Reveal()).text.lower()
     assert has_it(gm=False)
+    assert without_secrets(desk.game.snapshot).steps == desk.game.snapshot.steps
 
 
 def test_a_public_deed_does_not_give_away_the_secret_that_it_ends(desk):

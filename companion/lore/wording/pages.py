@@ -154,7 +154,7 @@ def _thing_facts(codex: Codex, thing: r.Thing) -> Iterator[Fact]:
         yield Fact("Fate", ["beaten, and its fate is not yet said" if thing.defeated else "fallen"])
     if thing.twisted:
         yield Fact("Twisted", twist(codex, thing))
-    if thing.target_id not in (None, thing.place_id):
+    if thing.target_id not in (None, thing.place_id) and thing.kind not in ("landmark", "ecosystem"):
         yield Fact(_TARGET.get(thing.kind or "", "Laid on"), [codex.link("thing", thing.target_id or 0)])
     if thing.foretold_by in codex.rolls and (prophet := codex.rolls[thing.foretold_by or 0].prophet_id) is not None:
         yield Fact("Prophet", [codex.link("meddler", prophet)])

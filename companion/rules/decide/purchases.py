@@ -156,8 +156,10 @@ def _target(
         target, place = None, target
     if place and not target and (place.kind == needs or (acts_on_it and needs != "race")):
         target = place
-    if needs == "land" and place and place.is_entry and not target and any(state.standing("land")):
-        return _land_around(state, place), place  # B8: a town is in some land, whether or not it was said which
+    if needs == "land" and place and place.is_place and not target:
+        land = _land_around(state, place)
+        if land or (place.entry and any(state.standing("land"))):  # B8: a town is in some land, said or not
+            return land, place
     if needs and not target and not command.override:
         fitting = (t for t in state.world() if t.standing) if needs == "thing" else state.standing(needs)
         fits = list(islice(fitting, _OPTIONS_OFFERED + 1))
