@@ -133,6 +133,8 @@ def _of_an_award(state: State, id: int, several: bool) -> Iterator[View | None]:
 def _secrecy(state: State, step: Step) -> Iterator[View]:
     """A button for each thing that the step recorded which can be kept secret, or is."""
     kept = [c.Conceal(event.what, event.id) for event in step.events if isinstance(event, e.Concealed)]
+    told = (state.passages[event.passage] for event in step.events if isinstance(event, e.WordsAdded))
+    kept += [c.Conceal("passage", note.id) for note in told if note.kind == "note" and note.text]
     parts = list(dict.fromkeys([*concealable(step.before, step.events), *kept]))
     for part in parts:
         secret = is_concealed(state, part)

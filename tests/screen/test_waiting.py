@@ -137,7 +137,7 @@ def test_a_secret_is_on_the_gms_page_alone_until_it_is_revealed(table, visit):
     expect(gm.get_by_label("Reveal: Hask: He keeps")).to_have_count(0)
     assert "keeps a zebra" in public() and "zebra town" not in public()
     press(gm, "History", "nav")
-    row(gm, "Reveal")
+    row(gm, "is written down")
     press(gm, "Keep secret")
     expect(gm.locator("#history").get_by_role("button", name="Reveal", exact=True)).to_be_visible()
     assert "zebra" not in public()

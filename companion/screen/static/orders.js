@@ -16,7 +16,7 @@ export function orders(live, replies) {
   addEventListener(
     "click",
     (event) => {
-      if (settling && !event.detail && event.target.closest("main button, #moves button")) {
+      if (settling && !event.detail && event.target.closest("main button")) {
         event.preventDefault(); // a key that was pressed twice
         return event.stopPropagation();
       }
@@ -29,7 +29,7 @@ export function orders(live, replies) {
 
   /** Covers the spot under the finger, where the answer may put another button. Returns what uncovers it. */
   function shield() {
-    if (!click?.target.closest("main, dialog, #status, #listen, #moves")) return () => {};
+    if (!click?.target.closest("main, dialog, #status, #listen")) return () => {};
     const cover = el("div.shield", { "--x": `${click.clientX}px`, "--y": `${click.clientY}px` });
     if (click.detail) document.body.append(cover);
     settling++;
