@@ -74,7 +74,7 @@ def _public(reply: Reply) -> Reply | None:
 
 def _public_question(moment: Moment) -> str:
     """The open question, unless the GM's page was asked it."""
-    asking = [reply for reply in moment.replies if reply.tone == "question"]
+    asking = [reply for reply in moment.replies if reply.text == " ".join(moment.question.split())]
     return moment.question if asking and asking[-1].source != "page" and not asking[-1].gm_only else ""
 
 

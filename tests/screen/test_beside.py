@@ -24,6 +24,7 @@ def accept(gm):
 
 
 def test_a_myth_goes_on_through_a_tap_and_typed_commands(table, visit):
+    table.evening.table.keep_time_by(lambda: 0.0)  # so that it does not pause on a slow machine
     table.play(*EARLIER, buy(1, "land", "Ashfall"))
     screen, gm = visit(table.screen.table_url), visit(table.screen.gm_url, PHONE)
     table.hear("Scribe, Xochi tells a myth.", "I blew on the coals.")

@@ -20,7 +20,7 @@ TAPS = {
     "tick": (ROLL, "Now", "Reach helps the god"),
     "roll": (ROLL, "Now", "Roll"),
     "settle a closing roll": ([c.EndEra(), GOALS, c.Throw(5, 3)], "Now", "Settle"),
-    "add a name": ([c.Tell("myth", 0, text="I gave a town called Hearsay to Queen Orla.")], "Now", "Add Hearsay"),
+    "add facts": ([c.Tell("myth", 0, text="I gave a town called Hearsay to Queen Orla.")], "Now", "Add to the lore"),
     "done": ([c.Tell("myth", 0), c.Dictate(MYTH)], "Now", "Done"),
     "cancel a closing roll": ([c.EndEra()], "Now", "Cancel the roll"),
     "stop listening": ([], "Now", "Stop listening"),
@@ -67,6 +67,7 @@ def test_a_double_tap_on_a_row_does_not_reach_the_button_that_slides_under_it(ta
     rows.nth(2).click()
     button = take_back.bounding_box()
     rows.nth(0).click()  # which pushes the third row down over that spot
+    expect(rows.nth(0)).to_have_attribute("aria-expanded", "true")
     row, before = rows.nth(2).bounding_box(), moves(table)
     top, bottom = max(row["y"], button["y"]), min(box["y"] + box["height"] for box in (row, button))
     assert top < bottom
@@ -76,6 +77,7 @@ def test_a_double_tap_on_a_row_does_not_reach_the_button_that_slides_under_it(ta
     gm.clock.resume()
     expect(gm.locator(".shield")).to_have_count(0)
     table.play()
+    expect(rows.nth(2)).to_have_attribute("aria-expanded", "true")
     assert take_back.bounding_box() == button and moves(table) == before
 
 

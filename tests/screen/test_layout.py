@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from companion.requests import Ask, ShowSuggestions, TakeGo
+from companion.requests import ShowSuggestions, TakeGo
 from companion.rules import commands as c
 from companion.rules.setup import Seat
 from tests.rules.playing import END, award, buy
@@ -77,7 +77,7 @@ def test_a_turn_a_roll_and_an_era(seat):
     pages.check("#gods", "Little Ren has 50 next turn")
     table.play(END)
     pages.check("#replies", "Turn 1 ends")
-    table.play(Ask("points"))
+    table.hear("Scribe, how many points does everyone have?")
     pages.check(".answer-scene", NAMES[7])
     table.play(c.CallRoll(2, 0), GOALS, c.Help((0,), "god"), c.Throw(3, 5))
     for god in (0, 3, 4):
