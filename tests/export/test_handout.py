@@ -69,7 +69,8 @@ def test_no_sort_has_a_wrong_article_and_no_place_has_anothers_story():
     make(game, 0, "race", "the Tuckfolk", noun="halflings")
     make(game, 1, "heavenly body", "Sorrow", noun="moons")
     make(game, 2, "underworld", "the Counting House")
-    play(game, c.Tell("myth", 2, text="I cut a door. Nan raised an army. She lost, and that is the Pie War."))
+    play(game, c.Tell("myth", 2, text="I cut a door in the whale. " * 12 + "Nan lost, and that is the Pie War."))
     page = book(codex_of(game.snapshot))
     assert not re.search(r"\ban? (halflings|moons|an?)\b", checked(page).text.replace("\n", " "))
-    assert "Pie War" not in page.split('<section id="primer">')[1].split('<section id="pantheon">')[0]
+    opening = page.split('<section id="primer">')[1].split('<section id="pantheon">')[0]
+    assert ("myth begins: “I cut a door" in opening, "Pie War" in opening) == (True, False)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from companion.english.tokens import sentences
-from companion.lore.campaign.quotes import Quoter, in_quotes, linked, naming
+from companion.lore.campaign.quotes import Quoter, in_quotes, leading, linked, naming
 from companion.lore.campaign.sections import Entry, Rows, Section, facts_of, full_sentence
 from companion.lore.campaign.start import nearness
 from companion.lore.codex import Codex, grouped
 from companion.lore.peoples import ENMITY, homes, household, is_place, ties_of
 from companion.lore.wording.events import a_sort, came_to_pass, goal_doer
 from companion.lore.wording.lines import Key, Line, Link, plain
+from companion.lore.wording.pages import with_state
 from companion.rules.commands import Side
 from companion.store import lore_records as r
 
@@ -92,15 +93,15 @@ def _entry(codex: Codex, thing: r.Thing, quoter: Quoter) -> Entry:
             for roll, whose in goals
             if whose == roll.winner
         ],
-        "Last told": quoter.latest((x for x in naming(codex, key) if x.text.rstrip(".") not in wished), 1),
+        "Last told": quoter.latest((x for x in leading(codex, key) if x.text.rstrip(".") not in wished), 1),
     }
     text = [full_sentence(description)] if description and plain(description).rstrip(".") not in wished else []
-    label = a_sort(thing) + (f", {thing.fate}" if thing.fate else "")
+    label = a_sort(thing) + plain(with_state(thing)[1:])
     return Entry([codex.link(*key)], label, text, facts_of(rows))
 
 
 def _is_active(codex: Codex, thing: r.Thing) -> bool:
-    """Whether it takes a side, rules, or is named in a goal: what makes a race a faction, or a name a character."""
+    """Whether it takes a side, rules or is named in a goal, which is what makes a name a character."""
     key: Key = ("thing", thing.id)
     return bool(codex.ties(key, *ENMITY, "allied with", "rules") or key in codex.once(_goals))
 
@@ -110,7 +111,8 @@ def _is_faction(codex: Codex, thing: r.Thing) -> bool:
         return True
     if is_place(thing):
         return bool(codex.ties(("thing", thing.id), *ENMITY))
-    return thing.kind in ("race", None) and not thing.entry and _is_active(codex, thing)
+    is_a_people = thing.kind in ("race", None) and not thing.entry
+    return is_a_people and bool(codex.ties(("thing", thing.id), *ENMITY, "allied with") or _live_wants(codex, thing))
 
 
 def _is_to_meet(codex: Codex, thing: r.Thing) -> bool:

@@ -11,7 +11,7 @@ from companion.lore.wording.pages import headline
 from companion.rules.pieces import PEOPLES
 from companion.store import lore_records as r
 
-_TEACHING = re.compile(r"(?i)\b(?:that['’]s|that is|this is|which is) why\b|\bever since\b|\bto this day\b")
+_TEACHING = re.compile(r"(?i)\b(?:that['’]s|that is|this is|which is) why\b|\bto this day\b")
 _MOST = 6  # in a row of names
 
 

@@ -1,6 +1,6 @@
 """Each people as one that a player's character could come from."""
 
-from companion.lore.campaign.quotes import Quoter, naming, told_flaw
+from companion.lore.campaign.quotes import Quoter, leading, linked, myth_opening, own_myth, told_flaw
 from companion.lore.campaign.sections import Entry, Rows, Section, facts_of, full_sentence
 from companion.lore.codex import Codex
 from companion.lore.peoples import ENMITY, GIFTS, homes, household, peoples, ties_of
@@ -31,9 +31,10 @@ def laid_on_people(codex: Codex, people: r.Thing, *kinds: str) -> list[Line]:
 def _people(codex: Codex, people: r.Thing, quoter: Quoter) -> Entry:
     key: Key = ("thing", people.id)
     own = household(codex, key)
-    description, flawed = quoter.described(people), told_flaw(codex, people)
-    myths = [x for x in naming(codex, key) if x.passage.kind == "myth"]
-    origins = [x for x in myths if people.id in x.passage.thing_ids] or myths or naming(codex, key)
+    description, flawed = linked(codex, people.description), told_flaw(codex, people)
+    myth = own_myth(codex, people)
+    origins = [x for x in myth if key in x.names] or ([] if myth else leading(codex, key))
+    realms = [x for x in own[1:] if codex.things[x[1]].standing]
 
     def others(*kinds: str) -> list[Link]:
         sides = (party.key for tie in ties_of(codex, own, *kinds) for party in (tie.subject, tie.object))
@@ -44,7 +45,7 @@ def _people(codex: Codex, people: r.Thing, quoter: Quoter) -> Entry:
     burdens = laid_on_people(codex, people, "curse")
     burdens.append([flawed])
     rows: Rows = {
-        "Your home": [codex.link(*x) for x in (*(tie.object.key for tie in homes(codex, key)), *own[1:6])],
+        "Your home": [codex.link(*x) for x in (*(tie.object.key for tie in homes(codex, key)), *realms[:5])],
         "Your gifts": laid_on_people(codex, people, *GIFTS, "technology"),
         "Your burdens": burdens,
         "Your maker": [codex.maker(people)] if people.maker_id is not None else [],
@@ -52,7 +53,7 @@ def _people(codex: Codex, people: r.Thing, quoter: Quoter) -> Entry:
         "Your friends": others("allied with"),
         "Your enemies": others(*ENMITY),
         "Names you know": codex.links(x for x in known if x.kind == "hero" or x.entry == "person")[:6],
-        "Your story": quoter.latest(origins[:1], 1),
+        "Your story": quoter.latest(origins[:1], 1) or [myth_opening(codex, people)],
     }
     return Entry(
         [codex.link(*key)], a_sort(people), [full_sentence(description)] if description else [], facts_of(rows)

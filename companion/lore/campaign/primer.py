@@ -1,7 +1,7 @@
 """Two pages for a new player: what anyone who grew up in this world would know.
 
-It gives nothing away. It draws on no roll, Shadow, prophecy, flaw or story, only on how things were described as
-they were made and on the relations that hold now.
+It gives nothing away. It draws on no roll, Shadow, prophecy, flaw or telling: only on how things were
+described, how their myths begin, and the relations that hold now.
 """
 
 import re
@@ -10,7 +10,7 @@ from itertools import chain
 
 from companion.english.tokens import sentences
 from companion.lore.campaign.playable import playable_peoples
-from companion.lore.campaign.quotes import linked
+from companion.lore.campaign.quotes import linked, myth_opening
 from companion.lore.campaign.sections import Entry, Section, filled, full_sentence
 from companion.lore.campaign.start import chosen_start, nearness
 from companion.lore.codex import Codex
@@ -32,14 +32,20 @@ def _said(codex: Codex, text: str) -> Line:
     return linked(codex, shortened(text, _LONGEST_DESCRIPTION))
 
 
+def _paragraph(lines: list[Line]) -> list[Line]:
+    """The lines as the sentences of one paragraph, or no paragraph if all are empty."""
+    text = [part for line in lines if line for part in (" ", *full_sentence(line))][1:]
+    return [text] if text else []
+
+
 def _entry(codex: Codex, thing: r.Thing, *more: Line) -> Entry:
     """Its sort, and any line whose names are all in its description, are not said again."""
     said, sort = _said(codex, thing.description), a_sort(thing)
     named = {part.key for part in said if isinstance(part, Link)}
     fresh = (x for x in more if not (links := {part.key for part in x if isinstance(part, Link)}) or links - named)
-    text = [part for line in (said, *fresh) if line for part in (" ", *full_sentence(line))][1:]
+    text = _paragraph([said, *fresh, [] if said else myth_opening(codex, thing)])
     is_known = re.search(rf"(?i)\b{re.escape(sort.split()[-1])}\b", " ".join(plain(said).split()[:8]))
-    return Entry([codex.link("thing", thing.id)], "" if is_known else sort, [text] if text else [])
+    return Entry([codex.link("thing", thing.id)], "" if is_known else sort, text)
 
 
 def _labelled(label: str, items: list[Line]) -> Line:
@@ -70,8 +76,7 @@ def _god(codex: Codex, god: r.God) -> Entry:
     works = [x for x in codex.works.get(key, ()) if x.named and x.maker_role == "god" and x.kind != "prophecy"]
     great = codex.links(sorted((x for x in works if x.standing), key=lambda thing: -thing.cost)[:3])
     lines = [_said(codex, god.appearance), _labelled("maker of", [[link] for link in great])]
-    text = [part for line in lines if line for part in (" ", *full_sentence(line))][1:]
-    return Entry([codex.link(*key)], plain(headline(codex, key)), [text] if text else [])
+    return Entry([codex.link(*key)], plain(headline(codex, key)), _paragraph(lines))
 
 
 def _common_knowledge(codex: Codex) -> Iterator[Line]:

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from companion.english.tokens import sentences
-from companion.lore.codex import Codex, grouped
+from companion.lore.codex import Codex, grouped, keys
 from companion.lore.wording.lines import Key, Line, Link, plain, shortened
 from companion.lore.wording.pages import effect, flaw
 from companion.store import lore_records as r
 
 _STORIES = ("myth", "origin", "deed", "note", "telling")
-_PRONOUN = re.compile(r"(?i)(?:(?:and|but|so|then|when|now),? )?(?:s?he|they|it|that['’]s)\b")
+_PRONOUN = re.compile(r"(?i)(?:(?:and|but|so|then|when|now),? )?(?:s?he|they|it|that(?:['’]s| is)|this is why)\b")
 _POSSESSIVE = re.compile(r"(?i)(?:(?:and|but|so) )?(?:his|her|its|their)\b")
-_LONGEST = 340  # characters
+_LONGEST, _LONGEST_OPENING = 340, 280  # characters
 
 
 class Quote(NamedTuple):
@@ -48,7 +48,8 @@ def all_quotes(codex: Codex) -> list[Quote]:
         for text in _pieces(codex, passage.text) if passage.kind in _STORIES else ():
             text = shortened(text, _LONGEST)
             names = tuple(link.key for link in codex.names.named_in(text, any_case=passage.kind == "telling"))
-            quotes.append(Quote(text, names, passage))
+            noted = keys("thing", *passage.thing_ids) if passage.kind == "note" else []
+            quotes.append(Quote(text, tuple(dict.fromkeys((*names, *noted))), passage))
     return quotes
 
 
@@ -60,6 +61,26 @@ def naming(codex: Codex, *subjects: Key) -> list[Quote]:
     """The quotes that name any of these, oldest first."""
     found = {id(quote): quote for key in subjects for quote in codex.once(_by_name).get(key, ())}
     return sorted(found.values(), key=lambda quote: quote.passage.order)
+
+
+def leading(codex: Codex, key: Key) -> list[Quote]:
+    """The quotes that are plainly about a subject: notes on it, and those whose first sentence names it."""
+
+    def leads(quote: Quote) -> bool:
+        named = codex.names.named_in(sentences(quote.text)[0], any_case=True)
+        return quote.passage.kind == "note" or key in (link.key for link in named)
+
+    return [quote for quote in naming(codex, key) if leads(quote)]
+
+
+def _by_subject(codex: Codex) -> dict[int, list[Quote]]:
+    return grouped(codex.once(all_quotes), lambda x: x.passage.thing_ids if x.passage.kind == "myth" else ())
+
+
+def own_myth(codex: Codex, thing: r.Thing) -> list[Quote]:
+    """The quotes from the myths of its making, without any that tells of its flaw."""
+    flawed = told_flaw(codex, thing).strip("“”")
+    return [x for x in codex.once(_by_subject).get(thing.id, ()) if not (flawed and flawed in x.text)]
 
 
 def linked(codex: Codex, text: str) -> Line:
@@ -84,14 +105,29 @@ def cited(codex: Codex, quote: Quote) -> Line:
     return [*in_quotes(codex, quote.text), f" ({source})"]
 
 
+def myth_opening(codex: Codex, thing: r.Thing) -> Line:
+    """The first sentences of its myth, up to any flaw. They are named as such, as a myth may begin far off."""
+    myth = next((x for x in codex.told.get(("thing", thing.id), ()) if x.kind == "myth"), None)
+    flawed, opening = told_flaw(codex, thing).strip("“”"), ""
+    for said in sentences(myth.text) if myth else ():
+        is_long = opening and len(opening + said) > _LONGEST_OPENING
+        if is_long or (flawed and flawed in said) or said.startswith(("But ", "Yet ")):
+            break
+        opening += said
+    words = in_quotes(codex, shortened(opening, _LONGEST_OPENING))
+    return [f"{myth.god}'s myth begins: ", *words] if myth and opening else []
+
+
 def described(codex: Codex, thing: r.Thing) -> Line:
-    """What a thing is or does, as it was said. Failing that, a quote that is first of all about it, or nothing."""
+    """What a thing is or does, as it was said. Failing that, a sentence that is about it, or its myth's opening."""
     if said := effect(codex, thing):
         return linked(codex, said)
-    key: Key = ("thing", thing.id)
-    about = (x for x in naming(codex, key) if next(name for name in x.names if name[0] == "thing") == key)
-    own = (x for x in about if thing.maker_role == "history" or thing.id in x.passage.thing_ids)
-    return in_quotes(codex, quote.text) if (quote := next(own, None)) else []
+    for quote in leading(codex, ("thing", thing.id)) if thing.entry else own_myth(codex, thing):
+        first = sentences(quote.text)[0].strip()
+        named = [link.id for link in codex.names.named_in(first) if link.what == "thing"]
+        if named[:1] == [thing.id]:
+            return in_quotes(codex, first)
+    return myth_opening(codex, thing)
 
 
 def told_flaw(codex: Codex, thing: r.Thing) -> str:
@@ -104,14 +140,18 @@ class Quoter:
 
     def __init__(self, codex: Codex) -> None:
         self._codex = codex
-        self._used: set[str] = set()
+        self._used: set[str] = set()  # by how each begins, as some are given in part
 
     def described(self, thing: r.Thing) -> Line:
         line = described(self._codex, thing)
-        self._used.add(plain(line).strip("“”"))
+        self._used.add(_beginning(plain(line).rpartition("“")[2].removesuffix("”")))
         return line
 
     def latest(self, quotes: Iterable[Quote], most: int) -> list[Line]:
-        fresh = list({x.text: x for x in quotes if x.text.removesuffix(".") not in self._used}.values())[-most:]
-        self._used.update(quote.text.removesuffix(".") for quote in fresh)
+        fresh = list({x.text: x for x in quotes if _beginning(x.text) not in self._used}.values())[-most:]
+        self._used.update(_beginning(quote.text) for quote in fresh)
         return [cited(self._codex, quote) for quote in fresh]
+
+
+def _beginning(text: str) -> str:
+    return text.partition(".")[0][:40]

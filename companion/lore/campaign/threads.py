@@ -116,7 +116,7 @@ def loose_threads(codex: Codex, questions: Questions) -> Section:
     for kind, threads in _threads(codex).items():
         distinct = {(plain(x.line), *x.touches[:1]): x for x in islice(threads, _MOST_OF_A_KIND)}
         for link, line, touches in distinct.values():
-            cares = who_cares(codex, touches)
+            cares = [x for x in who_cares(codex, touches) if x.key != link.key]
             facts, question = facts_of({"Who cares": cares}), questions.ask(kind, link, cares)
             entries.append(Entry([link], kind.lower(), [full_sentence(line)], facts, question))
     return Section(
