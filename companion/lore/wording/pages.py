@@ -109,14 +109,6 @@ def spoken_of(codex: Codex, thing: r.Thing) -> list[str]:
     return [quoted(shortened(sentence, 300)) for sentence in dict.fromkeys(said[:1] + said[-1:])]
 
 
-def gist(codex: Codex, thing: r.Thing) -> str:
-    """What it is, in a sentence: as it was described, or else the last that its myth says of it."""
-    told, key = myth_of(codex, thing), ("thing", thing.id)
-    naming = (x for x in reversed(told) if any(link.key == key for link in codex.names.named_in(x)))
-    said = next(naming, " ".join(told[-2:]))
-    return effect(codex, thing) or (quoted(shortened(said, 300)) if told else "".join(spoken_of(codex, thing)[:1]))
-
-
 def flaw(codex: Codex, thing: r.Thing) -> str:
     """In the teller's words: as it was said, as a suggestion quoted it, or from where its myth turns."""
     awards = codex.flaws.get(thing.id, ())
