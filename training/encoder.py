@@ -71,7 +71,7 @@ class Adapted(nn.Module):
     def _linear(self, name: str, x: Tensor) -> Tensor:
         bias, down, up = (self.fitted[f"{name}.{part}"].bfloat16() for part in ("bias", "weight.down", "weight.up"))
         rows = x.flatten(0, 1)
-        return (rows @ self._frozen[f"{name}.weight"]).addmm_(rows @ down, up).add_(bias).unflatten(0, x.shape[:2])
+        return (rows @ self._frozen[f"{name}.weight"]).addmm_(rows @ down, up).add_(bias).view(*x.shape[:2], -1)
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
         weight, bias = (self.fitted[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))

@@ -1,0 +1,146 @@
+"""Varies the marked lines anew for each pass, so that the tagger learns what they mean and not how each one looks."""
+
+import random
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import get_args
+
+from companion.english.numbers import UNITS, in_words, read_number
+from companion.nlu.tagger.features import Awaiting
+from training.reader.marked import Line, Span
+
+GOD_SLOTS = ("who", "owner", "aye", "nay", "meddler", "player")
+THING_SLOTS = (
+    "thing", "target", "place", "people", "attacker", "defender", "receiver", "for_god", "for_shadow", "out", "subject",
+    "object",
+)  # fmt: skip
+_AT_THE_TABLE: tuple[Awaiting, ...] = tuple(each for each in get_args(Awaiting) if each != "story")
+_NAME = re.compile(r"(?:[Tt]he )?(?!(?:GM|I|My|His|Her|He|She|They|It|That|This|Every\w+|Shadow|God|The)\b)[A-Z][^,]*")
+_LONGEST_SPLICED = 22  # words
+
+
+def _table(name: str) -> dict[str, list[str]]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+
+
+def _pool(span: Span) -> str:
+    """The name of the group of slots whose words can stand in for this one's, or nothing."""
+    if span.slot.endswith("_goal"):
+        return "goal"
+    if span.slot in ("about", "text"):
+        return f"{span.variant} {span.slot}"
+    if not _NAME.fullmatch(span.text) or span.text.endswith("'s"):
+        return ""
+    if span.slot in GOD_SLOTS:
+        return "god"
+    return f"{span.variant} name" if span.slot == "name" else f"{span.slot}" if span.slot in THING_SLOTS else ""
+
+
+class Variation:
+    """``talk`` is further table talk, beside the lines that hold no move."""
+
+    def __init__(self, lines: Sequence[Line], talk: Sequence[str], chance: random.Random) -> None:
+        self._chance, self._misheard, self._nouns = chance, _table("misheard"), _table("nouns")
+        self._pools: dict[str, list[str]] = defaultdict(list)
+        for span in (span for line in lines for span in line.spans):
+            self._pools[_pool(span)].append(span.text)
+        self._names = [name for pool, names in self._pools.items() if pool.endswith(" name") for name in names]
+        short = [line for line in lines if len(line.text.split()) <= _LONGEST_SPLICED and line.awaiting == "play"]
+        self._moves = [line for line in short if line.has_moves]
+        self._talk = [line.text for line in short if not (line.has_moves or line.has_a_call)]
+        self._talk += [line for line in talk if len(line.split()) <= _LONGEST_SPLICED]
+        self._stories = [line for line in lines if line.awaiting == "story"]
+
+    def of(self, line: Line) -> Line:
+        changes: list[tuple[float, Callable[[Line], Line]]] = [
+            (0.08, self._with_another_move),
+            (1, self._with_other_words),
+            (0.12, self._in_another_state),
+            (0.15, self._with_talk),
+            (0.15, self._misheard_in_part),
+            (0.12, self._with_other_stops),
+            (0.06, self._unpunctuated),
+        ]
+        for share, change in changes:
+            line = change(line) if self._chance.random() < share else line
+        return line
+
+    def chatter(self, text: str) -> Line:
+        """A line of talk in any state."""
+        return Line(self._chance.choice(_AT_THE_TABLE), (Span(text),))
+
+    def _with_another_move(self, line: Line) -> Line:
+        if not line.has_a_call or line.awaiting == "story" or re.search(r"myth|tell:", str(line)):
+            return line
+        other, lead = self._chance.choice(self._moves), self._chance.choice((None, "", "And ", "And then ", "Oh, and "))
+        spans = [span._replace(move=span.move and span.move + 100) for span in other.spans]
+        if lead is not None and spans[0].text == "Scribe, " and line.has_moves:
+            spans[0] = Span(lead)
+        return line._replace(spans=(*line.spans, Span(" "), *spans))
+
+    def _with_other_words(self, line: Line) -> Line:
+        return line._replace(spans=tuple(span._replace(text=self._other_words(span)) for span in line.spans))
+
+    def _other_words(self, span: Span) -> str:
+        pool, luck, kind = _pool(span), self._chance.random(), span.variant.removeprefix("buy:")
+        if pool.endswith(" name") and luck < 0.15:
+            return self._chance.choice(self._names)
+        if pool and luck < (0.15 if pool.endswith(("about", "text")) else 0.45):
+            words = self._chance.choice(self._pools[pool])
+            return words.lower() if pool.endswith(" name") and luck > 0.41 else words
+        if span.slot in ("noun", "name") and span.text.islower() and kind in self._nouns and luck < 0.25:
+            noun = self._chance.choice(self._nouns[kind])
+            return noun + "s" * (span.text.endswith("s") and not noun.endswith(("s", "y", "h")))
+        if span.variant == "dice" and span.slot and span.text.lower() in UNITS[1:9] and luck > 0.5:
+            face = self._chance.choice(UNITS[1:9])
+            return face.title() if span.text.istitle() else face
+        if span.slot and luck < 0.25 and (number := read_number([span.text.lower()], 0)):
+            return span.text if span.text.lower() == "a" else in_words(number[1]) if luck < 0.05 else str(number[1])
+        return span.text
+
+    def _in_another_state(self, line: Line) -> Line:
+        """A move that calls the companion can come at any time, and an awaited reply may call it too."""
+        if line.awaiting in ("play", "telling") and line.has_a_call and line.has_moves:
+            return line._replace(awaiting=self._chance.choice(_AT_THE_TABLE))
+        if line.awaiting != "story" and line.has_moves and not line.has_a_call:
+            return line._replace(spans=(Span("Scribe, "), *line.spans))
+        return line
+
+    def _with_talk(self, line: Line) -> Line:
+        if line.awaiting == "story":
+            more = (
+                span._replace(move=span.move and span.move + 100) for span in self._chance.choice(self._stories).spans
+            )
+            return line._replace(spans=(*line.spans, Span(" "), *more))
+        talk = self._chance.choice(self._talk)
+        if self._chance.random() < 0.35 or line.spans[-1].slot == "text" or "(text)}" in str(line):
+            return line._replace(spans=(Span(f"{talk} "), *line.spans))
+        return line._replace(spans=(*line.spans, Span(f" {talk}")))
+
+    def _misheard_in_part(self, line: Line) -> Line:
+        def misheard(found: re.Match[str]) -> str:
+            others = self._misheard.get(found[0].lower())
+            return self._chance.choice(others) if others and self._chance.random() < 0.3 else found[0]
+
+        return self._rewritten(line, r"\w+", misheard)
+
+    def _with_other_stops(self, line: Line) -> Line:
+        """A speech model hears a pause as a comma, a full stop or nothing, much as it pleases."""
+
+        def other(found: re.Match[str]) -> str:
+            if self._chance.random() < 0.6:
+                return found[0]
+            letter = found[1]
+            return self._chance.choice((f". {letter.upper()}", f", {letter}", f" {letter}"))
+
+        return self._rewritten(line, r"[,.] (\w?)", other)
+
+    def _unpunctuated(self, line: Line) -> Line:
+        """The wake word keeps its capital here, which is what marks a call, and loses it with the other labels."""
+        return self._rewritten(line, r"(?!Scribe)[A-Z]|[,.?!]", lambda found: found[0].lower().strip(",.?!"))
+
+    def _rewritten(self, line: Line, pattern: str, new: Callable[[re.Match[str]], str]) -> Line:
+        return line._replace(spans=tuple(span._replace(text=re.sub(pattern, new, span.text)) for span in line.spans))
