@@ -24,7 +24,7 @@ from companion.rules.history import NewEntry, Party
 from companion.rules.setup import Seat, Setup
 from companion.store import journal
 from companion.store.entries import Body, Entry, Played
-from companion.store.game import Game, header_for
+from companion.store.game import Game, header_for, read_game
 from companion.store.lore import LORE, read_lore
 from companion.store.snapshot import opening
 
@@ -108,10 +108,10 @@ def write_game(folder: Path, events: int) -> None:
 
 
 def searches(game: Path, _: Path) -> None:
-    codex = Codex(read_lore(game))
+    codex, snapshot = Codex(read_lore(game)), read_game(game)
     asked = (f"who rules {name(2)}ton", "who is at war with whom", f"what happened to the {name(2)}folk", "recap")
     for query in (f"{name(2)} Reech", "what did Xochi make", "era 1", "prophecies", "dark drew", *asked):
-        look_up(codex, query)
+        look_up(codex, snapshot, query)
     search(codex, "wyrm")
     era_cards(codex)
 

@@ -17,6 +17,9 @@ from pathlib import Path
 
 import numpy as np
 import yaml
+from companion.language import doubts
+from companion.language.candidates import TALK, Candidate
+from companion.language.lines import Spelt
 
 from benchmarks.hearing.seating import recognizer
 from benchmarks.hearing.voices import labelled, read, segments
@@ -24,15 +27,12 @@ from companion.audio.segment import Segment
 from companion.audio.sound import RATE, Samples
 from companion.config.settings import Settings, load_settings
 from companion.english.numbers import read_number
-from companion.language import doubts
-from companion.language.alternatives import alternatives
-from companion.language.candidates import TALK, Candidate
-from companion.language.cast import Name, Names
-from companion.language.grammar import tree
-from companion.language.lattice import Lattice, Place
-from companion.language.lines import Spelt
-from companion.language.matching import Path as Way
-from companion.language.matching import finish, walk
+from companion.nlu.grammar.alternatives import alternatives
+from companion.nlu.grammar.lattice import Lattice, Place
+from companion.nlu.grammar.matching import Path as Way
+from companion.nlu.grammar.matching import finish, walk
+from companion.nlu.grammar.notation import tree
+from companion.nlu.lexicon.names import Name, Names
 from companion.understand.decisions import Act
 from companion.understand.utterance import Sound, Spoken, understand
 

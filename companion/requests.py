@@ -12,6 +12,7 @@ Topic = Literal[
     "untouched", "suggestions", "tokens", "recap", "about", "made", "era", "prophecies", "chronicle",
     "setup", "vote", "strength", "relation", "rule", "waiting", "offers",
 ]  # fmt: skip
+LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle", "relation")  # the lore answers these
 Aspect = Literal[
     "ruler", "realm", "home", "dwellers", "contents", "neighbours", "founder", "founded", "gods", "worshippers", "wars",
     "enemies", "allies", "bearer", "carried", "whole", "parts", "capital", "origin", "curses", "gifts", "flaw",
@@ -64,6 +65,12 @@ class ForgetName(_Request, frozen=True):
 
 class Listen(_Request, frozen=True):
     on: bool
+
+
+class SetSound(_Request, frozen=True):
+    """How the companion answers for the rest of the sitting."""
+
+    mode: Literal["voice", "chimes", "none"]
 
 
 class GoOn(_Request, frozen=True):
@@ -199,5 +206,6 @@ Request: TypeAlias = (
     Undo | Redo | TakeBack | Override | Forget | Listen | GoOn | TakeGo | LearnSound | Ask
     | Accept | Dismiss | ShowSuggestions | RewriteChronicle | EditChronicle | SetTone
     | EveryoneTells | GmVoice | ForgetVoice | ForgetName | Amend | TakeFacts | KeepSecret | Reveal
+    | SetSound
 )  # fmt: skip
 Order: TypeAlias = Command | Request

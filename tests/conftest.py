@@ -7,12 +7,19 @@ import companion  # noqa: F401 - turns telemetry off before Piper loads
 from companion.advisor import scheduler
 from companion.config.settings import Settings, load_settings
 from companion.models.reading import find_encoder
+from companion.nlu import fetch_reader
 from companion.session.evening import Evening
 from companion.store.game import SavedGame, create_game
 from tests.games import setup
 
 os.environ["COMPANION_LLM_PORTS"] = ""  # no test may look for a server that it did not start
 SLOW_FIXTURES = {"browser", "chromium", "encoder", "models", "pulse"}
+
+
+def pytest_sessionstart():
+    """Most tests of play read free speech, so the reader's encoder is fetched once for them all."""
+    if lack := fetch_reader(print):
+        pytest.exit(lack)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -20,7 +20,7 @@ from benchmarks.hearing.voices import PIPER, Material, joined, read
 from benchmarks.orders import is_held_out, mixed
 from companion.audio.sound import RATE, Samples
 from companion.english.numbers import UNITS
-from companion.language.wake import unlikeness
+from companion.nlu.wake import unlikeness
 
 _FIRST_VOICE, _TALK_VOICE = 100, 700  # of the crowd
 TEST_TALK = 600, 110  # the first and last lines of the table talk, which are never fitted on

@@ -6,6 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import cycle, product
 from typing import NamedTuple
 
+from companion.language.candidates import TALK, UNKNOWN, Candidate
+from companion.language.moves import Moves
 from rapidfuzz import fuzz
 
 from benchmarks import natural
@@ -16,9 +18,7 @@ from benchmarks.hearing.scripts import GAMES, fitting_scripts, lines_of
 from benchmarks.hearing.voices import Material
 from benchmarks.orders import Orders, is_right
 from companion.english.tokens import first_sentence, words_of
-from companion.language.candidates import TALK, UNKNOWN, Candidate
-from companion.language.grammar import grammar
-from companion.language.moves import Moves
+from companion.nlu.grammar.notation import grammar
 from companion.understand.decisions import Act, Ask, Input
 from companion.understand.features import candidates
 from companion.understand.hypotheses import NBest

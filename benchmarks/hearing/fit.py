@@ -15,16 +15,16 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from companion.language.candidates import TALK
+from companion.understand.policy import choose
 from scipy.optimize import minimize
 
 from benchmarks.hearing.examples import Example, of_speech, of_text, with_speakers
 from benchmarks.hearing.record import recorded
 from benchmarks.hearing.voices import Material
 from companion.config.settings import Settings
-from companion.language.candidates import TALK
 from companion.shipped import shipped
 from companion.understand.decisions import Act, Ask
-from companion.understand.policy import choose
 from companion.understand.scorer import TEXT, Weights, rank
 
 _HIDDEN, _FITS = 10, 4

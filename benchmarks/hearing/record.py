@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+from companion.understand.grammar import Grammar
 
 from benchmarks.hearing.corpus import Corpus, Sample
 from benchmarks.hearing.voices import CACHE, Material, segments
@@ -18,7 +19,6 @@ from companion.models.whisper import fetch_model, find_model
 from companion.speech.recognizer import Recognizer
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.understand.features import candidates
-from companion.understand.grammar import Grammar
 from companion.understand.hypotheses import NBest
 from companion.understand.utterance import Sound
 

@@ -4,11 +4,12 @@ import json
 from functools import cache
 from typing import Any, NamedTuple
 
-from companion.config.table_file import setup_from
 from companion.language.candidates import TALK, Candidate
-from companion.language.cast import Cast
-from companion.language.mood import Mood
 from companion.language.moves import Moves
+
+from companion.config.table_file import setup_from
+from companion.nlu.context import Mood
+from companion.nlu.lexicon.names import Cast
 from companion.session.table import Table
 from companion.store.game import Game, header_for
 from companion.store.snapshot import Snapshot, opening

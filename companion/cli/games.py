@@ -85,6 +85,6 @@ def log(game: GameFolder, god: Annotated[str | None, typer.Argument(help="Only t
 
 def phrases() -> None:
     """Print the phrase card, as Markdown."""
-    from companion.language.card import phrase_card
+    from companion.nlu import phrase_card
 
     typer.echo(phrase_card(), nl=False)

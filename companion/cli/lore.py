@@ -18,9 +18,10 @@ def lore(
     """Look something up in a game's lore. With no query, a recap."""
     from companion.lore.codex import Codex
     from companion.lore.query.terminal import look_up
+    from companion.store.game import read_game
     from companion.store.lore import read_lore
 
-    typer.echo(look_up(Codex(read_lore(game, gm=True)), " ".join(query or ())))
+    typer.echo(look_up(Codex(read_lore(game, gm=True)), read_game(game), " ".join(query or ())))
 
 
 def post(
@@ -31,6 +32,10 @@ def post(
     apply: Annotated[bool, typer.Option("--apply", help="Play the posts. Without it, nothing changes.")] = False,
 ) -> None:
     """Preview a file of posts, or play them with --apply."""
+    from companion.cli.asking import tell
+    from companion.nlu import fetch_reader
     from companion.post.account import play_file
 
+    if lack := fetch_reader(tell):
+        tell(lack)
     typer.echo(play_file(game, file, apply=apply))

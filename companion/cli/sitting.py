@@ -12,12 +12,14 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from companion.cli.asking import tell
 from companion.cli.desk import TableDesk
 from companion.config.settings import Settings, save_settings
 from companion.errors import CompanionError
 from companion.lore.query.answers import answer
 from companion.models.reading import find_encoder, is_wanted
 from companion.moment import Moment, Reply
+from companion.nlu import fetch_reader
 from companion.requests import Ask
 from companion.session.evening import Evening
 from companion.session.transcripts import open_transcript
@@ -65,6 +67,8 @@ def sit(folder: Path, settings: Settings, plan: Plan) -> None:
             evening.table.tracer(_TRACING)
         at_terminal = plan.live and not plan.trace and sys.stdin.isatty() and sys.stdout.isatty()
         feed = _prepare(desk, plan)
+        if lack := fetch_reader(tell, load=at_terminal or not (plan.typed or plan.transcript)):
+            evening.notify(lack)
         invitation = _serve(stack, desk, plan, at_terminal)
         if plan.live:
             _welcome(evening)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from companion.english.tokens import words_of
+
 UNITS = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
@@ -11,6 +13,15 @@ TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "nin
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SMALL = {word: n for n, word in enumerate(UNITS)} | {word: 20 + 10 * n for n, word in enumerate(TENS)} | {"none": 0}
+# How else a number is said, or written by a speech model. These count only where a number is expected.
+_LOOSELY = {
+    "couple": 2, "pair": 2, "twin": 2, "both": 2, "few": 3, "several": 5, "single": 1, "ace": 1, "snake": 1,
+    "boxcars": 6, "won": 1, "to": 2, "too": 2, "free": 3, "tree": 3, "for": 4, "fore": 4, "sixes": 6, "ate": 8,
+}  # fmt: skip
+_YEARS_IN = {
+    "decade": 10, "decades": 10, "generation": 25, "generations": 25, "century": 100, "centuries": 100,
+    "millennium": 1000, "millennia": 1000, "millenniums": 1000,
+}  # fmt: skip
 _LARGEST = 10**18  # anything beyond is as good as endless, and this still fits the journal
 
 
@@ -53,3 +64,42 @@ def _numbers(words: Sequence[str], at: int) -> Iterator[tuple[int, int]]:
         else:
             return
         yield end, total + group
+
+
+def amount_in(said: str) -> float | None:
+    """The amount that some words give, where one is expected: "minus two", "fours", "two and a half centuries".
+
+    Decades and the like are counted in years. Of two numbers in a row, the later is meant.
+    """
+    words = list(words_of(said))
+    unit = next((_YEARS_IN[word] for word in words if word in _YEARS_IN), None)
+    half = words.index("half") if "half" in words else None
+    amount = _last_number(words[:half])
+    if half is not None:  # "half a thousand", "two and a half thousand", "a thousand and a half"
+        after = next((_SCALES[word] for word in words[half:] if word in _SCALES), None)
+        before = next((_SCALES[word] for word in reversed(words[:half]) if word in _SCALES), 1)
+        whole = (amount or 1) if "and" in words[:half] else 0
+        amount = (whole + 0.5) * after if after else whole + before / 2
+    if amount is None and not unit:
+        return None
+    sign = -1 if {"minus", "negative"} & set(words) else 1
+    return sign * (1 if amount is None else amount) * (unit or 1)
+
+
+def _last_number(words: list[str]) -> float | None:
+    spelt = [str(_SMALL[word[:-1]]) if word[:-1] in _SMALL and word.endswith("s") else word for word in words]
+    found: float | None = None
+    at = 0
+    while at < len(spelt):
+        if spelt[at] == "point" and found is not None and (digit := read_number(spelt, at + 1)):
+            at, found = digit[0], found + digit[1] / 10 ** len(str(digit[1]))
+        elif re.fullmatch(r"\d{1,9}\.\d+", spelt[at]):
+            at, found = at + 1, float(spelt[at]) * _SCALES.get("".join(spelt[at + 1 : at + 2]), 1)
+            at += "".join(spelt[at : at + 1]) in _SCALES
+        elif number := read_number(spelt, at):
+            before = next((_LOOSELY[word] for word in spelt[max(0, at - 2) : at] if word in _LOOSELY), 1)
+            at, found = number[0], number[1] * (before if spelt[at] in _SCALES else 1)
+        else:
+            at += 1
+    loose = [_LOOSELY.get(word) or ORDINALS.index(word) + 1 for word in words if word in (*_LOOSELY, *ORDINALS)]
+    return found if found is not None else loose[0] if loose else 1 if words[:1] in (["a"], ["an"]) else None

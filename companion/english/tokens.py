@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from companion.rules.wording import unaccented
@@ -46,7 +46,7 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(token.word for token in tokenize(text))
 
 
-def between(text: str, tokens: list[Token], first: int, last: int) -> str:
+def between(text: str, tokens: Sequence[Token], first: int, last: int) -> str:
     """The text of tokens[first:last] as it was written, with the other half of any quote or bracket in it."""
     start, end = tokens[first].start, tokens[last - 1].end
     for opening, closing in ("()", "[]", "<>", "“”", '""', "{}"):

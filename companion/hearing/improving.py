@@ -8,34 +8,29 @@ from queue import Queue
 from typing import NamedTuple
 
 from companion.audio.segment import Segment
-from companion.hearing.rehearing import free_words, reheard_command, reheard_passage
-from companion.language.cast import Cast
-from companion.language.mood import Mood
-from companion.language.moves import Moves
-from companion.language.respelling import respell
+from companion.hearing.rehearing import dictated_words, kept_words, reheard_command, reheard_passage
 from companion.moment import Reply
+from companion.nlu import Context
 from companion.rules import events as e
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.state import State
 from companion.rules.wording import listed, name_key
 from companion.session.evening import Evening
+from companion.session.moves import Moves
 from companion.speech.memory import give_back_memory
 from companion.speech.recognizer import Recognizer
 from companion.store.entries import Improved
 from companion.store.journal import SaveError
-from companion.store.snapshot import Snapshot
 from companion.understand.decisions import Act, Decision, Dictate, Input
 
 _MOST_WAITING = 40  # beyond this the quick model's words stay, and memory does not grow
-_LAST_STEPS = 3
+_LAST_STEPS = 5
 
 
 class _Draft(NamedTuple):
     given: Input
-    said: str  # in the segment before it
     decision: Decision
-    before: Snapshot
-    mood: Mood
+    context: Context  # in which it was made
     erasures: int
     entry: int  # the journal's last, once it was followed
 
@@ -47,16 +42,15 @@ class Improver:
         self._drafts: Queue[_Draft] = Queue()
         threading.Thread(target=self._work, name="careful hearing", daemon=True).start()
 
-    def offer(self, given: Input, said: str, decision: Decision, before: Snapshot, mood: Mood) -> None:
-        """On the writer's thread, just after a spoken decision was followed."""
-        table, move = self._evening.table, decision.candidate.meaning
-        fresh = isinstance(decision, Act) and not move.amends and not move.reading.letters and free_words(move.reading)
-        dictated = isinstance(decision, Dictate) and table.game.snapshot.entry > before.entry
-        if (fresh or dictated) and self._careful and self._drafts.qsize() < _MOST_WAITING:
+    def offer(self, given: Input, decision: Decision, context: Context) -> None:
+        """Queues a spoken decision's kept words. It is called on the writer's thread, just after that was followed."""
+        table, parse = self._evening.table, decision.candidate.meaning
+        fresh = isinstance(decision, Act) and not parse.replaces and kept_words(parse, context)
+        dictated = isinstance(decision, Act | Dictate) and dictated_words(decision.candidate)
+        is_worth = fresh or (dictated and table.game.snapshot.entry > context.snapshot.entry)
+        if is_worth and self._careful and self._drafts.qsize() < _MOST_WAITING:
             self._evening.advice.hold()
-            self._drafts.put(
-                _Draft(given, said, decision, before, mood, table.clerk.erasures, table.game.snapshot.entry)
-            )
+            self._drafts.put(_Draft(given, decision, context, table.clerk.erasures, table.game.snapshot.entry))
 
     def finish(self) -> None:
         self._drafts.join()
@@ -76,12 +70,12 @@ class Improver:
     def _better(self, draft: _Draft) -> dict[str, str]:
         """For words that were kept, better ones. They are read against the game as it was."""
         assert self._careful and isinstance(draft.given.content, Segment)
-        heard, grammar = self._careful().hear(draft.given.content.samples), Moves(Cast(draft.before), draft.mood)
+        heard, grammar = self._careful().hear(draft.given.content.samples), Moves(draft.context)
         candidate = draft.decision.candidate
-        if isinstance(draft.decision, Act):
-            return reheard_command(heard, grammar, draft.said, candidate)
-        better = "" if draft.said else reheard_passage(heard, grammar, candidate.text)
-        return {respell(candidate.text, grammar.cast): respell(better, grammar.cast)} if better else {}
+        better = reheard_passage(heard, grammar, candidate) if dictated_words(candidate) else {}
+        if candidate.meaning and kept_words(candidate.meaning, draft.context):
+            better |= reheard_command(heard, grammar, candidate)
+        return better
 
     def _land(self, draft: _Draft, better: dict[str, str]) -> None:
         table = self._evening.table
@@ -97,9 +91,9 @@ class Improver:
         for n, events in by_entry.items():
             texts = [event.text for event in events if isinstance(event, e.WordsAdded | e.GoalStated)]
             made = [event.thing.name for event in events if isinstance(event, e.ThingMade)]
-            new_texts = [better.get(text, text) for text in texts] if n == draft.entry else texts
+            new_texts = [better.get(text, text) for text in texts] if n <= draft.entry else texts
             new_names = [names.get(name, name) for name in made]
-            if n > draft.before.entry and (new_texts, new_names) != (texts, made):
+            if n > draft.context.snapshot.entry and (new_texts, new_names) != (texts, made):
                 with suppress(SaveError):
                     table.clerk.write(Improved(n, tuple(new_texts), tuple(new_names) if new_names != made else ()))
                     if spelt := [name for name in new_names if name not in made]:

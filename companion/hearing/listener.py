@@ -15,16 +15,16 @@ from companion.audio.sound import RATE, Samples
 from companion.hearing.attribution import Attribution
 from companion.hearing.improving import Improver
 from companion.hearing.own_voice import OwnVoice
-from companion.language.cast import Cast
-from companion.language.moves import Moves
+from companion.nlu import Context
 from companion.session.evening import Evening
-from companion.session.table import MOST_IN_A_LINE
+from companion.session.moves import Moves
 from companion.speech.memory import give_back_memory
 from companion.speech.recognizer import Recognizer
 from companion.understand import endpointing
 from companion.understand.decisions import Act, Ask, Decision, Ignore, Input
-from companion.understand.utterance import Sound, Spoken, Understood, Utterance, understand
+from companion.understand.utterance import Sound, understand_speech
 
+_MOST_TRIES = 100
 _LONGEST_HEARD_TWICE = 14.0  # seconds; for more, the careful model's memory would take play over 1 GB
 
 
@@ -45,11 +45,10 @@ class Listener:
         self.segmenter = Segmenter(now)
         self._evening, self._table, self._recognizer, self._improver = evening, evening.table, recognizer, improver
         self._endpointer = endpointing.Endpointer()
-        self._cast = Cast(evening.game.snapshot)  # its own, as the writer's may move at any time
         self.voices = Attribution(evening.game, evening.notify)
         self._moves: Moves | None = None
         self._sound: Sound | None = None  # the open segment, as far as it has been heard
-        self._pitch: float | None = None  # of the last speech that was for the companion
+        self._pitch: float | None = None  # of the last speech
         self._reported = self._fed_until = now
 
     def feed(self, samples: Samples) -> None:
@@ -79,14 +78,14 @@ class Listener:
 
     def _grammar(self, given: Input) -> Moves:
         """As things stand. It is the same object for as long as they do, so that its work is kept."""
-        snapshot, mood = self._evening.submit(lambda: (self._table.game.snapshot, self._table.mood(given))).result()
+        context = self._evening.submit(partial(self._table.context, given)).result()
         assert isinstance(given.content, Segment)
-        runs_on = mood.lead and not mood.lead.takes_details  # in free words; anyone may add a price or a place
-        if runs_on and not may_be_one_voice(self._pitch, pitch(given.content.samples)):
-            mood = mood._replace(lead=None)
-        if not self._moves or self._cast.snapshot is not snapshot or self._moves.mood != mood:
-            self._cast.follow(snapshot)
-            self._moves = Moves(self._cast, mood)
+        earlier = context.earlier
+        is_unsure = earlier and not (earlier.same_voice or earlier.held)
+        if is_unsure and not may_be_one_voice(self._pitch, pitch(given.content.samples)):
+            context = context._replace(earlier=None)
+        if not self._moves or self._moves.context != context:
+            self._moves = Moves(context)
         return self._moves
 
     def _heard(self, segment: Segment) -> Sound:
@@ -95,63 +94,53 @@ class Listener:
             self._sound = Sound(self._recognizer, segment, drafts)
         return self._sound
 
-    def _spoken(self, segment: Segment) -> Spoken:
-        sound, careful = self._heard(segment), self._careful if segment.seconds <= _LONGEST_HEARD_TWICE else None
-        return Spoken(sound, "", cache(lambda: Sound(careful(), segment, sound.drafts)) if careful else None)
+    def _second_pass(self, sound: Sound) -> Callable[[], Sound] | None:
+        careful = self._careful if sound.segment.seconds <= _LONGEST_HEARD_TWICE else None
+        return cache(lambda: Sound(careful(), sound.segment, sound.drafts)) if careful else None
 
     def _look(self, segment: Segment) -> None:
         """Tells the endpointer how the words so far end. It changes nothing in the game."""
         segment = self.voices.whole(segment)
-        grammar, decisions = self._grammar(Input(segment, actor=segment.speaker)), list[Decision]()
-        rest: Utterance | None = Spoken(self._heard(segment))
-        while rest and len(decisions) < MOST_IN_A_LINE:
-            decision, rest, _ = understand(rest, grammar)
-            decisions.append(decision)
-        last = next((each for each in reversed(decisions) if each.is_addressed), decisions[-1])
-        self._give_way(segment, last)
-        progress = grammar.progress(last.candidate) if isinstance(last, Act) else "unfinished"
-        self._endpointer.saw(segment.seconds, last, progress, replying=bool(grammar.mood.awaited))
+        grammar = self._grammar(Input(segment, actor=segment.speaker))
+        decision = understand_speech(self._heard(segment), grammar)
+        self._give_way(segment, decision)
+        progress = grammar.progress(decision.candidate) if isinstance(decision, Act) else "unfinished"
+        self._endpointer.saw(segment.seconds, decision, progress, replying=bool(grammar.context.awaited))
 
     def _take(self, segment: Segment) -> None:
         try:
             is_speech = segment.seconds >= endpointing.SHORTEST and not self._is_faint_echo(segment)
             for turn in self.voices.turns(segment) if is_speech else ():
-                self._follow_all(Input(turn, actor=turn.speaker), self._spoken(turn))
+                self._hand_over(Input(turn, actor=turn.speaker), self._heard(turn))
         finally:
-            self._endpointer, self._sound = endpointing.Endpointer(), None
-            self._cast.forget()
+            self._endpointer, self._sound, self._moves = endpointing.Endpointer(), None, None
             give_back_memory()
 
-    def _follow_all(self, given: Input, spoken: Spoken) -> None:
+    def _hand_over(self, given: Input, sound: Sound) -> None:
+        """Decides what some speech is, again if the game has moved meanwhile, and has the table follow that."""
         self._evening.submit(partial(self._table.begin, given))
-        rest: Utterance | None = spoken
-        addressed = False
-        self.speech += spoken.sound.segment.seconds
-        for _ in range(MOST_IN_A_LINE):
-            if not isinstance(rest, Spoken):
-                break
+        self.speech += sound.segment.seconds
+        second_pass = self._second_pass(sound)
+        for _ in range(_MOST_TRIES):
             grammar = self._grammar(given)
-            understood = understand(rest, grammar, grammar.cast.snapshot.entry)
-            if self._is_own_words(spoken.sound):
+            decision = understand_speech(sound, grammar, second_pass)
+            if self._is_own_words(sound):
                 break
-            if not addressed:  # a second command in one breath must not cut off the reply to the first
-                self._give_way(spoken.sound.segment, understood.decision)
-                addressed = understood.decision.is_addressed
-            if not self.health and isinstance(understood.decision, Act):
+            self._give_way(sound.segment, decision)
+            if not self.health and isinstance(decision, Act):
                 self._evening.wait_for_advice()  # a recording runs faster than a table, and can wait
-            if self._evening.submit(partial(self._follow, given, rest, grammar, understood)).result():
-                self._note(spoken.sound.segment, understood.decision)
-                rest = understood.rest
+            if self._evening.submit(partial(self._follow, given, grammar.context, decision)).result():
+                self._note(sound.segment, decision)
+                break
         if not self.health:
             self._improver.finish()
 
-    def _follow(self, given: Input, spoken: Spoken, grammar: Moves, understood: Understood) -> bool:
+    def _follow(self, given: Input, context: Context, decision: Decision) -> bool:
         """On the writer's thread. False if the game has moved, and the words must be decided again."""
-        before = self._table.game.snapshot
-        if before.entry != understood.decision.entry:
+        if self._table.game.snapshot.entry != context.snapshot.entry:
             return False
-        self._table.follow(given, understood)
-        self._improver.offer(given, spoken.said, understood.decision, before, grammar.mood)
+        self._table.follow(given, decision, context)
+        self._improver.offer(given, decision, context)
         return True
 
     def _is_faint_echo(self, segment: Segment) -> bool:
@@ -170,8 +159,8 @@ class Listener:
     def _note(self, segment: Segment, decision: Decision) -> None:
         if not isinstance(decision, Ignore):
             self.was_addressed = True
-            # A lone word is pitched unlike its speaker's sentences.
-            self._pitch = pitch(segment.samples) if len(decision.candidate.text.split()) > 1 else None
+        # A lone word is pitched unlike its speaker's sentences.
+        self._pitch = pitch(segment.samples) if len(decision.candidate.text.split()) > 1 else None
         if self.health and isinstance(decision, Act | Ask):
             for fault in self.health.check_speech(segment.samples):
                 self._evening.notify(fault)

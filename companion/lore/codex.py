@@ -1,12 +1,13 @@
 """The lore store with its cross-references, each found in one pass so that a whole book costs linear time."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from companion.language.parties import short_name
+from companion.english.phonetics import bare
 from companion.lore.names import Names
 from companion.lore.wording.lines import Key, Line, Link, What, era_link
 from companion.rules.history import HOMES
@@ -122,7 +123,7 @@ class Codex:
         spoken = [(sound, link) for subject, link in subjects for sound in subject.sounds_like]
         spoken += [(name, link) for god, link in gods for name in (god.player, god.shadow)]
         named = [thing for thing in self.things.values() if thing.named and not thing.age]
-        short = [(short_name(x.name), x) for x in named]
+        short = [(_short_name(x.name), x) for x in named]
         short += [(x.name.partition(" ")[0], x) for x in named if x.kind == "hero" or x.entry == "person"]
         return Names(
             written, spoken, ((word, self.link("thing", x.id)) for word, x in short if word.lower() not in _TITLES)
@@ -256,6 +257,11 @@ class Codex:
     def old_maker(self, name: str) -> str | None:
         key = name_key(name)
         return next((x.maker for x in self.tables.things if x.maker_id is None and name_key(x.maker) == key), None)
+
+
+def _short_name(name: str) -> str:
+    """The word by which a name goes for short: "League" of the Tellers' League, "Hilda" of Queen Hilda the Unburnt."""
+    return re.split(r"(?i),| (?:the|of) ", bare(name))[0].rpartition(" ")[2]
 
 
 _latest: dict[bool, tuple[Snapshot, Codex]] = {}

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from companion.english.inflection import is_small, stems
-from companion.language.new_names import offered_names
+from companion.nlu import facts_of
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.decide.draft import Draft, Halt, rule_on
@@ -50,10 +50,6 @@ class Offer(NamedTuple):
         return c.DismissNames(passages=(self.id,)) if self.what == "passage" else c.DismissNames(rolls=(self.id,))
 
 
-def _facts_of(text: str, snapshot: Snapshot) -> Sequence[c.Fact | c.Record]:
-    return [c.Enter((offer.entry,)) for offer in offered_names(snapshot.state) if offer.sentence in text]
-
-
 def stories_ended(before: State, events: Sequence[e.Event]) -> list[Source]:
     """Those that these events close or settle."""
     found: list[Source] = []
@@ -87,7 +83,7 @@ def offer_from(snapshot: Snapshot, source: Source) -> Offer | None:
     if not (story := _story(snapshot.state, source)) or not story[1]:
         return None
     state, facts = snapshot.state, []
-    for fact in _facts_of(story[1], without_secrets(snapshot)):
+    for fact in facts_of(story[1], without_secrets(snapshot)):
         # A telling's years are counted already, and a myth's are no part of the calendar.
         if isinstance(fact, c.PassYears) and source[0] == "passage" and state.passages[source[1]].kind != "note":
             continue

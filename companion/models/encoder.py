@@ -1,28 +1,27 @@
 """The base encoder, MiniLM, with our own small adapters added to it. It reads text and writes none.
 
 An adapter file is what ``training.encoder`` saves: for each matrix of the base a low-rank pair to add to it, whole
-replacements for the small tensors, and the layers that its user puts on top.
+replacements for the small tensors, and the layers that its user puts on top. Libraries are imported where they
+are used, as every game looks for the base and many never load it.
 """
 
 import hashlib
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
-from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from companion.config.settings import models_folder
 from companion.models.cache import fetch, find, make_once
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
     from onnx import ModelProto, TensorProto
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 GRAPH, TOKENIZER = "onnx/model.onnx", "tokenizer.json"
-Floats = NDArray[np.float32]
+Floats: TypeAlias = "NDArray[np.float32]"
 
 
 def find_base() -> Path | None:
@@ -37,6 +36,8 @@ def fetch_base(tell: Callable[[str], None]) -> Path:
 
 def tokenizer_of(base: Path) -> Any:
     """The base's word-piece tokenizer, with no padding and no limit on length."""
+    from tokenizers import Tokenizer
+
     tokenizer = Tokenizer.from_file(str(base / TOKENIZER))
     tokenizer.no_padding()
     tokenizer.no_truncation()
@@ -57,6 +58,7 @@ class Encoder:
     """The base with one file of adapters. ``own`` holds that file's arrays, for the layers on top."""
 
     def __init__(self, base: Path, adapters: Path) -> None:
+        import numpy as np
         from onnxruntime import InferenceSession, SessionOptions
 
         self.own: Mapping[str, Any] = np.load(adapters)
@@ -67,6 +69,8 @@ class Encoder:
 
     def encode(self, ids: Sequence[int], types: Sequence[int]) -> Floats:
         """A vector for each of at most 512 word pieces. ``types`` picks each one's row of the type embedding."""
+        import numpy as np
+
         inputs = {"input_ids": ids, "token_type_ids": types, "attention_mask": [1] * len(ids)}
         vectors: Floats = self._session.run(None, {name: np.array([row], np.int64) for name, row in inputs.items()})[0]
         return np.asarray(vectors[0])
@@ -75,6 +79,7 @@ class Encoder:
         """The graph with the adapters added in, which is written once for each version of them."""
 
         def fill(draft: Path) -> None:
+            import numpy as np
             import onnx
 
             model = onnx.load(base / GRAPH)

@@ -4,46 +4,31 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from companion.english.tokens import first_sentence
-from companion.language.cast import Cast
-from companion.language.mood import Mood
-from companion.language.moves import Moves
-from companion.language.orders.filled import Meaning, Several
+from companion import nlu
 from companion.post.markup import without_emoji
 from companion.post.thread import Post
-from companion.rules.commands import Command, Tell
 from companion.session.authors import owner_of
+from companion.session.moves import Moves
 from companion.store.snapshot import Snapshot
 from companion.understand.decisions import Act
-from companion.understand.utterance import Written, understand
+from companion.understand.utterance import understand_text
 
-# For a line that is not understood, and yet heads a myth.
-OPENS_A_PASSAGE = re.compile(
-    r"\b(?:here is|here['’]s|this is|tells?) (?:how|the myth|the story)\W*$"
-    r"|(?:\b(?:tells?|begins?|starts?|has|have)(?: \w+){0,3}|\w['’]s|^my) (?:myth|story|tale|legend|origin|deed|era)"
-    r"(?: (?:about|of|for) [^:.]*)?\W*$"
-    r"|^(?:\w+\W+){0,3}note (?:on|about|for) [^:]*\W*$",
-    re.I,
-)
 DONE = re.compile(r"\W*(?:(?:all |i['’]m )?(?:done|finished)|(?:the )?end)\W*", re.I)
+_NO_MOVES = ("ask", "describe", "history", "accept", "dismiss", "never_mind")  # a story or a remark may pass for these
 _LONGEST_COMMAND = 400
 _LONGEST_BREAK = 15 * 60  # seconds
 _SHORTEST_SENTENCE = 4  # words; fewer are a reply to whoever broke in
 
 
-def meaning_of(text: str, cast: Cast, mood: Mood) -> Meaning | None:
-    """What the table would do about the head of this line."""
-    decision = understand(Written(text), Moves(cast, mood)).decision if first_sentence(text) else None
-    return decision.candidate.meaning.reading.meaning if isinstance(decision, Act) else None
+def moves_in(line: str, context: nlu.Context) -> list[nlu.Frame]:
+    """Returns the moves that the table would make of a line, without asking."""
+    decision = understand_text(line, Moves(context))
+    return list(decision.candidate.meaning.moves) if isinstance(decision, Act) else []
 
 
-def opens_a_passage(line: str, cast: Cast) -> bool:
+def opens_a_passage(line: str, lexicon: nlu.Lexicon) -> bool:
     command = without_emoji(line[:_LONGEST_COMMAND])
-    if OPENS_A_PASSAGE.search(command):
-        return True
-    meaning = meaning_of(command, cast, Mood(typed=True, speaker=0))
-    orders = meaning.orders if isinstance(meaning, Several) else (meaning,)
-    return any(isinstance(order, Tell) or getattr(order, "with_myth", False) for order in orders)
+    return any(frame.opens_a_passage for frame in nlu.parse(command, nlu.Context(lexicon, "typed")).frames)
 
 
 def continued(posts: list[Post], snapshot: Snapshot) -> Iterator[Post]:
@@ -58,7 +43,7 @@ def continued(posts: list[Post], snapshot: Snapshot) -> Iterator[Post]:
 
 class _Chat:
     def __init__(self, posts: list[Post], snapshot: Snapshot) -> None:
-        self._posts, self._state, self._cast = posts, snapshot.state, Cast(snapshot)
+        self._posts, self._state, self._lexicon = posts, snapshot.state, nlu.Lexicon(snapshot)
         self._last_by = {post.author: at for at, post in enumerate(posts)}
 
     def rest_of_the_myth(self, at: int) -> list[int]:
@@ -69,7 +54,7 @@ class _Chat:
         post = self._posts[at]
         if self._last_by[post.author] == at or self._closes(at):
             return []
-        opens = [opens_a_passage(line.text, self._cast) for line in post.lines if not line.quoted]
+        opens = [opens_a_passage(line.text, self._lexicon) for line in post.lines if not line.quoted]
         if not any(opens):
             return []
         later = list(self._run(at))
@@ -92,7 +77,7 @@ class _Chat:
                 if moves and owner_of(self._state, post.author) == "gm":
                     return
                 moved_on |= moves
-            elif any(opens_a_passage(line.text, self._cast) for line in post.lines[:1]) or (
+            elif any(opens_a_passage(line.text, self._lexicon) for line in post.lines[:1]) or (
                 moved_on and self._moves(each)
             ):
                 return
@@ -104,9 +89,8 @@ class _Chat:
 
     def _moves(self, at: int) -> bool:
         lines = (line.text[:_LONGEST_COMMAND] for line in self._posts[at].lines[:3] if not DONE.fullmatch(line.text))
-        return any(
-            isinstance(meaning_of(line, self._cast, Mood(typed=True, speaker=0)), Command | Several) for line in lines
-        )
+        context = nlu.Context(self._lexicon, "typed")
+        return any(frame.intent not in _NO_MOVES for line in lines for frame in moves_in(line, context))
 
     def _resumes(self, last: int, at: int) -> bool:
         """Whether a chat's message is more of the story, soon after ``last`` and with only remarks between."""

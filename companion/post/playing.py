@@ -7,12 +7,9 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from companion.english.tokens import first_sentence, sentences
-from companion.language.moves import Moves
-from companion.language.orders.filled import Answer, Chosen
-from companion.language.wake import waking
 from companion.moment import Reply
-from companion.post.continuing import DONE, OPENS_A_PASSAGE, meaning_of, opens_a_passage
+from companion.nlu import waking
+from companion.post.continuing import DONE, moves_in, opens_a_passage
 from companion.post.limits import PlayersClerk
 from companion.post.markup import without_emoji
 from companion.post.thread import PostLine
@@ -21,18 +18,17 @@ from companion.requests import TakeGo
 from companion.rules import events as e
 from companion.rules.commands import Done
 from companion.session.authors import Author
+from companion.session.questions import ANSWERING
 from companion.session.speakers import name_of, seats_of
 from companion.session.table import Table
 from companion.store import entries as j
 from companion.store.game import Game
 from companion.store.snapshot import Snapshot
-from companion.understand.decisions import Act, Ask, Input
-from companion.understand.utterance import Written, understand
+from companion.understand.decisions import Input
 
 _BULLET = re.compile(r"^(?:[-*+•]|\d{1,2}[.)])\s+")
 _IN_QUOTES = re.compile(r"""["“„«][^"“”„«»]+["“”»][.,]?""")
 _LONGEST_ANSWER = 6  # words
-_MOST_SMALL_TALK, _LONGEST_SMALL_TALK = 2, 15  # sentences, and words in each
 
 
 class Result(NamedTuple):
@@ -60,20 +56,6 @@ def _gives_a_name(event: e.Event) -> bool:
     if isinstance(event, e.ThingMade):
         return event.thing.named and not event.thing.age
     return isinstance(event, e.DeityBorn | e.GodJoined | e.Renamed)
-
-
-def _after_small_talk(line: str, moves: Moves) -> str:
-    """A post may say "Sorry I'm late!" before its move. The table would drop the rest of such a line."""
-    rest = line
-    for _ in range(_MOST_SMALL_TALK):
-        decision = understand(Written(rest), moves).decision
-        head, rest = decision.candidate.head, decision.candidate.rest.lstrip()
-        idle = isinstance(decision, Ask) and not decision.options and len(head.split()) <= _LONGEST_SMALL_TALK
-        if not (idle and first_sentence(rest)) or OPENS_A_PASSAGE.search(head):
-            break
-        if isinstance(understand(Written(rest), moves).decision, Act):
-            return rest
-    return line
 
 
 class PostPlay:
@@ -119,7 +101,7 @@ class PostPlay:
         if self._game.snapshot.state.open_passage or DONE.fullmatch(command) or (woken and woken.how == "named"):
             self._unopened = None
         unplayed = self.results[-1].outcome in ("failed", "before")
-        if unplayed and not (self._unopened or dictating) and opens_a_passage(command, self._table.clerk.cast):
+        if unplayed and not (self._unopened or dictating) and opens_a_passage(command, self._table.clerk.lexicon):
             self._unopened = line.number  # a myth's sentences must never be taken for commands
 
     def _begin(self) -> None:
@@ -140,18 +122,16 @@ class PostPlay:
     def _answers(self, text: str) -> bool:
         if not self._asking:
             return False
-        meaning = meaning_of(text, self._table.clerk.cast, self._table.mood(self._given))
+        moves = moves_in(text, self._table.context(self._given))
         brief = not self._unopened or len(text.split()) <= _LONGEST_ANSWER
-        return brief and isinstance(meaning, Answer | Chosen)
+        return brief and any(frame.intent in ANSWERING for frame in moves)
 
     def _fail(self, line: PostLine, why: str) -> None:
         self.results.append(Result(line.number, "failed", why))
 
     def _type(self, line: PostLine, text: str, mark: str) -> None:
         answered, self._asking = self._asking if self._answers(text) else None, None
-        written, mood = len(self._game.bodies), self._table.mood(self._given)
-        if len(sentences(text)) > 1 and not mood.dictating:
-            text = _after_small_talk(text, Moves(self._table.clerk.cast, mood))
+        written = len(self._game.bodies)
         replies: list[Reply] = self._table.take(self._given._replace(content=text))
         bodies = self._game.bodies[written:]
         events = [event for body in bodies if isinstance(body, j.Played) for event in body.events]

@@ -1,25 +1,23 @@
 """A move in plain words, for "did you mean". It is worded from the move, never from what was heard."""
 
 import re
+from collections.abc import Sequence
 
 from companion import requests as r
 from companion.english.numbers import in_words
-from companion.language.orders.filled import Answer, Instead, Meaning, Problem, Several
-from companion.language.readings import Reading
 from companion.replies.narration import without_balances
 from companion.rules import commands as c
 from companion.rules.decide import decide
+from companion.rules.secrets import tells_a_secret
 from companion.rules.state import State
 from companion.rules.wording import a, counted, listed
-from companion.store.snapshot import Snapshot
+from companion.store.snapshot import applied
 
 _FIXED: dict[type, str] = {
     r.Undo: "undo the last move",
     r.Redo: "redo what was undone",
     r.Override: "override the last refusal",
     r.GoOn: "go on writing",
-    r.Accept: "accept the suggestions",
-    r.Dismiss: "dismiss the suggestions",
     c.Done: "done",
     c.EndTurn: "end the turn",
     c.EndEra: "end the era",
@@ -31,24 +29,13 @@ _FIXED: dict[type, str] = {
 }
 
 
-def proposal(snapshot: Snapshot, reading: Reading) -> str | None:
-    """The grammar's own words serve where the move has no wording. Free speech then gives none."""
-    meaning = reading.meaning
-    if isinstance(meaning, Answer) and any(taken.slot == "number" for taken in reading.taken):
-        return in_words(int(meaning.value))
-    if isinstance(meaning, Problem):
-        return None
-    return _move(snapshot, meaning) or (None if reading.signs.get("free") else reading.said)
+def proposal(state: State, orders: Sequence[r.Order]) -> str | None:
+    """Returns one move's orders in plain words, or ``None`` if they have no wording."""
+    parts = [_worded(state, order) for order in orders]
+    return listed(part for part in parts if part) if parts[0] else None
 
 
-def _move(snapshot: Snapshot, meaning: Meaning) -> str | None:
-    state = snapshot.steps[-1].before if isinstance(meaning, Instead) else snapshot.state
-    parts = [_worded(state, order) for order in (meaning.orders if isinstance(meaning, Several) else (meaning,))]
-    words = listed(part for part in parts if part) if parts[0] else None
-    return f"{words} instead" if words and isinstance(meaning, Instead) else words
-
-
-def _worded(state: State, order: Meaning) -> str | None:
+def _worded(state: State, order: r.Order) -> str | None:
     def god(id: int) -> str:
         return state.gods[id].name
 
@@ -95,6 +82,10 @@ def _worded(state: State, order: Meaning) -> str | None:
             return f"a note on {things(order.thing)}" if order.thing is not None else "a note"
         case c.WithdrawPurchase(thing=int(thing)):
             return f"take back {things(thing)}"
+        case r.Accept(only=(), without=(), amounts=(), points=None):
+            return "accept the suggestions"
+        case r.Dismiss(only=(), without=()):
+            return "dismiss the suggestions"
         case r.TakeGo():
             return f"{god(order.god)}'s go"
         case r.Listen():
@@ -102,4 +93,6 @@ def _worded(state: State, order: Meaning) -> str | None:
     if type(order) in _FIXED or not isinstance(order, c.Command):
         return _FIXED.get(type(order))
     events = decide(state, order)
-    return re.split(r"\.(?: |$)", without_balances(state, events))[0] if isinstance(events, tuple) else None
+    if not isinstance(events, tuple) or tells_a_secret(applied(state, events), events):
+        return None
+    return re.split(r"\.(?: |$)", without_balances(state, events))[0]

@@ -9,12 +9,11 @@ from companion import requests as r
 from companion.advisor import scheduler as advising
 from companion.advisor.chronicle.tones import plain_tone, tone_names
 from companion.errors import CompanionError
-from companion.language.cast import Cast
-from companion.language.orders.filled import Lacking
 from companion.lore.loose_ends import loose_ends, loose_ends_line
 from companion.lore.offers import latest_offer, offer_from, offer_line, stories_ended
 from companion.lore.query import answers as lore
 from companion.moment import Reply
+from companion.nlu import Lexicon
 from companion.replies.answers import answer
 from companion.replies.narration import narrate, narrate_undo
 from companion.replies.secrets import KEPT
@@ -33,7 +32,6 @@ from companion.store.game import Game
 from companion.store.secrets import without_secrets
 from companion.store.snapshot import Step, applied, to_undo
 
-_LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle", "relation")
 # Or closes it in its own time.
 _LEAVES_A_PASSAGE_OPEN = r.Undo | r.TakeBack | r.GoOn | r.Listen | r.Forget | r.ForgetName | r.EveryoneTells | r.Amend
 
@@ -43,7 +41,6 @@ class Outcome(NamedTuple):
     question: Question | None = None  # about the first of ``commands``
     commands: tuple[c.Command, ...] = ()
     confirm: r.Order | None = None  # the reply is a question, and a plain "yes" carries this out
-    lacking: Lacking | None = None  # the reply asks for the rest of this
 
 
 def refusal(text: str) -> Outcome:
@@ -66,12 +63,19 @@ def _unless_secret(reply: Reply, done: str, step: Step, state: State) -> Reply:
 class Clerk:
     def __init__(self, game: Game, advice: advising.Advice | None) -> None:
         self.game, self._advice = game, advice
-        self.cast = Cast(game.snapshot)
+        self._lexicon = Lexicon(game.snapshot)
         self.erasures = 0
         self._last_refusal = LastRefusal(game)
         self._deaf_unsaved = False
         self._missed_at = -1
         self._by = ""  # who gave the orders in hand
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """The names in the game as it stands."""
+        if self._lexicon.snapshot is not self.game.snapshot:
+            self._lexicon = Lexicon(self.game.snapshot)
+        return self._lexicon
 
     @property
     def listening(self) -> bool:
@@ -114,7 +118,6 @@ class Clerk:
     def _follow(self) -> None:
         if self._advice:
             self._advice.catch_up()
-        self.cast.follow(self.game.snapshot)
 
     def _play(
         self, commands: tuple[c.Command, ...], beside: bool, *, amends: bool = False, remind: bool = False
@@ -175,7 +178,7 @@ class Clerk:
         names += [event.deity.name for event in events if isinstance(event, e.DeityBorn)]
         state = self.game.snapshot.state
         secret = {thing.name for thing in state.things if "thing" in thing.secrets} if state.has_secrets else set()
-        twins = ((name, twin) for name in names if (twin := self.cast.sounds_like(name)) not in secret)
+        twins = ((name, twin) for name in names if (twin := self.lexicon.sounds_like(name)) not in secret)
         return [f"Careful: {name} sounds like {twin}, so I will ask which is meant." for name, twin in twins if twin]
 
     def _grant(self, request: r.Request, beside: bool) -> Outcome:
@@ -256,7 +259,7 @@ class Clerk:
             return Reply(
                 f"The LLM has used {self._advice.tokens if self._advice else 0:,} tokens in this game.", "answer"
             )
-        return Reply((lore.answer if ask.topic in _LORE_TOPICS else answer)(without_secrets(snapshot), ask), "answer")
+        return Reply((lore.answer if ask.topic in r.LORE_TOPICS else answer)(without_secrets(snapshot), ask), "answer")
 
     def _forget(self, request: r.Forget, beside: bool) -> Outcome:
         """An open passage stays open. Its teller means its words, though a move was made beside it since."""
@@ -284,7 +287,6 @@ class Clerk:
             return Outcome(Reply(text, "question"), confirm=r.ForgetName(name, confirmed=True))
         self.game.erase_name(name, stand_in := forgetting.stand_in(snapshot))
         self.erasures += 1
-        self.cast = Cast(self.game.snapshot)
         self._follow()
         return Outcome(
             Reply(f'Forgotten: the name is erased, and "{stand_in}" stands for it until you rename that.', forgets=0)

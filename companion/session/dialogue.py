@@ -1,49 +1,54 @@
-"""Where one actor's exchange with the companion stands. Nothing here outlasts a restart."""
+"""Where each actor's exchange with the companion stands. Nothing here outlasts a restart."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from companion.language.continuing import Lead
-from companion.language.orders.filled import Meaning, Several
+from companion import nlu
+from companion.requests import Order
 from companion.rules.commands import Create
 from companion.session.questions import Asked
 from companion.store.snapshot import Snapshot
+from companion.understand.decisions import Input
 
-PATIENCE = 15.0  # seconds, after which a question or a lone wake word lapses
-_SHORT_PAUSE = 3.0  # seconds within which speech may go on with the last command
+PATIENCE = 15.0  # seconds, after which a question or a speaker turn lapses
+_SHORT_PAUSE = 3.0  # seconds within which speech may go on with a speaker turn
+_LONGEST_TURN = 80  # words that are read again with the next utterance
+
+
+class Turn(NamedTuple):
+    """A speaker turn that may go on. Its words are held in memory, and only until it lapses."""
+
+    earlier: nlu.Earlier
+    ended: float
+    actor: str = ""
+    orders: tuple[Order, ...] = ()  # that its last move gave
+    step: tuple[int, ...] = ()  # the entries of the step that those made
+
+    def after_talk(self, words: str, now: float) -> "Turn | None":
+        text = f"{self.earlier.text} {words}"
+        earlier = self.earlier._replace(text=text, held=False)
+        return self._replace(earlier=earlier, ended=now) if len(text.split()) <= _LONGEST_TURN else None
 
 
 @dataclass
 class Dialogue:
     asked: Asked | None = None
     undisturbed: bool = False  # this actor has said nothing since the question
-    held: bool = False  # the wake word has been said, and the command is to come
-    lead: Lead | None = None
-    step: tuple[int, ...] = ()  # the entries of the step that the lead made
+    turn: Turn | None = None
     at: float = 0.0  # when this actor last spoke to the companion
     spellings: dict[str, str] = field(default_factory=dict)  # better ones, for the new names in the last command
 
-    def lapse(self, now: float) -> None:
-        if self.asked and now - self.asked.at > PATIENCE:
-            self.asked = None
-        if now - self.at > PATIENCE:
-            self.held, self.lead = False, None
-
-    def open_lead(self, snapshot: Snapshot, spoken_at: float | None) -> Lead | None:
-        """The lead, unless the game has moved on, or speech begins too late to be more of it."""
-        moved_on = self.step and not (snapshot.steps and snapshot.steps[-1].entries == self.step)
-        late = spoken_at is not None and not 0 < spoken_at - self.at <= _SHORT_PAUSE
-        return None if moved_on or late else self.lead
-
-    def respelt(self, meaning: Meaning) -> Meaning:
-        """A purchase that is being completed, with its names as they have since been better heard."""
-        first, *others = meaning.orders if isinstance(meaning, Several) else (meaning,)
-        if not isinstance(first, Create):
-            return meaning
-        first = replace(first, names=tuple(self.spellings.get(name, name) for name in first.names))
-        return Several((first, *others)) if isinstance(meaning, Several) else first
+    def respelt(self, orders: tuple[Order, ...]) -> tuple[Order, ...]:
+        """Returns orders that complete a purchase, with its names as they have since been better heard."""
+        return tuple(
+            replace(order, names=tuple(self.spellings.get(name, name) for name in order.names))
+            if isinstance(order, Create)
+            else order
+            for order in orders
+        )
 
 
 class Dialogues(defaultdict[str, Dialogue]):
@@ -51,23 +56,48 @@ class Dialogues(defaultdict[str, Dialogue]):
 
     def __init__(self) -> None:
         super().__init__(Dialogue)
-        self._voices = {""}
 
-    def asking(self, actor: str) -> Dialogue:
-        """The one whose question this actor would answer: its own, or else the latest of anyone's."""
-        own = self[actor]
-        return own if own.asked else max(self.values(), key=lambda each: (bool(each.asked), each.at))
+    def lapse(self, now: float) -> None:
+        """Drops what has waited too long. A typed question is there to be read, and lapses only for the ear."""
+        for dialogue in self.values():
+            asked, turn = dialogue.asked, dialogue.turn
+            if asked and now - asked.at > PATIENCE:
+                dialogue.asked = None if asked.source == "voice" else asked._replace(is_stale=True)
+            if turn and now - turn.ended > PATIENCE:
+                dialogue.turn = None
 
-    def begun(self, actor: str) -> Dialogue:
-        """The one whose lone wake word or last command this voice may be going on with."""
-        others = [self[each] for each in (("",) if actor else self._voices)]
-        open_ones = (each for each in others if each.held or each.lead)
-        return max([self[actor], *open_ones], key=lambda each: (each.at, each.held, bool(each.lead)))
+    def asking(self, given: Input) -> Dialogue:
+        """Returns the one whose question an input would answer: its actor's own, or else the latest of anyone's."""
 
-    def take_up(self, actor: str) -> None:
-        """What this voice may be going on with becomes its own."""
-        self._voices.add(actor)
-        own, begun = self[actor], self.begun(actor)
-        if begun is not own:
-            own.held, own.lead, own.step, own.at = begun.held, begun.lead, begun.step, begun.at
-            begun.held, begun.lead = False, None
+        def may_answer(dialogue: Dialogue) -> bool:
+            asked = dialogue.asked
+            if not asked or (asked.is_stale and given.source == "voice"):
+                return False
+            return asked.source != "page" or given.source == "page"
+
+        open_ones = [each for each in self.values() if may_answer(each)]
+        own = self[given.actor]
+        return own if may_answer(own) else max(open_ones, key=lambda each: each.at, default=Dialogue())
+
+    def turn_of(self, given: Input, snapshot: Snapshot) -> Turn | None:
+        """Returns the speaker turn that an input may be more of, unless the game has moved on or it has lapsed."""
+        turns = (each.turn for each in self.values() if each.turn)
+        turn = max(
+            (each for each in turns if "" in (each.actor, given.actor) or each.actor == given.actor),
+            key=lambda each: each.ended,
+            default=None,
+        )
+        if not turn or (turn.step and not (snapshot.steps and snapshot.steps[-1].entries == turn.step)):
+            return None
+        soon = given.times is not None and given.times[0] - turn.ended <= _SHORT_PAUSE
+        if given.times and not (soon or turn.earlier.held):
+            return None
+        same_voice = bool(given.actor) and turn.actor == given.actor
+        return turn._replace(earlier=turn.earlier._replace(same_voice=same_voice, soon=soon))
+
+    def keep(self, given: Input, turn: Turn | None) -> None:
+        """Makes this the only open speaker turn, since another voice ends one. Only a lone wake word outlasts that."""
+        for actor, dialogue in self.items():
+            is_anothers = "" not in (actor, given.actor) and actor != given.actor
+            dialogue.turn = dialogue.turn if is_anothers and dialogue.turn and dialogue.turn.earlier.held else None
+        self[given.actor].turn = turn

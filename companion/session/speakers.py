@@ -34,17 +34,22 @@ def seats_of(state: State, actor: str) -> set[Author]:
     return {god.id for god in state.gods if name_key(god.player) == player}
 
 
-def god_of(state: State, actor: str) -> int | None:
-    """The god that is "I" to this actor. One who plays several has none, and goes by whose go it is."""
+def seat_of(state: State, actor: str) -> Author | None:
+    """Returns the GM, or the god that is "I" to this actor. One who plays several gods has none."""
     seats = list(seats_of(state, actor))
-    return seats[0] if len(seats) == 1 and seats[0] != "gm" else None
+    return seats[0] if len(seats) == 1 else None
+
+
+def key_of(state: State, given: Input) -> str:
+    """Returns how the journal notes who gave an input: "page", "gm", a god's number, or nothing."""
+    seats = sorted(map(str, seats_of(state, given.actor)))
+    return "page" if given.source == "page" else "".join(seats[:1])
 
 
 class Speakers:
     """Follows the inputs of one sitting."""
 
     def __init__(self) -> None:
-        self.left_out = 0  # stretches of speech, in the latest passage
         self._named: set[Author] = set()  # the seats that have spoken under a name
         self._opener = ""  # of the open passage, until its own teller has spoken in it
 
@@ -52,7 +57,7 @@ class Speakers:
         self._named |= seats_of(state, actor)
 
     def opened(self, given: Input) -> None:
-        self.left_out, self._opener = 0, given.actor if given.source == "voice" else ""
+        self._opener = given.actor if given.source == "voice" else ""
 
     def told(self, state: State, actor: str) -> None:
         if teller_of(state) in seats_of(state, actor):
@@ -73,6 +78,8 @@ class Speakers:
         state, passage = snapshot.state, snapshot.state.open_passage
         if not passage or passage.kind in ("bounds", "disputes") or snapshot.margins.everyone_tells:
             return False
+        if isinstance(given.content, Segment) and given.content.another:
+            return True
         tellers = {teller_of(state), *seats_of(state, self._opener)} - {None}
         if not tellers or (self._opener and given.actor == self._opener):
             return False

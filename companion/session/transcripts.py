@@ -9,7 +9,7 @@ import msgspec
 
 from companion.errors import CompanionError
 from companion.files import read_text
-from companion.language.wake import calls_by_name
+from companion.nlu import calls_by_name
 from companion.rules.state import State
 from companion.rules.wording import name_key
 from companion.session.authors import owner_of

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from msgspec import Struct
 
 from companion.audio.segment import Segment
-from companion.language.candidates import Candidate
+from companion.understand.candidates import Candidate
 
 
 class Input(NamedTuple):
@@ -14,10 +14,20 @@ class Input(NamedTuple):
     actor: str = ""  # whose dialogue it belongs to; empty for anyone at the table
     span: tuple[float, float] | None = None  # when a transcript says that its text began and ended
 
+    @property
+    def times(self) -> tuple[float, float] | None:
+        """When it began and ended, if that is known."""
+        return self.span if isinstance(self.content, str) else (self.content.start, self.content.end)
+
+
+class Ranked(NamedTuple):
+    probability: float  # of all the candidates that do the same
+    candidate: Candidate  # the likeliest of them
+
 
 class _Decision(Struct, frozen=True):
-    candidate: Candidate  # the likeliest
-    entry: int  # the journal's last when it was made; it holds only while that is so
+    candidate: Candidate
+    ranking: tuple[Ranked, ...] = ()  # all that it was chosen from, likeliest first
 
     @property
     def is_addressed(self) -> bool:
@@ -25,13 +35,11 @@ class _Decision(Struct, frozen=True):
 
 
 class Act(_Decision, frozen=True):
-    pass
+    """Make the candidate's moves."""
 
 
 class Ask(_Decision, frozen=True):
-    """With no options, the line was for the companion and was not understood."""
-
-    options: tuple[Candidate, ...] = ()
+    """Offer the candidate's moves as a guess. If it has none, say that the line was not understood."""
 
 
 class Dictate(_Decision, frozen=True):
@@ -39,11 +47,11 @@ class Dictate(_Decision, frozen=True):
 
 
 class Wait(_Decision, frozen=True):
-    """The speaker has begun, and the rest is to come."""
+    """The speaker has called, and the rest is to come."""
 
 
 class Ignore(_Decision, frozen=True):
-    pass
+    """It is table talk."""
 
 
 Decision: TypeAlias = Act | Ask | Dictate | Wait | Ignore

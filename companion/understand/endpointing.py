@@ -36,14 +36,19 @@ class Endpointer:
         return spoken >= _ONE_WORD or pause >= 2 * _PAUSE  # the pause after a wake word is shorter
 
     def saw(self, spoken: float, last: Decision, progress: Progress, *, replying: bool) -> None:
-        """``last`` is the last decision in the speech that is for the companion, if any is."""
-        whole, head = isinstance(last, Act) and progress == "whole", last.candidate.head
+        """Takes note of the decision that the speech so far would get."""
+        whole, head = (
+            isinstance(last, Act) and progress == "whole",
+            last.candidate.text.removesuffix(last.candidate.rest),
+        )
         # A speech model often leaves a second speaker out, so a command that has stopped growing is overrun too.
         stopped = head == self._command and spoken >= self._seen + _LOOK_EVERY
         self._overrun = whole and (stopped or len(words_of(last.candidate.rest)) >= _OVERRUN)
         self._seen, self._command = spoken, head if whole else ""
         if whole:  # one word is too little to tell a whole reply from its first half
-            self._state = "unfinished" if last.candidate.rest.strip() or (replying and spoken < _ONE_WORD) else "whole"
+            self._state = (
+                "unfinished" if words_of(last.candidate.rest) or (replying and spoken < _ONE_WORD) else "whole"
+            )
         elif spoken < _ONE_WORD and (last.is_addressed or replying):
             self._state = "thinking"
         else:

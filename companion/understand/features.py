@@ -5,12 +5,10 @@ import math
 from rapidfuzz.distance import Indel, Levenshtein
 
 from companion.english.phonetics import code
-from companion.english.tokens import first_sentence, tokenize, words_of
-from companion.language.candidates import TALK, Candidate
-from companion.language.wake import calls_by_name, unlikeness
-from companion.understand.grammar import Grammar
+from companion.english.tokens import tokenize, words_of
+from companion.nlu import clause_starts, unlikeness, wake_words_in
+from companion.understand.candidates import TALK, Candidate, Grammar
 from companion.understand.hypotheses import Hypothesis, NBest
-from companion.understand.scorer import TEXT, rank, weights_for
 
 _USUAL_PACE = 15  # units of sound a second
 _SHORTEST = 0.3  # seconds that voice detection adds to any speech
@@ -20,30 +18,22 @@ _AGREED = 0.6  # the share of their words that two transcripts of real speech ha
 
 
 def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
-    """Talk comes first, and once."""
+    """Returns talk, and then the other accounts of every hypothesis. Only a transcript can be a call with no move."""
     found = [_talk(heard, grammar)]
     for hypothesis in heard.hypotheses:
         is_transcript = hypothesis.text in (heard.prompted, heard.unprompted)
-        parsed = grammar.parse(hypothesis.text, by_sound=hypothesis is heard.hypotheses[0])
-        if kept := [each for each in parsed if each.meaning is not None or (is_transcript and each.intent != TALK)]:
-            signs = _of_text(hypothesis, heard) | _of_call(hypothesis, heard, grammar.wake_word)
-            as_text = {each.candidate.sense: each.probability for each in rank(parsed, weights_for(TEXT))}
-            found += (
-                each._replace(features={**each.features, **signs, **_of_wording(as_text[each.sense])}) for each in kept
-            )
+        parsed = grammar.candidates(heard.whole(hypothesis.text))[1:]
+        if kept := [each for each in parsed if each.meaning is not None or is_transcript]:
+            of_sound = _of_text(hypothesis, heard) | _of_call(hypothesis, heard, grammar.wake_word)
+            found += (each._replace(features={**each.features, **of_sound, **_of_wording(each)}) for each in kept)
     return found
 
 
 def _talk(heard: NBest, grammar: Grammar) -> Candidate:
     """Words that are written down come from the transcript that knows the names, unless it made up a call."""
     texts = [text for text in (heard.prompted, heard.unprompted) if text] or [""]
-    texts = [text for text in texts if not calls_by_name(text, grammar.wake_word)] or texts
-    if grammar.dictating:
-        return Candidate(TALK, "", "") if _is_a_murmur(heard) else grammar.parse(texts[0], by_sound=False)[0]
-    # A speech model often stops where the speaker changes, so the transcript that goes on is the one to follow.
-    text = min(texts, key=lambda text: (len(first_sentence(text).rstrip()), -len(text)))
-    sentence = len(first_sentence(text))
-    return Candidate(TALK, text[:sentence], text[:sentence], text[sentence:])
+    texts = [text for text in texts if not wake_words_in(tokenize(text), grammar.wake_word)] or texts
+    return Candidate((TALK,), "" if grammar.dictating and _is_a_murmur(heard) else heard.whole(texts[0]))
 
 
 def _is_a_murmur(heard: NBest) -> bool:
@@ -59,9 +49,8 @@ def _squashed(loss: float) -> float:
     return math.copysign(math.log1p(abs(loss)), loss)
 
 
-def _of_wording(probability: float) -> dict[str, float]:
-    """``probability`` is that of the candidate, had its text been typed. Far more text is fitted on than sound."""
-    return {"as_text": probability, "doubt_as_text": min(3, -math.log(probability + 1e-9) / 3)}
+def _of_wording(candidate: Candidate) -> dict[str, float]:
+    return {"as_text": candidate.probability, "doubt_as_text": min(3, -math.log(candidate.probability + 1e-9) / 3)}
 
 
 def _of_text(hypothesis: Hypothesis, heard: NBest) -> dict[str, float]:
@@ -95,18 +84,20 @@ def _of_text(hypothesis: Hypothesis, heard: NBest) -> dict[str, float]:
 
 
 def _of_call(hypothesis: Hypothesis, heard: NBest, wake_word: str) -> dict[str, float]:
-    """The same signs serve any wake word: its odds, and how the unprompted transcript opens."""
+    """The same features serve any wake word: its scores, and the clause of the unprompted transcript most like it."""
     if not hypothesis.call_unprompted:
         return {}
-    opening = tokenize(heard.unprompted[:80])[:3]
+    starts = clause_starts(tokenize(heard.unprompted))
+    clause = min((heard.unprompted[at:] for at in starts), key=lambda text: unlikeness(text, wake_word), default="")
+    opening = tokenize(clause[:80])[:3]
     first = "".join(code(token.word) for token in opening[:1])
     return {
         "call_doubt_unprompted": _squashed(-hypothesis.call_unprompted),
         "call_far_unprompted": min(3, -hypothesis.call_unprompted / 10),
         "call_doubt_prompted": _squashed(-hypothesis.call_prompted),
-        "call_written_unprompted": calls_by_name(heard.unprompted, wake_word),
-        "call_written_prompted": calls_by_name(heard.prompted, wake_word),
-        "call_unlike": unlikeness(heard.unprompted, wake_word),
+        "call_written_unprompted": bool(wake_words_in(tokenize(heard.unprompted), wake_word)),
+        "call_written_prompted": bool(wake_words_in(tokenize(heard.prompted), wake_word)),
+        "call_unlike": unlikeness(clause, wake_word),
         "call_inside": code(wake_word) in "".join(code(token.word) for token in opening[:2])[1:],
         "call_first_word": Levenshtein.normalized_distance(first, code(wake_word)),
         "call_set_off": any(token.ends_clause for token in opening[:2]),

@@ -1,20 +1,19 @@
-"""The one fitted model: from candidates' features to their probabilities.
+"""The scorer of speech: from candidates' features to their probabilities.
 
 A candidate's log odds against talk are a weighted sum of its features plus a few hidden units. The weights are in
-data/scorers/, a file for text and one for each speech model; ``python -m benchmarks.hearing.fit`` writes them.
+data/scorers/, a file for each speech model; ``python -m training.scorer`` writes them.
 """
 
 import math
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import msgspec
 
-from companion.language.candidates import TALK, Candidate, Features
 from companion.shipped import shipped
+from companion.understand.candidates import TALK, Candidate, Features
+from companion.understand.decisions import Ranked
 
-TEXT = "text"
 _USUAL_MODEL = "base"  # its weights serve a speech model that has none of its own
 
 
@@ -33,11 +32,6 @@ class Weights(msgspec.Struct, frozen=True):
         return sums[0] + sum(weight * math.tanh(total) for weight, total in zip(self.hidden, sums[1:], strict=True))
 
 
-class Ranked(NamedTuple):
-    probability: float  # of all the candidates that do the same
-    candidate: Candidate  # the likeliest of them
-
-
 @cache
 def weights_for(name: str) -> Weights:
     path = shipped("data", "scorers", f"{name}.json")
@@ -45,14 +39,14 @@ def weights_for(name: str) -> Weights:
 
 
 def rank(candidates: Sequence[Candidate], weights: Weights) -> list[Ranked]:
-    """The different things that the line may do, likeliest first. The probabilities add up to one."""
+    """Returns the different things that the line may do, likeliest first. The probabilities add up to one."""
     scores = [0.0 if each.intent == TALK else weights.log_odds(each.features) for each in candidates]
     odds = [math.exp(score - max(scores)) for score in scores]
     return _pooled(Ranked(share / sum(odds), each) for share, each in zip(odds, candidates, strict=True))
 
 
 def blend(first: Sequence[Ranked], second: Sequence[Ranked], share: float) -> list[Ranked]:
-    """Two models' rankings as one, in which the second has that share."""
+    """Returns two models' rankings as one, in which the second has that share."""
     parts = ((first, 1 - share), (second, share))
     return _pooled(Ranked(weight * chance, each) for ranking, weight in parts for chance, each in ranking)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.hearing.known_names import with_known_names
-from companion.language.respelling import names_like
+from companion.nlu.lexicon.respelling import names_like
 from tests.session.talking import seated
 
 NAMES = ["Okami", "Vael", "Maren", "the Pale Sister"]

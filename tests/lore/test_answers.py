@@ -135,6 +135,6 @@ def test_browsing_gives_sixty_results_at_most():
     ],
 )
 def test_the_command_line_answers_in_full(world, query, told):
-    said = look_up(codex_of(world), query)
+    said = look_up(codex_of(world), world, query)
     assert told in said
     assert "\x1b" not in said

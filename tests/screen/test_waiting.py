@@ -60,9 +60,9 @@ def test_history_is_put_right_and_the_dead_return(table, visit):
     assert (now.thing_named("Brakka").standing, now.thing_named("Grudgehold").entry) == (True, "region")
 
 
-def test_only_the_ticked_facts_of_a_story_are_added(table, visit, monkeypatch):
+def test_only_the_tickedfacts_of_a_story_are_added(table, visit, monkeypatch):
     facts = [c.Relate("rules", (BRAKKA,), (HOLD,)), c.Relate("hates", (BRAKKA,), (HASK,))]
-    monkeypatch.setattr(offers, "_facts_of", lambda *_: facts)
+    monkeypatch.setattr(offers, "facts_of", lambda *_: facts)
     table.play(c.Tell("note", text="Brakka rules Grudgehold, and hates Hask."))
     gm = visit(table.screen.gm_url, PHONE)
     gm.get_by_label("Brakka hates Hask").uncheck()

@@ -2,7 +2,6 @@
 
 import pytest
 
-from companion.language.nouns import noun_in
 from companion.session.table import Table
 from companion.store.game import Game
 from tests.session.talking import DICE, GOALS, ROLL, bought, say, seated, status
@@ -128,8 +127,12 @@ def test_only_a_near_phrase_is_offered():
     ("phrase", "kind"),
     [("a sea serpent", "monster"), ("the mountain range", "landmark"), ("bunnies", "animal"), ("mole people", "race")],
 )
-def test_a_noun_has_the_kind_of_its_head(phrase, kind):
-    assert noun_in(phrase).kinds == (kind,)
+def test_a_kind_is_clear_by_its_meaning(phrase, kind):
+    table = seated()
+    say(table, f"Scribe, Ixchel makes {phrase}.")
+    if table.awaited() == {"price"}:
+        say(table, "Five.")
+    assert [made[1] for made in bought(table)] == [kind]
 
 
 def test_a_reminder_is_given_once():

@@ -49,7 +49,7 @@ class Desk:
 
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
-    monkeypatch.setattr(offers, "_facts_of", lambda text, snapshot: FACTS if text == STORY else [])
+    monkeypatch.setattr(offers, "facts_of", lambda text, snapshot: FACTS if text == STORY else [])
     create_game(tmp_path / "game", setup())
     with SavedGame(tmp_path / "game") as game:
         desk = Desk(game)

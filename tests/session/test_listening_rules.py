@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from companion.language.grammar import grammar
-from companion.session.table import LONGEST_UTTERANCE, MOST_IN_A_LINE, Table
+from companion.nlu.grammar.notation import grammar
+from companion.session.moving import MOST_IN_A_LINE
+from companion.session.table import LONGEST_UTTERANCE, Table
 from companion.store.journal import SaveError
 from tests.session.talking import DICE, GOALS, ROLL, bought, say, seated, status
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from companion.language.mood import Mood
-from companion.language.moves import Moves
+from companion.nlu import Context
+from companion.session.moves import Moves
 from companion.session.table import Table
 from tests.games import new_game
 
@@ -29,8 +29,8 @@ def table():
     ],
 )
 def test_the_whole_spelling_is_taken_and_pauses_in_it_are_waited_out(table, letters):
-    moves = Moves(table.clerk.cast, Mood())
-    assert moves.progress(moves.parse(f"Scribe, spell it {letters}")[1]) == "spelling"
+    moves = Moves(Context(table.clerk.lexicon))
+    assert moves.progress(moves.candidates(f"Scribe, spell it {letters}")[1]) == "spelling"
     table.hear(f"Scribe, spell it {letters}")
     assert table.game.snapshot.state.things[0].name == "Kelun"
 

@@ -3,7 +3,6 @@
 import pytest
 
 from companion.config.book import load_book
-from companion.language.readings import Manner, read
 from companion.rules.setup import Seat
 from companion.session.table import Table
 from tests.games import new_game
@@ -194,6 +193,5 @@ def test_another_wake_word(wake_word):
 
 def test_a_long_name_of_a_god_is_read_as_it_is_spelt():
     name = "The Lady of the Long Grey Dawn"
-    cast = Table(new_game(gods=(Seat(name), Seat("Ixchel")))).clerk.cast
-    [reading, *_] = read(f"{name} rests", cast, Manner(), by_sound=False)
-    assert [taken.fill.said for taken in reading.taken if taken.slot == "god"] == [name]
+    table = Table(new_game(gods=(Seat(name), Seat("Ixchel"))))
+    assert table.type(f"{name} rests")[0].text.startswith(f"{name} rests")

@@ -3,13 +3,13 @@
 import numpy as np
 import onnxruntime
 import pytest
+from companion.language.moves import Moves
 from ctranslate2.specs import common_spec, model_spec
 from faster_whisper import WhisperModel
 
 from companion.errors import CompanionError
-from companion.language.cast import Cast
-from companion.language.mood import Mood
-from companion.language.moves import Moves
+from companion.nlu.context import Mood
+from companion.nlu.lexicon.names import Cast
 from companion.rules.commands import Create, Maker
 from companion.speech.whisper import graphs
 from companion.speech.whisper import model as whisper

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from companion.audio import health
-from companion.language.cast import Cast
-from companion.language.mood import Mood
-from companion.language.prompts import prompt_for
-from companion.language.respelling import respell
+from companion.nlu.context import Mood
+from companion.nlu.grammar.prompts import prompt_for
+from companion.nlu.lexicon.names import Cast
+from companion.nlu.lexicon.respelling import respell
 from companion.rules.commands import Create, Maker
 from companion.rules.setup import Seat
 from companion.session.table import Table

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
+from companion.language.moves import Moves
 
 from companion.audio.segment import Segment
-from companion.language.cast import Cast
-from companion.language.mood import Mood
-from companion.language.moves import Moves
+from companion.nlu.context import Mood
+from companion.nlu.lexicon.names import Cast
 from companion.understand.decisions import Act, Ignore
 from companion.understand.trace import trace
 from companion.understand.utterance import Sound, Spoken, understand

@@ -1,6 +1,6 @@
 import pytest
-
 from companion.language.candidates import TALK, Candidate
+
 from companion.understand.decisions import Act, Ignore
 from companion.understand.endpointing import Endpointer
 

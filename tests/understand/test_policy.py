@@ -1,8 +1,8 @@
 import pytest
-
 from companion.language.candidates import TALK, UNFINISHED, UNKNOWN, Candidate
-from companion.understand.decisions import Act, Ask, Dictate, Ignore, Wait
 from companion.understand.policy import choose
+
+from companion.understand.decisions import Act, Ask, Dictate, Ignore, Wait
 from companion.understand.scorer import Ranked, Weights, rank
 
 

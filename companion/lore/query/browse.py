@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from companion.language.inquiries import question
 from companion.lore.codex import Codex, codex_of
 from companion.lore.query.answers import answered
 from companion.lore.query.cards import LONGEST_QUERY, card, era_cards, search, things_of_kind
+from companion.nlu import question_in
 from companion.requests import Ask
 from companion.rules.wording import name_key
+from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot
 
 Card = dict[str, Any]
@@ -17,9 +18,9 @@ def _is_a_name(codex: Codex, text: str) -> bool:
     return any(name_key(link.name) == name_key(text) for link in codex.names.find(text))
 
 
-def asked(codex: Codex, query: str) -> Ask | None:
+def asked(codex: Codex, snapshot: Snapshot, query: str) -> Ask | None:
     """The question that a query is, unless something is called just that."""
-    return None if _is_a_name(codex, query) else question(query, codex.world.era, over=codex.world.over)
+    return None if _is_a_name(codex, query) else question_in(query, snapshot)
 
 
 def _plain_card(name: str, kind: str, text: str, facts: list[str]) -> Card:
@@ -54,7 +55,7 @@ def answer_cards(codex: Codex, ask: Ask, query: str) -> list[Card]:
 def browse(snapshot: Snapshot, query: str, *, gm: bool = False) -> dict[str, Any]:
     """Results for the query, and the timeline of eras. Era 0, if there is one, is an old world's past."""
     codex, query = codex_of(snapshot, gm=gm), query[:LONGEST_QUERY]
-    if not (ask := asked(codex, query)):
+    if not (ask := asked(codex, snapshot if gm else without_secrets(snapshot), query)):
         return {"results": search(codex, query), "eras": era_cards(codex)}
     pages = subject_cards(codex, ask.text) if ask.aspect and ask.text else []
     return {"results": answer_cards(codex, ask, query) + pages, "eras": era_cards(codex)}

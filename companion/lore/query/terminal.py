@@ -9,11 +9,13 @@ from companion.lore.query.browse import Card, answer_cards, asked
 from companion.lore.query.cards import LONGEST_QUERY
 from companion.requests import Ask
 from companion.rules.wording import listed
+from companion.store.snapshot import Snapshot
 
 
-def look_up(codex: Codex, query: str) -> str:
+def look_up(codex: Codex, snapshot: Snapshot, query: str) -> str:
+    """Returns the answer to a query as text. With no query it gives a recap, and says what can be asked."""
     query = " ".join(printable(query)[:LONGEST_QUERY].split())
-    ask = asked(codex, query) or Ask("about", text=query)
+    ask = asked(codex, snapshot, query) or Ask("about", text=query)
     if not query or ask.topic == "recap":
         return printable(_overview(codex))
     return printable("\n\n".join(map(_text, answer_cards(codex, ask, query))))

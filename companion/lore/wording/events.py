@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from companion.english.tense import Context, Tense, retold
-from companion.language.terms import is_a_deed
 from companion.lore.codex import Codex, Text, grouped
 from companion.lore.wording.lines import Key, Line, Link, era_link, joined, quoted
 from companion.lore.wording.relations import changes
@@ -204,9 +203,16 @@ def _made(codex: Codex, things: list[r.Thing]) -> Line:
     return line
 
 
+# Fates that follow their subject as they stand, unlike "slain".
+_DEEDS = (
+    "came true", "died", "perished", "collapsed", "crumbled", "disbanded", "dissolved", "burned", "sank", "fell apart",
+    "broke up", "broke apart",
+)  # fmt: skip
+
+
 def fate_words(thing: r.Thing) -> str:
     """Fates are recorded as "destroyed by Aru", "came true", or in the table's own words."""
-    if thing.fate == "came true" or is_a_deed(thing.fate):
+    if thing.fate.startswith(_DEEDS):
         return f" {thing.fate}"
     if thing.fate.startswith("to "):
         return f" was fated {thing.fate}"

@@ -1,1 +1,0 @@
-"""Words to a command, a question back, or nothing."""

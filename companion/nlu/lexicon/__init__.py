@@ -1,0 +1,1 @@
+"""The names in a game, and how words are matched to them."""

@@ -1,0 +1,142 @@
+"""From an utterance to its moves. The grammar takes what is exactly plain forms, and the tagger takes the rest."""
+
+from collections.abc import Sequence
+
+from companion.english.tokens import sentences, tokenize, words_of
+from companion.nlu.context import ANSWERS, Context, Earlier
+from companion.nlu.frames import Frame, Parse, Slot
+from companion.nlu.grammar.notation import grammar, is_filler
+from companion.nlu.grammar.parser import read_exactly
+from companion.nlu.tagger import tagger
+from companion.nlu.wake import wake_words_in
+from companion.policy import policy
+
+_LONGEST_REPLY = 4_000  # characters of an utterance in which a reply is looked for
+_LONGEST_PRIVATE = 60  # characters
+_JOINING = frozenset({"and", "also", "then", "plus"})  # how one who is not known by voice is heard to go on
+_REPLIES = {"goals": {"goal"}, "dice": {"dice"}, "price": {"price"}, "answer": ANSWERS - {"choice"}}
+_REPLIES |= {"yes": {"choice"}, "no": {"choice"}, "never_mind": ANSWERS}
+_SHARED = {"award": "who", "history": "subject"}  # said once, these serve several moves in a breath
+
+
+def read_moves(utterance: str, context: Context) -> Parse:
+    """Returns the moves in an utterance, which may go on with the speaker turn in ``context.earlier``."""
+    cut, private = _asks_for_privacy(utterance, context)
+    if cut:
+        before = read_moves(utterance[:cut].rstrip(" ,"), context)
+        later = (frame.shifted(len(before.text) + 1) for frame in private)
+        return before._replace(text=f"{before.text} {utterance[cut:]}", frames=(*before.frames, *later), called=True)
+    exact = read_exactly(utterance, context)
+    if exact.is_plain and (exact.frames or exact.called):
+        return Parse(exact.text, exact.frames, exact.called, unfinished=not exact.frames, is_plain=True)
+    has_wake_word = bool(wake_words_in(tokenize(utterance), context.wake_word))
+    earlier = _joined(context, has_wake_word=has_wake_word)
+    may_be_a_reply = context.awaited and len(utterance) <= _LONGEST_REPLY
+    if not (exact.called or has_wake_word or may_be_a_reply or (earlier and (earlier.called or earlier.last))):
+        return Parse(utterance)
+    if not tagger():
+        return Parse(exact.text, exact.frames, exact.called, is_plain=True)
+    parse = _tagged(utterance, context, earlier)
+    if parse.called and parse.probability < policy().ask and exact.is_whole and exact.frames:
+        guess = tuple(frame._replace(probability=policy().ask) for frame in exact.frames)
+        return Parse(exact.text, guess, called=True)
+    return parse
+
+
+def _asks_for_privacy(utterance: str, context: Context) -> tuple[int, tuple[Frame, ...]]:
+    """Where a last, plain "forget that" or "stop listening" begins, and its frames. That never hangs on the tagger."""
+    tokens = tokenize(utterance)
+    calls = [tokens[at].start for at in wake_words_in(tokens, context.wake_word)]
+    last_sentence = len(utterance) - len("".join(sentences(utterance)[-1:]))
+    for cut in (*calls[-1:], *[last_sentence] * bool(calls or context.needs_no_call)):
+        if cut and len(utterance) - cut <= _LONGEST_PRIVATE and not is_filler(utterance[:cut]):
+            exact = read_exactly(utterance[cut:], context._replace(medium="typed"))
+            if exact.is_plain and exact.frames and all(frame.asks_for_privacy for frame in exact.frames):
+                return cut, exact.frames
+    return 0, ()
+
+
+def _joined(context: Context, *, has_wake_word: bool) -> Earlier | None:
+    """The earlier words that the utterance is to be read with. A new call after a move begins afresh."""
+    earlier = context.earlier
+    if earlier and has_wake_word and (earlier.last or not (earlier.same_voice or earlier.soon)):
+        return None
+    return earlier
+
+
+def _tagged(utterance: str, context: Context, earlier: Earlier | None) -> Parse:
+    model = tagger()
+    assert model
+    text = f"{earlier.text} {utterance}" if earlier else utterance
+    boundary, awaiting = len(text) - len(utterance), earlier.awaiting if earlier else context.awaiting
+    assumed = context.needs_no_call or bool(earlier and earlier.called)
+    found = model.tag(text, awaiting, (earlier or context).lexicon, called=assumed)
+    called = context.needs_no_call or any(at >= boundary for at in found.calls)
+    fuller = [frame for frame in found.frames if earlier and _goes_on(frame, earlier, boundary, called=called)]
+    if earlier and not fuller and context.awaited and (earlier.last or awaiting != context.awaiting):
+        alone = _tagged(utterance, context, None)  # it may be the reply that the earlier words led to
+        if alone.frames:
+            return alone
+    later = [frame for frame in found.frames if frame.start >= boundary]
+    follows = earlier is not None and _is_the_same_turn(utterance, earlier)
+    heeded = (
+        each for each in later if called or _is_awaited(each, found.frames, context) or (follows and _is_sure(each))
+    )
+    frames = [*fuller, *heeded]
+    if earlier and called and not earlier.last and (earlier.same_voice or not frames):  # "... Got that, Scribe?"
+        frames = [frame for frame in found.frames if frame.end < boundary] + frames
+    if called and not frames:
+        frames = [frame for frame in found.guesses if frame.end > boundary]
+    frames = [frame if called else _doubted(frame, context) for frame in with_shared_slots(frames)]
+    addressed = called or bool(frames and earlier and earlier.called)
+    return Parse(text, tuple(frames), addressed, replaces=bool(fuller and earlier and earlier.last))
+
+
+def _goes_on(frame: Frame, earlier: Earlier, boundary: int, *, called: bool) -> bool:
+    """Whether a move began in the earlier words, and the new ones surely add to it."""
+    last = earlier.last
+    if not frame.start < boundary < frame.end or not (last or earlier.called or called or frame.intent == "goals"):
+        return False
+    if not last:
+        return called or earlier.same_voice or _is_sure(frame)
+    needed = policy().goes_on if earlier.same_voice else policy().goes_on_unknown
+    adds = any(slot.end > boundary and slot.probability >= needed for slot in frame.slots)
+    other_kind = bool(last.variants) and frame.variant != last.variant and frame.variants[0][1] >= needed
+    return frame.intent == last.intent and (adds or other_kind)
+
+
+def _is_the_same_turn(utterance: str, earlier: Earlier) -> bool:
+    """Whether an earlier call serves for new moves too: the voice is the same, or it goes straight on with "and"."""
+    joins = earlier.soon and not _JOINING.isdisjoint(words_of(utterance)[:2])
+    return earlier.called and (earlier.same_voice or joins)
+
+
+def _is_sure(frame: Frame) -> bool:
+    return frame.probability >= policy().goes_on_unknown
+
+
+def _is_awaited(frame: Frame, others: Sequence[Frame], context: Context) -> bool:
+    """Whether a move is a reply that needs no call. After other talk, a bare number or yes may be anyone's."""
+    after_goals = any(other.intent == "goals" and other.end <= frame.start for other in others)
+    awaited = context.awaited | ({"dice"} if after_goals and "goal" in context.awaited else set())
+    own = set(words_of(frame.words)) - {word for slot in frame.slots for word in words_of(slot.words)}
+    says_what_it_is = frame.intent in ("goals", "dice", "price") and bool(own - grammar().fillers - {"a", "an"})
+    return not awaited.isdisjoint(_REPLIES.get(frame.intent, ())) and (context.at_once or says_what_it_is)
+
+
+def _doubted(frame: Frame, context: Context) -> Frame:
+    """A move that did not call the companion must be surer, and a goal in another's voice is at most asked about."""
+    probability = frame.probability ** policy().uncalled_power
+    by_another = frame.intent == "goals" and context.not_the_roller
+    return frame._replace(probability=min(probability, policy().ask) if by_another else probability)
+
+
+def with_shared_slots(frames: list[Frame]) -> list[Frame]:
+    """Gives each move the receiver or subject that was said once for several: "five and two for the flaw, to Nadia"."""
+    for at, frame in enumerate(frames):
+        label = _SHARED.get(frame.intent)
+        if label and not frame.has(label):
+            around = [*frames[max(0, at - 1) : at], *(frames[at + 1 :] if label == "who" else ())]
+            said = next((other.all(label) for other in around if other.intent == frame.intent and other.has(label)), [])
+            frames[at] = frame._replace(slots=(*(Slot(label, words) for words in said), *frame.slots))
+    return frames

@@ -1,0 +1,31 @@
+"""The one policy: from probabilities to a decision, by what a mistake would cost. data/policy.toml has its numbers."""
+
+from collections.abc import Sequence
+
+from companion.policy import policy
+from companion.understand.candidates import TALK, UNFINISHED, UNKNOWN, Candidate
+from companion.understand.decisions import Act, Ask, Decision, Dictate, Ignore, Ranked, Wait
+
+
+def is_in_doubt(ranking: Sequence[Ranked]) -> bool:
+    """Whether a slower model should hear the speech too."""
+    return ranking[0].probability < policy().sure or ranking[0].candidate.intent == UNKNOWN
+
+
+def choose(ranking: Sequence[Ranked], *, dictating: bool) -> Decision:
+    """Acts on a move that is likely enough, asks about one that is not, and otherwise takes the words for talk."""
+    limits, ranked = policy(), tuple(ranking)
+    talk = next(each for each in ranking if each.candidate.intent == TALK)
+    moves = [each for each in ranking if each.candidate.meaning is not None]
+    needed = (limits.act.get(intent, limits.act["default"]) for each in moves[:1] for intent in each.candidate.intents)
+    if moves and moves[0].probability >= max(needed):
+        return Act(moves[0].candidate, ranked)
+    if ranking[0].candidate.intent == UNFINISHED:
+        return Wait(ranking[0].candidate, ranked)
+    offered = [each for each in moves if each.probability >= limits.guess]
+    is_addressed = 1 - talk.probability >= limits.addressed
+    if offered and (is_addressed or sum(each.probability for each in offered) >= limits.ask):
+        return Ask(offered[0].candidate, ranked)
+    if not is_addressed:
+        return (Dictate if dictating else Ignore)(talk.candidate, ranked)
+    return Ask(Candidate((UNKNOWN,), next(each for each in ranking if each is not talk).candidate.text), ranked)
