@@ -1,4 +1,4 @@
-"""Five unlike worlds, of 5 to 200 things, played through the rules: for timing the map and for looking at it."""
+"""Unlike worlds, of 5 to 200 things, played through the rules: for timing the map and for looking at it."""
 
 from collections.abc import Callable
 from itertools import product
@@ -34,7 +34,9 @@ class Telling:
             assert isinstance(events, tuple), (command, events)
             self.game.write(Played(events))
 
-    def make(self, kind: str | None, name: str, said: str = "", *, at: str = "", of: str = "", **ways: str) -> None:
+    def make(
+        self, kind: str | None, name: str, said: str = "", *, noun: str = "", at: str = "", of: str = "", **ways: str
+    ) -> None:
         """``ways`` are such as ``south_of="Farshore"`` and ``between="Farshore, Ashfall"``."""
         state = self.game.snapshot.state
         price = state.book.kinds[kind] if kind else None
@@ -52,6 +54,7 @@ class Telling:
                 place=self.id(at) if at else None,
                 override=True,
                 description=said,
+                noun=noun,
                 directions=directions,
             )
         )
@@ -62,9 +65,9 @@ class Telling:
         others = tuple(Party("thing", self.id(x)) if isinstance(x, str) else x for x in objects)
         self.play(c.Relate(kind, (Party("thing", self.id(subject)),), others, instead=True))
 
-    def enter(self, entry: EntryKind, noun: str, name: str, way: Any, *places: str) -> None:
-        where = Direction(way, tuple(map(self.id, places)))
-        self.play(c.Enter((NewEntry(name, entry, noun),), directions=(where,)))
+    def enter(self, entry: EntryKind, noun: str, name: str, way: Any = "", *places: str, said: str = "") -> None:
+        where = (Direction(way, tuple(map(self.id, places))),) if way else ()
+        self.play(c.Enter((NewEntry(name, entry, noun),), description=said, directions=where))
 
     def found(self, founder: str, **settlements: str) -> None:
         for name, noun in settlements.items():
@@ -189,6 +192,32 @@ def one_continent() -> Telling:
     return told
 
 
+def trade_roads(title: str = "Ouremar") -> Telling:
+    """Each terrain, and each way of saying where a place is."""
+    told = Telling(title)
+    told.make("land", "Harrow", "rolling farmland", noun="continent")
+    told.make("land", "the Grieving", "it goes all the way round", noun="ocean", west_of="Harrow")
+    told.make("land", "Qarth", noun="desert continent", east_of="Harrow")
+    told.make("land", "Skell", noun="frozen island", north_of="the Grieving")
+    told.make("land", "Clinker", noun="volcanic island", south_of="the Grieving")
+    told.make("land", "Yaxal", noun="jungle", south_of="Qarth")
+    told.make("land", "the Sump", "one great swamp", south_of="Harrow")
+    told.make("landmark", "the Knuckles", noun="mountain range", in_the_north_of="Harrow")
+    told.make("landmark", "the Eel", noun="river", between="the Knuckles, the Grieving")
+    told.enter("settlement", "city", "Eelmouth", "next to", "the Eel", said="at the mouth of the Eel")
+    told.enter("settlement", "town", "Delve", "next to", "the Knuckles", said="at the foot of the Knuckles")
+    told.enter("settlement", "port", "Saffron", "in the east of", "Qarth")
+    told.enter("settlement", "city", "Fathom", "below", "the Grieving", said="under the Grieving")
+    told.enter("settlement", "town", "Stilts", "in", "the Sump")
+    told.make("landmark", "the Salt Road", noun="road", between="Delve, Saffron")
+    told.make("landmark", "the Drove", noun="road", between="Eelmouth, Stilts")
+    told.make("land", "Toll", noun="island", between="Qarth, Yaxal")
+    told.make("race", "the Selkies", at="the Grieving")
+    told.make("hero", "Wren")
+    told.enter("person", "", "the Pie War")
+    return told
+
+
 def crowded(count: int = 200, seed: int = 1) -> Telling:
     """Things of every kind, at random. One in fourteen is a land."""
     chance, told = Random(seed), Telling("Myriad")
@@ -225,6 +254,19 @@ def crowded(count: int = 200, seed: int = 1) -> Telling:
     return told
 
 
+def contrary(lands: int = 60, directions: int = 200) -> Telling:
+    """Lands, and then directions between them at random, most of which cannot hold together."""
+    chance, told = Random(1), Telling("Contraria")
+    names = [f"Land {n + 1}" for n in range(lands)]
+    for name in names:
+        told.make("land", name)
+    for _ in range(directions):
+        kind = chance.choice([*BEARINGS[:8], "next to", "between"])
+        subject, *others = chance.sample(names, 3 if kind == "between" else 2)
+        told.say(subject, kind, *others)
+    return told
+
+
 WORLDS: dict[str, Callable[[], Telling]] = {
-    world.__name__: world for world in (first_morning, shadows, two_eras, one_continent, crowded)
+    world.__name__: world for world in (first_morning, shadows, two_eras, one_continent, trade_roads, crowded)
 }

@@ -10,7 +10,7 @@ from statistics import median
 from time import perf_counter
 from xml.etree import ElementTree
 
-from benchmarks.atlases import WORLDS, Telling, crowded
+from benchmarks.atlases import WORLDS, Telling, contrary, crowded
 from companion.lore.codex import codex_of
 from companion.lore.map import describe
 from companion.picture.furniture import foxing
@@ -18,7 +18,8 @@ from companion.picture.land import raise_land
 from companion.picture.sheet import draw_poster, draw_world
 
 LIMIT = 300  # milliseconds, at 200 things
-SCREEN = 1600, 800
+TANGLED_LIMIT = 2000
+SCREEN = 1076, 640  # the map's box on the table's screen, in its own units
 
 
 def drawing_time(told: Telling, afresh: bool) -> float:
@@ -41,7 +42,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--things", type=int, default=200)
     parser.add_argument("--runs", type=int, default=20, help="each on another world")
-    parser.add_argument("--out", type=Path, help="a folder for the five worlds' maps")
+    parser.add_argument("--out", type=Path, help="a folder for the worlds' maps")
     asked = parser.parse_args()
 
     print("world          things  named on screen  named in the file")
@@ -57,7 +58,9 @@ def main() -> int:
     first, later = zip(*((drawing_time(told, True), drawing_time(told, False)) for told in worlds), strict=True)
     for what, times in (("first drawing", first), ("after a new thing", later)):
         print(f"{asked.things} things, {what}: median {median(times):.0f} ms, worst {max(times):.0f} ms")
-    return 1 if asked.things <= 200 and median(first) > LIMIT else 0
+    tangled = median(drawing_time(contrary(), True) for _ in range(3))
+    print(f"60 lands and 200 directions at random, first drawing: median {tangled:.0f} ms")
+    return 1 if tangled > TANGLED_LIMIT or (asked.things <= 200 and median(first) > LIMIT) else 0
 
 
 if __name__ == "__main__":

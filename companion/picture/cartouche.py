@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from companion.picture.furniture import scale_bar
 from companion.picture.labels import Box
 from companion.picture.lettering import LINE, Style, group, letter, stack, width, wrapped
 from companion.picture.palette import FAINT, GOLD, INK, PAPER, RED
 from companion.picture.symbols import symbol
 from companion.picture.world import Thing, World
 
+_BAR = 1.2  # ems of height for the scale
 _EXAMPLES = {"twist": Thing(0, "", "", twisted=True), "fall": Thing(0, "", "", fallen=True)}
 
 
@@ -25,37 +27,56 @@ class _Item(NamedTuple):
 
 
 class Cartouche:
-    """It letters smaller, and at last counts the oldest things and does not name them, to fit within ``most``."""
+    """It counts the oldest things, and does not name them, if all will not fit within ``most``.
 
-    def __init__(self, world: World, things: list[Thing], key: dict[str, str], most: complex, em: float) -> None:
-        self._world, self._em, self._inner = world, em, most.real - em * 2
+    Before that it letters smaller or, if it is ``slim``, does without headings.
+    Its size stays the same when its list is lettered finer, for a closer look.
+    """
+
+    def __init__(
+        self, world: World, things: list[Thing], key: dict[str, str], most: complex, em: float, slim: bool
+    ) -> None:
+        self._world, self._things, self._key, self._em, self._slim = world, things, key, em, slim
+        self._inner = most.real - em * (1.4 if slim else 2)
         longest = max(width(word, Style(1, spacing=0.08)) for word in world.title.split() or ["?"])
-        large = em * (1.75 if len(world.title) < 15 else 1.35)
+        large = em * (1.75 if len(world.title) < 15 else 1.35) * (0.68 if slim else 1)
         self._title = Style(max(em * 0.8, min(large, self._inner / max(1, longest) * 0.99)), spacing=0.08)
         self._titles = wrapped(world.title, self._title, self._inner, 4)
-        self._head = len(self._titles) * LINE * self._title.size + em * (2.1 + (LINE if world.subtitle else 0))
-        named = [thing for thing in things if thing.named]
-        scale, shown = 1.0, min(len(named), 150)
-        while True:
-            self._rows = list(self._lines(named[len(named) - shown :], len(things) - shown, key, em * scale))
-            height = self._head + sum(map(_height, self._rows)) + em * 0.9
-            if height <= most.imag or not shown:
-                break
-            scale, shown = (scale - 0.07, shown) if scale > 0.75 else (scale, int(shown * 0.9))
-        self.size = complex(most.real, height)
+        self._top = em * (0.5 if slim else 1)
+        self._head = self._top + LINE * (len(self._titles) * self._title.size + em * 0.85 * bool(world.subtitle))
+        self._head += em * (_BAR + (0 if slim else 1.1))
+        self._foot = em * (0.6 if slim else 0.9)
+        rows = self._fitted(most.imag - self._head - self._foot, em)
+        self.size = complex(most.real, self._head + sum(map(_height, rows)) + self._foot)
 
-    def _lines(self, things: list[Thing], more: int, key: dict[str, str], em: float) -> Iterator[list[_Item]]:
+    def _fitted(self, room: float, em: float) -> list[list[_Item]]:
+        named = [thing for thing in self._things if thing.named][-150:]
+        ways = ((0.9, True), (0.9, False)) if self._slim else tuple((x, True) for x in (1, 0.9, 0.8, 0.72))
+        for scale, headed in ways:
+            rows = list(self._lines(named, em * scale, headed))
+            if sum(map(_height, rows)) <= room + 0.01:
+                return rows
+        while named and sum(map(_height, rows)) > room + 0.01:
+            named = named[1 + len(named) // 8 :]
+            rows = list(self._lines(named, em * scale, headed))
+        return rows
+
+    def _lines(self, things: list[Thing], em: float, headed: bool) -> Iterator[list[_Item]]:
         style, headings = Style(em * 0.98, True), list(dict.fromkeys(thing.heading for thing in things))
-        for heading, run in groupby(sorted(things, key=lambda x: headings.index(x.heading)), lambda x: x.heading):
-            yield [_Item(heading, Style(em * 0.66, colour=RED, spacing=0.16))]
-            lines = ((thing, line) for thing in run for line in wrapped(thing.name, style, self._inner, 5))
+        runs = groupby(sorted(things, key=lambda x: headings.index(x.heading)), lambda x: x.heading)
+        for heading, run in runs if headed else [("", iter(things))]:
+            if heading:
+                red = Style(em * (0.72 if self._slim else 0.66), colour=RED, spacing=0.12)
+                yield [_Item(wrapped(heading, red, self._inner, 1)[0], red)]
+            most = 2 if self._slim else 5
+            lines = ((thing, line) for thing in run for line in wrapped(thing.name, style, self._inner, most))
             yield from self._flowed([_Item(line, style, thing) for thing, line in lines])
-        small = Style(em * 0.82, True, FAINT)
+        small, more = Style(em * 0.85, True, FAINT), len(self._things) - len(things)
         if more:
-            yield [_Item(f"and {more:,} more" if things else f"{more:,} without a name", small)]
-        if key:
+            yield [_Item(f"and {more:,} more" if things else f"{more:,} not shown", small)]
+        if self._key:
             yield []
-            yield from self._flowed([_Item(text, small, sign=sign) for sign, text in key.items()])
+            yield from self._flowed([_Item(text, small, sign=sign) for sign, text in self._key.items()])
 
     def _flowed(self, items: list[_Item]) -> Iterator[list[_Item]]:
         row: list[_Item] = []
@@ -66,7 +87,8 @@ class Cartouche:
             row.append(item)
         yield row
 
-    def drawn(self, box: Box) -> str:
+    def drawn(self, box: Box, scale: float, fine: float) -> str:
+        """``scale`` is that of the map, for the bar of miles."""
         em, x = self._em, box.centre.real
         svg = (
             f'<path d="{_plaque(box, -em * 0.12, em)}" transform="translate(2 3)" fill="{INK}" opacity=".22"/>'
@@ -74,13 +96,16 @@ class Cartouche:
             f'<path d="{_plaque(box, em * 0.24, em)}" fill="none" stroke="{GOLD}" stroke-width="{em * 0.17:.1f}"/>'
             f'<path d="{_plaque(box, em * 0.42, em)}" fill="none" stroke="{INK}" stroke-width="{em * 0.035:.1f}"/>'
         )
-        svg += stack(self._titles, complex(x, box.top + em), self._title)
-        y = box.top + self._head
+        svg += stack(self._titles, complex(x, box.top + self._top), self._title)
+        y = box.top + self._top + len(self._titles) * LINE * self._title.size
         if self._world.subtitle:
-            style = Style(em * 0.95, True, FAINT)
-            svg += letter(wrapped(self._world.subtitle, style, self._inner, 1)[0], complex(x, y - em * 1.8), style)
-        svg += symbol("flourish", complex(x, y - em * 0.55), em * 6.5)
-        for row in self._rows:
+            style = Style(em * 0.85, True, FAINT)
+            svg += letter(wrapped(self._world.subtitle, style, self._inner, 1)[0], complex(x, y + em * 0.5), style)
+        y = box.top + self._head
+        bar = complex(x, y - em * (0.7 if self._slim else 1.8))
+        svg += scale_bar(bar, self._inner, em, scale, self._world.miles)
+        svg += "" if self._slim else symbol("flourish", complex(x, y - em * 0.45), em * 6.5)
+        for row in self._fitted(self.size.imag - self._head - self._foot, em * fine):
             y += _height(row)
             left = x - _width(row) / 2
             for n, item in enumerate(row):
@@ -104,7 +129,7 @@ def _width(row: list[_Item]) -> float:
 
 def _height(row: list[_Item]) -> float:
     """A heading has space above it, and an empty row is only space."""
-    return row[0].style.size * (LINE + (0.6 if row[0].style.spacing else 0)) if row else 8
+    return row[0].style.size * (LINE + (0.45 if row[0].style.spacing else 0)) if row else 4
 
 
 def _plaque(box: Box, inset: float, em: float) -> str:

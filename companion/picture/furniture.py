@@ -1,5 +1,6 @@
-"""What any old chart has: a graduated border, a compass rose with its rhumb lines, waves, and the marks of age."""
+"""What any old chart has: a border, a compass rose with its rhumb lines, a scale, waves, and the marks of age."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -7,7 +8,8 @@ import shapely
 
 from companion.picture.geometry import Points, Values, contours, noise, path
 from companion.picture.labels import Box
-from companion.picture.palette import INK, PAPER, SEA_INK
+from companion.picture.lettering import Style, letter, width
+from companion.picture.palette import FAINT, INK, PAPER, SEA_INK
 from companion.picture.symbols import symbol
 
 
@@ -24,13 +26,32 @@ def open_water(room: Box, taken: Values, shores: list[Points], em: float) -> tup
     corner = abs(points - complex(room.left, room.bottom)) / abs(room.size)
     best = int((np.minimum(clear, em * 6.5) - corner * em * 1.5).argmax())
     centre, size = complex(points[best]), min(em * 7, float(clear[best]) * 1.4)
-    ends = centre + abs(room.size) * np.exp(2j * np.pi * np.arange(32) / 32)
+    rays = np.exp(2j * np.pi * np.arange(32) / 32 + 1e-9j)
+    to_side = np.where(rays.real > 0, room.right - centre.real, room.left - centre.real) / rays.real
+    to_end = np.where(rays.imag > 0, room.bottom - centre.imag, room.top - centre.imag) / rays.imag
+    ends = centre + rays * np.minimum(to_side, to_end)
     lines = "".join(f"M{centre.real:.0f} {centre.imag:.0f}L{end.real:.0f} {end.imag:.0f}" for end in ends)
     luck = np.random.RandomState(3).rand(3, len(points))
     calm = (clear > em * 2.2) & (luck[0] < 0.13) & (abs(points - centre) > size * 0.8)
-    under = f'<path d="{lines}" stroke="{SEA_INK}" stroke-width="{em * 0.035:.2f}" opacity=".35"/>'
+    under = f'<path class="rhumbs" d="{lines}" stroke="{SEA_INK}" stroke-width="{em * 0.035:.2f}" opacity=".35"/>'
     under += "".join(symbol("wave", at, em * 1.5) for at in (points + (luck[1] + 1j * luck[2]) * em)[calm])
     return under, symbol("compass", centre, size) if size > em * 2 else ""
+
+
+def scale_bar(centre: complex, most: float, em: float, scale: float, miles: float) -> str:
+    """A round number of miles, no wider than ``most`` with its figure. A unit of the map is ``scale`` long."""
+    style = Style(em * 0.75, True, FAINT)
+    longest = max(most - em * 4.6, em) / scale * miles
+    power = 10 ** math.floor(math.log10(longest))
+    span = max(power * step for step in (1, 2, 5) if power * step <= longest * 1.0001)
+    length, text = span / miles * scale, f"{span:,g} miles"
+    left = centre - (length + em * 0.4 + width(text, style)) / 2
+    bar = Box.about(left + length / 2, complex(length, em * 0.26))
+    dashes = f'stroke-width="{em * 0.26:.1f}" stroke-dasharray="{length / 5:.2f}" stroke-linecap="butt"'
+    return (
+        f'<g class="scale" stroke="{INK}"><path d="{bar.ring()}" fill="none" stroke-width="{em * 0.04:.2f}"/>'
+        f'<path d="M{left.real:.1f} {left.imag:.1f}h{length:.1f}" {dashes}/></g>'
+    ) + letter(text, left + length + em * 0.4 + width(text, style) / 2, style)
 
 
 @lru_cache(maxsize=16)

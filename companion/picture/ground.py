@@ -7,8 +7,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from companion.picture.geometry import dotted, noise, pairs, path, shifted, tag, vertices
-from companion.picture.layout import Spot
-from companion.picture.palette import FAINT, INK, SEA_INK, SOIL, WASHES
+from companion.picture.palette import FAINT, INK, SEA_INK, WASHES
+from companion.picture.spot import Spot
 from companion.picture.survey import Survey
 from companion.picture.terrain import Terrain
 
@@ -57,8 +57,8 @@ def paint_ground(survey: Survey, terrains: dict[Spot, Terrain], pen: float, grai
         use = partial(tag, "use", href=f"#land-{land.thing.id}")
         rim = use(fill="none", stroke="#a8854a", stroke_opacity=0.2, stroke_width=pen * 7)
         thorns = use(fill="url(#thorns)", opacity=0.6) if land.thing.twisted else ""
-        svg += [use(fill=SOIL), tag("clipPath", use(), id=f"in-{land.thing.id}", clip_rule="evenodd")]
-        svg.append(tag("g", *terrain.washes(), rim, thorns, *terrain.waters, clip_path=f"url(#in-{land.thing.id})"))
+        svg += [use(fill=terrain.soil), tag("clipPath", use(), id=f"in-{land.thing.id}", clip_rule="evenodd")]
+        svg.append(tag("g", *terrain.washes(), rim, thorns, terrain.waters.svg, clip_path=f"url(#in-{land.thing.id})"))
     return "".join([*svg, *_borders(list(terrains), pen)])
 
 

@@ -10,13 +10,12 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from companion.picture.geometry import WIDE, Points, Values, contours, noise, slow_noise, widened
+from companion.picture.geometry import WIDE, Points, Values, contours, noise, slow_noise, vertices, widened
 
 CELL = 4  # map units between samples of height. Every land's origin is on this grid.
-RADII = {"continent": 250, "land": 175, "island": 85, "archipelago": 160}
+RADII = {"continent": 250, "land": 210, "island": 85, "archipelago": 160}
 
 _REACH = 1.66  # radii from the origin, beyond which there is only sea
-_STRAIT = 36
 _SMALLEST_ISLET = 18
 _SMALLEST_LAGOON = 400
 
@@ -41,6 +40,12 @@ class Land:
     def outline(self) -> BaseGeometry:
         return self.shape.simplify(2, preserve_topology=False)
 
+    @cached_property
+    def shoreline(self) -> Points:
+        """A hundred or so points along its coasts."""
+        points = vertices(self.outline)
+        return points[:: 1 + len(points) // 120]
+
 
 class Neighbour(NamedTuple):
     land: Land
@@ -48,10 +53,18 @@ class Neighbour(NamedTuple):
     joined: bool
 
 
+class Water(NamedTuple):
+    """A disc that must stay sea."""
+
+    offset: complex
+    radius: float
+
+
 @lru_cache(maxsize=128)
-def raise_land(seed: int, form: str, neighbours: tuple[Neighbour, ...]) -> Land:
+def raise_land(
+    seed: int, form: str, radius: float, neighbours: tuple[Neighbour, ...], waters: tuple[Water, ...], strait: float
+) -> Land:
     """A new land gives way to older ones: it keeps a strait from each, or meets it along a border if joined."""
-    radius = RADII[form]
     cells = int(radius * _REACH / CELL)
     axis = np.arange(-cells, cells + 1) * float(CELL)
     grid = (axis[None, :] + 1j * axis[:, None]).astype(np.complex64)
@@ -72,7 +85,9 @@ def raise_land(seed: int, form: str, neighbours: tuple[Neighbour, ...]) -> Land:
     skerries[shallow] += 50 * noise(seed + 1, grid[shallow], 30)
     limit = radius * (_REACH / WIDE - 0.12 + 0.1 * rough) - abs(oval)
     for neighbour, older in zip(neighbours, _older_heights(neighbours, cells), strict=True):
-        limit = np.minimum(limit, 2 - older if neighbour.joined else -older - _STRAIT * (1.15 + rough))
+        limit = np.minimum(limit, 2 - older if neighbour.joined else -older - strait * (1.15 + rough))
+    for water in waters:
+        limit = np.minimum(limit, abs(grid - water.offset) - water.radius * (1.2 + 0.3 * rough))
     core = np.maximum(np.minimum(core, limit), np.where(abs(grid) < 20, 14 - abs(grid), -np.inf))  # never quite drowned
     height = np.maximum(core, np.minimum(skerries, limit))
 
@@ -80,7 +95,9 @@ def raise_land(seed: int, form: str, neighbours: tuple[Neighbour, ...]) -> Land:
     dry = core[sparse] > 3
     sites, depths = grid[sparse][dry].astype(complex), (_steps_inland(dry)[dry] - 0.5) * 1.7 * CELL
     middle = complex(np.average(sites, weights=depths))
-    return Land(height, core, _coast(axis, height), sites, depths, middle)
+    shape = _coast(axis, height)
+    shapely.prepare(shape)
+    return Land(height, core, shape, sites, depths, middle)
 
 
 def _bent(seed: int, grid: Points, by: float, wavelength: float) -> Points:

@@ -12,8 +12,6 @@ from companion.picture.palette import GOLD, INK, NIGHT, ROCK, SEA, STARLIGHT, TI
 from companion.picture.symbols import figure, symbol
 from companion.picture.world import Thing
 
-_MOST_GUESTS = 2  # named under their realm; the rest go to the cartouche
-
 
 class Realm(NamedTuple):
     thing: Thing
@@ -34,14 +32,14 @@ def _emblem(thing: Thing, at: complex, size: float, tint: str = INK) -> str:
 
 
 class _Caption:
-    """A realm's name, over the names of what is in it."""
+    """A realm's name, over the names of what is in it. Those that ``lines`` leave no room for are ``left_out``."""
 
-    def __init__(self, realm: Realm, style: Style, most: float) -> None:
+    def __init__(self, realm: Realm, style: Style, most: float, lines: int = 3) -> None:
         self._realm, self._style = realm, style
-        self._small = style._replace(size=style.size * 0.88, italic=True)
+        self._small = style._replace(size=style.size * 0.95, italic=True)
         guests = [guest for guest in realm.guests if guest.named]
-        self._lines = wrapped(realm.thing.name, style, most, 2 if guests else 3) if realm.thing.named else []
-        shown = guests[: _MOST_GUESTS + 1 - max(1, len(self._lines))]
+        self._lines = wrapped(realm.thing.name, style, most, 2 if guests else lines) if realm.thing.named else []
+        shown = guests[: lines - max(1, len(self._lines))]
         self._guests = [(guest, wrapped(guest.name, self._small, most, 1)[0]) for guest in shown]
         self.left_out = guests[len(shown) :]
         widths = [0, *(width(x, style) for x in self._lines), *(width(x, self._small) for _, x in self._guests)]
@@ -56,20 +54,26 @@ class _Caption:
         return svg
 
 
-def band(realms: list[Realm], sheet: Box, em: float, sky: bool) -> Margin:
-    """The sky or the underworld. It fills from its two ends inwards, so that what is there stays where it is."""
+def band(realms: list[Realm], sheet: Box, em: float, sky: bool, slim: bool) -> Margin:
+    """The sky or the underworld. It fills from its two ends inwards, so that what is there stays where it is.
+
+    A ``slim`` one keeps to one low row of large names, and leaves out the rest.
+    """
     if not realms:
         return Margin("", [], [], {})
-    for scale, rows in ((1, 1), (0.85, 1), (0.72, 1), (0.72, 2)):
-        (svg, captions, left_out, places), spare = _rows(realms, sheet, em * scale, rows, sky)
+    pitch = 2.7 if slim else 4.1  # ems from one row to the next
+    for scale, rows in ((0.9, 1),) if slim else ((1, 1), (0.85, 1), (0.72, 1), (0.72, 2)):
+        (svg, captions, left_out, places), spare = _rows(realms, sheet, em * scale, rows, pitch, sky)
         if spare >= 0:
             break
-    depth = (4.1 * rows + 0.3) * em * scale
+    depth = (pitch * rows + 0.3) * em * scale
     run = np.linspace(-1, 1, 160)
     # An arch, which is as low in the middle as the empty room there allows.
-    low = depth - (depth - em * 1.1) * min(1, max(0, spare - 0.2) * 2.6)
-    edge = low + (depth - low) * 1.3 * np.tanh(1.05 * (run / max(spare, 0.01)) ** 2) + em * 0.8 * run**4
-    edge += 0 if sky else em * 0.7 * abs(noise(5, run + 0j, 0.14, 3))
+    low = depth - (depth - em * (0.6 if slim else 1.1)) * min(1, max(0, spare - 0.2) * 2.6)
+    edge = (
+        low + (depth - low) * 1.3 * np.tanh(1.05 * (run / max(spare, 0.01)) ** 2) + em * (0.2 if slim else 0.8) * run**4
+    )
+    edge += 0 if sky else em * pitch / 6 * abs(noise(5, run + 0j, 0.14, 3))
     base, way = (sheet.top, 1) if sky else (sheet.bottom, -1)
     line = sheet.centre.real + run * sheet.size.real / 2 + 1j * (base + way * edge)
     ground = polyline(np.append(line, [complex(sheet.right, base), complex(sheet.left, base)]), close=True)
@@ -79,24 +83,24 @@ def band(realms: list[Realm], sheet: Box, em: float, sky: bool) -> Margin:
     return Margin(scene + svg, [Box(left, ys[0], right, ys[-1]) for left, right, ys in spans], left_out, places)
 
 
-def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, sky: bool) -> tuple[Margin, float]:
+def _rows(realms: list[Realm], sheet: Box, em: float, rows: int, pitch: float, sky: bool) -> tuple[Margin, float]:
     """Also gives the part of the width that is empty in the middle, or -1 if something found no room."""
     style = Style(em, colour=STARLIGHT, halo=NIGHT if sky else ROCK)
     used = [[em * 0.9, em * 0.9] for _ in range(rows)]  # from the left and from the right
     left_out: list[Thing] = []
     svg, captions, places, fitted = "", [], {}, True
-    for realm in realms:
-        caption, size = _Caption(realm, style, 9 * em), em * 3.3
-        length = size * 1.2 + caption.size.real + em * 1.4
+    for realm, tint in zip(realms, cycle(TINCTURES[::-1])):
+        caption, size = _Caption(realm, style, 9 * em, round(pitch / LINE)), em * pitch * 0.8
+        length = size * 1.2 + caption.size.real + em * pitch / 3
         row = next((n for n, ends in enumerate(used) if sum(ends) + length - em < sheet.size.real), None)
         if row is None:
             left_out, fitted = [*left_out, realm.thing, *realm.guests], False
             continue
         side = int(used[row][0] > used[row][1])
-        way, down = 1 - 2 * side, (4.1 * row + 2.25) * em
+        way, down = 1 - 2 * side, (pitch * (row + 0.5) + 0.2) * em
         start = complex(sheet[2 * side] + way * used[row][side], sheet.top + down if sky else sheet.bottom - down)
         places[realm.thing.id] = start + way * size * 0.55
-        picture = _emblem(realm.thing, places[realm.thing.id], size)
+        picture = _emblem(realm.thing, places[realm.thing.id], size, tint)
         captions.append(Box.about(start + way * (size * 1.2 + caption.size.real / 2), caption.size))
         svg += caption.drawn(captions[-1].centre, picture)
         used[row][side] += length

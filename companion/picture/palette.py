@@ -8,13 +8,18 @@ _ON_LIGHT = ("#8a5a00", "#11629b", "#b02a62", "#1d7040", "#6842c2", "#ad4213", "
 
 INK, FAINT, RED, GOLD = "#33261a", "#66553f", "#9c2a1c", "#d9ad52"
 PAPER, SOIL, SEA, LAKE, RIVER, SEA_INK = "#f6edd3", "#f1e6c3", "#8db7c0", "#a9cdd1", "#4a86a0", "#173f52"
-NIGHT, ROCK, STARLIGHT = "#222d48", "#3d2e26", "#f7ebc8"
+NIGHT, ROCK, STARLIGHT, ROAD = "#222d48", "#3d2e26", "#f7ebc8", "#6b3414"
 # The blues come last, since a blue border looks like a river.
 TINCTURES = ("#97252b", "#5f3379", "#8a4a12", "#1f5f45", "#7d2757", "#4d5416", "#155c66", "#24507f")
 WASHES = {
     "forest": "#8fae62", "pines": "#7fa389", "jungle": "#5f9f62", "desert": "#edbd68", "marsh": "#86a88c",
     "ice": "#fbfeff", "plain": "#d3d286", "waste": "#ab9a85", "volcanoes": "#96796a", "hills": "#c9bb7a",
     "mountains": "#ad9870",
+}  # fmt: skip
+# The ground of a land that is chiefly of one cover.
+SOILS = {
+    "desert": "#f3d38c", "ice": "#eef5f8", "volcanoes": "#b29c8d", "jungle": "#a3c688", "marsh": "#b4c2a0",
+    "waste": "#cfc2ae", "forest": "#d5dba6", "pines": "#cfdac0",
 }  # fmt: skip
 
 

@@ -8,8 +8,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from companion.picture.geometry import Values, contours, dotted, path, slow_noise, tag
-from companion.picture.layout import Spot
 from companion.picture.palette import TINCTURES
+from companion.picture.spot import Spot
 from companion.picture.survey import Survey
 from companion.picture.world import AREAS, World
 

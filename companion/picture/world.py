@@ -5,7 +5,8 @@ from msgspec import Struct
 LANDS = ("continent", "land", "island", "archipelago")
 AFLOAT = (*LANDS, "sea", "serpent")
 COVERS = ("mountains", "hills", "volcanoes", "forest", "pines", "jungle", "desert", "marsh", "ice", "plain", "waste")
-AREAS = (*COVERS, "lake", "river", "chasm", "region")
+COURSES = ("river", "road")
+AREAS = (*COVERS, *COURSES, "lake", "chasm", "region")
 SETTLEMENTS = ("city", "town", "castle")
 LANDMARKS = ("peak", "volcano", "tower", "temple", "gate", "stair", "cave", "ruin", "bridge", "tree", "stone")
 DWELLERS = ("nation", "people", "hero", "monster", "banner", "animal", "plant", "ore", "treasure")
@@ -28,7 +29,7 @@ class Thing(Struct, frozen=True):
     name: str
     form: str
     within: int | None = None  # where it was when it was made
-    near: int | None = None  # where to draw it if nobody has said
+    near: int | None = None  # what it belongs with, and is drawn beside if it has no place of its own
     bearer: int | None = None
     size: float = 0.5  # from 0 to 1, among things of its form
     covers: tuple[str, ...] = ()  # of a land or region: some of ``COVERS``, the chief first, "river" and "lake"
@@ -41,18 +42,33 @@ class Thing(Struct, frozen=True):
 
 
 class Bearing(Struct, frozen=True):
-    """``way`` is a point of the ``COMPASS``, "next to", "between" (two ``others``) or "middle"."""
+    """``way`` is a point of the ``COMPASS``, "next to", "between" (two ``others``) or "middle".
+
+    It may also be the "mouth" or "source" of a river, or the "foot" of a height.
+    """
 
     subject: int
     way: str
     others: tuple[int, ...]
     inside: bool = False  # "in the north of", and not "north of"
 
+    @property
+    def parties(self) -> tuple[int, ...]:
+        return self.subject, *self.others
+
+
+class Siting(Struct, frozen=True):
+    """Says that a thing is on the "coast", or in the "sea". It may come before the thing."""
+
+    subject: int
+    site: str
+
 
 class Move(Struct, frozen=True):
     subject: int
     to: int
     trail: bool = False  # drawn as a migration
+    guess: bool = False  # it only belongs with ``to``, which counts if it has no place otherwise
 
 
 class Pin(Struct, frozen=True):
@@ -62,7 +78,7 @@ class Pin(Struct, frozen=True):
     point: tuple[float, float] | None
 
 
-Step = Thing | Bearing | Move | Pin
+Step = Thing | Bearing | Siting | Move | Pin
 
 
 class World(Struct, frozen=True):
@@ -76,6 +92,7 @@ class World(Struct, frozen=True):
     subtitle: str = ""
     wars: tuple[tuple[int, int], ...] = ()
     holdings: tuple[tuple[int, int], ...] = ()  # a nation or people, and a place that is its own
+    miles: float = 5  # to one of the map's own units, of which a continent is about 500 across
 
     @property
     def things(self) -> dict[int, Thing]:

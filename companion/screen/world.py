@@ -64,6 +64,7 @@ class World:
         version, state = self._shown[0], self._shown[1].state
         return {
             "version": version,
+            "moves": len(self._shown[1].steps),
             "things": len(state.things),
             "name": state.setup.world,
             "first_era": 0 if state.setup.things else 1,

@@ -61,11 +61,11 @@ def test_a_thing_is_drawn_as_what_it_was_said_to_be(kind, name, said, form):
     assert last_made(told).form == form
 
 
-def test_a_land_is_covered_by_its_description_then_its_name_then_its_myth():
+def test_a_lands_description_outweighs_its_name_but_its_myth_may_add_mountains():
     told = Telling("")
     told.make("land", "Frostmark", "dunes, with no trees")
     told.play(c.Tell("myth", 0, thing=0, text="I pushed up mountains."))
-    assert last_made(told).covers == ("desert", "ice", "mountains")
+    assert last_made(told).covers == ("desert", "mountains")
 
 
 @pytest.mark.parametrize(

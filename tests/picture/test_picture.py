@@ -16,7 +16,7 @@ from companion.lore.map import describe
 from companion.picture import colour, initials
 from companion.picture.sheet import draw_poster, draw_world
 from companion.picture.symbols import drawings
-from companion.picture.world import AREAS, FORMS, LANDS, Bearing, Move, Pin, Thing, World
+from companion.picture.world import AREAS, FORMS, LANDS, Bearing, Move, Pin, Siting, Thing, World
 from tests.chromium import launch
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -64,12 +64,12 @@ ODD_NAMES = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("name", ["first_morning", "shadows", "two_eras", "one_continent"])
-def test_an_evenings_world_has_every_name_and_no_other(name):
+@pytest.mark.parametrize("name", ["first_morning", "shadows", "two_eras", "one_continent", "trade_roads"])
+def test_on_paper_an_evenings_world_has_every_name_and_no_other(name):
     world = told(name)
-    svg = draw_world(world)
+    svg = draw_poster(world)
     assert lettered(svg) == {thing.name for thing in world.things.values() if thing.named}
-    ours = f"{world.title} {world.subtitle} at war migration twisted fallen"
+    ours = f"{world.title} {world.subtitle} at war migration twisted fallen 100 200 500 1,000 miles"
     spoken = " ".join([ours, *(f"{x.name} {x.heading}" for x in world.things.values())]).lower().split()
     assert {word for x in ElementTree.fromstring(svg).iter(f"{SVG}text") for word in x.text.lower().split()} <= {
         *spoken
@@ -87,7 +87,7 @@ def test_in_a_crowd_the_important_names_win_and_a_closer_look_shows_the_rest():
 
 
 def test_twist_fall_war_migration_and_what_is_carried_are_shown_by_shape():
-    svg = draw_world(told("two_eras"))
+    svg = draw_world(told("two_eras"), paper=True)
     drawn = groups(svg)
 
     def marks(name):
@@ -128,10 +128,11 @@ def stories(draw):
         older = st.none() | st.integers(0, id - 1) if id else st.none()
         links = {link: draw(older) for link in ("within", "near", "bearer")}
         story.append(Thing(id, "Name", draw(st.sampled_from(FORMS)), fallen=draw(st.booleans()), **links))
-        ways = st.sampled_from(("north", "next to", "between", "middle"))
+        ways = st.sampled_from(("north", "next to", "between", "middle", "mouth", "foot"))
         points = st.none() | st.tuples(st.floats(-1e9, 1e9), st.floats(-300, 300))
         steps = st.builds(Bearing, old, ways, st.tuples(old, old), st.booleans()) | st.builds(Pin, old, points)
-        story += draw(st.lists(steps | st.builds(Move, old, old, st.booleans()), max_size=3))
+        steps |= st.builds(Siting, old, st.sampled_from(("sea", "coast")))
+        story += draw(st.lists(steps | st.builds(Move, old, old, st.booleans(), st.booleans()), max_size=3))
     pairs = st.lists(st.tuples(old, old), max_size=2).map(tuple)
     return World("Any", tuple(story), wars=draw(pairs), holdings=draw(pairs))
 

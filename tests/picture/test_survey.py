@@ -122,10 +122,10 @@ def test_a_drag_moves_a_land_whole_with_what_is_on_it_and_nothing_else():
     assert is_on(surveyed(*story, Pin(2, (5000, 0)), Pin(2, None))[2], before[1])
 
 
-def test_a_people_waits_for_a_land_and_a_mountain_raises_one():
+def test_a_mountain_raises_a_land_if_there_is_none_and_a_people_waits_to_be_told_where_it_lives():
     people, peak = Thing(0, "the Moths", "people"), Thing(1, "the Horn", "peak")
-    assert not surveyed(people)
-    spots = surveyed(people, peak)
+    assert surveyed(people, peak).keys() == {-1, 1}
+    spots = surveyed(people, peak, Move(0, 1))
     assert is_on(spots[0], spots[-1])
     assert is_on(spots[1], spots[-1])
     assert not spots[-1].thing.named

@@ -8,18 +8,20 @@ from msgspec.structs import replace
 
 from companion.config.book import load_book
 from companion.lore.codex import Codex, grouped
-from companion.lore.map.likeness import covers_of, figure_of, form_in_myth, form_of, kind_of
+from companion.lore.map.likeness import covers_of, figure_of, form_in_myth, form_of, is_happening, kind_of
+from companion.lore.map.placings import placings, siting
 from companion.picture.world import (
     AFLOAT,
     AREAS,
-    COMPASS,
+    COVERS,
     DWELLERS,
     LANDS,
-    SETTLEMENTS,
+    REALMS,
     TOKENS,
     Bearing,
     Move,
     Pin,
+    Siting,
     Step,
     Thing,
     World,
@@ -28,7 +30,7 @@ from companion.rules.history import BEARINGS, HOMES, WITHIN
 from companion.store import lore_records as r
 
 _SAME_BREATH = 4  # events: what is said of a thing this soon after its making tells where to draw it
-_MIGRANTS = ("people", "nation", "banner")
+_MILES = {"kingdom": 0.5, "galactic": 40}  # to a unit of the map, by the table's scale
 
 
 def describe(codex: Codex, era: int | None = None) -> World:
@@ -43,16 +45,23 @@ def _sequence(dated: tuple[int, Step]) -> tuple[int, float]:
         case Thing():
             return order, step.id
         case Bearing():
-            return order, max(step.subject, *step.others)
+            return order, max(step.parties)
+        case Siting():
+            return order, step.subject - 0.5
         case Move():
             return order, max(step.subject, step.to)
     return order, math.inf
 
 
+def _is_late(thing: r.Thing) -> bool:
+    """Whether it was described some time after it was made."""
+    return (thing.description_order or 0) > thing.order + 1
+
+
 class _Description:
     def __init__(self, codex: Codex, era: int) -> None:
         self._codex, self._era = codex, era
-        self._things = {id: x for id, x in sorted(codex.things.items()) if x.era <= era and x.entry != "event"}
+        self._things = {id: x for id, x in sorted(codex.things.items()) if x.era <= era and not is_happening(x)}
         self._said = [
             x
             for x in codex.tables.relations
@@ -73,7 +82,11 @@ class _Description:
         steps: list[tuple[int, Step]] = [
             (order, self._thing(thing, form)) for id, thing in self._things.items() for order, form in self._guises[id]
         ]
-        steps += self._placings()
+        forms = {step.id: step.form for _, step in steps if isinstance(step, Thing)}
+        steps += placings(self._said, self._things, forms)
+        for id, thing in self._things.items():
+            if site := siting(thing, self._about.get(id, []), forms):
+                steps.append((thing.description_order or 0 if _is_late(thing) else self._guises[id][0][0], site))
         fixed = {id for id, form in self._forms.items() if form not in DWELLERS}
         steps += [(x.order, Pin(x.thing_id, x.point)) for x in tables.pins if x.era <= era or x.thing_id in fixed]
         year = max((span.year for span in tables.spans if span.era <= era), default=0)
@@ -83,12 +96,12 @@ class _Description:
             (f"Era {era}" if era else "The Past") + (f", the year {year:,}" if year else ""),
             tuple((x.subject.id, x.object.id) for x in self._holding if x.kind == "at war with"),
             tuple(dict.fromkeys(self._holdings())),
+            _MILES.get(self._codex.world.scale or "", 5),
         )
 
     def _guises_of(self, thing: r.Thing) -> list[tuple[int, str]]:
         """Each form that it has had, with the event that gave it. What came between two of them stays in place."""
-        described = thing.description_order or 0
-        late = described > thing.order + 1
+        described, late = thing.description_order or 0, _is_late(thing)
         first = form_of(replace(thing, description="") if late else thing)
         # A purchase that takes over an entry was spoken of before it was made.
         since = min([thing.order, *(x.order for x in self._about.get(thing.id, ()))])
@@ -125,10 +138,16 @@ class _Description:
 
     def _thing(self, thing: r.Thing, form: str) -> Thing:
         codex, within = self._codex, thing.place_id
-        if form == "land" and within is not None and self._forms.get(within) in LANDS:
+        first = [x for x in self._first_said(thing) if x.subject.id == thing.id]
+        home = next((x.object.id for x in first if x.kind in HOMES), None) if within is None else within
+        covers: tuple[str, ...] = ()
+        if form == "land" and home is not None and self._forms.get(home) in LANDS:
             form = "region"
-        if form == "serpent" and within is not None and self._forms.get(within) != "sea":
+        if form == "serpent" and home is not None and self._forms.get(home) != "sea":
             form = "monster"
+        beyond = any(x.kind in BEARINGS[:8] and self._forms[x.object.id] in AFLOAT for x in first)
+        if form in (*COVERS, "region") and home is None and beyond:  # "a desert south of Farshore" is not in Farshore
+            form, covers = "land", (form,) if form in COVERS else ()
         bearer = None if form in (*LANDS, *AREAS, "sea") else self._bearers.get(thing.id)
         if bearer is None and form in (*TOKENS, "cloud"):
             bearer = within if thing.target_id is None else thing.target_id
@@ -139,11 +158,11 @@ class _Description:
             thing.id,
             thing.text if thing.kind == "decree" else thing.name,
             form,
-            within=within,
+            within=home if form not in (*TOKENS, *REALMS) else within,
             near=self._near(thing),
             bearer=bearer,
             size=min(1, thing.cost / price.most) if price and price.least < price.most else 0.5,
-            covers=covers_of(thing, myths) if form in (*LANDS, "region") else (),
+            covers=covers_of(thing, myths) or covers if form in (*LANDS, "region") else (),
             figure=figure_of(thing, form),
             heading=kind_of(thing).heading,
             note=(thing.noun or thing.kind or thing.entry or "made") + ("" if thing.entry else f" by {thing.maker}"),
@@ -152,34 +171,14 @@ class _Description:
             fallen=not thing.standing and thing.kind != "miracle" and (thing.fate_era or 0) <= self._era,
         )
 
-    def _near(self, thing: r.Thing) -> int | None:
-        """Whom it was made for, or else the older thing that it was first named with."""
-        first = (x for x in self._about.get(thing.id, ()) if x.order <= thing.order + _SAME_BREATH)
-        friendly = (x for x in first if x.kind not in ("at war with", "hates", "carries", "came from"))
-        others = (id for x in friendly for id in (x.subject.id, x.object.id) if id < thing.id)
-        return next(others, None) if thing.target_id is None else thing.target_id
+    def _first_said(self, thing: r.Thing) -> list[r.Relation]:
+        return [x for x in self._about.get(thing.id, ()) if x.order <= thing.order + _SAME_BREATH]
 
-    def _placings(self) -> Iterator[tuple[int, Step]]:
-        left = {x.ended_by for x in self._said if x.kind in HOMES}
-        housed: set[int] = set()
-        between: dict[int, int] = {}
-        for relation in self._said:
-            kind, subject, object = relation.kind, relation.subject.id, relation.object.id
-            way = kind.removeprefix("in the ").removesuffix(" of")
-            ground = self._forms[object] in (*LANDS, *AREAS, *SETTLEMENTS)
-            if kind == "between" and subject not in between:
-                between[subject] = object
-            elif kind == "between":
-                yield relation.order, Bearing(subject, kind, (between.pop(subject), object))
-            elif way in (*COMPASS, "next to", "middle"):
-                yield relation.order, Bearing(subject, way, (object,), inside=kind in HOMES)
-            elif kind in HOMES or (kind == "part of" and ground):
-                moved = relation.id in left
-                if moved or subject not in housed:  # a second home is no move
-                    yield relation.order, Move(subject, object, trail=moved and self._forms[subject] in _MIGRANTS)
-            elif kind == "rules" and subject not in housed and self._forms[subject] in DWELLERS:
-                yield relation.order, Move(subject, object)
-            housed |= {subject} if kind in (*HOMES, "rules") else set()
+    def _near(self, thing: r.Thing) -> int | None:
+        """Whom it was made for, or else the older thing that it belongs with: its founder, its nation, its capital."""
+        ties = (x for x in self._first_said(thing) if x.kind in ("founded", "part of", "capital of", "rules"))
+        others = (id for x in ties for id in (x.subject.id, x.object.id) if id < thing.id)
+        return next(others, None) if thing.target_id is None else thing.target_id
 
     def _holdings(self) -> Iterator[tuple[int, int]]:
         """A place is its ruling nation's, or else that of the nation that it is part of or was founded by."""

@@ -13,8 +13,13 @@ from companion.store import lore_records as r
 
 _WORD = re.compile(r"[^\W\d_]+")
 # The head of a phrase comes before these: "Sea of Tears", "a tower that scrapes the sky".
-_AFTER_THE_HEAD = re.compile(r"\b(?:of|in|on|at|to|with|that|which|who|where|from|by|under|over|beyond|near)\b|[.;:]")
+_AFTER_THE_HEAD = re.compile(
+    r"\b(?:of|in|on|at|to|with|that|which|who|where|from|by|under|over|beyond|near|around|round|between|beside|beneath"
+    r"|below|above|across|along|through|off|called|named|full|covered|surrounding|surrounded|made)\b|[.;:]"
+)
 _DENIED = re.compile(r"\b(?:no|not|nor|never|without)(?: (?:a|an|any|one|single))* \w+(?: or \w+)?")
+_TITLES = ("mount", "lake", "river", "isle", "fort", "port")  # these come first in a name
+_HEIGHTS = ("mountains", "hills", "volcanoes")
 _AS_COVER = {"peak": "mountains", "volcano": "volcanoes", "tree": "forest"}
 
 
@@ -79,6 +84,26 @@ def _description(thing: r.Thing) -> str:
     return thing.description or (thing.text if thing.maker_role == "past" else "")
 
 
+def _heads(phrase: str) -> list[str]:
+    """The last word of each part before any qualifying clause: "a cold, grey ocean that..." has "cold" and "ocean"."""
+    parts = re.split(r",|\band\b|\bbut\b", _AFTER_THE_HEAD.split(phrase.lower())[0])
+    return [word for part in parts for word in _words(part)[-1:]]
+
+
+def words_of_place(thing: r.Thing, which: str, more: str = "") -> re.Match[str] | None:
+    """Looks in its description, and in ``more``, for one of the patterns under [places]."""
+    said = f"{thing.noun}. {_first_name(thing)}" if which == "harbour" else f"{thing.noun}. {_description(thing)}"
+    return re.search(_data()["places"][which], f"{said}. {more}".lower())
+
+
+def is_happening(thing: r.Thing) -> bool:
+    """Whether it is an event, or is called a war or a treaty and is not known to be a place."""
+    if thing.entry == "event":
+        return True
+    head = _heads(thing.noun or _first_name(thing))[-1:]
+    return thing.entry in ("person", "group") and bool({*head} & {*_data()["happenings"].split()})
+
+
 def form_of(thing: r.Thing) -> str:
     """By the head word of the table's noun for it, its description or its name; failing those, by any of their words.
 
@@ -86,21 +111,33 @@ def form_of(thing: r.Thing) -> str:
     Empty if the words say nothing.
     """
     allowed, forms = kind_of(thing).forms, _forms()
-    name = _first_name(thing)
-    phrases = [thing.noun, _description(thing), name]
-    heads = [_words(_AFTER_THE_HEAD.split(phrase.lower())[0])[-1:] for phrase in phrases]
-    found = [forms.get(word) for head in heads[:2] for word in head]
-    found += [
-        forms.get(word) for word in _words(name)[:1] if word in ("mount", "lake", "river", "isle", "fort", "port")
-    ]
-    found += [_ending(word, forms) for word in heads[2]]
+    noun, description, name = phrases = thing.noun, _description(thing), _first_name(thing)
+    homonyms = _data()["homonyms"].split()
+    called = [(forms.get(word), noun) for word in _heads(noun)]
+    heads = sorted(_heads(description), key=lambda word: word in homonyms)  # "a deep, cold lake"
+    called += [(forms.get(word), description) for word in heads if len(heads) == 1 or word not in homonyms]
+    called += [(forms.get(word), name) for word in _words(name)[:1] if word in _TITLES]
+    called += [(_ending(word, forms), name) for word in _heads(name)[-1:]]
+    found = ["land" if form == "sea" and _is_dry(phrase) else form for form, phrase in called]
+    if "sea" in allowed and "sea" in found:
+        stated = [form for form, phrase in called if form not in (None, "land") and phrase is not name]
+        if stated[:1] not in ([], ["sea"]):  # "a desert" called the Sunless Sea
+            found = [form for form in found if form != "sea"]
+        elif "lake" in allowed and re.search(r"\b(inland|landlocked)\b", " ".join(phrases).lower()):
+            return "lake"
     if thing.kind or thing.entry:
-        found += [forms.get(word) for phrase in phrases for word in _words(phrase)[:8]]
-    if thing.kind == "land":  # a sea only if that is all that it is called: not "the Sea of Grass"
-        found = [x for x in found if x != "land" and (x != "sea" or (x in found[:2] and not covers_of(thing, ())))]
+        mentioned = [forms.get(word) for phrase in phrases for word in _words(phrase)[:8] if word != "way"]
+        found += [form for form in mentioned if form != "sea" or "serpent" in allowed]  # much is said to be by the sea
+    if thing.kind == "land":
+        found = [form for form in found if form != "land"]
     elif "sea" in found and "serpent" in allowed and thing.kind:
         found.insert(0, "serpent")
     return next((form for form in found if form and form in allowed), "")
+
+
+def _is_dry(sea: str) -> bool:
+    dry = "|".join(_data()["dry"].split())
+    return bool(re.search(rf"\b({dry}) (sea|ocean)|(sea|ocean) of (\w+ )?({dry})\b", sea.lower()))
 
 
 def form_in_myth(thing: r.Thing, myth: str) -> str:
@@ -120,18 +157,21 @@ def figure_of(thing: r.Thing, form: str) -> str:
     return next(filter(None, (_ending(word, figures) for word in words)), "")
 
 
-def covers_of(thing: r.Thing, stories: Iterable[str]) -> tuple[str, ...]:
-    """What grows or rises on a land, the chief first. Its description outweighs its name, and that its myths."""
+def covers_of(thing: r.Thing, myths: Iterable[str]) -> tuple[str, ...]:
+    """What grows or rises on a land, the chief first, and then its waters.
+
+    Its noun and description decide; failing those its name, and failing that its myths. Any of them may add heights.
+    """
     forms, name = _forms(), _words(_first_name(thing))
     parts = [word[:n] for word in name for n in range(3, len(word) - 2)]
-    weighed: list[tuple[Iterable[str | None], int]] = [
-        ([forms.get(word) for word in _words(f"{thing.noun} {_description(thing)}")], 100),
-        ([*(_ending(word, forms) for word in name), *map(forms.get, parts)], 10),
-        *((_forms_in(story), 1) for story in stories),
+    sources: list[Iterable[str | None]] = [
+        [forms.get(word) for word in (*_words(thing.noun) * 9, *_words(_description(thing)))],
+        [*(_ending(word, forms) for word in name), *map(forms.get, parts)],
+        [form for myth in myths for form in _forms_in(myth)],
     ]
-    counts: Counter[str] = Counter()
-    for found, weight in weighed:
-        for form in filter(None, found):
-            counts[_AS_COVER.get(form, form)] += weight
-    covers = [form for form, _ in counts.most_common() if form in world.COVERS][:3]
-    return (*covers, *(water for water in ("river", "lake") if water in counts))
+    counts = [Counter(_AS_COVER.get(form, form) for form in found if form) for found in sources]
+    covers: list[str] = []
+    for count in counts:
+        covers += [form for form, _ in count.most_common() if form in (_HEIGHTS if covers else world.COVERS)]
+    waters = (water for water in ("river", "lake") if any(water in count for count in counts))
+    return (*list(dict.fromkeys(covers))[:3], *waters)

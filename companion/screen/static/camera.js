@@ -76,6 +76,9 @@ export function camera(box, sheet, { moved, grab, click }) {
     press = null;
   };
 
+  // Focusing a hidden part would scroll the box.
+  box.onscroll = () => box.scrollTo(0, 0);
+
   box.onkeydown = (event) => {
     const factor = { "+": 1.5, "=": 1.5, "-": 1 / 1.5, 0: 0 }[event.key];
     if (event.ctrlKey || event.metaKey || event.altKey) return;

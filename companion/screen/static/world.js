@@ -19,6 +19,7 @@ export function watchWorld(live, lookUp, order) {
   let drawn = "";
   let known = Infinity; // things from this id on are new
   let past = null; // the era shown, when it is not the present
+  let moves = null; // counts the game's steps: the next one brings the map back to the present
   let byHand = false; // someone has zoomed in, so the view is theirs
   let gesture, lingering;
 
@@ -52,7 +53,9 @@ export function watchWorld(live, lookUp, order) {
   );
   box.replaceChildren(sheet, tools);
   box.classList.toggle("movable", Boolean(order));
-  Object.assign(box, { tabIndex: 0, role: "group", ariaLabel: "The map. Plus and minus zoom, and the arrows pan." });
+  box.tabIndex = 0;
+  box.setAttribute("role", "group");
+  box.setAttribute("aria-label", "The map. Plus and minus zoom, and the arrows pan.");
 
   const era = () => past ?? live.view.world.era;
 
@@ -107,7 +110,7 @@ export function watchWorld(live, lookUp, order) {
       for (const [edge, part] of Object.entries(edges)) ring.style[edge] = `${part * 100}%`;
       sheet.append(ring);
     }
-    const { thing, left, top, width, height } = places.at(-1);
+    const { thing, left, top, width, height } = places[places.length - 1];
     if (byHand || order || STILL.matches || !width) return;
     const isLand = sheet.querySelector(`[data-land="${thing.dataset.thing}"]`);
     lens.ease(isLand ? 1.3 : 1.8, left + width / 2, top + height / 2);
@@ -159,8 +162,10 @@ export function watchWorld(live, lookUp, order) {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
-  live.on("world pulse", (_, first) => {
+  live.on("world pulse", ({ world }, first) => {
     if (first) drawn = "";
+    if (world.moves !== moves) past = null;
+    moves = world.moves;
     showEra();
     setTimeout(draw, first ? 0 : AFTER_THE_WORDS);
   });
