@@ -199,7 +199,8 @@ class Labels:
             return np.asarray(icon.centre + _SIDES.real * apart.real + 1j * _SIDES.imag * apart.imag)
         if len(mark.course):  # beside it, as near to its middle as can be
             along = mark.course[(len(mark.course) * np.array([0.5, 0.4, 0.6, 0.3, 0.7, 0.15, 0.85])).astype(int)]
-            return np.add.outer(along, _SIDES.real * size.real * 0.5 + 1j * _SIDES.imag * size.imag * 0.6).ravel()
+            beside = _SIDES.real * size.real * 0.5 + 1j * _SIDES.imag * size.imag * 0.6
+            return np.asarray(np.add.outer(along, beside).ravel())
         if mark.thing.form in _PATCHES and size.imag > mark.radius * 0.35:  # it would hide the thing
             apart = (mark.radius * (1.6 + 1.1j) + size) / 2
             beside = _SIDES.real * apart.real + 1j * _SIDES.imag * apart.imag

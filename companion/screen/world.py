@@ -90,7 +90,7 @@ class World:
         era = self._shown[1].state.era
         size = number("width", 200, 1600, 4000), number("height", 200, 1000, 4000)
         switches = number("fonts", 0, 1, 1), number("poster", 0, 0, 1)
-        asked = _Asked(*size, number("era", 0, era, era), number("zoom", 1, 1, 8), *switches)
+        asked = _Asked(*size, number("era", 0, era, era), number("zoom", 1, 1, 12), *switches)
         svg = await asyncio.wrap_future(self._worker.submit(self._map, *self._shown, asked))
         return web.Response(text=svg, content_type="image/svg+xml", headers={"Content-Security-Policy": _POLICY})
 

@@ -78,7 +78,7 @@ def test_on_paper_an_evenings_world_has_every_name_and_no_other(name):
 
 def test_in_a_crowd_the_important_names_win_and_a_closer_look_shows_the_rest():
     world = told("crowded")
-    far, near = (draw_world(world, 1400, 800, zoom=zoom) for zoom in (1, 8))
+    far, near = (draw_world(world, 1400, 800, zoom=zoom) for zoom in (1, 12))
     assert {x.name for x in world.things.values() if x.form in LANDS} <= lettered(far)
     lesser = {name: int(g.get("data-thing")) for name, g in groups(far).items() if g.get("data-at")}
     assert lesser.keys() <= lettered(near)

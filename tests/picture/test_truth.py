@@ -70,7 +70,7 @@ class Drawing:
         found = [
             (x.get("href")[5:], shapely.Point(*map(float, re.findall(NUMBER, x.get("transform"))[:2]))) for x in uses
         ]
-        return [(symbol, at) for symbol, at in found if not symbols or symbol.startswith(symbols)]
+        return [(symbol, at) for symbol, at in found if not symbols or symbol in symbols]
 
     def is_listed(self, name):
         return self.group(name).get("data-at") is None and self.group(name).find(f"{SVG}use") is None
@@ -154,7 +154,10 @@ def test_roads_and_rivers_join_their_ends(title):
     drawing = ouremar(title)
     for road, *ends in (("the Salt Road", "Delve", "Saffron"), ("the Drove", "Eelmouth", "Stilts")):
         assert all(drawing.way(road).distance(drawing.icon(end)) < 8 for end in ends)
-    river, peaks = drawing.way("the Eel"), shapely.MultiPoint([at for _, at in drawing.sprigs("mount-a", "mount-b")])
+    river, peaks = (
+        drawing.way("the Eel"),
+        shapely.MultiPoint([at for _, at in drawing.sprigs("mount-a", "mount-b", "mount-c")]),
+    )
     assert river.distance(peaks) < 25
     assert river.intersects(drawing.land("Harrow").boundary)
     assert river.intersection(drawing.dry).length > 0.85 * river.length
@@ -286,3 +289,14 @@ def test_the_rhumb_lines_end_at_the_frame_and_the_scale_is_true():
     bar = float(drawing.root.find(".//*[@class='scale']")[1].get("d").split("h")[1])
     miles = next(x.text for x in drawing.root.iter(f"{SVG}text") if x.text.endswith(" miles"))
     assert bar / drawing.scale * 5 == pytest.approx(int(re.sub(r"\D", "", miles)), rel=0.01)
+
+
+def test_a_secret_leaves_no_trace_on_the_players_map_and_moves_nothing_on_the_gms():
+    told = two_lands()
+    told.enter("settlement", "city", "Hush", "in", "Rime")
+    told.play(c.Conceal("thing", told.id("Hush")))
+    told.enter("settlement", "city", "Hearsay", "in", "Rime")
+    players, gms = (describe(codex_of(told.game.snapshot, gm=gm)) for gm in (False, True))
+    assert ("Hush" in draw_world(players), "Hush" in draw_world(gms)) == (False, True)
+    known, all = ({id: spot.at for id, spot in Survey(world).spots.items()} for world in (players, gms))
+    assert known.items() < all.items()

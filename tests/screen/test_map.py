@@ -1,6 +1,7 @@
 """The map in a browser: zooming, the eras, easing to what is new, saving, and the GM's dragging."""
 
 import struct
+import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -64,6 +65,28 @@ def test_a_page_steps_through_the_eras_and_saves_the_one_shown(table, visit):
     assert len(png) > 500_000  # a blank one is a tenth of that
     page.get_by_role("button", name="The era after").dispatch_event("click")
     expect(thing(page, "Rime")).to_have_count(1)
+
+
+def test_a_map_that_was_stepped_back_returns_to_today_at_the_next_move(table, visit):
+    table.play(c.EndEra(), buy(2, "land", "Rime"))
+    page = visit(table.screen.table_url)
+    expect(thing(page, "Rime")).to_have_count(1)
+    page.get_by_role("button", name="The era before").dispatch_event("click")
+    expect(thing(page, "Rime")).to_have_count(0)
+    table.play(c.EndTurn())
+    expect(thing(page, "Rime")).to_have_count(1)
+
+
+def test_a_slow_map_does_not_hold_up_the_gms_page(table, monkeypatch):
+    begun, released = threading.Event(), threading.Event()
+    monkeypatch.setattr("companion.screen.world.draw_world", lambda *_, **__: begun.set() or str(released.wait(60)))
+    drawing = threading.Thread(target=table.ask, args=(f"/world.svg?key={table.key}",))
+    drawing.start()
+    until(begun.is_set)
+    status, found, _ = table.ask(f"/lore?q=Farshore&key={table.gm_key}")
+    released.set()
+    drawing.join()
+    assert (status, "Farshore" in found) == (200, True)
 
 
 def test_the_screen_eases_towards_what_was_just_made(table, visit):

@@ -92,12 +92,23 @@ class _Description:
         year = max((span.year for span in tables.spans if span.era <= era), default=0)
         return World(
             self._codex.title,
-            tuple(step for _, step in sorted(steps, key=_sequence)),
+            tuple(sorted((step for _, step in sorted(steps, key=_sequence)), key=self._is_secret)),
             (f"Era {era}" if era else "The Past") + (f", the year {year:,}" if year else ""),
             tuple((x.subject.id, x.object.id) for x in self._holding if x.kind == "at war with"),
             tuple(dict.fromkeys(self._holdings())),
             _MILES.get(self._codex.world.scale or "", 5),
         )
+
+    def _is_secret(self, step: Step) -> bool:
+        """In the GM's lore, secret things are placed last, so that the rest lie where the players see them."""
+        match step:
+            case Thing():
+                ids: tuple[int, ...] = (step.id,)
+            case Bearing():
+                ids = step.parties
+            case _:
+                ids = (step.subject, step.to) if isinstance(step, Move) else (step.subject,)
+        return any(self._things[id].secret for id in ids if id in self._things)
 
     def _guises_of(self, thing: r.Thing) -> list[tuple[int, str]]:
         """Each form that it has had, with the event that gave it. What came between two of them stays in place."""

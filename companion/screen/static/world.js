@@ -85,7 +85,7 @@ export function watchWorld(live, lookUp, order) {
     if (!live.connected || !box.clientWidth || !box.clientHeight) return;
     const { version, things } = live.view.world;
     const [width, height] = size();
-    const zoom = byHand ? [8, 4, 2, 1].find((level) => lens.view.zoom >= level * 0.85) : 1;
+    const zoom = byHand ? [12, 8, 4, 2, 1].find((level) => lens.view.zoom >= level * 0.85) : 1;
     const asked = { width, height, zoom, era: era(), fonts: 0 };
     const wanted = `${version} ${Object.values(asked)}`;
     if (wanted === drawn) return;
