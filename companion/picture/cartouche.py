@@ -100,9 +100,7 @@ class Cartouche:
         y = box.top + self._top + len(self._titles) * LINE * self._title.size
         if self._world.subtitle:
             style = Style(em * 0.85, True, FAINT)
-            svg += letter(
-                wrapped(self._world.subtitle, style, self._inner, 1)[0], complex(x, y + em * 0.85 * LINE / 2), style
-            )
+            svg += stack(wrapped(self._world.subtitle, style, self._inner, 1), complex(x, y), style)
         y = box.top + self._head
         bar = complex(x, y - em * (_BAR / 2 + (0 if self._slim else 1.1)))
         svg += scale_bar(bar, self._inner, em, scale, self._world.miles)
