@@ -7,6 +7,7 @@ One line in forty is kept out of the fit, and the share of those whose moves and
 
 import argparse
 import random
+import textwrap
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,6 +29,7 @@ from training.reader.variation import Variation
 _RANK, _RATE = 48, 0.003
 _PIECES = 900  # in a batch
 _KEPT_OUT = 40
+_LONGEST_TALK = 160  # characters
 _COMMONEST = ("dice", "settle")  # at a table, where these are a quarter of all moves; they come twice in each pass
 _TEST_TALK = slice(600, -110)  # the lines of real talk outside this are for testing chatter
 
@@ -82,7 +84,7 @@ def main() -> None:
     torch.manual_seed(0)
     chance, base, everything = random.Random(0), fetch_base(print), read_lines()
     talk = options.talk.read_text("utf-8").splitlines()[_TEST_TALK] if options.talk else []
-    talk = [line.replace("Scribe", "~Scribe") for line in talk if 0 < len(words_of(line)) <= 40]
+    talk = [part.replace("Scribe", "~Scribe") for line in talk for part in textwrap.wrap(line, _LONGEST_TALK)]
     is_kept_out = [zlib.crc32(line.text.encode()) % _KEPT_OUT == 0 for line in everything]
     lines = [line for line, out in zip(everything, is_kept_out, strict=True) if not out]
     labels, tokenizer = labels_of(everything), tokenizer_of(base)
@@ -91,7 +93,7 @@ def main() -> None:
     repeated = [line for line in lines if any(span.variant in _COMMONEST for span in line.spans)]
 
     def batches_of(_: int) -> list[list[Example]]:
-        varied = [*map(variation.of, [*lines, *repeated]), *map(variation.chatter, talk)]
+        varied = [*map(variation.of, [*lines, *repeated]), *variation.near_misses()]
         found = [example for example in map(examples.of, varied) if example.tags]
         return batches(found, lambda example: len(example.features.ids), _PIECES, chance)
 

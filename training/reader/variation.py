@@ -4,12 +4,13 @@ import random
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
 from companion.english.numbers import UNITS, in_words, read_number
 from companion.nlu.tagger.features import Awaiting
+from training.reader import rewording
 from training.reader.marked import Line, Span
 
 GOD_SLOTS = ("who", "owner", "aye", "nay", "meddler", "player")
@@ -19,7 +20,9 @@ THING_SLOTS = (
 )  # fmt: skip
 _AT_THE_TABLE: tuple[Awaiting, ...] = tuple(each for each in get_args(Awaiting) if each != "story")
 _NAME = re.compile(r"(?:[Tt]he )?(?!(?:GM|I|My|His|Her|He|She|They|It|That|This|Every\w+|Shadow|God|The)\b)[A-Z][^,]*")
+_AWAITING_A_REPLY: tuple[Awaiting, ...] = ("goal", "goal", "goal", "dice", "dice", "dice", "price", "question", "play")
 _LONGEST_SPLICED = 22  # words
+_TALES, _UNCALLED, _NONSENSE = 300, 300, 150  # near misses of each sort, in one pass
 
 
 def _table(name: str) -> dict[str, list[str]]:
@@ -39,6 +42,11 @@ def _pool(span: Span) -> str:
     return f"{span.variant} name" if span.slot == "name" else f"{span.slot}" if span.slot in THING_SLOTS else ""
 
 
+def _is_talk(line: Line) -> bool:
+    """Whether a line is talk whatever is awaited. A short one may be an answer."""
+    return line.awaiting != "story" and not (line.has_moves or line.has_a_call) and len(line.text.split()) > 4
+
+
 class Variation:
     """``talk`` is further table talk, beside the lines that hold no move."""
 
@@ -52,12 +60,18 @@ class Variation:
         self._moves = [line for line in short if line.has_moves]
         self._talk = [line.text for line in short if not (line.has_moves or line.has_a_call)]
         self._talk += [line for line in talk if len(line.split()) <= _LONGEST_SPLICED]
+        self._all_talk = [*talk, *(line.text for line in lines if _is_talk(line))]
         self._stories = [line for line in lines if line.awaiting == "story"]
 
     def of(self, line: Line) -> Line:
+        chance = self._chance
         changes: list[tuple[float, Callable[[Line], Line]]] = [
-            (0.08, self._with_another_move),
+            (0.01, lambda line: rewording.retracted(line, chance)),
+            (0.1, self._with_another_move),
             (1, self._with_other_words),
+            (0.07, lambda line: rewording.corrected(line, chance, self._like)),
+            (0.025, lambda line: rewording.restarted(line, chance)),
+            (0.03, lambda line: rewording.with_an_odd_number(line, chance)),
             (0.12, self._in_another_state),
             (0.15, self._with_talk),
             (0.15, self._misheard_in_part),
@@ -68,9 +82,24 @@ class Variation:
             line = change(line) if self._chance.random() < share else line
         return line
 
-    def chatter(self, text: str) -> Line:
-        """A line of talk in any state."""
-        return Line(self._chance.choice(_AT_THE_TABLE), (Span(text),))
+    def near_misses(self) -> Iterator[Line]:
+        """Yields lines that hold no move: talk while a reply is awaited, moves that are denied, and nonsense."""
+        chance = self._chance
+        tales = [" ".join(line.text.split()[:_LONGEST_SPLICED]) for line in chance.sample(self._stories, _TALES)]
+        uncalled = [re.sub(r",? ?Scribe,?", "", line.text).strip() for line in chance.sample(self._moves, _UNCALLED)]
+        for text in (*self._all_talk, *tales):
+            yield Line(chance.choice(_AWAITING_A_REPLY), (Span(text),))
+        yield from (Line(chance.choice(("goal", "dice")), (Span(text),)) for text in uncalled if "want" not in text)
+        for change, share in ((rewording.denied, 0.3), (rewording.reported, 0.03)):
+            changed = (change(line, chance) for line in self._moves if chance.random() < share)
+            yield from (line for line in changed if not line.has_moves)
+        for _ in range(_NONSENSE):
+            words = (chance.choice(chance.choice(self._talk).split()) for _ in range(chance.randint(2, 6)))
+            yield Line("play", (Span(f"Scribe, {' '.join(words).lower()}"),))
+
+    def _like(self, span: Span) -> str:
+        """Other words that could fill the same slot, if it holds a name."""
+        return self._chance.choice(self._pools[pool]) if (pool := _pool(span)) else ""
 
     def _with_another_move(self, line: Line) -> Line:
         if not line.has_a_call or line.awaiting == "story" or re.search(r"myth|tell:", str(line)):
@@ -79,6 +108,9 @@ class Variation:
         spans = [span._replace(move=span.move and span.move + 100) for span in other.spans]
         if lead is not None and spans[0].text == "Scribe, " and line.has_moves:
             spans[0] = Span(lead)
+            if line.spans[-1].text == "." and self._chance.random() < 0.5:
+                join = Span(self._chance.choice((" and ", ", and ", ", then ", ", ", " and then ")))
+                return line._replace(spans=(*line.spans[:-1], join, *spans[1:]))
         return line._replace(spans=(*line.spans, Span(" "), *spans))
 
     def _with_other_words(self, line: Line) -> Line:
