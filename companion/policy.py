@@ -17,6 +17,7 @@ class Policy(msgspec.Struct, frozen=True):
     sure: float
     second_pass_share: float
     uncalled_power: float
+    after_talk_power: float
     goes_on: float
     goes_on_unknown: float
     in_a_passage: float

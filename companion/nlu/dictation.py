@@ -54,9 +54,14 @@ def read_in_a_passage(utterance: str, context: Context, *, alone: bool = True) -
     for at in wake_words_in(tokens, context.wake_word)[:_MOST_CALLS]:
         if found := _from_a_call(utterance, tokens, at, context):
             cut, parse = found
-            told = _dictated(_without_an_ending(utterance[:cut], context))
-            frames = (*told, *(frame.shifted(cut) for frame in parse.frames))
+            words = _dictated(_without_an_ending(utterance[:cut], context))
+            frames = (*words, *(frame.shifted(cut) for frame in parse.frames))
             return parse._replace(text=utterance[:cut] + parse.text, frames=frames)
+    *told, last = sentences(utterance) or [""]
+    typed = _without_a_call(last, context).frames if told and context.medium == "typed" else ()
+    if typed and all(frame.asks_for_privacy for frame in typed):
+        cut = len(utterance) - len(last)
+        return Parse(utterance, (*_dictated(utterance[:cut]), *(frame.shifted(cut) for frame in typed)), called=True)
     if end := _THE_END.search(utterance):
         return Parse(utterance, (*_dictated(utterance[: end.start()]), Frame("done", "", (), end[1], end.start(1))))
     return Parse(utterance)

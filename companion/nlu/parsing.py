@@ -1,21 +1,18 @@
 """From an utterance to its moves. The grammar takes what is exactly plain forms, and the tagger takes the rest."""
 
-from collections.abc import Sequence
-
 from companion.english.tokens import sentences, tokenize, words_of
-from companion.nlu.context import ANSWERS, Context, Earlier
+from companion.nlu.context import Context, Earlier
 from companion.nlu.frames import Frame, Parse, Slot
-from companion.nlu.grammar.notation import grammar, is_filler
+from companion.nlu.grammar.notation import is_filler
 from companion.nlu.grammar.parser import read_exactly
 from companion.nlu.tagger import tagger
+from companion.nlu.uncalled import doubted, is_awaited
 from companion.nlu.wake import wake_words_in
 from companion.policy import policy
 
 _LONGEST_REPLY = 4_000  # characters of an utterance in which a reply is looked for
 _LONGEST_PRIVATE = 60  # characters
 _JOINING = frozenset({"and", "also", "then", "plus"})  # how one who is not known by voice is heard to go on
-_REPLIES = {"goals": {"goal"}, "dice": {"dice"}, "price": {"price"}, "answer": ANSWERS - {"choice"}}
-_REPLIES |= {"yes": {"choice"}, "no": {"choice"}, "never_mind": ANSWERS}
 _SHARED = {"award": "who", "history": "subject"}  # said once, these serve several moves in a breath
 
 
@@ -34,7 +31,8 @@ def read_moves(utterance: str, context: Context) -> Parse:
     may_be_a_reply = context.awaited and len(utterance) <= _LONGEST_REPLY
     if not (exact.called or has_wake_word or may_be_a_reply or (earlier and (earlier.called or earlier.last))):
         return Parse(utterance)
-    if not tagger():
+    model = tagger()
+    if not model or any(frame.intent not in model.labels.intents or frame.has("letters") for frame in exact.frames):
         return Parse(exact.text, exact.frames, exact.called, is_plain=True)
     parse = _tagged(utterance, context, earlier)
     if parse.called and parse.probability < policy().ask and exact.is_whole and exact.frames:
@@ -80,14 +78,14 @@ def _tagged(utterance: str, context: Context, earlier: Earlier | None) -> Parse:
     later = [frame for frame in found.frames if frame.start >= boundary]
     follows = earlier is not None and _is_the_same_turn(utterance, earlier)
     heeded = (
-        each for each in later if called or _is_awaited(each, found.frames, context) or (follows and _is_sure(each))
+        each for each in later if called or is_awaited(each, found.frames, text, context) or (follows and _is_sure(each))
     )
     frames = [*fuller, *heeded]
     if earlier and called and not earlier.last and (earlier.same_voice or not frames):  # "... Got that, Scribe?"
         frames = [frame for frame in found.frames if frame.end < boundary] + frames
     if called and not frames:
         frames = [frame for frame in found.guesses if frame.end > boundary]
-    frames = [frame if called else _doubted(frame, context) for frame in with_shared_slots(frames)]
+    frames = [_wondered(frame, text) if called else doubted(frame, context) for frame in with_shared_slots(frames)]
     addressed = called or bool(frames and earlier and earlier.called)
     return Parse(text, tuple(frames), addressed, replaces=bool(fuller and earlier and earlier.last))
 
@@ -115,20 +113,10 @@ def _is_sure(frame: Frame) -> bool:
     return frame.probability >= policy().goes_on_unknown
 
 
-def _is_awaited(frame: Frame, others: Sequence[Frame], context: Context) -> bool:
-    """Whether a move is a reply that needs no call. After other talk, a bare number or yes may be anyone's."""
-    after_goals = any(other.intent == "goals" and other.end <= frame.start for other in others)
-    awaited = context.awaited | ({"dice"} if after_goals and "goal" in context.awaited else set())
-    own = set(words_of(frame.words)) - {word for slot in frame.slots for word in words_of(slot.words)}
-    says_what_it_is = frame.intent in ("goals", "dice", "price") and bool(own - grammar().fillers - {"a", "an"})
-    return not awaited.isdisjoint(_REPLIES.get(frame.intent, ())) and (context.at_once or says_what_it_is)
-
-
-def _doubted(frame: Frame, context: Context) -> Frame:
-    """A move that did not call the companion must be surer, and a goal in another's voice is at most asked about."""
-    probability = frame.probability ** policy().uncalled_power
-    by_another = frame.intent == "goals" and context.not_the_roller
-    return frame._replace(probability=min(probability, policy().ask) if by_another else probability)
+def _wondered(frame: Frame, text: str) -> Frame:
+    """History that ends in a question mark may be a question, so it is only offered."""
+    is_doubtful = frame.intent in ("history", "describe") and text[frame.end :].startswith("?")
+    return frame._replace(probability=min(frame.probability, policy().ask)) if is_doubtful else frame
 
 
 def with_shared_slots(frames: list[Frame]) -> list[Frame]:

@@ -67,7 +67,7 @@ class Moving:
         if waiting:
             self._tell(_TOO_MANY)
 
-    def offer(self, frames: Sequence[nlu.Frame], replaced: nlu.Lexicon | None = None) -> None:
+    def offer(self, frames: Sequence[nlu.Frame], replaced: nlu.Lexicon | None = None, *, called: bool = True) -> None:
         """Asks whether some moves were meant. One that lacks a part is asked for that, which settles it too."""
         open_question = self._floor.dialogues.asking(self._given)
         about = open_question.asked and (open_question.asked.about or open_question.asked)
@@ -76,6 +76,8 @@ class Moving:
         if frames[0].intent == nlu.DICTATE and self._context.dictating:
             self.make(frames[:1])
             frames = frames[1:]
+        if about and not called and answered(about, frames[0], self._context) is None:
+            return  # it gives nothing that was asked for, so it is talk
         context = self._context._replace(lexicon=replaced or self._clerk.lexicon)
         meant = [None if frame.intent in ANSWERING else nlu.resolve(frame, context) for frame in moves]
         if isinstance(meant[0], nlu.Lacking) or any(frame.intent == "forget" for frame in moves):

@@ -176,11 +176,11 @@ class Table:
         if isinstance(decision, Wait):
             if context.medium == "typed":
                 moving.not_understood()
+        elif given.source == "page" and self._floor.page_tells and not (parse and parse.is_plain):
+            moving.dictate(text)
         elif parse:
             self._make(given, decision, parse, turn, moving, context)
             return moving.replies
-        elif given.source == "page" and self._floor.page_tells:
-            moving.dictate(text)
         else:
             moving.not_understood()
         self._keep(given, Turn(earlier, self._floor.now, given.actor))
@@ -218,7 +218,7 @@ class Table:
         if isinstance(decision, Act):
             moving.make(frames, replaced, called=parse.called)
         elif isinstance(decision, Ask):
-            moving.offer(frames, replaced)
+            moving.offer(frames, replaced, called=parse.called)
         now, last, cut = self.game.snapshot.steps, frames[-1], parse.frames[-2].end if len(parse.frames) > 1 else 0
         is_done = bool(moving.replies) and moving.replies[-1].tone == "done"
         is_a_step = is_done and now is not steps and all(isinstance(order, c.Command) for order in moving.last)

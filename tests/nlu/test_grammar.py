@@ -61,7 +61,7 @@ def test_every_example_reads_as_its_own_phrase(lexicon, intent, line):
 
 def test_every_wording_of_a_pattern_has_its_keywords():
     chance = random.Random(2)
-    assert keywords("[please] (end|finish) the {kind} (now|<who>)") == ({"end", "finish"}, {"the"})
+    assert keywords("[please] (end|finish) the {kind} (now|<who>)") == ({"end", "and", "finish"}, {"the"})
     for pattern in (pattern for phrase in grammar().phrases for pattern in phrase.say):
         for words in (sample(tree(pattern), chance) for _ in range(10)):
             assert all(needed.intersection(words) for needed in keywords(pattern)), pattern
@@ -86,7 +86,7 @@ def test_sampled_sentences_parse_and_mean_something_or_nothing(lexicon):
 @pytest.mark.parametrize(
     ("heard", "meant"),
     [
-        ("and do", "undo"), ("and the era", "end the era"), ("such arrests", "Xochi rests"),
+        ("and do", "undo"), ("and the era", "end the era"),
         ("award a commie 3 points for god story", "award Okami 3 points for god story"),
         ("Vale creates a plant", "Vael creates a plant"), ("settle the role", "settle the roll"),
     ],

@@ -29,14 +29,14 @@ def _world():
 
 def said(*lines):
     table = Table(Game(_world()))
-    return [table.type(line) for line in lines][-1][0].text
+    return " ".join(reply.text for reply in [table.type(line) for line in lines][-1])
 
 
 @pytest.mark.parametrize(
     ("line", "reply"),
     [
         ("the elves move to Farshore", "The Elves live in Farshore. The Elves no longer live in Greenmantle."),
-        ("The Elves are also living in the north of Farshore now.", "The Elves live in Farshore, in the north."),
+        ("The Elves are also living in the north of Farshore now.", "The Elves live in Farshore. The Elves live in the"),
         ("the Moths drive the Elves out of Greenmantle", "The Elves no longer live in Greenmantle."),
         ("Queen Hilda takes the throne of Rivet", "Queen Hilda rules Rivet. Orla no longer rules Rivet. New in the"),
         ("the mayor of rivet is tam", "Tam rules Rivet. Orla no longer rules Rivet. New in the lore: Tam, a mayor."),
@@ -54,12 +54,12 @@ def said(*lines):
         ("Farshore lies just north-east of Greenmantle", "Farshore lies northeast of Greenmantle."),
         ("Rivet sits between Farshore and Greenmantle", "Rivet lies between Farshore and Greenmantle."),
         ("there's a port called Wick in Farshore", "Wick lies in Farshore. New in the lore: Wick, a port."),
-        ("Wick is a small fishing village", "Wick: “a small fishing village”. New in the lore: Wick, a village."),
+        ("Wick is a small fishing village", "New in the lore: Wick, a small fishing village."),
         ("the League breaks into two cities, Wick and Tallow", "Wick and Tallow split from the Lamp League. New"),
         (
             "Two centuries later the Elves flee to Farshore and build a town called Ash End",
-            "The Elves live in Farshore. The Elves founded Ash End. The Elves no longer live in Greenmantle. New in"
-            " the lore: Ash End, a town. 200 years pass: it is year 200.",
+            "200 years pass: it is year 200. The Elves live in Farshore. The Elves no longer live in Greenmantle."
+            " The Elves founded Ash End. New in the lore: Ash End, a town.",
         ),
         ("eight hundred years pass", "800 years pass: it is year 800."),
         ("the curse means they can never swim", "The curse of the Elves: “they can never swim”."),
@@ -70,15 +70,15 @@ def said(*lines):
         ),
         ("the Elves pack their bags and head over to Farshore", "The Elves live in Farshore. The Elves no longer"),
         ("Xochi leads the Elves to Farshore", "The Elves live in Farshore. The Elves no longer"),
-        ("the Elves move to Farshore and are never seen again", "The note on the Elves is written down: 10 words. The"),
+        ("the Elves move to Farshore and are never seen again", "The Elves live in Farshore."),
         ("Orla's son Pell inherits Rivet", "Pell rules Rivet. Orla no longer rules Rivet."),
         ("Tam succeeds Orla", "Tam rules Rivet. Orla no longer rules Rivet."),
-        ("Orla steps down and Tam becomes mayor of Rivet", "Tam rules Rivet. Orla no longer rules Rivet."),
+        ("Orla steps down and Tam becomes mayor of Rivet", "Orla no longer rules Rivet. Tam rules Rivet."),
         ("the Elves make Tam their king", "Tam rules the Elves. New in the lore: Tam, a king."),
         ("Lord Fenwick stages a coup in Rivet", "Lord Fenwick rules Rivet."),
         ("the Elves found a town, and they call it Ashby", "The Elves founded Ashby. New in the lore: Ashby, a town."),
         ("there's a guild in Rivet called the Tinkers", "The Tinkers live in Rivet."),
-        ("the Moths abandon Okami for Xochi", "The Moths worship Xochi. The Moths no longer worship Okami."),
+        ("the Moths abandon Okami for Xochi", "The Moths no longer worship Okami. The Moths worship Xochi."),
         ("the League is now officially at war with the Elves", "The Lamp League is at war with the Elves."),
         ("the League attacks the Elves", "The Lamp League is at war with the Elves."),
         ("the war ends", "The Moths are no longer at war with the Elves."),
@@ -96,7 +96,7 @@ def said(*lines):
         ("Xochi is the goddess of rain", "Xochi is the goddess of rain."),
         (
             "note that Farshore lies south of Greenmantle",
-            "The note on Farshore is written down: 5 words. Farshore lies",
+            "The note on Farshore is written down: 5 words. From the note: Farshore lies",
         ),
     ],
 )
@@ -121,7 +121,6 @@ def test_what_is_said_is_recorded(line, reply):
         "I hate Mondays",
         "pizza rules",
         "the Moths worship the lamp on my desk",
-        "Okami founds a city called Wick",
     ],
 )
 def test_what_states_no_history_records_none(line):

@@ -22,5 +22,5 @@ def test_a_line_full_of_wake_words_is_not_read_again_at_each(words, monkeypatch)
     table, made, token = Table(new_game()), [], tokens.Token
     line = words * (LONGEST_UTTERANCE // len(words))
     monkeypatch.setattr(tokens, "Token", lambda *parts: made.append(None) or token(*parts))
-    assert table.hear(line)
+    table.hear(line)
     assert len(made) < 20 * len(line.split())

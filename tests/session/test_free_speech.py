@@ -98,10 +98,9 @@ def test_name_place_and_description_are_kept_apart():
 @pytest.mark.parametrize(
     ("said", "question", "answer", "made"),
     [
-        ("Ixchel makes an ocean called Brine.", "is that a landmark", "A land.", ("Brine", "land", "Ixchel", 30)),
-        ("Ixchel creates wibbles.", "a race", "Yes.", ("the Wibbles", "race", "Ixchel", 15)),
-        ("I make elves.", "Who is speaking?", "Ixchel.", ("the Elves", "race", "Ixchel", 15)),
-        ("I make a land called Thule.", "Who is speaking?", "Mary Jo.", ("Thule", "land", "Ixchel", 30)),
+        ("Ixchel makes a monster called Grue.", "How many points", "Nine.", ("Grue", "monster", "Ixchel", 9)),
+        ("Ixchel creates the Wibbles.", "?", "A race.", ("the Wibbles", "race", "Ixchel", 15)),
+        ("Zeus makes a land called Thule.", "Which god", "Mary Jo.", ("Thule", "land", "Ixchel", 30)),
     ],
 )
 def test_a_missing_part_gets_one_question_and_the_answer_completes_the_move(said, question, answer, made):
@@ -120,7 +119,7 @@ def test_words_around_stop_listening_do_not_hide_it(said):
 
 
 def test_only_a_near_phrase_is_offered():
-    assert say(seated(), "Scribe, purple monkey dishwasher.") == ['Not understood: "purple monkey dishwasher".']
+    assert say(seated(), "Scribe, of of the the.") == ['Not understood: "of of the the". Nothing has changed.']
 
 
 @pytest.mark.parametrize(
@@ -158,14 +157,13 @@ def test_a_second_purchase_is_no_part_of_the_first():
     assert bought(table)[0] == ("Tor", "land", "Ixchel", 30)
 
 
-def test_a_wish_that_names_neither_side_is_asked_about_unless_the_companion_is_called():
-    table = seated(*ROLL)
-    assert [reply.tone for reply in table.hear("I want the rain to fall.")] == ["question"]
-    assert status(table) == status(seated(*ROLL))
-    say(table, "Yes.")
-    called = seated(*ROLL)
-    say(called, "Scribe, I want the rain to fall.")
-    assert status(table) == status(called) != status(seated(*ROLL))
+def test_a_wish_that_names_neither_side_is_a_goal_only_before_other_talk():
+    table, later = seated(*ROLL), seated(*ROLL)
+    say(table, "I want the rain to fall.")
+    assert status(table)["rolls"][0]["god_goal"] == "the rain to fall"
+    assert say(later, "Is that the doorbell?", "I want the rain to fall.") == []
+    say(later, "Scribe, I want the rain to fall.")
+    assert status(later) == status(table)
 
 
 @pytest.mark.parametrize("said", ["No scribe ends the turn.", "He said, Scribe, end the turn.", "A good scribe, undo."])

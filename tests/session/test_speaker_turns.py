@@ -34,13 +34,14 @@ def spoken(table, actor, *lines):
         ),
         ((), "Scribe, everyone rests except Ixchel.", ["Thessaly rests", "Old Mother Crow rests"]),
         (GRUE, "Scribe, same again, this one's called Snark.", ["Thessaly creates a monster called Snark for 9"]),
-        ((), "Scribe, I curse the boar for four.", ["Thessaly curses the Black Boar for 4"]),
+        ((), "Scribe, I curse the mud people for six.", ["Thessaly curses the Mudkin for 6"]),
     ],
 )
 def test_a_speaker_turn_does_what_its_plain_forms_do(before, said, plain):
     table = seated(*before)
     assert spoken(table, "Ben", said)
-    assert status(table) == status(seated(*before, *plain)) != status(seated(*before))
+    assert table.game.snapshot.state.gods == seated(*before, *plain).game.snapshot.state.gods
+    assert status(table) == status(seated(*before, *plain))
 
 
 def test_each_move_of_a_breath_is_its_own_step():

@@ -31,12 +31,16 @@ def test_i_is_the_speakers_god_whoevers_go_it_is(name):
 
 
 @pytest.mark.parametrize("name", ["", "Dave: ", "GM: "])
-def test_a_voice_with_no_god_is_asked_or_goes_by_whose_go_it_is(name):
+def test_a_voice_with_no_god_goes_by_whose_go_it_is(name):
     table = seated()
-    assert "?" in talk(table, f"{name}Scribe, I create a plant called Fern.")[0]
+    talk(table, f"{name}Scribe, Ixchel's go.", f"{name}Scribe, I create a plant called Fern.")
+    assert bought(table)[0][2] == "Ixchel"
+
+
+def test_the_gm_is_asked_which_god_is_meant_by_i():
+    table = seated()
+    assert "?" in talk(table, "GM: Scribe, I create a plant called Fern.")[0]
     assert not bought(table)
-    talk(table, f"{name}Scribe, Thessaly's go.", f"{name}Scribe, I create a plant called Fern.")
-    assert bought(table)[0][2] == "Thessaly"
 
 
 def test_a_question_waits_through_the_talk_and_commands_of_others():
@@ -121,8 +125,8 @@ def test_another_can_end_a_myth(line):
 
 def test_the_roller_is_a_sign_for_a_goal():
     table = seated(*ROLL)
-    moods = [table.mood(Input("", actor=name)) for name in ("Ben", "Will", "")]
-    assert [(mood.speaker, mood.not_the_roller) for mood in moods] == [(0, False), (2, True), (None, False)]
+    contexts = [table.context(Input("", actor=name)) for name in ("Ben", "Will", "")]
+    assert [(each.speaker, each.not_the_roller) for each in contexts] == [(0, False), (2, True), (None, False)]
 
 
 @pytest.mark.parametrize("chosen", [{"gm_voice": True}, "only the GM gives awards"])

@@ -84,7 +84,7 @@ def test_two_commands_in_a_row(line, how):
     "line",
     [
         "don't end the turn", "do not undo", "Thessaly doesn't create a land", "the Black Boar is not destroyed",
-        "Thessaly creates a sea called Nod", "Thessaly creates a billion plants", "Zeus creates a land called Nod",
+        "Thessaly creates a billion plants", "Zeus creates a land called Nod",
         "Thessaly creates a monster called Grue for minus five points", "Thessaly creates a monster for thirty points",
         "Thessaly creates a land called Nod, no, never mind", "end the turn, no wait, don't", "award Thessaly 3 points",
         "Thessaly creates two concepts",

@@ -18,6 +18,7 @@ _LONGEST_KNOWN, _LONGEST_NAME = 12, 30  # words
 _LONGEST_COMMON_NAME = 3  # words in a plain name that has no capitals
 _FREE, _PASSED_OVER, _ALIAS, _IN_A_NAME = 1.0, 0.01, 0.1, 5.0  # costs; the first is for each free word
 _JOINERS = frozenset({"the", "of", "and", "a", "an", "in", "on", "for", "to", "de", "s", "with", "from", "upon"})
+_SYMBOL = re.compile(r"[<>\[\]{}\\|=_*]")
 _SPEAKERS_OWN = frozenset(
     {"i", "we", "me", "you", "my", "our", "it", "that", "this", "what", "who", "he", "she", "they"}
 )
@@ -124,6 +125,8 @@ class Sentence:
             return unbroken and self._telling.isdisjoint(words)
         if holds not in NAME_SLOTS:
             return self._wake_word.isdisjoint(words)
+        if _SYMBOL.search(between(self.text, self.tokens, first, last)):
+            return True  # nobody says these, so the name was typed as it is meant
         telling = [word for word in written if word.lower() not in _JOINERS]
         if not telling or written[-1] in _JOINERS or words[0] in _SPEAKERS_OWN or not HESITATIONS.isdisjoint(words):
             return False

@@ -58,6 +58,7 @@ class Grammar(msgspec.Struct, frozen=True):
     before: str
     after: str
     homophones: dict[str, tuple[str, ...]]
+    cues: dict[str, tuple[str, ...]]
     parts: dict[str, str]
     phrases: tuple[Phrase, ...]
 

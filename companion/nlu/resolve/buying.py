@@ -70,6 +70,8 @@ def buy(frame: Frame, context: Context) -> Orders:
 
 def _unknown_buyer(frame: Frame, context: Context) -> int | None:
     """Whoever made "my Tallymen", or bought "the same" before; otherwise the next who has not acted."""
+    if context.speaker == "gm" and frame.says("i"):
+        return None
     for words in frame.all("target", "people", "place"):
         mine = things_meant(words, context) if words_of(words)[:1] in (("my",), ("our",)) else []
         if len(mine) == 1 and mine[0].maker.role == "god":

@@ -86,6 +86,10 @@ def dice(frame: Frame, context: Context) -> Orders:
     """Dice that were read out. If they have fallen already, the faces that differ are corrections."""
     state, roll = context.state, None if context.state.open_fight else context.state.open_roll
     faces = {side: face for side in SIDES if (face := number(frame, f"{side}_die")) is not None}
+    if frame.variant == "swapped":
+        if not (roll and roll.god_die and roll.shadow_die):
+            refuse("No dice have fallen that could be swapped.")
+        faces = {"god": roll.shadow_die, "shadow": roll.god_die}
     loose = [whole_number(words, "die") for words in frame.all("die") + 2 * frame.all("both")[-1:]]
     awaited = len(state.open_fight.dice_needed) if state.open_fight else len(roll.dice_awaited) if roll else 0
     if len(loose) == 1 and loose[0] > 12 and len(str(loose[0])) == awaited and (not roll or state.setup.die < 10):

@@ -1,0 +1,59 @@
+"""Judges the tagger's moves where nobody called the companion. Only an awaited reply counts, and talk must not pass for one."""
+
+from collections.abc import Sequence
+
+from companion.english.numbers import amount_in
+from companion.english.tokens import words_of
+from companion.nlu.context import ANSWERS, Context
+from companion.nlu.frames import Frame
+from companion.nlu.grammar.notation import grammar
+from companion.policy import policy
+from companion.rules.pieces import SIDES
+
+_REPLIES = {"goals": {"goal"}, "dice": {"dice"}, "price": {"price"}, "answer": ANSWERS - {"choice"}}
+_REPLIES |= {"yes": {"choice"}, "no": {"choice"}, "never_mind": ANSWERS}
+_WITHOUT_SLOTS = ("yes", "no", "never_mind")
+_FACES = ("die", "god_die", "shadow_die", "both", "both")
+
+
+def is_awaited(frame: Frame, others: Sequence[Frame], text: str, context: Context) -> bool:
+    """Whether a move of this text is a reply that needs no call. After other talk, it must say what it is."""
+    after_goals = any(other.intent == "goals" and other.end <= frame.start for other in others)
+    awaited = context.awaited | ({"dice"} if after_goals and "goal" in context.awaited else set())
+    if awaited.isdisjoint(_REPLIES.get(frame.intent, ())) or not (frame.slots or frame.intent in _WITHOUT_SLOTS):
+        return False
+    if frame.intent == "dice" and not _can_be_thrown(frame, context):
+        return False
+    return context.at_once or (_says_what_it_is(frame, context) and not text[frame.end :].startswith("?"))
+
+
+def doubted(frame: Frame, context: Context) -> Frame:
+    """Returns the move with a lower probability. A goal in another's voice is at most asked about."""
+    power = policy().uncalled_power if context.at_once else policy().after_talk_power
+    probability = frame.probability**power
+    by_another = frame.intent == "goals" and context.not_the_roller
+    return frame._replace(probability=min(probability, policy().ask) if by_another else probability)
+
+
+def _faces(frame: Frame) -> list[str]:
+    return [words for label in _FACES for words in frame.all(label)]
+
+
+def _can_be_thrown(frame: Frame, context: Context) -> bool:
+    fight = context.state.open_fight
+    highest = max(fight.dice_needed, default=0) if fight else context.state.setup.die
+    faces = [amount_in(words) for words in _faces(frame)]
+    if len(faces) == 1 and faces[0] and faces[0] > highest and context.medium == "speech":
+        faces = [int(digit) for digit in str(int(faces[0]))]  # Whisper writes "five, three" as 53
+    return all(face is not None and face in range(1, highest + 1) for face in faces)
+
+
+def _says_what_it_is(frame: Frame, context: Context) -> bool:
+    """It has one of its cue words, or is two dice, or is a goal from the roller. A goal is not stated afresh so."""
+    roll, cues = context.state.open_roll, grammar().cues.get(frame.intent, ())
+    if frame.intent != "goals" or not roll:
+        return frame.says(*cues) or len(_faces(frame)) > 1
+    god = context.state.gods[roll.god]
+    names = (word for name in (god.name, god.shadow or "") for word in words_of(name)[-1:])
+    is_new = any(frame.has(f"{side}_goal") and not roll.goal(side) for side in SIDES)
+    return is_new and (context.speaker == roll.god or frame.says(*cues, *names))
