@@ -4,7 +4,7 @@ from companion.english.tokens import sentences, tokenize, words_of
 from companion.nlu.context import Context, Earlier
 from companion.nlu.frames import Frame, Parse, Slot
 from companion.nlu.grammar.notation import is_filler
-from companion.nlu.grammar.parser import read_exactly
+from companion.nlu.grammar.parser import Exact, read_exactly
 from companion.nlu.tagger import tagger
 from companion.nlu.uncalled import doubted, is_awaited
 from companion.nlu.wake import wake_words_in
@@ -12,6 +12,7 @@ from companion.policy import policy
 
 _LONGEST_REPLY = 4_000  # characters of an utterance in which a reply is looked for
 _LONGEST_PRIVATE = 60  # characters
+_LONGEST_FURTHER_MOVE = 30  # words; more with no call is a story, or talk
 _JOINING = frozenset({"and", "also", "then", "plus"})  # how one who is not known by voice is heard to go on
 _SHARED = {"award": "who", "history": "subject"}  # said once, these serve several moves in a breath
 
@@ -34,11 +35,23 @@ def read_moves(utterance: str, context: Context) -> Parse:
     model = tagger()
     if not model or any(frame.intent not in model.labels.intents or frame.has("letters") for frame in exact.frames):
         return Parse(exact.text, exact.frames, exact.called, is_plain=True)
-    parse = _tagged(utterance, context, earlier)
+    parse = _with_exact_openings(_tagged(utterance, context, earlier), exact)
     if parse.called and parse.probability < policy().ask and exact.is_whole and exact.frames:
         guess = tuple(frame._replace(probability=policy().ask) for frame in exact.frames)
         return Parse(exact.text, guess, called=True)
     return parse
+
+
+def _with_exact_openings(parse: Parse, exact: Exact) -> Parse:
+    """After "my god wants" the grammar knows where a goal begins, so that no first "only" is lost."""
+    starts = {slot.label: slot.start for frame in exact.frames if frame.intent == "goals" for slot in frame.slots}
+
+    def opened(slot: Slot) -> Slot:
+        start = starts.get(slot.label, slot.start) if parse.text == exact.text else slot.start
+        is_lost = 0 <= start < slot.start and parse.text[start : slot.start].strip().isalpha()
+        return slot._replace(words=parse.text[start : slot.end], start=start) if is_lost else slot
+
+    return parse._replace(frames=tuple(frame._replace(slots=tuple(map(opened, frame.slots))) for frame in parse.frames))
 
 
 def _asks_for_privacy(utterance: str, context: Context) -> tuple[int, tuple[Frame, ...]]:
@@ -65,6 +78,11 @@ def _joined(context: Context, *, has_wake_word: bool) -> Earlier | None:
 def _tagged(utterance: str, context: Context, earlier: Earlier | None) -> Parse:
     model = tagger()
     assert model
+    if earlier and earlier.last and earlier.last.intent == "goals":
+        alone = _tagged(utterance, context, None)
+        labels = {slot.label for frame in alone.frames for slot in frame.slots}
+        if labels and not earlier.last.has(*labels):  # the other side's goal, or the dice
+            return alone
     text = f"{earlier.text} {utterance}" if earlier else utterance
     boundary, awaiting = len(text) - len(utterance), earlier.awaiting if earlier else context.awaiting
     assumed = context.needs_no_call or bool(earlier and earlier.called)
@@ -78,7 +96,9 @@ def _tagged(utterance: str, context: Context, earlier: Earlier | None) -> Parse:
     later = [frame for frame in found.frames if frame.start >= boundary]
     follows = earlier is not None and _is_the_same_turn(utterance, earlier)
     heeded = (
-        each for each in later if called or is_awaited(each, found.frames, text, context) or (follows and _is_sure(each))
+        each
+        for each in later
+        if called or is_awaited(each, found.frames, text, context) or (follows and _is_sure(each))
     )
     frames = [*fuller, *heeded]
     if earlier and called and not earlier.last and (earlier.same_voice or not frames):  # "... Got that, Scribe?"
@@ -106,7 +126,7 @@ def _goes_on(frame: Frame, earlier: Earlier, boundary: int, *, called: bool) -> 
 def _is_the_same_turn(utterance: str, earlier: Earlier) -> bool:
     """Whether an earlier call serves for new moves too: the voice is the same, or it goes straight on with "and"."""
     joins = earlier.soon and not _JOINING.isdisjoint(words_of(utterance)[:2])
-    return earlier.called and (earlier.same_voice or joins)
+    return earlier.called and (earlier.same_voice or joins) and len(words_of(utterance)) <= _LONGEST_FURTHER_MOVE
 
 
 def _is_sure(frame: Frame) -> bool:

@@ -15,6 +15,7 @@ from companion.understand.decisions import Input
 
 PATIENCE = 15.0  # seconds, after which a question or a speaker turn lapses
 _SHORT_PAUSE = 3.0  # seconds within which speech may go on with a speaker turn
+_MOVES_OUTLASTED = 2  # by a question, where there is no clock to let it lapse
 _LONGEST_TURN = 80  # words that are read again with the next utterance
 
 
@@ -66,6 +67,13 @@ class Dialogues(defaultdict[str, Dialogue]):
             if turn and now - turn.ended > PATIENCE:
                 dialogue.turn = None
 
+    def move_on(self, *, forgetting: bool) -> None:
+        """Notes that a move was made. A spoken question outlasts only a few, and none outlasts a request to forget."""
+        for dialogue in self.values():
+            if asked := dialogue.asked:
+                is_over = forgetting or (asked.source == "voice" and asked.passed_by >= _MOVES_OUTLASTED)
+                dialogue.asked = None if is_over else asked._replace(passed_by=asked.passed_by + 1)
+
     def asking(self, given: Input) -> Dialogue:
         """Returns the one whose question an input would answer: its actor's own, or else the latest of anyone's."""
 
@@ -73,10 +81,12 @@ class Dialogues(defaultdict[str, Dialogue]):
             asked = dialogue.asked
             if not asked or (asked.is_stale and given.source == "voice"):
                 return False
+            if asked.passed_by and given.actor and dialogue is not own:
+                return False
             return asked.source != "page" or given.source == "page"
 
-        open_ones = [each for each in self.values() if may_answer(each)]
         own = self[given.actor]
+        open_ones = [each for each in self.values() if may_answer(each)]
         return own if may_answer(own) else max(open_ones, key=lambda each: each.at, default=Dialogue())
 
     def turn_of(self, given: Input, snapshot: Snapshot) -> Turn | None:

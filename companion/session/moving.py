@@ -137,6 +137,8 @@ class Moving:
                 if now_open:
                     floor.speakers.opened(given)
                     floor.left_out.begin()
+            if outcome.reply.tone == "done" and not isinstance(orders[0], r.Ask):
+                floor.dialogues.move_on(forgetting=isinstance(orders[0], r.Forget | r.ForgetName))
             if outcome.question or outcome.confirm:
                 asked = Asked(outcome.reply.text, floor.now, frames=tuple(frames), replaced=replaced)
                 asked = asked._replace(question=outcome.question, commands=outcome.commands, confirm=outcome.confirm)

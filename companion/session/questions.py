@@ -28,6 +28,7 @@ class Asked(NamedTuple):
     about: "Asked | None" = None  # the question whose answer was unclear
     replaced: nlu.Lexicon | None = None  # the game before the last step, if the move is to take that step's place
     is_stale: bool = False  # too long has passed for speech to answer it
+    passed_by: int = 0  # the moves that others have made since
 
     @property
     def wants(self) -> str:

@@ -33,12 +33,23 @@ from companion.rules.wording import a, capital, listed
 _ACTS_ON = ("curse", "empowerment", "inspiration", "protection")
 _TAKE_THE = ("race", "organisation")  # the Elves, but Spiders
 _UNNAMING = re.compile(r"(?i)^((a|an|some|new|brand|another|more|other)\s+)+")
+_LONGEST_JOIN = 3  # words between two names of a list
+_ANOTHER = frozenset({"another", "other", "second", "third", "also", "too", "plus"})
 _CREDIBLE = 0.02  # the probability from which a kind that is named outright is taken to be meant
 _OUT_OF_RANGE = 0.2  # what is left of a kind's probability when the price said is not one of its own
 
 
 @resolves("buy")
 def buy(frame: Frame, context: Context) -> Orders:
+    """Several things that each have a price of their own are bought one by one."""
+    names, prices = ([slot for slot in frame.slots if slot.label == label] for label in ("name", "price"))
+    if not (frame.variants and 1 < len(names) == len(prices)):
+        return _purchase(frame, context)
+    shared = [slot for slot in frame.slots if slot.label not in ("name", "price", "count")]
+    return tuple(_purchase(frame._replace(slots=(*shared, *own)), context) for own in zip(names, prices, strict=True))
+
+
+def _purchase(frame: Frame, context: Context) -> c.Create:
     """A purchase, or a creation that costs nothing. All that is said about the thing goes into its description."""
     state, count, price = context.state, number(frame, "count"), number(frame, "price")
     maker = gods.maker_in(frame, context, gods.speaker_or(lambda _: _unknown_buyer(frame, context)))
@@ -48,7 +59,7 @@ def buy(frame: Frame, context: Context) -> Orders:
     like = _last_bought(context, maker) if frame.variant == "same" else None
     is_paid = state.setup.has_points and maker.role in ("god", "deity")
     kind = like.kind if like else _kind(frame, context, price) if is_paid else _kind_named(frame)
-    frame = _with_nouns_apart(frame) if count is None else frame
+    frame = _with_only_listed_names(_with_nouns_apart(frame)) if count is None else frame
     names, where = _names(frame, kind, count), where_in(frame, context, kind)
     target, names = _target(frame, context, kind, names, where)
     noun = tidy(_UNNAMING.sub("", frame.get("noun")))
@@ -127,6 +138,23 @@ def _with_nouns_apart(frame: Frame) -> Frame:
         return frame
     nouns = (slot._replace(label="noun") if slot in names and slot.words.islower() else slot for slot in frame.slots)
     return frame._replace(slots=tuple(nouns))
+
+
+def _with_only_listed_names(frame: Frame) -> Frame:
+    """With no count, a further name is a further thing only in a list. Elsewhere it is said of the first: its capital."""
+    slots, last = list[Slot](), None
+    for slot in frame.slots:
+        gap = frame.words[last.end - frame.start : slot.start - frame.start] if last else ""
+        if last and slot.label == "name" and min(last.start, slot.start) >= 0:
+            if slot.words.startswith(last.words):  # "Fintan, Fintan the Wet"
+                slots.remove(last)
+            elif len(words_of(gap)) > _LONGEST_JOIN and _ANOTHER.isdisjoint(words_of(gap)):
+                lead = re.split(r"[,.;] ", gap)[-1].lstrip()
+                slots.append(Slot("about", f"{lead}{slot.words}", slot.start - len(lead)))
+                continue
+        slots.append(slot)
+        last = slot if slot.label == "name" else last
+    return frame._replace(slots=tuple(slots))
 
 
 def _names(frame: Frame, kind: str | None, count: int | None) -> list[str]:

@@ -1,5 +1,6 @@
 """Resolves the moves of Shadows: rolls, goals, dice, Meddlers, Prophecies and eras."""
 
+from companion.english.numbers import in_words
 from companion.nlu.context import Context
 from companion.nlu.frames import Frame
 from companion.nlu.resolve import gods
@@ -124,7 +125,15 @@ def _holder(frame: Frame, context: Context, meddler: int | None) -> int:
 def meddle(frame: Frame, context: Context) -> Orders:
     meddler = meddler_in(frame, context)
     about = as_prose(frame.all("origin", "about"))
-    return c.Meddle(_holder(frame, context, meddler), meddler, side_in(frame), about=about)
+    return c.Meddle(_holder(frame, context, meddler), meddler, _side_rerolled(frame, context), about=about)
+
+
+def _side_rerolled(frame: Frame, context: Context) -> c.Side | None:
+    """A die may be named by its face: "reroll that six"."""
+    roll = context.state.open_roll
+    shown = [side for side in SIDES if roll and (face := roll.die(side)) and frame.says(in_words(face), str(face))]
+    is_by_face = len(shown) == 1 and not frame.says(*SIDES, "one")
+    return shown[0] if is_by_face else side_in(frame)
 
 
 @resolves("prophesy")

@@ -18,7 +18,7 @@ _WAYS: dict[Way, str] = {
     "in the middle of": "middle centre center heart",
     "above": "above",
     "below": "below under beneath underneath",
-    "next to": "next near beside by off alongside bordering borders mouth foot",
+    "next to": "next near beside by off alongside bordering borders mouth foot around round surrounding",
 }
 
 

@@ -12,6 +12,7 @@ from companion.models.encoder import Encoder, Floats
 from companion.nlu.frames import Frame
 from companion.nlu.lexicon.lookup import DETERMINERS
 from companion.nlu.lexicon.names import Lexicon
+from companion.nlu.tagger.clauses import with_whole_clauses
 from companion.nlu.tagger.decoding import CALL, Labels, Scores, frames_from, scores_from
 from companion.nlu.tagger.features import Awaiting, Known, Word, features, words_from
 from companion.nlu.wake import wake_words_in
@@ -54,7 +55,8 @@ class Tagger:
         words = _with_our_wake_word(words, wake_words, len(words_of(lexicon.state.setup.wake_word)))
         scores = self._scores(words, tokens, awaiting, called=called and not wake_words)
         is_call = scores.tags[:, self.labels.tag(CALL)] > 0.5
-        frames = frames_from(text, tokens, scores, self.labels)
+        stops = [tokens[at].start for at in wake_words]
+        frames = with_whole_clauses(frames_from(text, tokens, scores, self.labels), text, tokens, stops)
         guesses = [] if frames else frames_from(text, tokens, scores, self.labels, _GUESSING)
         return Tagged(frames, guesses, [tokens[at].start for at in wake_words if is_call[at]])
 

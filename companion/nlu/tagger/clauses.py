@@ -1,0 +1,59 @@
+"""Makes free words whole. The tagger finds where a goal or a description is, and is less sure where it ends."""
+
+from collections.abc import Iterator, Sequence
+
+from companion.english.tokens import Token, between
+from companion.nlu.frames import Frame, Slot
+
+_FREE = ("about", "god_goal", "shadow_goal", "origin")
+_GOES_ON = frozenset({"and", "but", "so", "because", "which", "who", "where", "until", "unless", "with", "or"})
+_LONGEST_GAP = 3  # words between two pieces that are really one
+
+
+def with_whole_clauses(
+    frames: Sequence[Frame], text: str, tokens: Sequence[Token], calls: Sequence[int]
+) -> list[Frame]:
+    """Extends each free slot to the end of its clause, and over any that go on with it. ``calls`` are in characters."""
+    whole = []
+    for at, frame in enumerate(frames):
+        stops = [*calls, *(later.start for later in frames[at + 1 : at + 2])]
+        slots = tuple(_extended(list(_joined(frame.slots, text)), text, tokens, stops))
+        end = max([frame.end, *(slot.end for slot in slots)])
+        whole.append(frame._replace(slots=slots, words=text[frame.start : end]))
+    return whole
+
+
+def _joined(slots: Sequence[Slot], text: str) -> Iterator[Slot]:
+    """Pieces of one label with a few words between them, and no pause, are one."""
+    last = None
+    for slot in slots:
+        gap = text[last.end : slot.start] if last else ""
+        is_unbroken = len(gap.split()) <= _LONGEST_GAP and not set(gap) & set(",.;:!?…—")
+        if last and slot.label == last.label and slot.label in _FREE and is_unbroken:
+            last = last._replace(words=text[last.start : slot.end])
+            continue
+        yield from [last] if last else []
+        last = slot
+    yield from [last] if last else []
+
+
+def _extended(slots: Sequence[Slot], text: str, tokens: Sequence[Token], stops: Sequence[int]) -> Iterator[Slot]:
+    for slot in slots:
+        inside = [at for at, token in enumerate(tokens) if slot.start <= token.start < slot.end]
+        if slot.label not in _FREE or not inside:
+            yield slot
+            continue
+        stop = min((at for at in (*stops, *(other.start for other in slots)) if at >= slot.end), default=len(text))
+        last = inside[-1]
+        for at in range(last + 1, len(tokens)):
+            before = tokens[at - 1]
+            if (
+                tokens[at].start >= stop
+                or before.ends_sentence
+                or (before.ends_clause and tokens[at].word not in _GOES_ON)
+            ):
+                break
+            if (tokens[at].ends_clause or at == len(tokens) - 1) and tokens[at].word not in _GOES_ON:
+                last = at
+        words = between(text, tokens, inside[0], last + 1)
+        yield slot._replace(words=words) if last > inside[-1] and words.startswith(slot.words) else slot
