@@ -1,4 +1,4 @@
-"""Judges the tagger's moves where nobody called the companion. Only an awaited reply counts, and talk must not pass for one."""
+"""Judges the tagger's moves where nobody called the companion: only an awaited reply counts, and talk is none."""
 
 from collections.abc import Sequence
 

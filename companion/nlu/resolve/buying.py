@@ -141,7 +141,7 @@ def _with_nouns_apart(frame: Frame) -> Frame:
 
 
 def _with_only_listed_names(frame: Frame) -> Frame:
-    """With no count, a further name is a further thing only in a list. Elsewhere it is said of the first: its capital."""
+    """With no count, a further name is another thing only in a list. Elsewhere it is said of the first."""
     slots, last = list[Slot](), None
     for slot in frame.slots:
         gap = frame.words[last.end - frame.start : slot.start - frame.start] if last else ""
