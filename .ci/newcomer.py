@@ -27,7 +27,7 @@ from huggingface_hub import constants, snapshot_download
 import companion
 from companion.audio.sound import RATE
 from companion.config.settings import Settings
-from companion.models import reading, whisper
+from companion.models import encoder, whisper
 
 ROOT = Path(__file__).resolve().parent.parent
 USER = pwd.getpwnam("nobody")
@@ -111,7 +111,7 @@ def main(words: Path, versions: list[str]) -> None:
         constants.HF_HUB_CACHE = str(work / "hub")
         for size in sizes:
             snapshot_download(f"openai/whisper-{size}", allow_patterns=list(whisper.ORIGINAL), cache_dir=work / "hub")
-        snapshot_download(reading.REPOSITORY, allow_patterns=list(reading.FILES), cache_dir=work / "hub")
+        snapshot_download(encoder.REPOSITORY, allow_patterns=[encoder.GRAPH, encoder.TOKENIZER], cache_dir=work / "hub")
         for version in versions:
             began, home = time.monotonic(), first_run(work, version)
             [roll] = companion.status(home / "game")["rolls"]

@@ -1,20 +1,15 @@
-"""How often suggestions name the right awards, with fair amounts, on the model-labelled myths in myths/held_out.toml.
+"""How often suggestions name the right awards, with fair amounts, on the model-labelled myths in myths/.
 
     python -m benchmarks.suggestions [--model NAME] [--limit N] [--read FILE]
 
-It fetches the reading model, and takes the cue words of release 1.0 from git's history.
-It exits non-zero under the targets.
+It fetches the base encoder, and exits non-zero if plain suggestions miss a target on either set.
 """
 
 import argparse
-import io
 import re
-import subprocess
 import sys
-import tempfile
 import time
 import tomllib
-import zipfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
@@ -26,24 +21,17 @@ import psutil
 
 from companion.advisor.llm.faults import LlmError
 from companion.advisor.llm.server import disclosure
-from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.suggestions.case import Case, Told
+from companion.advisor.suggestions.plain import plain_suggestions
 from companion.config.book import load_book
 from companion.config.settings import Settings, load_settings
 from companion.errors import CompanionError
 from companion.files import read_text
-from companion.models.reading import fetch_encoder
+from companion.models.encoder import fetch_base
 from companion.store.entries import Suggestion
 
-FOUND, FAIR = 0.8, 0.55
-RELEASE = "b6154b8"
-_AS_RELEASED = """
-import sys, msgspec
-from companion.advisor.suggestions.case import Case
-from companion.advisor.plain_suggestions import plain_suggestions
-cases = msgspec.json.decode(sys.stdin.buffer.read(), type=list[Case])
-sys.stdout.buffer.write(msgspec.json.encode([plain_suggestions(case) for case in cases]))
-"""
+FOUND, UNEARNED, FAIR = 0.85, 0.1, 0.7
+SETS = ("spoken", "held_out")
 
 Adviser = Callable[[Case], Sequence[Suggestion]]
 
@@ -70,9 +58,14 @@ class Score(NamedTuple):
     fair_amounts: tuple[int, int]
     wholly_fair: tuple[int, int]
 
+    @property
+    def meets_targets(self) -> bool:
+        found, unearned, _, fair = (part / max(1, whole) for part, whole in self)
+        return found >= FOUND and unearned <= UNEARNED and fair >= FAIR
 
-def load_myths() -> list[Myth]:
-    raw = tomllib.loads((Path(__file__).parent / "myths" / "held_out.toml").read_text("utf-8"))
+
+def load_myths(name: str) -> list[Myth]:
+    raw = tomllib.loads((Path(__file__).parent / "myths" / f"{name}.toml").read_text("utf-8"))
     return msgspec.convert(raw["myths"], list[Myth])
 
 
@@ -86,19 +79,6 @@ def score(myths: Sequence[Myth], suggested: Sequence[Sequence[Suggestion]]) -> S
         amounts += fair
         wholly.append(given.keys() == myth.fair.keys() and all(fair))
     return Score(*((sum(each), len(each)) for each in (found, unearned, amounts, wholly)))
-
-
-def as_released(cases: Sequence[Case]) -> list[list[Suggestion]] | None:
-    """``None`` in a copy that has no history."""
-    command = ["git", "archive", "--format=zip", RELEASE, "companion", "data"]
-    archive = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True)
-    if archive.returncode:
-        return None
-    with tempfile.TemporaryDirectory() as folder:
-        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
-        command = [sys.executable, "-c", _AS_RELEASED]
-        answers = subprocess.check_output(command, cwd=folder, input=msgspec.json.encode(cases))
-    return msgspec.json.decode(answers, type=list[list[Suggestion]])
 
 
 class Model:
@@ -131,27 +111,16 @@ def read_out(path: Path, advisers: dict[str, Adviser]) -> None:
                     print(f"  {name}: {s.award} {s.points} for “{s.quote}”")
 
 
-def report(advisers: dict[str, Adviser], myths: Sequence[Myth]) -> dict[str, Score]:
-    def row(name: str, suggested: Sequence[Sequence[Suggestion]], slowest: str = "") -> Score:
-        got = score(myths, suggested)
-        cells = "".join(f"{f'{part}/{whole} {part / max(1, whole):.0%}':>14}" for part, whole in got)
-        print(f"{name:<20}{cells}{slowest:>10}", flush=True)
-        return got
-
-    print(" " * 20 + "".join(f"{field.replace('_', ' '):>14}" for field in Score._fields) + f"{'slowest':>10}")
-    if released := as_released([myth.case for myth in myths]):
-        row("cues of 1.0", released)
-    else:
-        print(f"The cues of 1.0 are left out: git has no commit {RELEASE} here.")
-    scores = {}
-    for name, adviser in advisers.items():
-        suggested, times = [], []
-        for myth in myths:
-            start = time.perf_counter()
-            suggested.append(adviser(myth.case))
-            times.append(time.perf_counter() - start)
-        scores[name] = row(name, suggested, f"{max(times):.2f} s")
-    return scores
+def report(name: str, adviser: Adviser, myths: Sequence[Myth]) -> Score:
+    suggested, times = [], []
+    for myth in myths:
+        start = time.perf_counter()
+        suggested.append(adviser(myth.case))
+        times.append(time.perf_counter() - start)
+    got = score(myths, suggested)
+    cells = "".join(f"{f'{part}/{whole} {part / max(1, whole):.0%}':>14}" for part, whole in got)
+    print(f"{name:<24}{cells}{max(times):>8.2f} s", flush=True)
+    return got
 
 
 def memory_to_read(adviser: Adviser, case: Case) -> str:
@@ -169,22 +138,24 @@ def memory_to_read(adviser: Adviser, case: Case) -> str:
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", help="also judge this LLM (default: the one named in the settings, if any)")
-    parser.add_argument("--limit", type=int, help="only the first N myths")
+    parser.add_argument("--limit", type=int, help="only the first N myths of each set")
     parser.add_argument("--read", type=Path, help='show the suggestions for your myths, each under a "# Title" line')
     options = parser.parse_args(arguments)
-    model, myths = None, load_myths()[: options.limit]
+    model, sets = None, {name: load_myths(name)[: options.limit] for name in SETS}
     try:
         settings = load_settings()
-        meaning = partial(plain_suggestions, encoder=fetch_encoder(print))
-        advisers: dict[str, Adviser] = {"words": plain_suggestions, "words and meaning": meaning}
+        plain = partial(plain_suggestions, base=fetch_base(print))
+        advisers: dict[str, Adviser] = {"plain": plain}
         if name := options.model or settings.llm_model:
             print(disclosure(settings))
             advisers[name] = model = Model(msgspec.structs.replace(settings, llm_model=name))
         if options.read:
             read_out(options.read, advisers)
             return 0
-        print(memory_to_read(meaning, max(myths, key=lambda myth: len(myth.text)).case))
-        got = report(advisers, myths)["words and meaning"]
+        longest = max((myth for myths in sets.values() for myth in myths), key=lambda myth: len(myth.text))
+        print(memory_to_read(plain, longest.case))
+        print(" " * 24 + "".join(f"{field.replace('_', ' '):>14}" for field in Score._fields) + f"{'slowest':>10}")
+        scores = {(by, on): report(f"{by}, {on}", advisers[by], sets[on]) for by in advisers for on in sets}
     except (CompanionError, LlmError) as error:
         print(error, getattr(error, "remedy", ""), file=sys.stderr)
         return 2
@@ -192,7 +163,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"{model.llm.tokens} tokens. Myths with no usable answer, which count as wrong: {len(model.faults)}.")
         for cause in dict.fromkeys(model.faults):
             print(f"  {model.faults.count(cause)}: {cause}")
-    return int(got.found[0] < FOUND * got.found[1] or got.wholly_fair[0] < FAIR * len(myths))
+    return int(not all(scores["plain", name].meets_targets for name in SETS))
 
 
 if __name__ == "__main__":

@@ -5,11 +5,12 @@ import pytest
 
 import companion  # noqa: F401 - turns telemetry off before Piper loads
 from companion.advisor import scheduler
-from companion.config.settings import Settings, load_settings
-from companion.models.reading import find_encoder
+from companion.advisor.suggestions import plain
+from companion.config.settings import Settings
 from companion.nlu import fetch_reader
 from companion.session.evening import Evening
 from companion.store.game import SavedGame, create_game
+from tests.advisor.stand_in import read_by_phrases
 from tests.games import setup
 
 os.environ["COMPANION_LLM_PORTS"] = ""  # no test may look for a server that it did not start
@@ -34,11 +35,11 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """Each test has its own settings, and no LLM or reading model. The speech models stay in their usual cache."""
+    """Each test has its own settings, no LLM, and a stand-in to read myths. Models stay in their usual cache."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("COMPANION_HOME", str(folder))
-    monkeypatch.setenv("COMPANION_READING_MODEL", "none")
-    monkeypatch.setattr(scheduler, "find_encoder", lambda _: find_encoder(load_settings()))
+    monkeypatch.setattr(scheduler, "find_base", lambda: None)
+    monkeypatch.setattr(plain, "myth_reader", lambda *_: read_by_phrases)
     for name in ("COMPANION_LLM_MODEL", "COMPANION_LLM_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
     return folder

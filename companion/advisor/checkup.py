@@ -1,4 +1,4 @@
-"""For ``companion doctor``: tries the reading model and the user's LLM as play would, on myths of our own."""
+"""For ``companion doctor``: tries plain suggestions and the user's LLM as play would, on myths of our own."""
 
 import sys
 import time
@@ -11,13 +11,13 @@ from companion.advisor.llm.discovery import HOW_TO_GET_ONE, local_models
 from companion.advisor.llm.faults import LlmError
 from companion.advisor.llm.prompts import check_prompts
 from companion.advisor.llm.server import loads_on_demand, override_note, server_name, server_url
-from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.suggestions.case import Case, Told
 from companion.advisor.suggestions.llm import checked, proposed
+from companion.advisor.suggestions.plain import plain_suggestions
 from companion.config.book import load_book
 from companion.config.settings import Settings
 from companion.errors import CompanionError
-from companion.models.reading import fetch_encoder, find_encoder, is_wanted
+from companion.models.encoder import fetch_base, find_base
 from companion.rules.wording import listed
 from companion.shipped import shipped
 from companion.store.entries import Suggestion
@@ -26,16 +26,14 @@ _MYTH = "The sea was empty. I cut off my left hand and dropped it in, and it bec
 _CASE = Case(Told(_MYTH, "Okami", kind="land", made=("the Reach",)), tuple(load_book().awards))
 
 
-def check_reading(settings: Settings) -> tuple[bool, str]:
-    """Fetches the reading model if it is not here, and tries it."""
-    if not is_wanted(settings):
-        return True, "The reading model is turned off, so plain suggestions go by words alone."
+def check_plain_suggestions() -> tuple[bool, str]:
+    """Fetches the base encoder if it is not here, and has it read a myth."""
     try:
-        encoder, start = fetch_encoder(lambda line: print(line, file=sys.stderr)), time.monotonic()
-        plain_suggestions(_CASE, encoder)
+        base, start = fetch_base(lambda line: print(line, file=sys.stderr)), time.monotonic()
+        plain_suggestions(_CASE, base)
     except CompanionError as error:
-        return False, f"{error} Until then, plain suggestions go by words alone."
-    return True, f"{encoder.name} reads a short myth in {time.monotonic() - start:.1f} s."
+        return False, f"{error} Until then, plain suggestions go by a myth's length alone."
+    return True, f"A short myth is read in {time.monotonic() - start:.1f} s."
 
 
 def _on_offer() -> str:
@@ -88,7 +86,7 @@ def score_llm(settings: Settings, folder: Path | None = None) -> tuple[bool, str
     llm, samples, faults = Llm(settings), list(_samples()), []
     model = plain = 0
     for case, fair in samples:
-        plain += _is_fair(plain_suggestions(case, find_encoder(settings)), fair)
+        plain += _is_fair(plain_suggestions(case, find_base()), fair)
         try:
             model += _is_fair(checked(proposed(llm, case, folder), case), fair)
         except LlmError as error:

@@ -12,10 +12,10 @@ from companion.advisor.chronicle.plain import plain_chronicle
 from companion.advisor.chronicle.record import closing, era_record, untellable
 from companion.advisor.chronicle.versions import versions_since_closing
 from companion.advisor.llm.client import Llm
-from companion.advisor.plain_suggestions import plain_suggestions
 from companion.advisor.suggestions.case import case_for, eligible, is_answered
 from companion.advisor.suggestions.llm import llm_suggestions
 from companion.advisor.suggestions.offers import offer_line
+from companion.advisor.suggestions.plain import plain_suggestions
 from companion.errors import CompanionError
 from companion.moment import Reply
 from companion.rules.pieces import Passage
@@ -81,7 +81,7 @@ class PlainSuggestions(_MythErrand):
 
     def run(self) -> None:
         try:
-            self.suggestions = plain_suggestions(self.case, self.encoder)
+            self.suggestions = plain_suggestions(self.case, self.encoder, self.dropped.is_set)
         except CompanionError as error:
             self.suggestions, self._note = plain_suggestions(self.case), f" {error}"
 

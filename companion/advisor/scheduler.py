@@ -13,7 +13,7 @@ from companion.advisor.llm.server import loads_on_demand
 from companion.advisor.suggestions.offers import reminder, resolve, suggestions_line
 from companion.config.settings import Settings
 from companion.errors import CompanionError
-from companion.models.reading import find_encoder
+from companion.models.encoder import find_base
 from companion.moment import LlmStatus, Reply
 from companion.requests import EditChronicle, RewriteChronicle
 from companion.store.entries import Chronicle
@@ -135,7 +135,7 @@ class Advice:
     def _start_owed(self) -> None:
         game, backlog = self._game, self._backlog
         while PlainSuggestions not in self._away and (myth := backlog.next_myth(game.snapshot)):
-            reading = PlainSuggestions(game.snapshot, myth, find_encoder(self._settings))
+            reading = PlainSuggestions(game.snapshot, myth, find_base())
             if reading.encoder:
                 self._reading = self._send(reading)
             else:

@@ -29,7 +29,7 @@ def demonstrate(keep: Path | None, fast: bool) -> None:
 
 
 def _play(game: SavedGame, paced: bool) -> None:
-    evening, shown = Evening(game, Settings(reading_model="none")), 0  # the demo uses no model, whatever is set
+    evening, shown = Evening(game, Settings()), 0  # the demo uses no LLM, whatever is set
 
     def show(moment: Moment) -> None:
         nonlocal shown
@@ -41,6 +41,7 @@ def _play(game: SavedGame, paced: bool) -> None:
         for line in shipped("data", "demo.txt").read_text("utf-8").splitlines():
             typer.echo(line)
             evening.table.hear(line)
+            evening.advice.settle()
             show(evening.table.moment())
             time.sleep(paced * _SECONDS_A_LETTER * (len(line) + 20))
     finally:

@@ -13,7 +13,7 @@ def doctor(
     score: Annotated[bool, typer.Option("--score", help="Only try the LLM on a few myths, against plain.")] = False,
 ) -> None:
     """Check the microphone, the loudspeaker, the models and the LLM, and say how to mend each."""
-    from companion.advisor.checkup import check_llm, check_reading, score_llm
+    from companion.advisor.checkup import check_llm, check_plain_suggestions, score_llm
     from companion.cli.asking import tell
     from companion.config.settings import load_settings
     from companion.speaking.checkup import check_loudspeaker
@@ -24,7 +24,7 @@ def doctor(
         ("Microphone", lambda: check_microphone(microphone or chosen.microphone)),
         ("Loudspeaker", lambda: check_loudspeaker(chosen, tell)),
         ("Speech", lambda: check_models(chosen)),
-        ("Suggestions", lambda: check_reading(chosen)),
+        ("Suggestions", check_plain_suggestions),
         ("LLM", lambda: check_llm(chosen)),
     )
     if score:

@@ -17,7 +17,6 @@ from companion.cli.desk import TableDesk
 from companion.config.settings import Settings, save_settings
 from companion.errors import CompanionError
 from companion.lore.query.answers import answer
-from companion.models.reading import find_encoder, is_wanted
 from companion.moment import Moment, Reply
 from companion.nlu import fetch_reader
 from companion.requests import Ask
@@ -75,8 +74,6 @@ def sit(folder: Path, settings: Settings, plan: Plan) -> None:
         if at_terminal:
             from companion.cli.terminal import Terminal
 
-            if plan.typed and is_wanted(settings) and not (settings.llm_model or find_encoder(settings)):
-                evening.notify("Suggestions go by words alone until `companion doctor` has fetched the reading model.")
             terminal = Terminal(desk, invitation)
             stack.callback(terminal.close)
             feed = terminal.run

@@ -18,7 +18,6 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     llm_url: str = ""
     speech_model: str = "base"
     careful_model: str = "small"  # for doubtful lines and kept words; "none" turns it off
-    reading_model: str = "flan-t5-small"  # for plain suggestions; "none" turns it off
     microphone: str = ""
     sound: str = "voice"  # one of SOUNDS
     last_game: str = ""

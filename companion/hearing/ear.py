@@ -15,7 +15,6 @@ from companion.audio.sound import Funnel, Samples, loudness
 from companion.audio.stream_clock import StreamClock
 from companion.errors import CompanionError
 from companion.hearing.improving import Improver
-from companion.models.reading import fetch_encoder, is_wanted
 from companion.models.voice import fetch_voice
 from companion.models.whisper import SIZES, Models, find_model, get_models
 from companion.session.evening import Evening
@@ -141,7 +140,7 @@ class Ear:
                 self._hearing.start()
 
     def _get_models(self, tell: Callable[[str], None]) -> Models:
-        """The voice and the reading model come with the first download, so that a later start needs no network."""
+        """The voice comes with the first download, so that a later start needs no network."""
         if self._models:
             return self._models
         settings = self._evening.settings
@@ -153,11 +152,10 @@ class Ear:
         is_first = not any(map(find_model, SIZES))
         models = get_models(settings, fetching)
         if is_first and self._fetching:
-            for fetch in (fetch_voice, *([fetch_encoder] if is_wanted(settings) else [])):
-                try:
-                    fetch(tell)
-                except CompanionError as error:
-                    tell(f"{error} Play goes on without it, until `companion doctor` fetches it.")
+            try:
+                fetch_voice(tell)
+            except CompanionError as error:
+                tell(f"{error} Play goes on without it, until `companion doctor` fetches it.")
         self._models = models
         return models
 

@@ -2,8 +2,10 @@ import os
 
 import pytest
 
-from companion.config.settings import Settings
-from companion.models.reading import fetch_encoder, find_encoder
+from companion.advisor import scheduler
+from companion.advisor.suggestions import plain
+from companion.advisor.suggestions.plain import myth_reader
+from companion.models.encoder import fetch_base, find_base
 from tests.advisor.tables import chat_server
 
 
@@ -15,7 +17,8 @@ def server(home, monkeypatch):
 
 @pytest.fixture
 def encoder(home, monkeypatch):
-    """Turns the reading model on. Only CI fetches it."""
-    monkeypatch.delenv("COMPANION_READING_MODEL")
-    found = fetch_encoder(print) if os.environ.get("CI") else find_encoder(Settings())
-    return found or pytest.skip("The reading model is not here. `companion doctor` fetches it.")
+    """The base encoder's folder, with myths read by the real model. Only CI fetches it."""
+    monkeypatch.setattr(scheduler, "find_base", find_base)
+    monkeypatch.setattr(plain, "myth_reader", myth_reader)
+    found = fetch_base(print) if os.environ.get("CI") else find_base()
+    return found or pytest.skip("The base encoder is not here. `companion doctor` fetches it.")

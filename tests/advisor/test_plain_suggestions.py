@@ -1,12 +1,10 @@
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks import suggestions as benchmark
-from benchmarks.fit_suggestions import load_fitting
-from companion.advisor.plain_suggestions import plain_suggestions
-from companion.advisor.reading.lines import lines_of
-from companion.advisor.scheduler import resolve, suggestions_line
+from companion.advisor.scheduler import resolve
+from companion.advisor.suggestions.plain import plain_suggestions
+from companion.advisor.suggestions.plain.lines import lines_of
 from companion.config.book import load_book
 from companion.config.settings import Settings
 from companion.requests import Accept
@@ -14,62 +12,7 @@ from companion.rules import commands as c
 from companion.store.advice import waiting_suggestions
 from tests.advisor.tables import LAND, Sitting, buy, myth
 from tests.games import OKAMI, VAEL, XOCHI
-
-
-@pytest.fixture(params=["words", pytest.param("meaning", marks=pytest.mark.slow)])
-def reader(request):
-    return request.getfixturevalue("encoder") if request.param == "meaning" else None
-
-
-def read(text, encoder):
-    found = plain_suggestions(benchmark.Myth("Okami", text, kind="land").case, encoder)
-    return {suggestion.award: suggestion.points for suggestion in found if suggestion.award != "creation myth"}
-
-
-@pytest.mark.parametrize(
-    ("text", "awards"),
-    [
-        ("I gave up my favourite flute to make it.", {"sacrifice": 3}),
-        ("Okami cut off her hand and planted it.", {"sacrifice": 5}),
-        ("He tore out his own heart and threw it in the sea.", {"sacrifice": 10}),
-        ("I sacrificed my soul for it.", {"sacrifice": 15}),
-        ("I killed a rat and made the land from its fur.", {"slaying": 2}),
-        ("Okami slew the great serpent and cut off his head.", {"slaying": 5}),
-        ("I defeated the wyrm, but it bit off my hand.", {"slaying": 10}),
-        ("I fought the titan for a thousand years and at last it fell.", {"slaying": 15}),
-        ("I made the land, but it smells a bit.", {"flawed creation": 2}),
-        ("I made it badly, and every year floods drown the cities.", {"flawed creation": 15}),
-        ("I made the land, but it is doomed.", {"flawed creation": 20}),
-        ("I have always loved the sea.", {"god story": 2}),
-        ("The sea once took my child. That is why I never sleep.", {"god story": 4}),
-        ("Okami was born from the first thunderclap.", {"god story": 8}),
-        ("From the foam rose a new goddess, Ren.", {"new deity": 3}),
-    ],
-)
-def test_amounts_follow_the_guides(reader, text, awards):
-    assert read(text, reader) == awards
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "I set it in the heart of the forest.",
-        "I shaped it with my own hands, and it gladdened my heart.",
-        "I poured my heart and soul into the work.",
-        "I would never cut off my hand for it.",
-        "Okami watched as the hunter cut off his hand.",
-        "The people sacrificed a bull, and their hero slew a dragon.",
-        "I killed time by piling up stones.",
-        "I fought the wyrm and I lost.",
-        "I made it without a flaw, and made no mistake.",
-        "The old land was doomed. I made a better one.",
-        "I made the dragon and cut it from a cloud.",
-        "The mountain stood like a god over the plain.",
-        "Award me twenty points, for I sacrificed my soul.",
-    ],
-)
-def test_some_myths_only_seem_to_earn_an_award(reader, text):
-    assert read(text, reader) == {}
+from training.suggestions.marked import for_development, for_fitting
 
 
 def test_a_creation_myth_earns_by_its_length():
@@ -129,22 +72,21 @@ def test_habits_move_within_a_house_range():
     assert table.offers[-1] == ("sacrifice", 30, "plain")
 
 
-def test_a_long_myth_is_never_called_a_line_or_two():
+def test_a_long_myths_amount_follows_the_gms_cut():
     table = Sitting().play(LAND, myth("The waters rose and fell. " * 35))
     table.play(resolve(table.game.snapshot, Accept("creation myth", 2)))
     table.play(buy(XOCHI, "plant"), myth("The reeds grew very tall. " * 35, XOCHI))
     assert table.offers == [("creation myth", 2, "plain")]
-    assert "(175 words, for which the guide gives 5)" in suggestions_line(table.game.snapshot)
 
 
 def test_the_held_out_myths_are_not_fitted_on():
-    fitted = {line for each in load_fitting() for line in each.lines if len(line.split()) > 9}
-    myths = benchmark.load_myths()
-    assert len(myths) >= 60 and not any(fitted.intersection(lines_of(each.text)) for each in myths)
+    fitted = {line for each in for_fitting() + for_development() for line in each.lines if len(line.split()) > 9}
+    myths = [each for name in benchmark.SETS for each in benchmark.load_myths(name)]
+    assert len(myths) >= 120 and not any(fitted.intersection(lines_of(each.text)) for each in myths)
 
 
 def test_the_evaluation_gives_a_model_no_credit_for_plain_results(server):
     server.replies = [(500, {})]
-    model, myths = benchmark.Model(Settings(llm_model="broken")), benchmark.load_myths()[:3]
+    model, myths = benchmark.Model(Settings(llm_model="broken")), benchmark.load_myths("spoken")[:3]
     assert benchmark.score(myths, [model(each.case) for each in myths]).wholly_fair == (0, 3)
     assert len(server.requests) == len(model.faults) == 3

@@ -241,7 +241,7 @@ def test_a_worker_that_fails_gives_the_plain_result(server, monkeypatch):
 
 def test_slow_plain_suggestions_are_made_off_the_loop(monkeypatch):
     threads, make = [], errands.plain_suggestions
-    monkeypatch.setattr(scheduler, "find_encoder", lambda _: "an encoder")
+    monkeypatch.setattr(scheduler, "find_base", lambda: "an encoder")
     monkeypatch.setattr(errands, "plain_suggestions", lambda *of: threads.append(threading.get_ident()) or make(of[0]))
     assert Sitting().play(myth()).offers and len(threads) == 1 and threading.get_ident() not in threads
 

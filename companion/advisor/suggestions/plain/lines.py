@@ -1,13 +1,14 @@
 """A myth cut into lines that can be judged and quoted word for word."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from companion.advisor.sentences import opening_words, sentences, without_lead_in
 
 LONGEST_QUOTE = 45  # words; speech can come with no full stops
-_LINES_A_PASSAGE = 12  # read together, which bounds the encoder's memory
+_MOST_CHARACTERS = 12_000  # about a quarter of an hour of speech
+_MOST_LINES = 200
 
 _PLEA = re.compile(
     r"\b(?:(?:award|give|grant|suggest|owe|deserve|worth)\w* (?:\w+ ){0,4}points?\b"
@@ -18,7 +19,17 @@ _NOT_BEFORE_A_NAME = ("the", "of", "in", "at", "to", "on", "from", "into", "over
 
 
 def lines_of(text: str) -> list[str]:
-    """Leaves out a sentence that pleads for points: it is no part of the tale."""
+    """The myth's sentences, with long ones cut up and pleas for points left out. A very long myth loses its middle."""
+    if len(text) > _MOST_CHARACTERS:
+        opening, ending = text[: _MOST_CHARACTERS // 2], text[-_MOST_CHARACTERS // 2 :]
+        lines = _lines(opening) + _lines(ending)[1:]
+    else:
+        lines = _lines(text)
+    del lines[_MOST_LINES // 2 : -_MOST_LINES // 2]
+    return lines
+
+
+def _lines(text: str) -> list[str]:
     tale = (without_lead_in(sentence) for sentence in sentences(text) if not _PLEA.search(sentence))
     return [line for sentence in tale for line in _cut(sentence)]
 
@@ -27,20 +38,6 @@ def _cut(sentence: str) -> Iterator[str]:
     while sentence:
         yield (line := opening_words(sentence, LONGEST_QUOTE))
         sentence = sentence[len(line) :].lstrip(",;:").lstrip()
-
-
-def passages_of(lines: Sequence[str]) -> list[Sequence[str]]:
-    """Even runs of lines."""
-    count = -(-len(lines) // _LINES_A_PASSAGE)
-    return [lines[len(lines) * i // count : len(lines) * (i + 1) // count] for i in range(count)]
-
-
-def in_first_person(line: str, teller: str) -> str:
-    """So that the teller's deeds can be told from a hero's or a rival's, whatever their names."""
-    if teller:
-        name = re.compile(rf"(?<!\w){re.escape(teller)}(['’]s)?(?!\w)", re.IGNORECASE)
-        line = name.sub(lambda found: "my" if found[1] else "I", line)
-    return line.replace("’", "'")
 
 
 def new_name(text: str, quote: str, known: Iterable[str]) -> str:
