@@ -18,6 +18,7 @@ from companion.hearing.listener import Listener
 from companion.models.whisper import fetch_model, find_model
 from companion.moment import Moment, Reply
 from companion.session.evening import Evening
+from companion.speech.whisper.careful import CarefulRecognizer
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.store.game import SavedGame, create_game
 from companion.store.snapshot import Snapshot
@@ -30,6 +31,11 @@ def recognizer(model: str) -> WhisperRecognizer:
     return WhisperRecognizer(find_model(model) or fetch_model(model, print))
 
 
+@cache
+def careful_recognizer(model: str, quick: str) -> CarefulRecognizer:
+    return CarefulRecognizer(find_model(model) or fetch_model(model, print), recognizer(quick))
+
+
 class Seated:
     def __init__(self, evening: Evening, *, improving: bool) -> None:
         self.evening = evening
@@ -37,9 +43,12 @@ class Seated:
         self.replies: list[Reply] = []
         self._steps, self._passage = len(self.snapshot.steps), self.snapshot.state.open_passage
         settings = load_settings()
-        careful = None if settings.careful_model == "none" else partial(recognizer, settings.careful_model)
-        self.improver = Improver(evening, careful if improving else None)
-        self.listener = Listener(evening, recognizer(settings.speech_model), careful, self.improver)
+        careful = partial(careful_recognizer, settings.careful_model, settings.speech_model)
+        has_careful = settings.careful_model != "none"
+        self.improver = Improver(evening, careful if improving and has_careful else None)
+        self.listener = Listener(
+            evening, recognizer(settings.speech_model), careful if has_careful else None, self.improver
+        )
         evening.table.keep_time_by(lambda: self.listener.segmenter.now)
         evening.watchers.append(self._note)
 

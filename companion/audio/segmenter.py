@@ -10,6 +10,8 @@ from companion.audio.segment import Segment
 from companion.audio.sound import Samples
 
 _SPEECH, _SILENCE = 0.5, 0.35  # the odds of speech above which it starts, and below which it stops
+_A_WORD = 0.3  # seconds
+_EAGER = 0.28  # in place of both; one short word, such as "six", may never reach the others
 _PRE_ROLL, _POST_ROLL, _CUT_WITHIN = (round(seconds / FRAME_SECONDS) for seconds in (0.45, 0.16, 2))
 
 
@@ -18,6 +20,7 @@ class Segmenter:
 
     def __init__(self, now: float = 0.0) -> None:
         self.now = now
+        self.eager = False  # a reply of one word is expected
         self._detector = Detector()
         self._before: deque[tuple[Samples, float]] = deque(maxlen=_PRE_ROLL)
         self._frames: list[tuple[Samples, float]] = []
@@ -42,7 +45,7 @@ class Segmenter:
         for frame, speech in self._detector.frames(samples):
             in_speech = self.is_open and self.pause < FRAME_SECONDS
             self.now += FRAME_SECONDS
-            if speech >= (_SILENCE if in_speech else _SPEECH):
+            if speech >= (_EAGER if self.eager and self._is_young(in_speech) else _SILENCE if in_speech else _SPEECH):
                 if not self.is_open:
                     self._frames, self._start = list(self._before), self.now - FRAME_SECONDS
                 self._voiced = self.now
@@ -70,6 +73,10 @@ class Segmenter:
         segment = Segment(np.concatenate([frame for frame, _ in self._frames[: -len(rest)]]), self._start, at)
         self._frames, self._start, self._voiced = rest, at, max(self._voiced, at)
         return segment
+
+    def _is_young(self, in_speech: bool) -> bool:
+        """Whether a segment is yet to open, or is in its first word."""
+        return not self.is_open or (in_speech and self.spoken < _A_WORD)
 
     def _silent_frames(self) -> int:
         return round((self.now - self._voiced) / FRAME_SECONDS)

@@ -9,7 +9,9 @@ from companion.hearing.introductions import introduced, to_say
 from companion.models.whisper import get_models
 from companion.rules.setup import Seat, Setup
 from companion.speech.checkup import record
+from companion.speech.recognizer import Recognizer
 from companion.speech.voiceprints import voiceprinter
+from companion.speech.whisper.careful import CarefulRecognizer
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.store.voices import Voice
 
@@ -31,7 +33,8 @@ class Aloud:
         self._by_name: dict[str, Voice] = {}
         self._measure = voiceprinter(tell) if agrees(_OFFER, "no") else None
         models = get_models(settings, tell)
-        self._recognizer = WhisperRecognizer(models.quick)
+        quick = WhisperRecognizer(models.quick)
+        self._recognizer: Recognizer = CarefulRecognizer(models.careful, quick) if models.careful else quick
 
     def introduce(self, number: int, setup: Setup) -> Seat:
         """A player who would rather type is not listened to."""

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
 _INSTEAD = "Type the rest. `companion voice` learns voices later."
 
 
-def introductions(setup: Setup, *, aloud: bool = True) -> tuple[Setup, dict[str, Voice]]:
+def introductions(setup: Setup, *, aloud: bool = True, try_sound: bool = True) -> tuple[Setup, dict[str, Voice]]:
     """The fuller set-up, and any voices by seat. It needs people at the keyboard."""
     about = "portfolio, Shadow and Meddlers" if setup.has_shadows else "portfolio"
     ways = "aloud, typed or no" if aloud else "yes or no"
     answer = ask(f"Introduce each god, with its {about}? ({ways})", "no").lower() if sys.stdin.isatty() else "no"
+    if try_sound and sys.stdin.isatty():
+        _try_the_loudspeaker()
     if answer.startswith("n"):
         return setup, {}
     ear = _ear() if aloud and not answer.startswith("t") else None
@@ -37,6 +39,13 @@ def introductions(setup: Setup, *, aloud: bool = True) -> tuple[Setup, dict[str,
     if ear and setup.gm and ear.learn_the_gm():
         setup = replace(setup, gm_voice=agrees("Should only the GM's voice give awards and end turns?", "no"))
     return setup, voices
+
+
+def _try_the_loudspeaker() -> None:
+    from companion.config.settings import load_settings
+    from companion.speaking.checkup import check_loudspeaker
+
+    tell(f"The loudspeaker: {check_loudspeaker(load_settings(), tell)[1]}")
 
 
 def _ear() -> "Aloud | None":

@@ -16,7 +16,7 @@ from companion.audio.stream_clock import StreamClock
 from companion.errors import CompanionError
 from companion.hearing.improving import Improver
 from companion.models.voice import fetch_voice
-from companion.models.whisper import SIZES, Models, find_model, get_models
+from companion.models.whisper import Models, find_model, get_models
 from companion.session.evening import Evening
 from companion.speech.recognizer import Recognizer
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _MOST_BLOCKS = 4_000  # about two minutes; sound beyond that is dropped, and the table is told
 _BROWSER_HOLDS = 2.0  # seconds for which a browser's sound keeps the microphone out
 _STREAM_ENDS = 0.7
-_LOADED: dict[Path, Recognizer] = {}
+_LOADED: dict[tuple[Path, Recognizer | None], Recognizer] = {}
 _LOADING = threading.Lock()
 
 
@@ -149,7 +149,7 @@ class Ear:
             self._fetching = True
             tell(text)
 
-        is_first = not any(map(find_model, SIZES))
+        is_first = not find_model(settings.speech_model)
         models = get_models(settings, fetching)
         if is_first and self._fetching:
             try:
@@ -163,7 +163,7 @@ class Ear:
         models = self._get_models(self._evening.notify)
         from companion.hearing.listener import Listener  # only now, when its libraries are known to load
 
-        load_careful = partial(_loaded, models.careful) if models.careful else None
+        load_careful = partial(_loaded, models.careful, _loaded(models.quick)) if models.careful else None
         self._improver = self._improver or Improver(self._evening, load_careful)
         return Listener(self._evening, _loaded(models.quick), load_careful, self._improver, now)
 
@@ -229,13 +229,15 @@ def _nothing_for_us(speech: float, wake_word: str) -> str:
     return f'Nothing in the recording was for me, so nothing has changed. A command holds the word "{wake_word}".'
 
 
-def _loaded(model: Path) -> Recognizer:
+def _loaded(model: Path, quick: Recognizer | None = None) -> Recognizer:
+    """The quick model or, given that, the careful one."""
+    from companion.speech.whisper.careful import CarefulRecognizer
     from companion.speech.whisper.recognizer import WhisperRecognizer
 
     with _LOADING:  # two threads want the careful model, and two copies would not fit
-        if model not in _LOADED:
-            _LOADED[model] = WhisperRecognizer(model)
-        return _LOADED[model]
+        if (model, quick) not in _LOADED:
+            _LOADED[model, quick] = CarefulRecognizer(model, quick) if quick else WhisperRecognizer(model)
+        return _LOADED[model, quick]
 
 
 def _to_stderr(line: str) -> None:

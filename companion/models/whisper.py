@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +15,8 @@ from companion.errors import CompanionError, library_fault
 from companion.models.cache import downloaded, fetch, find, make_once
 from companion.models.hub import FORBIDDEN, FULL, FetchError, error_number, holds, in_hub_cache
 
-SIZES = ("tiny", "base", "small", "medium", "large-v2", "tiny.en", "base.en", "small.en", "medium.en")
 _NEEDED = ("model.bin", "config.json", "tokenizer.json")
-_READY_MADE = (*_NEEDED, "vocabulary.*")
+_READY_MADE = (*_NEEDED, "*config.json", "vocabulary.*")
 ORIGINAL = ("model.safetensors", "tokenizer.json", "config.json", "generation_config.json", "preprocessor_config.json")
 _LAYOUT = 2  # goes up when graphs.py changes what it writes
 
@@ -27,14 +26,22 @@ class Models(NamedTuple):
     careful: Path | None
 
 
+def _sizes() -> dict[str, str]:
+    """Every model that faster-whisper knows by name, with its repository."""
+    load_libraries()
+    from faster_whisper.utils import _MODELS
+
+    return dict(_MODELS)
+
+
 def find_model(name: str) -> Path | None:
     """A named folder, or a size that has been fetched."""
-    if name in SIZES:
+    if name in (sizes := _sizes()):
         folder = models_folder() / name
-        return folder if holds(folder, _NEEDED) else find(f"Systran/faster-whisper-{name}", _READY_MADE)
+        return folder if holds(folder, _NEEDED) else find(sizes[name], _READY_MADE)
     folder = Path(name).expanduser()
     if not folder.is_dir():
-        raise CompanionError(f"The speech model {name} is neither a folder nor one of {', '.join(SIZES)}. Name one.")
+        raise CompanionError(f"The speech model {name} is neither a folder nor one of {', '.join(sizes)}. Name one.")
     if missing := [file for file in _NEEDED if not (folder / file).is_file()]:
         raise CompanionError(f"The folder {name} has no {missing[0]}. Name the folder of a faster-whisper model.")
     return folder
@@ -46,7 +53,6 @@ def get_models(settings: Settings, tell: Callable[[str], None], *, insist: bool 
     The default careful model is fetched only with the first download, or to ``insist``, so that a later start needs
     no network.
     """
-    load_libraries()
     quick, name = find_model(settings.speech_model), settings.careful_model
     if name.lower() in ("none", "", settings.speech_model):
         return Models(quick or fetch_model(settings.speech_model, tell), None)
@@ -72,7 +78,7 @@ def load_libraries() -> None:
 
 
 def fetch_model(size: str, tell: Callable[[str], None]) -> Path:
-    """The folder of a size for faster-whisper: Systran's where the hub gives it, or else OpenAI's, converted here."""
+    """The folder of a size for faster-whisper: ready-made where the hub gives it, or else OpenAI's, converted here."""
     original = f"openai/whisper-{size}"
 
     def convert(draft: Path) -> None:
@@ -82,10 +88,12 @@ def fetch_model(size: str, tell: Callable[[str], None]) -> Path:
     if folder := find_model(size):
         return folder
     tell(f"Fetching the speech model {size}. This happens once.")
-    if not in_hub_cache(original, ORIGINAL):
-        with suppress(FetchError):
-            return fetch(f"Systran/faster-whisper-{size}", _READY_MADE, lambda _: None)
+    ready_made = _sizes()[size]
+    has_original = ready_made == f"Systran/faster-whisper-{size}"
     try:
+        if not in_hub_cache(original, ORIGINAL):
+            with suppress(FetchError) if has_original else nullcontext():
+                return fetch(ready_made, _READY_MADE, lambda _: None)
         return make_once(size, convert, _NEEDED)
     except FetchError as error:
         raise CompanionError(f"{error} Or name a model's folder with --model, or play with --typed.") from None

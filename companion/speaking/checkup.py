@@ -4,13 +4,10 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
-from companion.audio.chimes import chime
-from companion.audio.loudspeaker import Loudspeaker
-from companion.audio.sound import RATE
 from companion.config.settings import Settings
 from companion.errors import CompanionError
 from companion.models.voice import fetch_voice
-from companion.speech.synthesis import Synthesizer
+from companion.models.whisper import load_libraries
 
 _TRIAL = "This is how I will answer you."
 
@@ -20,6 +17,12 @@ def check_loudspeaker(settings: Settings, tell: Callable[[str], None]) -> tuple[
     if settings.sound == "none":
         return True, "It is not used. `companion settings sound voice` has the companion answer aloud."
     try:
+        load_libraries()
+        from companion.audio.chimes import chime
+        from companion.audio.loudspeaker import Loudspeaker
+        from companion.audio.sound import RATE
+        from companion.speech.synthesis import Synthesizer
+
         with closing(Loudspeaker(tell)) as loudspeaker:
             loudspeaker.open()
             voice = Synthesizer(fetch_voice(tell))

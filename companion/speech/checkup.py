@@ -2,7 +2,7 @@
 
 import sys
 import time
-from pathlib import Path
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from companion.audio.sound import RATE, Funnel, Samples
 from companion.config.settings import Settings
 from companion.errors import CompanionError
 from companion.models.whisper import get_models
+from companion.speech.recognizer import Recognition, Recognizer
 
 _QUICK_ENOUGH = 0.45  # seconds for a command
 
@@ -37,30 +38,35 @@ def check_microphone(name: str) -> tuple[bool, str]:
     return not fault, f"{device}. {fault or f'Its loudest was {20 * np.log10(peak):.0f} dB, which is fine.'}"
 
 
-def _time(folder: Path) -> tuple[float, str]:
-    from companion.speech.whisper.recognizer import WhisperRecognizer
-
-    recognizer, times = WhisperRecognizer(folder), []
-    noise = np.random.default_rng(0).normal(0, 0.05, RATE).astype(np.float32)
-    for _ in range(3):
-        began = time.perf_counter()
-        recognizer.hear(noise).prompted("End the turn.").score(["Okami creates a land."])
+def _time(recognizer: Recognizer, work: Callable[[Recognition], object]) -> float:
+    times = []
+    for seed in range(3):
+        noise, began = np.random.default_rng(seed).normal(0, 0.05, RATE).astype(np.float32), time.perf_counter()
+        work(recognizer.hear(noise).prompted("End the turn."))
         times.append(time.perf_counter() - began)
-    return min(times), recognizer.model.device
+    return min(times)
 
 
 def check_models(settings: Settings) -> tuple[bool, str]:
+    """Fetches the speech models if need be, and times them. Gives whether they are quick enough, and the finding."""
     try:
         models = get_models(settings, lambda line: print(line, file=sys.stderr), insist=True)
-        quick, device = _time(models.quick)
-        careful = _time(models.careful)[0] if models.careful else None
+        from companion.speech.whisper.careful import CarefulRecognizer
+        from companion.speech.whisper.recognizer import WhisperRecognizer
+
+        recognizer = WhisperRecognizer(models.quick)
+        careful = CarefulRecognizer(models.careful, recognizer) if models.careful else None
     except CompanionError as error:
         return False, str(error)
-    where = "GPU" if device == "cuda" else "CPU"
-    found = f"{settings.speech_model} takes {quick:.2f} s for a short clip on the {where}"
-    found += f", and {settings.careful_model} {careful:.2f} s." if models.careful else "; there is no careful model."
-    if careful and careful < _QUICK_ENOUGH / 3:
-        return True, f"{found} Recommended: `companion settings speech_model {settings.careful_model}`."
+    quick = _time(recognizer, lambda heard: heard.score(["Okami creates a land."]))
+    found = f"{settings.speech_model} takes {quick:.2f} s for a short clip"
+    if careful:
+        seconds, where = _time(careful, lambda heard: heard.transcribe()), "GPU" if careful.device == "cuda" else "CPU"
+        found += f", and {settings.careful_model} {seconds:.2f} s on the {where}."
+    else:
+        found += "; there is no careful model."
+    if careful and careful.device == "cuda" and settings.careful_model == Settings().careful_model:
+        return True, f"{found} Recommended: `companion settings careful_model turbo`."
     if quick <= _QUICK_ENOUGH:
         return True, f"{found} Recommended: {settings.speech_model}, as it is."
     usual = Settings().speech_model

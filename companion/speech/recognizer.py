@@ -45,7 +45,7 @@ class Recognition(Protocol):
         """The likeliest words, taken one by one, without loops or stock phrases."""
 
     def dictate(self) -> str:
-        """As ``transcribe``, more slowly and exactly, for words that will be kept."""
+        """As ``transcribe``, but as exactly as this model can, for words that will be kept."""
 
     def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
         """How well each text fits all the rest of the sound or, if not ``whole``, its start."""

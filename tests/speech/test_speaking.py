@@ -9,6 +9,7 @@ import pytest
 from companion.hearing.ear import Ear
 from companion.hearing.improving import Improver
 from companion.hearing.listener import Listener
+from companion.speech.whisper.careful import CarefulRecognizer
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from tests.voices import RATE, clip, silence
 
@@ -19,8 +20,8 @@ def quick(models):
 
 
 @pytest.fixture(scope="module")
-def careful(models):
-    return WhisperRecognizer(models.careful)
+def careful(models, quick):
+    return CarefulRecognizer(models.careful, quick)
 
 
 def sound_of(*parts):

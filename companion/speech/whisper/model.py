@@ -1,12 +1,11 @@
-"""One Whisper model, driven below faster-whisper's ``transcribe`` so that short clips get a short window."""
+"""The quick Whisper model's tokens and encoder. It runs on ONNX Runtime, on the CPU, so that it can be steered."""
 
 import json
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import ctranslate2
 import numpy as np
 import tokenizers
 from faster_whisper.feature_extractor import FeatureExtractor
@@ -29,9 +28,22 @@ class Encoded(NamedTuple):
     seconds: float
 
 
-class Whisper:
-    """The decoder always runs on the CPU. The encoder runs on a CUDA GPU, under CTranslate2, if there is one."""
+def levelled(samples: Samples) -> Samples:
+    """At the level that Whisper hears best, with a moment of silence after it, and no longer than its window."""
+    gain = min(30.0, 0.5 / (float(np.abs(samples).max(initial=0)) + 1e-9))
+    return np.asarray(np.pad(samples * gain, (0, 4 * _HOP))[: _WINDOW * RATE], np.float32)
 
+
+def windowed(mel: Floats) -> Floats:
+    """A clip's spectrogram in the shortest window that serves, which takes far less time than the usual 30 s."""
+    seconds = min(_WINDOW, max(_LEAST_WINDOW, math.ceil(2 * (mel.shape[1] * _HOP / RATE + _TRAILING)) / 2))
+    # Silence is one value throughout, so it need not be transformed.
+    features = np.full((len(mel), int(seconds * RATE) // _HOP), mel.max() - 2, np.float32)
+    features[:, : mel.shape[1]] = mel
+    return features
+
+
+class Whisper:
     def __init__(self, folder: Path) -> None:
         self.network = Network(laid_out(folder))
         self._features = FeatureExtractor(feature_size=self.network.bands)
@@ -42,21 +54,6 @@ class Whisper:
             raise CompanionError(
                 f"The speech model in {folder} does not load ({error}). Delete it, or name another."
             ) from error
-        self._on_gpu: Any = None
-        if ctranslate2.get_cuda_device_count():
-            self._try_gpu(folder)
-
-    @property
-    def device(self) -> str:
-        return "cuda" if self._on_gpu else "cpu"
-
-    def _try_gpu(self, folder: Path) -> None:
-        """A GPU can load a model and then fail to run it, so it is tried on a real clip."""
-        try:
-            self._on_gpu = ctranslate2.models.Whisper(str(folder), "cuda", compute_type="int8")
-            self.encode(np.zeros(RATE, np.float32))
-        except Exception:
-            self._on_gpu = None
 
     def _read_tokens(self, folder: Path) -> None:
         pieces = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -85,22 +82,8 @@ class Whisper:
         return str(self._tokenizer.decode(tokens)).strip()
 
     def encode(self, samples: Samples) -> Encoded:
-        seconds = len(samples) / RATE
-        size = int(min(_WINDOW, max(_LEAST_WINDOW, math.ceil(2 * (seconds + _TRAILING)) / 2)) * RATE)
-        peak = float(np.abs(samples).max(initial=0))
-        padded = np.zeros(min(size, len(samples) + 4 * _HOP), np.float32)
-        padded[: len(samples)] = samples[:size] * min(30.0, 0.5 / (peak + 1e-9))
-        mel = self._features(padded, padding=0)
-        # Silence is one value throughout, so it need not be transformed.
-        features = np.full((len(mel), size // _HOP), mel.max() - 2, np.float32)
-        features[:, : mel.shape[1]] = mel
-        return Encoded(self.network.remember(self._encoder_output(features)), seconds)
-
-    def _encoder_output(self, features: Floats) -> Floats:
-        if not self._on_gpu:
-            return self.network.encode(features)
-        output = self._on_gpu.encode(ctranslate2.StorageView.from_array(features[None]), to_cpu=True)
-        return np.asarray(np.array(output.to(ctranslate2.DataType.float32))[0])
+        mel = self._features(levelled(samples), padding=0)
+        return Encoded(self.network.remember(self.network.encode(windowed(mel))), len(samples) / RATE)
 
     def opening(self, prompt: str, *, timed: bool) -> list[int]:
         earlier = [self._tokenizer.sot_prev, *self.tokens(prompt)[-PROMPT_TOKENS:]] if prompt else []

@@ -1,4 +1,4 @@
-"""Whisper as a ``Recognizer``."""
+"""The quick model as a ``Recognizer``, on our own decoder, which can score texts and follow a grammar."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,15 +7,14 @@ from pathlib import Path
 from companion.audio.sound import Samples
 from companion.speech.cleaning import cleaned
 from companion.speech.recognizer import Place
-from companion.speech.whisper.beam import beam_search
 from companion.speech.whisper.clip import Clip
 from companion.speech.whisper.model import Whisper
 from companion.speech.whisper.search import search
+from companion.speech.whisper.timestamps import timed_tokens
 
-_LONG = 7.0  # seconds, from which Whisper passes over whole sentences unless it writes their times
-_BEAMS = 4
-_NEUTRAL = "Well, all right."  # with no prompt at all, Whisper often writes no stops or capitals
-_ROOM = 0.3  # seconds of a clip, at least, in which nothing is said
+LONG = 7.0  # seconds, from which Whisper passes over whole sentences unless it writes their times
+NEUTRAL = "Well, all right."  # with no prompt at all, Whisper often writes no stops or capitals
+ROOM = 0.3  # seconds of a clip, at least, in which nothing is said
 _REACH = 20.0  # log probability below the transcript, within which a grammar's texts are sought
 
 
@@ -25,7 +24,7 @@ class WhisperRecognizer:
         self.name, self.model = folder.name, Whisper(folder)
 
     def hear(self, samples: Samples, draft: str = "") -> "WhisperRecognition":
-        return WhisperRecognition(Clip(self.model, self.model.encode(samples), _NEUTRAL, draft))
+        return WhisperRecognition(Clip(self.model, self.model.encode(samples), NEUTRAL, draft))
 
 
 class WhisperRecognition:
@@ -40,12 +39,12 @@ class WhisperRecognition:
         return WhisperRecognition(Clip(self._model, self._clip.encoded, prompt, draft))
 
     def transcribe(self, said: str = "") -> str:
-        if self._clip.encoded.seconds >= _LONG and self._timed.startswith(said):
+        if self._clip.encoded.seconds >= LONG and self._timed.startswith(said):
             return self._timed[len(said) :].strip()
         return self._cleaned(self._clip.likeliest(self._model.tokens(said)))
 
     def dictate(self) -> str:
-        return self._beam_search(_BEAMS)
+        return self.transcribe()
 
     def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
         return self._clip.score([self._model.tokens(text) for text in texts], self._model.tokens(said), whole=whole)
@@ -57,12 +56,8 @@ class WhisperRecognition:
 
     @cached_property
     def _timed(self) -> str:
-        return self._beam_search(1)
-
-    def _beam_search(self, beams: int) -> str:
-        encoded = self._clip.encoded
-        clip = Clip(self._model, encoded, self._clip.prompt, self._clip.draft, timed=encoded.seconds >= _LONG)
-        return self._cleaned(beam_search(clip, beams))
+        clip = Clip(self._model, self._clip.encoded, self._clip.prompt, self._clip.draft, timed=True)
+        return self._cleaned(timed_tokens(clip))
 
     def _cleaned(self, tokens: Sequence[int]) -> str:
-        return cleaned(self._model.text(tokens), self._clip.prompt, self._clip.encoded.seconds - _ROOM)
+        return cleaned(self._model.text(tokens), self._clip.prompt, self._clip.encoded.seconds - ROOM)

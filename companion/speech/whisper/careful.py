@@ -1,0 +1,115 @@
+"""The careful model as a ``Recognizer``, on faster-whisper."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from faster_whisper import WhisperModel
+
+from companion.audio.sound import RATE, Samples
+from companion.errors import CompanionError
+from companion.speech.cleaning import cleaned
+from companion.speech.memory import give_back_memory
+from companion.speech.recognizer import Place, Recognition, Recognizer
+from companion.speech.whisper.model import levelled, windowed
+from companion.speech.whisper.network import Floats, threads
+from companion.speech.whisper.recognizer import LONG, NEUTRAL, ROOM
+
+_BEAMS = 4
+_MOST_TOKENS, _TOKENS_A_SECOND = 215, 16  # the rest of the context is the prompt's
+
+
+class _Model(WhisperModel):  # type: ignore[misc]
+    """Encodes a short clip in a short window, and only once for all its prompts."""
+
+    _last: tuple[bytes, Any] = b"", None
+
+    def encode(self, features: Floats) -> Any:
+        key, last = hashlib.sha256(features.tobytes()).digest(), self._last
+        if key != last[0]:
+            spoken = features[:, features.any(axis=0)]  # faster-whisper has padded it with zeros
+            last = self._last = key, super().encode(windowed(spoken) if self.model.device == "cpu" else features)
+        return last[1]
+
+
+class CarefulRecognizer:
+    """faster-whisper writes the words. It cannot score a given text or follow a grammar, so ``quick`` does that."""
+
+    def __init__(self, folder: Path, quick: Recognizer) -> None:
+        """Uses a CUDA GPU if there is one that works. Raises ``CompanionError`` if the model does not load."""
+        self.name, self.quick = quick.name, quick
+        try:
+            self.model = _load(folder)
+        except Exception as error:  # CTranslate2 and the tokenizer raise nothing narrower
+            raise CompanionError(
+                f"The speech model in {folder} does not load ({error}). Delete it, or name another."
+            ) from error
+        finally:
+            give_back_memory()
+
+    @property
+    def device(self) -> str:
+        return str(self.model.model.device)
+
+    def hear(self, samples: Samples, draft: str = "") -> "CarefulRecognition":
+        return CarefulRecognition(self.model, levelled(samples), NEUTRAL, self.quick.hear(samples, draft))
+
+
+def _load(folder: Path) -> _Model:
+    model = _Model(str(folder), device="auto", compute_type="int8", cpu_threads=threads())
+    if model.model.device != "cpu":
+        try:  # a GPU can load a model and then lack a library to run it
+            list(model.transcribe(np.zeros(RATE, np.float32), language="en", max_new_tokens=4)[0])
+        except RuntimeError:
+            return _Model(str(folder), device="cpu", compute_type="int8", cpu_threads=threads())
+    return model
+
+
+class CarefulRecognition:
+    def __init__(self, model: WhisperModel, samples: Samples, prompt: str, quick: Recognition) -> None:
+        self._model, self._samples, self._prompt, self._quick = model, samples, prompt, quick
+        self._transcripts: dict[str, str] = {}
+
+    @property
+    def silence(self) -> float:
+        return self._quick.silence
+
+    def prompted(self, prompt: str, draft: str = "") -> "CarefulRecognition":
+        return CarefulRecognition(self._model, self._samples, prompt, self._quick.prompted(prompt, draft))
+
+    def transcribe(self, said: str = "") -> str:
+        if (whole := self._transcripts.get("")) and whole.startswith(said):
+            return whole[len(said) :].strip()
+        if said not in self._transcripts:
+            self._transcripts[said] = self._write(1, said)
+        return self._transcripts[said]
+
+    def dictate(self) -> str:
+        return self._write(_BEAMS)
+
+    def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
+        return self._quick.score(texts, said, whole=whole)
+
+    def search(self, starts: Sequence[Place], said: str, letters: float) -> list[str]:
+        return self._quick.search(starts, said, letters)
+
+    def _write(self, beams: int, said: str = "") -> str:
+        seconds = len(self._samples) / RATE
+        # Users' names stay text: "<|" could otherwise spell one of Whisper's own control tokens.
+        prompt, prefix = (text.replace("<|", "< |") or None for text in (self._prompt, said))
+        segments, _ = self._model.transcribe(
+            self._samples,
+            language="en",
+            beam_size=beams,
+            temperature=0,
+            initial_prompt=prompt,
+            prefix=prefix,
+            without_timestamps=seconds < LONG or bool(said),
+            no_speech_threshold=None,
+            max_new_tokens=max(8, min(24 + int(_TOKENS_A_SECOND * seconds), _MOST_TOKENS - len(said) // 2)),
+        )
+        # Where its last time falls short of the end, faster-whisper hears the rest again, and invents words for it.
+        written = (each.text for each in segments if each.seek / 100 < seconds - 1 or not each.seek)
+        return cleaned("".join(written).strip().removeprefix(said).strip(), self._prompt, seconds - ROOM)
