@@ -34,7 +34,7 @@ def _shares(measure: str, counts: Counter[str], right: float, wrong: float = 1) 
 
 def _replies(material: Material, options: argparse.Namespace) -> Iterator[Row]:
     counts = accuracy.tally(accuracy.real_replies(material), misses=options.misses)
-    yield _shares("Real people's dice and one-word prices", counts, 0.9, 0.025)
+    yield _shares("Real people's dice and one-word prices", counts, 0.92, 0.02)
 
 
 def _wake_words(material: Material, options: argparse.Namespace) -> Iterator[Row]:
@@ -75,12 +75,14 @@ def _own_voice(material: Material, options: argparse.Namespace) -> Iterator[Row]
 
 def _wait(material: Material, _: argparse.Namespace) -> Iterator[Row]:
     waits = list(speed.waits(material))
-    for title, has_new_name, most in (("with a new name", True, 0.45), ("without", False, 0.45)):
+    for title, has_new_name, most in (("with a new name", True, 0.4), ("without", False, 0.45)):
         chosen = [wait for wait in waits if wait.has_new_name == has_new_name]
         ratio = median(wait.ours / wait.defaults for wait in chosen)
         ours, defaults = median(wait.ours for wait in chosen), median(wait.defaults for wait in chosen)
         figure = f"{ratio:.2f} ({ours:.2f} s against {defaults:.2f} s, {len(chosen)} commands)"
         yield f"Wait over faster-whisper's defaults, median, {title}", figure, str(most), ratio <= most
+    first = median(wait.first_sound for wait in waits)
+    yield "From the journal to the first sound, median", f"{first:.3f} s", "0.2 s", first <= 0.2
 
 
 def _myths(material: Material, _: argparse.Namespace) -> Iterator[Row]:

@@ -99,6 +99,21 @@ def _closes_a_passage(body: Body) -> bool:
     return isinstance(body, Played) and any(isinstance(event, PassageClosed) for event in body.events)
 
 
+# A recording is not answered aloud, so the voice is loaded beside it, and speaks now and then.
+_WITH_ITS_VOICE = """
+import threading, time
+from companion.cli import main, spare_the_cores
+spare_the_cores()
+from companion.models.voice import fetch_voice
+from companion.speech.synthesis import Synthesizer
+def speak(voice):
+    while len(voice.say("Greenmantle, a land in the Drowned Isles, 30. Okami has 170.")):
+        time.sleep(10)
+threading.Thread(target=speak, args=[Synthesizer(fetch_voice(print))], daemon=True).start()
+main()
+"""
+
+
 def long_evening(material: Material, hours: float) -> LongEvening:
     """The real command, on one recording: a myth, and then nothing but talk."""
     with tempfile.TemporaryDirectory() as name:
@@ -111,7 +126,9 @@ def long_evening(material: Material, hours: float) -> LongEvening:
         companion = [sys.executable, "-m", "companion"]
         subprocess.run([*companion, "new", "game", "--from", "table.toml"], cwd=folder, check=True, capture_output=True)
         began, sizes = time.perf_counter(), []
-        playing = psutil.Popen([*companion, "play", "game", "--audio", "talk.wav"], cwd=folder)
+        playing = psutil.Popen(
+            [sys.executable, "-c", _WITH_ITS_VOICE, "play", "game", "--audio", "talk.wav"], cwd=folder
+        )
         while playing.poll() is None:
             sizes.append(playing.memory_info().rss / 1e6)
             time.sleep(0.05)  # a peak is brief

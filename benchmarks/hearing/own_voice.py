@@ -25,6 +25,11 @@ _READING = (
 )
 
 
+def _at_the_table(player: Samples) -> Samples:
+    """At a player's level. The sound is as ``Material.in_a_room`` gives it, with a pause on either side."""
+    return np.asarray(player * _PLAYER / player[RATE // 3 : -3 * RATE // 2].std(), np.float32)
+
+
 class _Script(Announcer):
     lately_said = ""
 
@@ -41,13 +46,21 @@ class Room:
         self._noise *= _PLAYER * 10 ** (-_NOISE / 20) / self._noise.std()
         self._voice.echo.pour(*self._sound(greeting))
 
-    def play(self, table: Seated, cue: Cue, player: Samples | None = None) -> None:
-        """``player`` is someone who speaks over it, in a room and with noise of their own."""
-        table.listener.own_voice, self._script.lately_said = self._voice, cue.words
-        heard, played = self._sound(cue, player)
+    def play(self, table: Seated, cue: Cue, player: Samples | None = None) -> Samples:
+        """Gives what the microphone heard. ``player`` speaks over the cue, in a room and with noise of their own."""
+        self._script.lately_said = cue.words
+        return self._feed(table, *self._sound(cue, player))
+
+    def speak(self, table: Seated, player: Samples) -> Samples:
+        """As ``play``, while the companion is silent."""
+        return self._feed(table, _at_the_table(player), np.zeros_like(player))
+
+    def _feed(self, table: Seated, heard: Samples, played: Samples) -> Samples:
+        table.listener.own_voice = self._voice
         for at in range(0, len(heard), RATE // 4):
             table.listener.feed(self._voice.echo.pour(heard[at : at + RATE // 4], played[at : at + RATE // 4]))
         table.listener.flush()
+        return heard
 
     def _sound(self, cue: Cue, player: Samples | None = None) -> tuple[Samples, Samples]:
         """What the microphone hears, and the words that were played."""
@@ -59,7 +72,7 @@ class Room:
             self._noise = np.roll(self._noise, -len(heard))
             player = np.resize(self._noise, len(heard))
         else:
-            player = np.concatenate([player[: RATE // 3], player]) * _PLAYER / player[RATE // 3 : -3 * RATE // 2].std()
+            player = _at_the_table(np.concatenate([player[: RATE // 3], player]))
         heard[: len(player)] += player[: len(heard)]
         return heard.astype(np.float32), played
 
