@@ -50,6 +50,7 @@ class Listener:
         self._sound: Sound | None = None  # the open segment, as far as it has been heard
         self._pitch: float | None = None  # of the last speech
         self._reported = self._fed_until = now
+        evening.submit(self._expect_replies)
 
     def feed(self, samples: Samples) -> None:
         segmenter = self.segmenter
@@ -75,6 +76,11 @@ class Listener:
         if now - self._reported >= 1:
             self._reported = now
             self._evening.submit(partial(self._table.quiet_until, now))
+            self._evening.submit(self._expect_replies)
+
+    def _expect_replies(self) -> None:
+        """On the writer's thread. Dice and answers may be one short word."""
+        self.segmenter.eager = bool(self._table.awaited() - {"goal"})
 
     def _grammar(self, given: Input) -> Moves:
         """As things stand. It is the same object for as long as they do, so that its work is kept."""
@@ -140,6 +146,7 @@ class Listener:
         if self._table.game.snapshot.entry != context.snapshot.entry:
             return False
         self._table.follow(given, decision, context)
+        self._expect_replies()
         self._improver.offer(given, decision, context)
         return True
 

@@ -2,7 +2,7 @@
 
 The timbre is the mean and deviation, over the louder frames, of the two convolutions with which Whisper begins, less
 the ways in which they vary within one person. The layers after those attend to the whole clip, so they change with
-its length. data/voices.npz is written by ``python -m benchmarks.speakers_fit``.
+its length. data/voices.npz is written by ``python -m training.voices``.
 """
 
 from collections.abc import Callable
