@@ -1,4 +1,4 @@
-"""Real people's coffee orders, through the same ``understand`` as the games, with a grammar of their own.
+"""Real people's coffee orders, through the same ``understand_speech`` as the games, with a grammar of their own.
 
     python -m benchmarks.orders FOLDER --noise FILE --snr 12
 
@@ -8,18 +8,16 @@ mixing and of counting this follows: an order is right when every labelled slot 
 
 import argparse
 import json
+import math
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import yaml
-from companion.language import doubts
-from companion.language.candidates import TALK, Candidate
-from companion.language.lines import Spelt
 
 from benchmarks.hearing.seating import recognizer
 from benchmarks.hearing.voices import labelled, read, segments
@@ -27,14 +25,18 @@ from companion.audio.segment import Segment
 from companion.audio.sound import RATE, Samples
 from companion.config.settings import Settings, load_settings
 from companion.english.numbers import read_number
+from companion.english.phonetics import code
+from companion.english.tokens import words_of
+from companion.nlu.frames import Slot
 from companion.nlu.grammar.alternatives import alternatives
 from companion.nlu.grammar.lattice import Lattice, Place
 from companion.nlu.grammar.matching import Path as Way
-from companion.nlu.grammar.matching import finish, walk
+from companion.nlu.grammar.matching import Sentence, finish, walk
 from companion.nlu.grammar.notation import tree
 from companion.nlu.lexicon.names import Name, Names
-from companion.understand.decisions import Act
-from companion.understand.utterance import Sound, Spoken, understand
+from companion.understand.candidates import TALK, Candidate
+from companion.understand.decisions import Act, Decision
+from companion.understand.utterance import Sound, understand_speech
 
 _FRAME = 2048  # samples; the loudest of the speech and of the noise are compared
 
@@ -55,13 +57,14 @@ def _pattern(expression: str) -> str:
 class Orders:
     """A ``Grammar`` and its lexicon. Every line is meant for it, so it has no wake word."""
 
-    wake_word, dictating = "", False
+    wake_word, dictating, goes_on = "", False, False
 
     def __init__(self, path: Path) -> None:
         context = yaml.safe_load(path.read_text("utf-8"))["context"]
         self._patterns = tuple(_pattern(each) for intent in context["expressions"].values() for each in intent)
         slots: dict[str, list[str]] = context["slots"]
         self._names = {slot: Names(Name(v, f, f) for v in values for f in _forms(v)) for slot, values in slots.items()}
+        self._holds = {label: slot for slot, label in re.findall(r"{(\w+):(\w+)}", " ".join(self._patterns))}
         self._lattice = Lattice(self)
         words = dict.fromkeys(value for values in slots.values() for value in values if len(value.split()) <= 2)
         self._prompt = ", ".join(words) + "."
@@ -69,11 +72,8 @@ class Orders:
     def names(self, slot: str) -> Names:
         return self._names[slot]
 
-    def spelt(self, slot: str, key: str) -> list[Name]:
-        return self._names[slot].spelt(key)
-
-    def twins(self, slot: str, name: Name) -> list[Name]:
-        return []
+    def exactly(self, slot: str, words: str) -> list[Name]:
+        return self._names[slot].spelt(words)
 
     def prompt(self, draft: str) -> str:
         return self._prompt
@@ -81,16 +81,28 @@ class Orders:
     def starts(self, *, called: bool) -> list[Place]:
         return [self._lattice.start(self._patterns)]
 
-    def parse(self, text: str, *, by_sound: bool = True) -> list[Candidate]:
-        line, found = Spelt(text, self), [Candidate(TALK, text, text)]
-        ways = (way for pattern in self._patterns for way in finish(line, walk(tree(pattern), line, [Way()])))
-        for slots, way in {tuple(sorted(way.values)): way for way in ways}.items():
-            signs = doubts.of_match(way.taken) | doubts.of_line(text, "", None) | {"held": 1, "at_once": 1}
-            found.append(Candidate("order", text, text, "", slots, signs, way))
-        return found
+    def candidates(self, text: str) -> list[Candidate]:
+        sentence = Sentence(text, self)
+        ways = (way for pattern in self._patterns for way in finish(sentence, walk(tree(pattern), sentence, [Way()])))
+        orders = {tuple(sorted((slot.label, self._value(slot)) for slot in way.slots)): way for way in ways}
+        features = {"plain": 1, "held": 1, "at_once": 1, "explained": math.log1p(len(code(text)))}
+        features["length"] = math.log1p(len(words_of(text)))
+        return [
+            Candidate((TALK,), text, not orders),
+            *(
+                Candidate(("order",), text, 1, slots, features | {"known_names": min(3, len(slots))}, way)
+                for slots, way in orders.items()
+            ),
+        ]
 
     def alternatives(self, candidate: Candidate) -> Iterator[str]:
-        return alternatives(candidate.head, candidate.meaning.taken, self)
+        return alternatives(candidate.text, ((slot, self._names_for(slot)) for slot in candidate.meaning.slots))
+
+    def _names_for(self, slot: Slot) -> Names:
+        return self._names[self._holds[slot.label]]
+
+    def _value(self, slot: Slot) -> Hashable:
+        return self._names_for(slot).spelt(slot.words)[0].value
 
 
 def _loudest(sound: Samples) -> float:
@@ -114,10 +126,10 @@ def is_right(order: Candidate, labels: str) -> bool:
     return bool(json.loads(labels).items() <= dict(order.slots).items())
 
 
-def _spoken(segment: Segment, settings: Settings) -> Spoken:
+def _decision(segment: Segment, grammar: Orders, settings: Settings) -> Decision:
     second_pass = cache(lambda: Sound(recognizer(settings.careful_model), segment))
     quick = Sound(recognizer(settings.speech_model), segment)
-    return Spoken(quick, "", None if settings.careful_model == "none" else second_pass)
+    return understand_speech(quick, grammar, None if settings.careful_model == "none" else second_pass)
 
 
 def tally(folder: Path, noise: Path, snr: float, *, held_out: bool, misses: bool) -> Counter[str]:
@@ -126,8 +138,7 @@ def tally(folder: Path, noise: Path, snr: float, *, held_out: bool, misses: bool
     for path, row in labelled(folder):
         if held_out and not is_held_out(path.name):
             continue
-        spoken = (_spoken(segment, settings) for segment in segments(mixed(path, din, snr)))
-        decisions = [understand(each, grammar).decision for each in spoken]
+        decisions = [_decision(segment, grammar, settings) for segment in segments(mixed(path, din, snr))]
         order = next((each.candidate for each in decisions if isinstance(each, Act)), None)
         outcome = "missed" if not order else "right" if is_right(order, row["slots"]) else "wrong"
         counts[outcome] += 1

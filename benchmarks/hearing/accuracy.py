@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle
 from typing import Any, NamedTuple
 
-from benchmarks.hearing.corpus import digit_pairs
 from benchmarks.hearing.scenes import played
 from benchmarks.hearing.scripts import GAMES, read_script
 from benchmarks.hearing.seating import Seated, seated
-from benchmarks.hearing.voices import Material, joined, read
+from benchmarks.hearing.voices import Material, digit_pairs, joined, read
 from benchmarks.orders import is_held_out
 from companion.audio.sound import Samples
 from companion.english.numbers import UNITS

@@ -14,10 +14,9 @@ import psutil
 import soundfile
 
 from benchmarks.hearing.accuracy import ASKS_A_PRICE, GAME, GOALS, ROLL, voice_of
-from benchmarks.hearing.corpus import TEST_TALK
 from benchmarks.hearing.scripts import lines_of
 from benchmarks.hearing.seating import seated
-from benchmarks.hearing.voices import PIPER, Material, read, silence
+from benchmarks.hearing.voices import PIPER, TEST_TALK, Material, read, silence
 from companion.audio.sound import RATE, Samples
 from companion.rules.events import PassageClosed
 from companion.store.entries import Body, Improved, Played, Suggested

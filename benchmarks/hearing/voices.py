@@ -4,6 +4,7 @@ import csv
 import hashlib
 import importlib
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ import soxr
 from companion.audio.segment import Segment
 from companion.audio.segmenter import Segmenter
 from companion.audio.sound import RATE, Samples
+from companion.english.numbers import UNITS
 from companion.understand.endpointing import SHORTEST, Endpointer
 
 PIPER = {
@@ -23,6 +25,7 @@ PIPER = {
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
 }
 CACHE = Path.home() / ".cache" / "companion-benchmarks"
+TEST_TALK = 600, 110  # the first and last lines of the table talk, which are never fitted on
 _LONGEST_WAIT = 1.3  # seconds
 
 
@@ -90,6 +93,17 @@ def labelled(folder: Path) -> list[tuple[Path, dict[str, str]]]:
     """Each recording in a folder, with its row of labels.tsv."""
     with (folder / "labels.tsv").open(encoding="utf-8", newline="") as file:
         return [(folder / row["file"], row) for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)]
+
+
+def digit_pairs(words: list[tuple[Path, dict[str, str]]], faces: int) -> Iterator[tuple[Path, Path, str]]:
+    """Two faces in one speaker's voice, and their words."""
+    said = defaultdict(list)
+    for path, row in words:
+        if row["text"] in UNITS[1 : faces + 1]:
+            said[row["speaker"]].append((path, row["text"]))
+    for clips in said.values():
+        for (first, one), (second, other) in zip(clips, [*clips[1:], clips[0]], strict=True) if clips[1:] else ():
+            yield first, second, f"{one.title()}, {other}."
 
 
 def segments(sound: Samples, *, talk: bool = False) -> Iterator[Segment]:

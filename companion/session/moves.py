@@ -8,7 +8,7 @@ import msgspec
 
 from companion import nlu
 from companion.english.phonetics import code
-from companion.english.tokens import words_of
+from companion.english.tokens import tokenize, words_of
 from companion.rules import commands as c
 from companion.rules.decide import Question, decide
 from companion.speech.recognizer import Place
@@ -87,10 +87,15 @@ class Moves:
 
     def _of_the_call(self, parse: nlu.Parse, text: str) -> dict[str, float]:
         context, woken = self.context, nlu.waking(text, self.wake_word)
+        named = bool(nlu.wake_words_in(tokenize(text), self.wake_word))
+        nearly = not named and bool(woken and woken.how == "near")
+        uncalled = not (named or nearly or context.needs_no_call)
         return {
-            "called": parse.called,
-            "called_first": bool(woken and woken.how == "named"),
-            "nearly_called": bool(woken and woken.how == "near"),
+            "called": named and parse.called,
+            "called_later": named and parse.called and not woken,
+            "nearly_called": nearly,
+            "continues": uncalled and (parse.called or parse.replaces),
+            "reply": not (parse.called or parse.replaces),
             "set_off": any(f"{self.wake_word}{mark}" in text for mark in ",.:!?"),
             "asking": text.rstrip().endswith("?"),
             "length": math.log1p(min(30, len(words_of(text)))),
@@ -112,9 +117,8 @@ class Moves:
         orders = [order for each in meant if isinstance(each, tuple) for order in each]
         return {
             "plain": parse.is_plain,
-            "reply": not parse.called,
+            "tagged": not parse.is_plain,
             "tagged_reply": not (parse.called or parse.is_plain),
-            "continues": parse.replaces,
             "moves": min(2, len(moves) - 1),
             "explained": math.log1p(
                 max(0, sum(len(code(frame.words)) for frame in moves) - sum(map(len, map(code, free))))

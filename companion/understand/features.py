@@ -18,14 +18,22 @@ _AGREED = 0.6  # the share of their words that two transcripts of real speech ha
 
 
 def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
-    """Returns talk, and then the other accounts of every hypothesis. Only a transcript can be a call with no move."""
-    found = [_talk(heard, grammar)]
+    """Returns talk, which has no features, and then the accounts of every hypothesis that may be more than talk.
+
+    The accounts of one text all have the features of the likeliest, so the scorer weighs texts, and the parser alone
+    divides each among its accounts. Only a transcript can be a call with no move.
+    """
+    found = [talk := _talk(heard, grammar)]
     for hypothesis in heard.hypotheses:
         is_transcript = hypothesis.text in (heard.prompted, heard.unprompted)
-        parsed = grammar.candidates(heard.whole(hypothesis.text))[1:]
+        as_talk, *parsed = grammar.candidates(heard.whole(hypothesis.text))
         if kept := [each for each in parsed if each.meaning is not None or is_transcript]:
+            likeliest = max(kept, key=lambda each: each.probability)
             of_sound = _of_text(hypothesis, heard) | _of_call(hypothesis, heard, grammar.wake_word)
-            found += (each._replace(features={**each.features, **of_sound, **_of_wording(each)}) for each in kept)
+            accounts = (*kept, talk._replace(probability=as_talk.probability))
+            found += (
+                each._replace(features={**likeliest.features, **of_sound}) for each in accounts if each.probability
+            )
     return found
 
 
@@ -47,10 +55,6 @@ def _is_a_murmur(heard: NBest) -> bool:
 def _squashed(loss: float) -> float:
     """A log probability has a long tail, and the first few units say the most."""
     return math.copysign(math.log1p(abs(loss)), loss)
-
-
-def _of_wording(candidate: Candidate) -> dict[str, float]:
-    return {"as_text": candidate.probability, "doubt_as_text": min(3, -math.log(candidate.probability + 1e-9) / 3)}
 
 
 def _of_text(hypothesis: Hypothesis, heard: NBest) -> dict[str, float]:

@@ -1,7 +1,8 @@
 """The scorer of speech: from candidates' features to their probabilities.
 
-A candidate's log odds against talk are a weighted sum of its features plus a few hidden units. The weights are in
-data/scorers/, a file for each speech model; ``python -m training.scorer`` writes them.
+The log odds that a text was said, against mere talk, are a weighted sum of its features plus a few hidden units. A
+candidate has the share of those odds that the parser gives it. The weights are in data/scorers/, a file for each
+speech model; ``python -m training.scorer`` writes them.
 """
 
 import math
@@ -11,7 +12,7 @@ from functools import cache
 import msgspec
 
 from companion.shipped import shipped
-from companion.understand.candidates import TALK, Candidate, Features
+from companion.understand.candidates import Candidate, Features
 from companion.understand.decisions import Ranked
 
 _USUAL_MODEL = "base"  # its weights serve a speech model that has none of its own
@@ -40,8 +41,8 @@ def weights_for(name: str) -> Weights:
 
 def rank(candidates: Sequence[Candidate], weights: Weights) -> list[Ranked]:
     """Returns the different things that the line may do, likeliest first. The probabilities add up to one."""
-    scores = [0.0 if each.intent == TALK else weights.log_odds(each.features) for each in candidates]
-    odds = [math.exp(score - max(scores)) for score in scores]
+    scores = [weights.log_odds(each.features) if each.features else 0.0 for each in candidates]
+    odds = [each.probability * math.exp(score - max(scores)) for each, score in zip(candidates, scores, strict=True)]
     return _pooled(Ranked(share / sum(odds), each) for share, each in zip(odds, candidates, strict=True))
 
 

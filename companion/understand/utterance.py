@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from companion.audio.segment import Segment
+from companion.english.tokens import words_of
 from companion.policy import policy
 from companion.speech.recognizer import Recognition, Recognizer
 from companion.understand.candidates import Grammar
@@ -35,6 +36,7 @@ class Sound:
         self._plain = recognizer.hear(segment.samples, self.drafts.plain)
         self._primed: dict[str, Recognition] = {}
         self._rankings: dict[Grammar, list[Ranked]] = {}
+        self.before_the_call = ""  # the sentences of talk, as of the last N-best list
 
     def n_best(self, grammar: Grammar) -> NBest:
         prompt = grammar.prompt(plain := self._plain.transcribe())
@@ -42,6 +44,7 @@ class Sound:
             self._primed[prompt] = self._plain.prompted(prompt, self.drafts.prompted or plain)
         heard = n_best(self._plain, self._primed[prompt], grammar, self.segment.seconds)
         self.drafts = Drafts(plain, heard.whole(heard.prompted) if heard.prompted else "")
+        self.before_the_call = heard.said
         return heard
 
     def ranking(self, grammar: Grammar) -> list[Ranked]:
@@ -54,5 +57,13 @@ def understand_speech(sound: Sound, grammar: Grammar, second_pass: Callable[[], 
     """``second_pass`` gives the same segment before a slower model, which hears what is in doubt."""
     ranking = sound.ranking(grammar)
     if second_pass and is_in_doubt(ranking):
-        ranking = blend(ranking, second_pass().ranking(grammar), policy().second_pass_share)
+        careful = second_pass()
+        second = careful.ranking(grammar)
+        if not _stops_before_the_call(careful, sound):
+            ranking = blend(ranking, second, policy().second_pass_share)
     return choose(ranking, dictating=grammar.dictating)
+
+
+def _stops_before_the_call(careful: Sound, quick: Sound) -> bool:
+    """A speech model often stops where the speaker changes, and has then not heard the words in doubt at all."""
+    return 0 < len(words_of(careful.drafts.plain)) <= len(words_of(quick.before_the_call))

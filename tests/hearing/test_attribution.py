@@ -92,14 +92,14 @@ def test_an_interruption_is_not_dictated_and_so_is_never_heard_again(game, voice
     table = Table(game)
     table.type("Okami tells a myth")
     heard = [voices.whole(segment((who, 2))) for who in ("0", "1", "guest", "0 1")]
-    assert [table.mood(Input(each, actor=each.speaker)).dictating for each in heard] == [True, False, False, True]
+    assert [table.context(Input(each, actor=each.speaker)).dictating for each in heard] == [True, False, False, True]
 
 
 def test_a_teller_who_is_not_learnt_is_kept(game, voices):
     table = Table(game)
     table.type("Vael tells a myth")
     heard = [voices.whole(segment((who, 2))) for who in ("guest", "0")]
-    assert [table.mood(Input(each, actor=each.speaker)).dictating for each in heard] == [True, False]
+    assert [table.context(Input(each, actor=each.speaker)).dictating for each in heard] == [True, False]
 
 
 def others(voices, *speakers):

@@ -3,14 +3,14 @@
 import numpy as np
 import onnxruntime
 import pytest
-from companion.language.moves import Moves
 from ctranslate2.specs import common_spec, model_spec
 from faster_whisper import WhisperModel
 
 from companion.errors import CompanionError
-from companion.nlu.context import Mood
-from companion.nlu.lexicon.names import Cast
+from companion.nlu.context import Context
+from companion.nlu.lexicon.names import Lexicon
 from companion.rules.commands import Create, Maker
+from companion.session.moves import Moves
 from companion.speech.whisper import graphs
 from companion.speech.whisper import model as whisper
 from companion.speech.whisper.recognizer import WhisperRecognizer
@@ -50,16 +50,16 @@ def test_the_search_finds_the_nearest_line_of_the_grammar(model):
     sound = heard(model, "Scribe, Okami protects the turnip.").prompted("Okami, Vael. Scribe, Okami rests.")
     game = new_game()
     play(game, Create(Maker("god", 0), "race", ("the Turnups",)))
-    texts = sound.search(Moves(Cast(game.snapshot), Mood(spoken=True)).starts(called=True), "", 30)
+    texts = sound.search(Moves(Context(Lexicon(game.snapshot), "speech")).starts(called=True), "", 30)
     assert "turnups" not in sound.transcribe().lower()
     assert "okami protects the turnups" in texts[0].lower()
 
 
 def test_plain_talk_is_not_searched_but_a_call_is(model):
-    grammar = Moves(Cast(new_game().snapshot), Mood(spoken=True))
+    grammar = Moves(Context(Lexicon(new_game().snapshot), "speech"))
     talk, call = heard(model, "I never liked that film anyway."), heard(model, "Scribe, end the turn.")
-    assert not n_best(talk, talk.prompted(grammar.prompt("")), grammar, "", 2).hypotheses
-    assert n_best(call, call.prompted(grammar.prompt("")), grammar, "", 2).hypotheses
+    assert not n_best(talk, talk.prompted(grammar.prompt("")), grammar, 2).hypotheses
+    assert n_best(call, call.prompted(grammar.prompt("")), grammar, 2).hypotheses
 
 
 class Tied(model_spec.ModelSpec):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from companion.audio import health
-from companion.nlu.context import Mood
+from companion.nlu.context import Context
 from companion.nlu.grammar.prompts import prompt_for
-from companion.nlu.lexicon.names import Cast
+from companion.nlu.lexicon.names import Lexicon
 from companion.nlu.lexicon.respelling import respell
 from companion.rules.commands import Create, Maker
 from companion.rules.setup import Seat
@@ -59,8 +59,8 @@ def test_with_500_things_the_vocabulary_is_chosen_and_not_overflowed(models):
     from companion.speech.whisper.model import PROMPT_TOKENS, Whisper
 
     names = tuple(f"Qzar{a}{b}yx" for a in "abcdefghijklmnopqrstuvwxy" for b in "abcdefghijklmnopqrst")
-    state = play(new_game(points=1000), Create(Maker("god", 0), "plant", names, len(names)))
-    prompt = prompt_for(state, Mood())
+    play(game := new_game(points=1000), Create(Maker("god", 0), "plant", names, len(names)))
+    prompt = prompt_for(Context(Lexicon(game.snapshot)))
     assert all(name in prompt for name in ("Okami", "Xochi", "Vael", names[-1]))
     assert names[0] not in prompt
     assert len(Whisper(models.quick).tokens(prompt[prompt.index("Qzar") :])) <= PROMPT_TOKENS
@@ -72,7 +72,7 @@ def test_the_prompt_calls_every_maker_or_none_and_holds_no_purchase(count, shown
     gods = [*gods, "Ysolde"][:count]
     table = Table(new_game(gods=tuple(map(Seat, gods)), start="interloper"))
     table.type("Okami creates a land. Award Okami three for a new deity called Tobb. End the turn.")
-    prompt = prompt_for(table.game.snapshot.state, Mood())
+    prompt = prompt_for(Context(Lexicon(table.game.snapshot)))
     assert {f"Scribe, {name}." in prompt for name in (*gods, "Tobb")} == {shown}
     for phrase in re.findall(r"Scribe, [^.]+\.", prompt):
         table.hear(phrase)
@@ -80,13 +80,13 @@ def test_the_prompt_calls_every_maker_or_none_and_holds_no_purchase(count, shown
 
 
 def test_names_are_respelt_and_plain_words_are_not():
-    cast = Cast(new_game().snapshot)
+    lexicon = Lexicon(new_game().snapshot)
     assert (
-        respell("Then Akami and Zochi drew a veil over the ash.", cast)
+        respell("Then Akami and Zochi drew a veil over the ash.", lexicon)
         == "Then Okami and Xochi drew a veil over the ash."
     )
     title = "They crossed the Great Western Mountains."
-    assert respell(title, cast) == title
+    assert respell(title, lexicon) == title
 
 
 def test_a_sentence_written_again_is_dropped_unless_there_was_time_for_a_refrain():

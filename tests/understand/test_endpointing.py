@@ -1,14 +1,14 @@
 import pytest
-from companion.language.candidates import TALK, Candidate
 
+from companion.understand.candidates import TALK, Candidate
 from companion.understand.decisions import Act, Ignore
 from companion.understand.endpointing import Endpointer
 
-TALKING = Ignore(Candidate(TALK, "Pass the salt.", "Pass the salt."), 0)
+TALKING = Ignore(Candidate((TALK,), "Pass the salt."))
 
 
 def command(rest=""):
-    return Act(Candidate("end_turn", "end the turn.", "Scribe, end the turn.", rest), 0)
+    return Act(Candidate(("end_turn",), f"Scribe, end the turn.{rest}", rest=rest))
 
 
 def patience(spoken, decision, progress, replying=False):

@@ -1,14 +1,14 @@
 import pytest
-from companion.language.candidates import TALK, UNFINISHED, UNKNOWN, Candidate
-from companion.understand.policy import choose
 
-from companion.understand.decisions import Act, Ask, Dictate, Ignore, Wait
-from companion.understand.scorer import Ranked, Weights, rank
+from companion.understand.candidates import TALK, UNFINISHED, UNKNOWN, Candidate
+from companion.understand.choosing import choose
+from companion.understand.decisions import Act, Ask, Dictate, Ignore, Ranked, Wait
+from companion.understand.scorer import Weights, rank
 
 
 def candidate(intent, slots=(), **features):
     meaning = None if intent in (TALK, UNKNOWN, UNFINISHED) else intent
-    return Candidate(intent, intent, intent, "", slots, features, meaning)
+    return Candidate((intent,), intent, slots=slots, features=features, meaning=meaning)
 
 
 def decided(dictating=False, **chances):
@@ -16,23 +16,23 @@ def decided(dictating=False, **chances):
     return choose(sorted(ranking, key=lambda each: -each.probability), dictating=dictating)
 
 
-@pytest.mark.parametrize(("intent", "kind"), [("ask", Act), ("create", Act), ("end_game", Ask)])
+@pytest.mark.parametrize(("intent", "kind"), [("ask", Act), ("buy", Act), ("end_game", Ask)])
 def test_the_dearer_a_mistake_the_surer_it_must_be(intent, kind):
     assert isinstance(decided(**{intent: 0.8, TALK: 0.2}), kind)
 
 
-def test_two_close_moves_are_both_offered():
-    assert [each.intent for each in decided(create=0.5, award=0.45, talk=0.05).options] == ["create", "award"]
-
-
-def test_erasing_is_never_offered_but_a_sure_call_is_answered():
-    decision = decided(forget=0.6, unknown=0.35, talk=0.05)
+def test_of_two_close_moves_the_likelier_is_offered():
+    decision = decided(buy=0.5, award=0.45, talk=0.05)
     assert isinstance(decision, Ask)
-    assert not decision.options
+    assert decision.candidate.intent == "buy"
+
+
+def test_a_doubtful_call_to_erase_is_answered_and_not_carried_out():
+    assert isinstance(decided(forget=0.8, unknown=0.15, talk=0.05), Ask)
 
 
 def test_talk_is_ignored_or_written_down():
-    assert isinstance(decided(talk=0.9, create=0.1), Ignore)
+    assert isinstance(decided(talk=0.9, buy=0.1), Ignore)
     assert isinstance(decided(dictating=True, talk=0.9, done=0.1), Dictate)
 
 

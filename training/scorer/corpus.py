@@ -7,7 +7,6 @@ import json
 import random
 import re
 import tomllib
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import cycle, islice, pairwise, product
@@ -15,15 +14,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.hearing.scenes import Scene, scene
-from benchmarks.hearing.scripts import GAMES, Script, fitting_scripts, lines_of
-from benchmarks.hearing.voices import PIPER, Material, joined, read
-from benchmarks.orders import is_held_out, mixed
+from benchmarks.hearing.scripts import Script, fitting_scripts, lines_of
+from benchmarks.hearing.voices import PIPER, TEST_TALK, Material, digit_pairs, joined, read
+from benchmarks.orders import Orders, is_held_out, mixed
 from companion.audio.sound import RATE, Samples
 from companion.english.numbers import UNITS
 from companion.nlu.wake import unlikeness
 
 _FIRST_VOICE, _TALK_VOICE = 100, 700  # of the crowd
-TEST_TALK = 600, 110  # the first and last lines of the table talk, which are never fitted on
 _LONGEST_TALK = 25  # words
 _HUBBUBS = 150
 _RETOLD = ("Describe how ", "The scribe says ", "", "Describe how ", "Right, ", "The scribe of ", "I described how ")
@@ -42,7 +40,6 @@ class Sample(NamedTuple):
     scene: Scene | None  # None for a coffee order
     line: str  # what is said to the companion, or an order's slots; empty for talk
     sound: Callable[[], Samples]
-    after_talk: bool = False  # a sentence of talk comes first
 
 
 def waiting(script: Script) -> dict[str, Scene]:
@@ -65,21 +62,11 @@ def waiting(script: Script) -> dict[str, Scene]:
     }
 
 
-def digit_pairs(words: list[tuple[Path, dict[str, str]]], faces: int) -> Iterator[tuple[Path, Path, str]]:
-    """Two faces in one speaker's voice, and their words."""
-    said = defaultdict(list)
-    for path, row in words:
-        if row["text"] in UNITS[1 : faces + 1]:
-            said[row["speaker"]].append((path, row["text"]))
-    for clips in said.values():
-        for (first, one), (second, other) in zip(clips, [*clips[1:], clips[0]], strict=True) if clips[1:] else ():
-            yield first, second, f"{one.title()}, {other}."
-
-
 class Corpus:
     def __init__(self, material: Material) -> None:
         self._material, self._scripts = material, fitting_scripts()
         self._scenes = [waiting(script) for script in self._scripts]
+        self.orders = Orders(material.data / "people" / "orders" / "grammar.yaml")
 
     def __iter__(self) -> Iterator[Sample]:
         calls = (self._wake_words, self._commands, self._pieces, self._scraps)
@@ -160,8 +147,7 @@ class Corpus:
             if not script.recorded and line.startswith(script.table["wake_word"]) and voice % 5 < 2:
                 parts = self._saying(next(talk), piper), self._saying(line, voice)
                 both = self._joined(*(parts if voice % 5 else parts[::-1]), line)
-                sample = self._sample("with talk", str(voice), scene(script.table, *before, soon=False), line, both)
-                yield sample._replace(after_talk=bool(voice % 5))
+                yield self._sample("with talk", str(voice), scene(script.table, *before, soon=False), line, both)
 
     def _scraps(self) -> Iterator[Sample]:
         """The few words of a decoy that a pause or a cut may leave, and the short commands that they sound like."""
@@ -220,16 +206,13 @@ class Corpus:
                 yield Sample("real orders", f"orders {path.stem}", None, row["slots"], sound)
 
     def _free(self) -> Iterator[Sample]:
-        """Lines in people's own words. The crowd is slow to speak, so it has only some."""
-        for folder, mark in (
-            (self._material.folder / "natural", ""),
-            (GAMES.parent / "natural_lines" / "mending", "m"),
-        ):
-            table = tomllib.loads((folder / "table.toml").read_text("utf-8"))
-            for at, row in enumerate(map(json.loads, (folder / "lines.jsonl").read_text("utf-8").splitlines())):
-                voice = _TALK_VOICE + at if at % 2 and not mark else list(PIPER)[at // 2 % 2]
-                at_the_table = scene(table, *row["before"])
-                yield self._sample("free", f"{mark}{at}", at_the_table, row["said"], self._saying(row["said"], voice))
+        """Lines in people's own words."""
+        folder = self._material.folder / "natural"
+        table = tomllib.loads((folder / "table.toml").read_text("utf-8"))
+        rows = map(json.loads, (folder / "lines.jsonl").read_text("utf-8").splitlines())
+        for at, (row, voice) in enumerate(zip(rows, cycle(PIPER))):
+            at_the_table = scene(table, *row["before"])
+            yield self._sample("free", str(at), at_the_table, row["said"], self._saying(row["said"], voice))
 
 
 _ALIKE = ("nothing", "goal", "dice", "price", "details")  # the states in which near misses are heard

@@ -1,0 +1,1 @@
+"""Fits the scorer of speech, whose weights are in data/scorers/."""
