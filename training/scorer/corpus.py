@@ -96,7 +96,7 @@ class Corpus:
         for (path, row), scenes in zip(words, cycle(self._scenes)):
             word = row["text"]
             for state in ("price", "yes" if word in ("yes", "no", "go", "wow") else "die"):
-                meant = word in (("yes", "no") if state == "yes" else UNITS)
+                meant = word in (("yes", "no", "go") if state == "yes" else UNITS)
                 line, group = (f"{word.title()}.", "real words") if meant else ("", "real other words")
                 yield self._sample(group, f"{path.stem} {state}", scenes[state], line, self._real(path))
         for (first, second, line), scenes in zip(digit_pairs(words, 8), cycle(self._scenes)):
