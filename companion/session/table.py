@@ -266,5 +266,6 @@ class Table:
         reminder = self._reminder.talk(words, self.game.snapshot.state, asking.asked.text if asking.asked else "")
         if not reminder:
             return []
-        asking.asked, self._floor.at_once = asking.asked and asking.asked._replace(at=self._floor.now), True
+        if asking.asked:
+            asking.asked, self._floor.at_once = asking.asked._replace(at=self._floor.now), True
         return [self.tell(Reply(reminder, "notice"))]

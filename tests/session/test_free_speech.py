@@ -119,7 +119,9 @@ def test_words_around_stop_listening_do_not_hide_it(said):
 
 
 def test_only_a_near_phrase_is_offered():
-    assert say(seated(), "Scribe, of of the the.") == ['Not understood: "of of the the". Nothing has changed.']
+    assert say(seated(), "Scribe, purple monkey dishwasher.") == [
+        'Not understood: "purple monkey dishwasher". Nothing has changed.'
+    ]
 
 
 @pytest.mark.parametrize(

@@ -32,11 +32,12 @@ WAITING = {
 
 
 @pytest.mark.parametrize("awaited", WAITING)
-def test_talk_changes_nothing_and_gets_no_reply(awaited):
+def test_talk_changes_nothing_and_gets_no_reply_but_one_reminder(awaited):
     table = seated(*WAITING[awaited], variant="terrestrial")
     before = table.game.snapshot
     assert bool(table.awaited()) == (awaited != "nothing")
-    assert [line for line in TALK if table.hear(line)] == []
+    replies = [reply.text for line in TALK for reply in table.hear(line)]
+    assert [text[:10] for text in replies] in ([], ["I am still"])  # it says once what it awaits
     assert table.game.snapshot is before
 
 

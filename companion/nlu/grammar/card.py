@@ -2,7 +2,7 @@
 
 import re
 
-from rapidfuzz import fuzz, process, utils
+from rapidfuzz import fuzz, utils
 
 from companion.nlu.grammar.notation import grammar
 from companion.rules.state import State
@@ -25,11 +25,14 @@ def nearest_phrase(text: str, state: State) -> str:
     lines = (line for phrase in grammar().phrases for line in (*phrase.card, *phrase.examples))
     examples = [for_this_table(line, state) for line in lines if not line.startswith(_EXAMPLE_DEITY)]
 
-    def score(said: str, example: str, **_: object) -> float:
-        return fuzz.ratio(said, example) + fuzz.token_set_ratio(said, example)
+    said = utils.default_process(text[:200])
 
-    found = process.extractOne(text[:200], examples, scorer=score, processor=utils.default_process)
-    return found[0] if found and found[1] >= _LIKE_ENOUGH else ""
+    def likeness(example: str) -> float:
+        words = utils.default_process(example)
+        return fuzz.ratio(said, words) + fuzz.token_set_ratio(said, words)
+
+    nearest = max(examples, key=likeness)
+    return nearest if likeness(nearest) >= _LIKE_ENOUGH else ""
 
 
 def phrase_card() -> str:
