@@ -116,14 +116,14 @@ class Layout:
     def _wedge(self, spot: Spot, bearing: Bearing, others: list[Spot]) -> complex:
         """The widest water between two things that leave too little room. They stay, and it is cut to fit."""
         _, first, *_, last = parties = [*self._parties(bearing), self.spots[bearing.others[-1]]]
-        across = np.add.outer(np.linspace(0.2, 0.8, 25), np.linspace(-0.1j, 0.1j, 7)).ravel()
+        across = np.add.outer(np.linspace(0.25, 0.75, 17), np.linspace(-0.22j, 0.22j, 13)).ravel()
         places = first.at + (last.at - first.at) * across
         room = np.full(len(places), spot.radius)
         for x in (x for x in others if abs(places - x.at).min() < x.radius * 1.7 + spot.radius):
             local = places - x.origin
             gap = shapely.distance(x.land.outline, shapely.points(pairs(local))) if x.land else abs(local) - 30
             room = np.minimum(room, gap)
-        best = int((room - 12 * strain(bearing, parties, spot, places)).argmax())
+        best = int((room.clip(0, 50) - 12 * strain(bearing, parties, spot, places) ** 2).argmax())
         spot.wedged = first, last
         if not self._joined(spot):
             spot.radius = min(spot.radius, max(45, round(room[best] * 1.5)))

@@ -13,7 +13,7 @@ import shapely
 from companion.picture.arrows import Arrow, migration, war
 from companion.picture.cartouche import Cartouche
 from companion.picture.furniture import foxing, frame, open_water
-from companion.picture.geometry import Points, pairs, vertices
+from companion.picture.geometry import Points, Values, pairs, vertices
 from companion.picture.ground import paint_ground
 from companion.picture.labels import Box, Labels, Mark, boxes_about, overlaps
 from companion.picture.land import Land
@@ -23,7 +23,7 @@ from companion.picture.palette import FAINT, SEA, SEA_INK
 from companion.picture.spot import Spot
 from companion.picture.survey import Survey
 from companion.picture.symbols import definitions, symbol
-from companion.picture.terrain import Terrain
+from companion.picture.terrain import Sprig, Terrain
 from companion.picture.territory import nation_colours, paint_territories
 from companion.picture.waters import paint_roads
 from companion.picture.world import ALOFT, REALMS, Thing, World
@@ -244,6 +244,8 @@ class _Sheet:
         shunned = [Box.about(at, 0j) for arrow in arrows for at in arrow.course]
         shunned += [Box.about(at, 0j) for mark in marks for at in mark.course[::12]]
         signs = [box for x in arrows for box in x.sign]
+        if not self.paper:  # where room is short, a city matters more
+            shunned, signs = shunned + signs * 3, []
         shores = self._shores()
         dry = np.concatenate([np.empty(0, complex), *shores])
         for finer in (1, 0.9, 0.8) if self.paper else (1,):  # worth trying only where few names are left off
@@ -252,11 +254,7 @@ class _Sheet:
             if not 0 < labels.left_off <= 4:
                 break
 
-        sprigs = sorted((x for terrain in terrains.values() for x in terrain.sprigs), key=lambda x: x.at.imag)
-        feet = self.origin + np.array([x.at for x in sprigs], complex) * self.scale
-        tall = np.array([x.height for x in sprigs]) * self.scale
-        shown = compress(sprigs, overlaps(boxes_about(feet - 0.4j * tall, tall * (1.1 + 0.7j)), labels.taken) == 0)
-        scenery = "".join(symbol(x.symbol, x.at, 24 * x.scale) for x in shown)
+        scenery = self._scenery(list(terrains.values()), labels.taken)
 
         void = "" if self.things else letter("Nothing has been made yet.", self.origin, Style(em * 1.6, True, SEA_INK))
         rhumbs, rose = open_water(inner, labels.taken, shores, self.em)
@@ -269,6 +267,17 @@ class _Sheet:
             f"{foxing(inner)}{rose}{''.join(x.svg for x in arrows)}"
             f"{names}{void}{self.margins}</g>{cartouche}{frame(inner, self.em * (1 if self.paper else 0.7))}"
         )
+
+    def _scenery(self, terrains: list[Terrain], taken: Values) -> str:
+        """Trees and hills give way to names and icons, but on a screen not those of a named wood or range."""
+        shown: list[Sprig] = []
+        for terrain in terrains:
+            sprigs = terrain.sprigs
+            feet, tall = np.array([x.at for x in sprigs], complex), np.array([x.height for x in sprigs]) * self.scale
+            middles = self.origin + feet * self.scale - 0.4j * tall
+            clear = overlaps(boxes_about(middles, tall * (1.1 + 0.7j)), taken) == 0
+            shown += compress(sprigs, clear if self.paper else clear | terrain.is_named(feet))
+        return "".join(symbol(x.symbol, x.at, 24 * x.scale) for x in sorted(shown, key=lambda x: x.at.imag))
 
     def _arrows(self, em: float) -> list[Arrow]:
         """Each migration leads to where the next began, or to where its people are."""

@@ -55,6 +55,10 @@ class Terrain:
     def sprigs(self) -> list[Sprig]:
         return [sprig for _, sprig in self._growth if sprig.symbol]
 
+    def is_named(self, points: Points) -> NDArray[np.bool_]:
+        """Whether each point is in a named wood, range or the like."""
+        return np.any([np.zeros(len(points), bool), *(area.remoteness(points) < 1 for area in self._areas)], axis=0)
+
     def washes(self) -> Iterator[str]:
         """Soft patches of colour, to be clipped to the coast."""
         ground = self._ground

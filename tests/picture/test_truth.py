@@ -191,6 +191,17 @@ def test_words_of_place_may_come_late_and_name_a_coast():
     assert brack.x < farshore.centroid.x and brack.y > farshore.centroid.y
 
 
+def test_a_river_that_touches_two_places_runs_between_them():
+    told = two_lands()
+    told.enter("region", "lake", "the Cup", "in the west of", "Farshore")
+    told.enter("settlement", "town", "Brack", "in the east of", "Farshore")
+    told.enter("region", "river", "the Eel", "next to", "Brack")
+    told.say("the Eel", "next to", "the Cup")
+    drawing = Drawing(told)
+    assert drawing.way("the Eel").distance(drawing.icon("Brack")) < 8
+    assert drawing.way("the Eel").intersects(drawing.way("the Cup"))
+
+
 def test_a_road_follows_an_end_that_moves():
     told = two_lands()
     for name in ("Spout", "Brack"):

@@ -91,8 +91,9 @@ def _heads(phrase: str) -> list[str]:
 
 
 def words_of_place(thing: r.Thing, which: str, more: str = "") -> re.Match[str] | None:
-    """Looks in its description, and in ``more``, for one of the patterns under [places]."""
-    said = f"{thing.noun}. {_first_name(thing)}" if which == "harbour" else f"{thing.noun}. {_description(thing)}"
+    """Looks in its own words, and in ``more``, for one of the patterns under [places]."""
+    texts = {"harbour": (_first_name(thing),), "mouth": (_first_name(thing), _description(thing))}  # "Eelmouth"
+    said = ". ".join((thing.noun, *texts.get(which, (_description(thing),))))
     return re.search(_data()["places"][which], f"{said}. {more}".lower())
 
 

@@ -35,12 +35,19 @@ def placings(
     left = {x.ended_by for x in said if x.kind in HOMES}
     housed: set[int] = set()
     between: dict[int, int] = {}
+    stops: dict[int, int] = {}  # a road or river, and the first place that it was said to touch
+    joined: set[int] = set()
     for relation in said:
         kind, subject, object = relation.kind, relation.subject.id, relation.object.id
         if kind == "between" and subject not in between:
             between[subject] = object
         elif kind == "between":
             yield relation.order, Bearing(subject, kind, (between.pop(subject), object))
+            joined.add(subject)
+        elif _is_a_stop(relation, forms) and stops.setdefault(subject, object) != object:
+            if subject not in joined:
+                yield relation.order, Bearing(subject, "between", (stops[subject], object))
+            joined.add(subject)
         elif bearing := _bearing(relation, things[subject], forms):
             yield relation.order, bearing
         elif kind in HOMES or _puts_in(relation, forms):
@@ -54,6 +61,13 @@ def placings(
         if kind in ("capital of", "founded") or (kind == "rules" and forms[subject] in _MIGRANTS):
             yield relation.order, Move(object, subject, guess=True)
         housed |= {subject} if kind in (*HOMES, "rules") else set()
+
+
+def _is_a_stop(relation: r.Relation, forms: Mapping[int, str]) -> bool:
+    """Whether it says that a road or river touches a place. One that touches two runs between them."""
+    places = (*SETTLEMENTS, *LANDMARKS, *_HEIGHTS, "sea", "lake")
+    touches = relation.kind in ("next to", "in", "lives in") and forms[relation.object.id] in places
+    return touches and forms[relation.subject.id] in COURSES
 
 
 def _puts_in(relation: r.Relation, forms: Mapping[int, str]) -> bool:
