@@ -137,7 +137,7 @@ def test_a_scorer_has_weights_for_just_the_features_of_the_code(model):
     for text in ("Scribe, end the turn.", "Scribe."):
         n_best = NBest("", 1.5, 0.01, text, text, (Hypothesis(text, -1, -5, -1, -2),))
         names |= {name for each in candidates(n_best, moves()) for name in each.features}
-    assert names == set(weights_for(model).features), "refit it with `python -m training.scorer --adapt`"
+    assert names == set(weights_for(model).features), "refit it with `python -m training.scorer`"
 
 
 def test_a_model_with_no_scorer_of_its_own_has_that_of_base():

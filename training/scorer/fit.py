@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,10 @@ from companion.understand.scorer import Weights, rank
 from training.scorer.examples import Example
 
 _HIDDEN, _FITS = 10, 4
-# How hard each direct and each hidden weight is pulled towards nought or, in adapting, towards what it was.
-_PULLS, _PULLS_IN_ADAPTING = (3.0, 8.0), (10.0, 200.0)
+_PULLS = 3.0, 8.0  # on each direct and each hidden weight, towards nought or what it was
 _OF_WORDING = 0.3  # the weight of choosing the best words among readings that do the same
+
+Fit = Callable[[Sequence[Example]], Weights]
 
 
 class _Loss:
@@ -49,42 +50,41 @@ class _Loss:
         back = np.column_stack([slope, slope[:, None] * table[-1, 1:] * (1 - units**2)])
         return value, np.vstack([self._features.T @ back, [0, *(slope @ units)]])
 
-    def least(self, start: Any, centre: Any, decay: Any) -> Any:
+    def least(self, start: Any, centre: Any, rows: Sequence[int]) -> Any:
+        """Returns the best table that differs from ``start`` only in these rows. The bias is pulled nowhere."""
+        table = start.copy()
+        decay = np.outer([row > 0 for row in rows], [_PULLS[0], *[_PULLS[1]] * (start.shape[1] - 1)])
+
         def pulled(flat: Any) -> tuple[float, Any]:
-            table = flat.reshape(start.shape)
-            value, gradient = self(table)
-            return value + (decay * (table - centre) ** 2).sum() / 2, (gradient + decay * (table - centre)).ravel()
+            table[rows] = flat.reshape(decay.shape)
+            (value, gradient), away = self(table), (table - centre)[rows]
+            return value + (decay * away**2).sum() / 2, (gradient[rows] + decay * away).ravel()
 
-        return minimize(pulled, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 600}).x.reshape(
-            start.shape
-        )
+        best = minimize(pulled, start[rows].ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 600})
+        table[rows] = best.x.reshape(decay.shape)
+        return table
 
 
-def fitted(examples: Sequence[Example], earlier: Weights | None = None) -> Weights:
-    """Returns the mean of several fits, as any one treats rare features by chance.
+def fitted(examples: Sequence[Example]) -> Weights:
+    """Returns the mean of several fits, as any one treats rare features by chance."""
+    names = sorted({name for example in examples for candidate in example.candidates for name in candidate.features})
+    loss, starts = _Loss(examples, names), np.random.default_rng(0).normal(0, 0.1, (_FITS, len(names) + 2, 1 + _HIDDEN))
+    fits = np.array([loss.least(start, 0, list(range(len(start)))) for start in starts])
+    fits[:, -1] /= _FITS
+    return _weights(np.column_stack([fits[:, :, 0].mean(axis=0), *fits[:, :, 1:]]), names)
 
-    With ``earlier`` weights it only adapts those, which needs far fewer examples. A new feature starts from nought.
-    """
-    seen = {name for example in examples for candidate in example.candidates for name in candidate.features}
-    names = sorted(seen | set(earlier.features if earlier else ()))
-    loss = _Loss(examples, names)
-    if earlier:
-        rows = (earlier.features.get(name, [0] * len(earlier.bias)) for name in names)
-        start = np.array([earlier.bias, *rows, [0, *earlier.hidden]])
-        table = loss.least(start, start, _decay(_PULLS_IN_ADAPTING, start.shape))
-    else:
-        starts = np.random.default_rng(0).normal(0, 0.1, (_FITS, len(names) + 2, 1 + _HIDDEN))
-        decay = _decay(_PULLS, starts[0].shape)
-        decay[0] = 0
-        fits = np.array([loss.least(start, 0, decay) for start in starts])
-        fits[:, -1] /= _FITS
-        table = np.column_stack([fits[:, :, 0].mean(axis=0), *fits[:, :, 1:]])
+
+def adapted(earlier: Weights, features: Collection[str], examples: Sequence[Example]) -> Weights:
+    """Returns the earlier weights with only those of some features fitted again, which needs far fewer examples."""
+    names = sorted({*earlier.features, *features})
+    rows = (earlier.features.get(name, [0] * len(earlier.bias)) for name in names)
+    start = np.array([earlier.bias, *rows, [0, *earlier.hidden]])
+    return _weights(_Loss(examples, names).least(start, start, [1 + names.index(name) for name in features]), names)
+
+
+def _weights(table: Any, names: Sequence[str]) -> Weights:
     bias, *by_feature, hidden = np.round(table, 3).tolist()
     return Weights(bias, dict(zip(names, by_feature, strict=True)), hidden[1:])
-
-
-def _decay(pulls: tuple[float, float], shape: tuple[int, ...]) -> Any:
-    return np.tile([pulls[0], *[pulls[1]] * (shape[1] - 1)], (shape[0], 1))
 
 
 def outcome(example: Example, weights: Weights) -> tuple[str, str]:
@@ -103,14 +103,12 @@ def outcome(example: Example, weights: Weights) -> tuple[str, str]:
     return "right" if is_right else "missed", why
 
 
-def report(examples: Sequence[Example], earlier: Weights | None, *, folds: int, misses: bool) -> None:
+def report(examples: Sequence[Example], fit: Fit, *, folds: int, misses: bool) -> None:
     """Prints each group's outcomes, by cross-validation. The same words are never on both sides of a fold."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     fold_of = [zlib.crc32((each.line or each.name).encode()) % folds for each in examples]
     for fold in range(folds):
-        weights = fitted(
-            [each for each, its in zip(examples, fold_of, strict=True) if its != fold or folds == 1], earlier
-        )
+        weights = fit([each for each, its in zip(examples, fold_of, strict=True) if its != fold or folds == 1])
         for example in (each for each, its in zip(examples, fold_of, strict=True) if its == fold):
             result, why = outcome(example, weights)
             tallies[example.group][result] += 1
