@@ -57,7 +57,8 @@ class Terrain:
 
     def is_named(self, points: Points) -> NDArray[np.bool_]:
         """Whether each point is in a named wood, range or the like."""
-        return np.any([np.zeros(len(points), bool), *(area.remoteness(points) < 1 for area in self._areas)], axis=0)
+        inside = [np.zeros(len(points), bool), *(area.remoteness(points) < 1 for area in self._areas)]
+        return np.asarray(np.any(inside, axis=0))
 
     def washes(self) -> Iterator[str]:
         """Soft patches of colour, to be clipped to the coast."""
