@@ -45,15 +45,12 @@ def _extended(slots: Sequence[Slot], text: str, tokens: Sequence[Token], stops: 
             continue
         stop = min((at for at in (*stops, *(other.start for other in slots)) if at >= slot.end), default=len(text))
         last = inside[-1]
-        for at in range(last + 1, len(tokens)):
-            before = tokens[at - 1]
-            if (
-                tokens[at].start >= stop
-                or before.ends_sentence
-                or (before.ends_clause and tokens[at].word not in _GOES_ON)
-            ):
+        end = next((at for at in range(last, len(tokens)) if tokens[at].ends_sentence), len(tokens) - 1)
+        goes_on = _GOES_ON if tokens[end].start < stop else ()  # or the next clause may lead up to the next slot
+        for at in range(last + 1, end + 1):
+            if tokens[at].start >= stop or (tokens[at - 1].ends_clause and tokens[at].word not in goes_on):
                 break
-            if (tokens[at].ends_clause or at == len(tokens) - 1) and tokens[at].word not in _GOES_ON:
+            if (tokens[at].ends_clause or at == end) and tokens[at].word not in _GOES_ON:
                 last = at
         words = between(text, tokens, inside[0], last + 1)
         yield slot._replace(words=words) if last > inside[-1] and words.startswith(slot.words) else slot
