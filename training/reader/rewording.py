@@ -33,7 +33,7 @@ def _as_talk(line: Line, at: int, text: str) -> Line:
 
 
 def corrected(line: Line, chance: random.Random, other_words: Callable[[Span], str]) -> Line:
-    """Puts a wrong value and a second thought before one slot. Only the final value stays marked."""
+    """Puts a wrong value before one slot, or denies one after it. Only the right value stays marked."""
     places = [at for at, span in enumerate(line.spans) if span.slot in _CORRECTED]
     if not places or line.awaiting == "story":
         return line
@@ -41,6 +41,9 @@ def corrected(line: Line, chance: random.Random, other_words: Callable[[Span], s
     wrong = chance.choice(UNITS[1:13]) if span.slot in (*_NUMBERS, "count") else other_words(span)
     if not wrong or wrong.lower() == span.text.lower():
         return line
+    if chance.random() < 0.15 and line.spans[at + 1 : at + 2] and line.spans[at + 1].text[0] in ",.":
+        denial = span._replace(text=f", not {wrong}", slot="")
+        return line._replace(spans=(*line.spans[: at + 1], denial, *line.spans[at + 1 :]))
     lead = span._replace(text=wrong + chance.choice(_SECOND_THOUGHTS), slot="")
     return line._replace(spans=(*line.spans[:at], lead, *line.spans[at:]))
 

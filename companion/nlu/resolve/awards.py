@@ -51,6 +51,8 @@ def award(frame: Frame, context: Context) -> Orders:
     state, named = context.state, gods.gods_in(frame, context, last_teller)
     name = state.gods[named[0]].name
     kinds = [award_meant(words) for words in frame.all("award")] or [term_in(frame.variant, "award")]
+    if frame.variants and len(named) == 1 and len(reasons := _after_each_amount(frame)) > 1 and all(reasons):
+        kinds = list(reasons)
     if not all(kinds):
         ask(f"What is {name}'s {frame.get('points') or 'award'} for: {_AWARDS}?", "award", "award")
     rule = state.book.awards[kinds[0] or ""]
@@ -66,6 +68,14 @@ def award(frame: Frame, context: Context) -> Orders:
             c.Grant(god, kind or "", n, new_name(frame) if kind == "new deity" else "", turn) for god, kind, n in given
         )
     )
+
+
+def _after_each_amount(frame: Frame) -> list[str | None]:
+    """The award that is named after each amount, in case the tagger has run several into one move."""
+    amounts = [slot for slot in frame.slots if slot.label == "points" and slot.start >= 0]
+    ends = [*(slot.start for slot in amounts[1:]), frame.end]
+    pieces = (frame.words[slot.end - frame.start : end - frame.start] for slot, end in zip(amounts, ends, strict=False))
+    return [term_in(piece, "award") for piece in pieces]
 
 
 @resolves("reward")

@@ -24,12 +24,12 @@ def with_whole_clauses(
 
 
 def _joined(slots: Sequence[Slot], text: str) -> Iterator[Slot]:
-    """Pieces of one label with a few words between them, and no pause, are one."""
+    """Pieces of one label with a few words between them, and no pause, are one. So is "seven point five"."""
     last = None
     for slot in slots:
         gap = text[last.end : slot.start] if last else ""
         is_unbroken = len(gap.split()) <= _LONGEST_GAP and not set(gap) & set(",.;:!?…—")
-        if last and slot.label == last.label and slot.label in _FREE and is_unbroken:
+        if last and slot.label == last.label and (gap == " point " or (slot.label in _FREE and is_unbroken)):
             last = last._replace(words=text[last.start : slot.end])
             continue
         yield from [last] if last else []
