@@ -34,7 +34,7 @@ _ACTS_ON = ("curse", "empowerment", "inspiration", "protection")
 _TAKE_THE = ("race", "organisation")  # the Elves, but Spiders
 _UNNAMING = re.compile(r"(?i)^((a|an|some|new|brand|another|more|other)\s+)+")
 _LONGEST_JOIN = 3  # words between two names of a list
-_ANOTHER = frozenset({"another", "other", "second", "third", "also", "too", "plus"})
+_ANOTHER = re.compile(r"(?i)\b(another|other|second|third|also|too|plus)\b|^,? and \w+ \w+,? (called|named) $")
 _CREDIBLE = 0.02  # the probability from which a kind that is named outright is taken to be meant
 _OUT_OF_RANGE = 0.2  # what is left of a kind's probability when the price said is not one of its own
 
@@ -52,7 +52,9 @@ def buy(frame: Frame, context: Context) -> Orders:
 def _purchase(frame: Frame, context: Context) -> c.Create:
     """A purchase, or a creation that costs nothing. All that is said about the thing goes into its description."""
     state, count, price = context.state, number(frame, "count"), number(frame, "price")
-    maker = gods.maker_in(frame, context, gods.speaker_or(lambda _: _unknown_buyer(frame, context)))
+    maker = gods.maker_in(
+        gods.with_its_mover(frame, context), context, gods.speaker_or(lambda _: _unknown_buyer(frame, context))
+    )
     if frame.variant == "age":
         age = term_in(frame.get("age") or frame.get("name"), "age")
         return c.Create(maker, "technology", count=count or 1, next_age=True, age=age, with_myth=frame.has("myth"))
@@ -148,7 +150,7 @@ def _with_only_listed_names(frame: Frame) -> Frame:
         if last and slot.label == "name" and min(last.start, slot.start) >= 0:
             if slot.words.startswith(last.words):  # "Fintan, Fintan the Wet"
                 slots.remove(last)
-            elif len(words_of(gap)) > _LONGEST_JOIN and _ANOTHER.isdisjoint(words_of(gap)):
+            elif len(words_of(gap)) > _LONGEST_JOIN and not _ANOTHER.search(gap):
                 lead = re.split(r"[,.;] ", gap)[-1].lstrip()
                 slots.append(Slot("about", f"{lead}{slot.words}", slot.start - len(lead)))
                 continue

@@ -143,6 +143,16 @@ def gods_in(frame: Frame, context: Context, usual: Usual, label: str = "who") ->
     return [god for god in dict.fromkeys(named) if god not in left_out]
 
 
+def with_its_mover(frame: Frame, context: Context) -> Frame:
+    """Gives a move that has no mover the one god that its other words name, unless the speaker says "I"."""
+    runs = [run.split() for run in frame.own_words]
+    phrases = (" ".join(run[at : at + size]) for run in runs for at in range(len(run)) for size in (1, 2, 3))
+    names = (re.sub(r"['’](s|ll)$", "", words.strip(",.!?")) for words in phrases if words[0].isupper())
+    named = {name.value: words for words in names for name in context.lexicon.exactly("god", words)}
+    is_clear = len(named) == 1 and not frame.has("who") and not frame.says(*MINE)
+    return frame.answered("who", next(iter(named.values()))) if is_clear else frame
+
+
 def maker_in(frame: Frame, context: Context, usual: Usual) -> Maker:
     """Returns who makes something: a god, its Shadow, a new deity or the GM."""
     words, lexicon = frame.get("who"), context.lexicon

@@ -16,7 +16,12 @@ always("throw", c.Throw())
 always("settle", c.SettleRoll())
 always("cancel_roll", c.CancelRoll())
 always("end_era", c.EndEra())
-always("begin_era", c.BeginEra())
+
+
+@resolves("begin_era")
+def begin_era(frame: Frame, context: Context) -> Orders:
+    """In free words, "time for a new era" is said to end one as well."""
+    return c.EndEra() if frame.variants and context.state.phase == "play" else c.BeginEra()
 
 
 def side_in(frame: Frame) -> c.Side | None:
@@ -87,6 +92,10 @@ def dice(frame: Frame, context: Context) -> Orders:
     """Dice that were read out. If they have fallen already, the faces that differ are corrections."""
     state, roll = context.state, None if context.state.open_fight else context.state.open_roll
     faces = {side: face for side in SIDES if (face := number(frame, f"{side}_die")) is not None}
+    twice = next((frame.all(f"{side}_die") for side in faces if len(faces) == 1), [])
+    if len(twice) == 2 and roll and len(roll.dice_awaited) == 2:  # "god wins, four to three": the second is the other's
+        order = sorted(SIDES, key=lambda side: side not in faces)
+        faces = {side: whole_number(words, "die") for side, words in zip(order, twice, strict=True)}
     if frame.variant == "swapped":
         if not (roll and roll.god_die and roll.shadow_die):
             refuse("No dice have fallen that could be swapped.")
@@ -117,7 +126,10 @@ def _holder(frame: Frame, context: Context, meddler: int | None) -> int:
     holder = None if meddler is None else context.state.holder(meddler)
     if meddler is not None and not holder:
         refuse(f"{context.state.meddlers[meddler].name} is a Prophet, and out of play.")
-    if holder and (not frame.has("who") or (frame.variants and gods.god_named(frame.get("who"), context) is None)):
+    roll = context.state.open_roll
+    named = gods.god_named(frame.get("who"), context) if frame.variants and frame.has("who") else -1
+    is_unnamed = named is None or (roll and named == roll.god)
+    if holder and (not frame.has("who") or is_unnamed):
         return holder.id
     return gods.god_in(frame, context, gods.known_speaker)
 
