@@ -44,7 +44,7 @@ def frontispiece(codex: Codex) -> Markup:
         replace(x, twisted=False, named=x.named and x.id not in foretold) if isinstance(x, Thing) else x
         for x in world.story
     )
-    svg = draw_world(replace(world, story=story), *_FRONTISPIECE, key="cover", fonts=False)
+    svg = draw_world(replace(world, story=story), *_FRONTISPIECE, paper=True, key="cover", fonts=False)
     return Markup(svg.replace("<svg", '<svg id="frontispiece"', 1))
 
 
