@@ -146,13 +146,11 @@ class _EraErrand(Errand):
 
 
 class PlainChronicle(_EraErrand):
-    def __init__(self, snapshot: Snapshot, era: int, *, awaits_llm: bool = False) -> None:
+    def __init__(self, snapshot: Snapshot, era: int, *, awaits_llm: bool = False, corrects: bool = False) -> None:
         super().__init__(snapshot, era)
-        basis, earlier = era_basis(snapshot.state, era), versions_since_closing(snapshot, era)
-        self._is_corrected = bool(earlier) and earlier[-1].basis != basis
-        written = sum(version.basis == basis and not version.awaits_llm for version in earlier)
-        self._version = 0 if self._is_corrected else written  # a correction changes no more than it must
-        self._awaits_llm = awaits_llm
+        written = sum(not version.awaits_llm for version in versions_since_closing(snapshot, era))
+        self._version = 0 if corrects else written  # a correction changes no more than it must
+        self._awaits_llm, self._corrects = awaits_llm, corrects
 
     def run(self) -> None:
         self.prose = plain_chronicle(self.record, self.tone, self._version)
@@ -163,7 +161,7 @@ class PlainChronicle(_EraErrand):
 
     def news(self, snapshot: Snapshot) -> list[Reply]:
         """Nothing after a correction, which has had its own reply."""
-        return [] if self._is_corrected else super().news(snapshot)
+        return [] if self._corrects else super().news(snapshot)
 
 
 class LlmChronicle(_EraErrand):

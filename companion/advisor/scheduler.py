@@ -145,6 +145,13 @@ class Advice:
                 game.write(kept)
             else:
                 self._do_here(PlainChronicle(game.snapshot, era, awaits_llm=bool(self._model)))
+        for outdated in backlog.corrections(game.snapshot):
+            if isinstance(outdated, Chronicle):
+                game.write(outdated)
+            else:
+                self._do_here(PlainChronicle(game.snapshot, outdated, awaits_llm=bool(self._model), corrects=True))
+        backlog.note_chronicles(game.snapshot)
+        self._drop_stale()
         while LlmSuggestions not in self._away and self._queued:
             if (asking := self._queued.pop(0)).stands(game.snapshot, surely=True):
                 self._send(asking, asking.llm)

@@ -7,6 +7,7 @@ import msgspec
 
 from companion.rules.commands import Grant
 from companion.rules.pieces import Passage
+from companion.rules.secrets import as_players_know_it
 from companion.rules.state import State
 from companion.store.entries import Chronicle, Suggestion
 from companion.store.snapshot import Snapshot
@@ -67,7 +68,8 @@ def waiting_suggestions(snapshot: Snapshot) -> list[Waiting]:
 
 
 def era_bases(state: State, eras: Iterable[int]) -> dict[int, str]:
-    """Each changes when something that its era's chronicle could tell is changed, and not when later eras go on."""
+    """Returns a fingerprint for each era. It changes when the era is corrected, but not for a secret or later play."""
+    state = as_players_know_it(state)
     facts: dict[int, list[list[object]]] = {era: [[], [], [], [], []] for era in eras}
     for t in state.world():
         for era in {t.era, t.fate_era or t.era}:

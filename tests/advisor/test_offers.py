@@ -45,6 +45,19 @@ def test_accepting_takes_one_myth_at_a_time():
     assert grants(table, Accept()) == [(OKAMI, "creation myth", 2)]
 
 
+def test_some_can_be_taken_left_or_changed_in_one_request():
+    table = Sitting().play(LAND, myth())
+    assert grants(table, Accept(only=("sacrifice",))) == [(OKAMI, "sacrifice", 5)]
+    assert grants(table, Accept(amounts=(("sacrifice", 9), ("god story", 1)))) == [
+        (OKAMI, "creation myth", 2),
+        (OKAMI, "sacrifice", 9),
+        (OKAMI, "god story", 1),
+    ]
+    assert answer(table, Dismiss(without=("sacrifice",))) == c.DismissSuggestions(((0, "creation myth"),))
+    state = table.play(*answer(table, Accept(without=("sacrifice",)))).game.snapshot.state
+    assert [award.kind for award in state.awards] == ["creation myth"] and not table.offers
+
+
 def test_refusals_say_what_would_work():
     table = two_myths()
     assert "what do you suggest" in answer(table, Accept("slaying")).text

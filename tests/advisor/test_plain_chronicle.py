@@ -11,7 +11,7 @@ from companion.advisor.chronicle.plain import MOST_WORDS, plain_chronicle
 from companion.advisor.chronicle.record import era_record
 from companion.advisor.chronicle.tones import plain_tone, tone_names
 from companion.rules import commands as c
-from companion.rules.history import NewEntry
+from companion.rules.history import NewEntry, Party
 from companion.shipped import shipped
 from companion.store.entries import Undone
 from tests.advisor.tables import AN_ERA, ERA_ROLLS, HAPPENED, LAND, LOST, Sitting, buy, myth, roll
@@ -163,6 +163,21 @@ def test_the_gms_telling_is_whole_however_long_and_crowded_the_era():
     telling = " ".join(f"In the year {n} the sea rose." for n in range(150)) + " And it looked at them."
     table = Sitting().play(LAND, myth(), *AN_ERA[1:-1], c.Tell("telling", text=telling), c.BeginEra())
     assert telling in table.chronicle.text and "I cut off my left hand" in table.chronicle.text
+
+
+def test_history_taken_down_from_a_telling_is_not_told_twice():
+    hask, slag = NewEntry("Hask", "person"), NewEntry("the Slag", "region", description="a plain of black glass")
+    table = Sitting().play(*AN_ERA[:-1], c.Tell("telling", text="Hask seizes the Slag."))
+    table.play(c.Record((c.Relate("rules", (hask,), (slag,)), c.Fall((NewEntry("Durn", "person"),), "killed", hask))))
+    assert "“Hask seizes the Slag.” Hask killed Durn. " in table.play(c.BeginEra()).chronicle.text.replace("\n\n", " ")
+
+
+def test_the_dead_come_back_and_a_mistaken_death_is_struck_out_even_later():
+    tobin = (Party("thing", 0),)
+    table = Sitting(rules="creation").play(c.Fall((NewEntry("Tobin", "person"),)), c.Rise(tobin), c.EndEra())
+    assert "That was the end of Tobin. Tobin came back." in table.chronicle.text
+    assert "Tobin" in table.play(c.Fall(tobin), c.EndEra()).chronicle.text
+    assert "Tobin" not in table.play(c.Rise(tobin, mistaken=True)).chronicle.text
 
 
 def test_minor_purchases_are_gathered_in_one_sentence():

@@ -6,6 +6,7 @@ from companion.advisor.checkup import check_llm
 from companion.advisor.llm.server import disclosure, key_for
 from companion.config.settings import Settings, load_settings, save_settings
 from companion.rules import commands as c
+from companion.rules.history import NewEntry, Party
 from tests.advisor.tables import AN_ERA, GOOD_DRAFT, LAND, Sitting, chat_server, fails, myth, says, suggests
 from tests.advisor.test_servers import use_proxy
 
@@ -85,3 +86,25 @@ def test_bounds_and_disputes_are_in_no_prompt(server):
     assert [p.text for p in table.game.snapshot.state.passages][:2] == ["No spiders.", "Toss a coin."]
     sent = " ".join(server.sent)
     assert "left hand" in sent and "the Ember" in sent and "spiders" not in sent and "a coin" not in sent
+
+
+SECRETS = (
+    c.Tell("note", thing=0, text="A zebra sleeps under the hills.", secret=True),
+    c.Record((c.Relate("rules", (NewEntry("Tobin", "person"),), (Party("thing", 0),)),), secret=True),
+    c.Record((c.DescribeThing(0, "hollow as a drum, and full of quaggas"),), secret=True),
+)
+
+
+def test_a_secret_is_in_no_prompt_and_is_cut_from_a_draft_that_happens_on_it(server):
+    server.replies = [says(f"{GOOD_DRAFT} A zebra slept under the hills.")]
+    table = Sitting(model="m").play(LAND, *SECRETS, *AN_ERA[1:]).finish()
+    assert table.chronicle.source == "llm"
+    for text in (server.sent[0], str(table.game.snapshot.margins.chronicles)):
+        assert not any(word in text for word in ("zebra", "Tobin", "quaggas"))
+
+
+def test_a_chronicle_follows_what_is_concealed_and_revealed():
+    table = Sitting().play(LAND, *SECRETS[1].facts, SECRETS[2], *AN_ERA[1:])
+    assert "Tobin came to rule" in table.chronicle.text and "quaggas" not in table.chronicle.text
+    assert "Tobin" not in str(table.play(c.Conceal("thing", 1)).chronicle)
+    assert "Tobin came to rule" in table.play(c.Conceal("thing", 1, False)).chronicle.text

@@ -10,7 +10,7 @@ from companion.advisor.chronicle.tones import tone_names
 from companion.advisor.chronicle.versions import is_owed
 from companion.advisor.scheduler import reminder, suggestions_line
 from companion.shipped import shipped
-from companion.store.advice import myths_owed_suggestions, standing_chronicles
+from companion.store.advice import is_stale, myths_owed_suggestions, standing_chronicles
 from companion.store.entries import Marked
 from companion.store.game import Game, header_for
 from companion.store.snapshot import opening
@@ -53,6 +53,7 @@ def test_any_game_gets_what_it_is_owed_and_every_sentence_rests_on_what_stands(s
         table.advice.catch_up()
         snapshot, state = game.snapshot, game.snapshot.state
         assert not myths_owed_suggestions(snapshot) and not any(is_owed(snapshot, era) for era in state.closed_eras)
+        assert not any(is_stale(state, chronicle) for chronicle in standing_chronicles(snapshot))
         assert "\n" not in suggestions_line(snapshot) + reminder(snapshot)
         for chronicle in snapshot.margins.chronicles[written:]:
             check(snapshot, chronicle)

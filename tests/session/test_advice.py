@@ -6,11 +6,11 @@ from companion.advisor import backlog, errands, scheduler
 from companion.moment import LlmStatus
 from companion.requests import EditChronicle, RewriteChronicle
 from companion.rules import commands as c
-from companion.store.advice import chronicle_versions, is_stale
+from companion.store.advice import chronicle_versions, is_stale, standing_chronicles
 from companion.store.entries import Marked, Played, Redone, Undone
 from companion.store.game import SavedGame, create_game
 from companion.store.journal import SaveError
-from tests.advisor.tables import AN_ERA, GOOD_DRAFT, HANG, LAND, Sitting, chat_server, myth, roll, says, suggests
+from tests.advisor.tables import AN_ERA, GOOD_DRAFT, HANG, LAND, Sitting, buy, chat_server, myth, roll, says, suggests
 from tests.games import OKAMI, XOCHI, new_game, play, setup
 
 GOOD = says(suggests(("sacrifice", 6, "I cut off my left hand")))
@@ -175,6 +175,23 @@ def test_a_correction_reaches_the_chronicle_at_once_unless_the_gm_has_edited_it(
     assert table.chronicle.text == "The Ember is ours." and is_stale(table.game.snapshot.state, table.chronicle)
     assert table.write(Marked(tone="grim")).advice.mend(RewriteChronicle()).tone == "done"
     assert "Lantern" in table.chronicle.text and not is_stale(table.game.snapshot.state, table.chronicle)
+
+
+def test_a_new_name_reaches_the_myths_and_later_eras():
+    table = Sitting(rules="creation").play(
+        LAND, myth(), c.EndEra(), buy(XOCHI, "race", "the Moths", place=0), c.EndEra()
+    )
+    table.play(c.Rename("thing", 0, "the Farshore"))
+    first, second = standing_chronicles(table.game.snapshot)
+    assert "it became the Farshore" in first.text and "in the Farshore" in second.text
+    assert "Verdant" not in first.title + first.text + second.text
+
+
+def test_a_later_description_does_not_cost_the_models_chronicle(server):
+    server.replies = [says(GOOD_DRAFT)]
+    table = Sitting(model="m").play(*AN_ERA).finish().play(c.DescribeThing(0, "a land of tall trees"))
+    assert table.chronicle.source == "llm" and not table.advice.busy
+    assert not is_stale(table.game.snapshot.state, table.chronicle)
 
 
 def test_a_correction_does_not_wait_for_the_model(server):

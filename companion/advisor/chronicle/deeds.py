@@ -93,6 +93,12 @@ class Fate(_Deed, frozen=True):
     foretelling: Struggle | None = None  # a prophecy's
 
 
+class Return(_Deed, frozen=True):
+    """The dead come back, the fallen rise, or a captive is free."""
+
+    name: str
+
+
 class Coming(_Deed, frozen=True):
     """A new deity and its parent, or a god who joined the table."""
 
@@ -115,7 +121,7 @@ class Years(_Deed, frozen=True):
     years: int
 
 
-Deed: TypeAlias = Making | Tale | Struggle | Battle | Fate | Coming | Tie | Years
+Deed: TypeAlias = Making | Tale | Struggle | Battle | Fate | Return | Coming | Tie | Years
 
 
 class Record(Struct, frozen=True):

@@ -8,7 +8,7 @@ from companion.advisor.sentences import opening_words, sentences, without_lead_i
 from companion.rules.wording import capital
 
 _SHORTEST = 60  # words: less of a myth makes no sense by itself
-_LEEWAY = 1.3  # by which a passage may overrun its share, to reach the end or the point
+_LEEWAY = 1.4  # by which a passage may overrun its share, to reach the end or the point
 _MOST_SENTENCES = 200
 _STOPS = (".", "!", "?", "…", "。", "！", "？")
 _HESITATION = re.compile(r"(?:\b(\w+),? )?\b(?:[Uu]m+|[Uu]h+|[Ee]rm)\b[,.]? (?(1)(?:\1\b ?)?)")
@@ -19,7 +19,7 @@ _RESULT = re.compile(
 _ASIDE = re.compile(r"(?i)\b(?:you guys|hang on|my turn|where was i|(?:\d+|many|get|worth|some) points)\b")
 _LEANS = re.compile(r"(?i)\W*(?:but|yet|instead|that|this|these|those|each|the (?:rest|others?|second|last))\b")
 _PRONOUN = re.compile(r"(?i)\b(?:it|its|they|them|their|he|him|his|she|her)\b")
-_TAKES_BACK = re.compile(r"(?i)\W*(?:but|no|except|instead|or so|actually|just kidding)\b")
+_TAKES_BACK = re.compile(r"(?i)\W*(?:but(?: \S+){1,7}$|(?:no|except|instead|or so|actually|just kidding)\b)")
 
 
 def quoted(words: str) -> str:
@@ -67,14 +67,15 @@ def best_passage(tale: Tale, most: int) -> str:
     best, run = -1000.0, (0, 0)
     for start, first in enumerate(lines):
         # The true beginning needs nothing before it. Any other may lean on words that are left out.
-        opening = 4.0 if not start else -4.0 if _LEANS.match(first) else -2.0 if _leans(first, tale.teller) else 0.0
+        leans = _LEANS.match(first) or _leans(" ".join(lines[start : start + 3]), tale.teller)
+        opening = 5.0 if not start else -3.0 if leans else 0.0
         for end in range(start + 1, len(lines) + 1):
             if (length := sum(lengths[start:end])) > most * _LEEWAY:
                 break
             broken = end < len(lines) and (_TAKES_BACK.match(lines[end]) or " ".join(lines[:end]).count('"') % 2)
             worth = opening + 4 * min(1, length / most) - length / 1000 + 3 * any(results[start:end])
             worth += 2 * (end == len(lines)) or results[end - 1]
-            if (worth := worth - 5 * sum(asides[start:end]) - 3 * bool(broken)) > best:
+            if (worth := worth - 10 * sum(asides[start:end]) - 3 * bool(broken)) > best:
                 best, run = worth, (start, end)
     text = " ".join(lines[slice(*run)]) or f"{opening_words(' '.join(lines), most)}…"  # no sentence is short enough
     return capital(re.sub(r"(?i)^(?:(?:so|and|then),? )+(?=\w)(?!that|much|many)", "", text))

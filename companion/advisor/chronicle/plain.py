@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
-from companion.advisor.chronicle.deeds import Deed, Fate, Making, Prose, Record, Struggle, Tale, Tie, Years
+from companion.advisor.chronicle.deeds import Deed, Fate, Making, Prose, Record, Return, Struggle, Tale, Tie, Years
 from companion.advisor.chronicle.excerpts import fluent, is_first_person, passages, quoted, stopped
 from companion.advisor.chronicle.facts import setting, shown, statement
+from companion.advisor.chronicle.mentions import Mentions
 from companion.advisor.chronicle.tones import Voice
-from companion.advisor.chronicle.wording import BESTOWS, Clause, Wording
+from companion.advisor.chronicle.wording import BESTOWS, Clause, Wording, is_described
 from companion.advisor.sentences import word_count
 from companion.english.inflection import every, ordinal
-from companion.rules.history import BEARINGS, WITHIN
+from companion.rules.history import BEARINGS, WITHIN, EntryKind
 from companion.rules.wording import capital
 
 MOST_WORDS = 650  # about four minutes aloud. Only an era crowded with deeds runs over.
@@ -21,6 +22,7 @@ _LEAST_MYTH_WORDS = 400  # of a chronicle, however crowded
 _PARAGRAPH = (30, 100)  # words: a shorter one is never ended, and a longer one is ended at the next deed
 _LONGEST_RUN = 24  # words in a sentence of joined clauses
 _STORIES = ("myth", "flaw", "origin", "deed")  # those that are quoted, the worthiest first
+_SHORTEST_STORY = 6  # words: less is a remark, and seldom a sentence
 _GREAT = ("land", "race", "heavenly body", "plane", "underworld", "civilization", "monster", "hero")
 _NEVER_MINOR = (*_GREAT, *BESTOWS, "decree", "prophecy", "miracle", "entry", None)
 
@@ -66,6 +68,7 @@ class Chronicler:
 
     def paragraphs(self) -> list[list[Line]]:
         stories = [deed for deed in self._record.deeds if isinstance(deed, Tale) and deed.kind in _STORIES]
+        stories = [tale for tale in stories if tale.kind == "myth" or word_count(tale.text) >= _SHORTEST_STORY]
         stories.sort(key=lambda tale: (_STORIES.index(tale.kind), -self._cost(tale)))
         room = max(_LEAST_MYTH_WORDS, MOST_WORDS - _length(self._lines({})))
         paragraphs: list[list[Line]] = [[]]
@@ -104,7 +107,8 @@ class Chronicler:
             elif isinstance(deed, Making) and (myth := myths.get(deed)):
                 made = wording.sentence(deed if deed.kind in BESTOWS else replace(deed, words=""), voice)
                 words = quoted(chosen[myth])
-                told = voice.say("myth", god=myth.teller, words=words) if is_first_person(chosen[myth]) else words
+                speaks = is_first_person(chosen[myth]) and myth.teller not in words
+                told = voice.say("myth", god=myth.teller, words=words) if speaks else words
                 lines.append(Line(f"{made} {told}", (deed, myth), opens=True))
             elif clause := wording.clause(deed):
                 _add_clause(lines, clause, deed)
@@ -118,19 +122,31 @@ class Chronicler:
     def _told(self, chosen: dict[Tale, str]) -> Iterator[Deed]:
         """Leaves out notes, geography, what is said twice, and the bare arrival of a name that the table gave."""
         tellings = " ".join(deed.text for deed in self._record.deeds if isinstance(deed, Tale) and _is_telling(deed))
-        seen = set()
+        seen, source = set(), ""  # the words just quoted, from which history is often taken down
         for deed in self._record.deeds:
             if isinstance(deed, Tale):
-                wanted = deed in chosen or _is_telling(deed)
+                source = deed.text if _is_telling(deed) else chosen.get(deed, "")
+                wanted = bool(source)
             elif isinstance(deed, Making) and deed.role in ("gm", "history"):
                 unheard = deed.unnamed or not all(name in tellings for name in deed.names)
-                wanted = bool(deed.words or (deed.role == "gm" and unheard))
+                wanted = bool(unheard and (deed.role == "gm" or is_described(deed)) and not self._repeats(deed, source))
+            elif isinstance(deed, Tie | Return) or (isinstance(deed, Fate) and self._is_entry(deed)):
+                is_geography = isinstance(deed, Tie) and deed.kind in (*BEARINGS, *WITHIN)
+                wanted = not (is_geography or self._repeats(deed, source))
             else:
-                wanted = not (isinstance(deed, Tie) and deed.kind in (*BEARINGS, *WITHIN))
+                wanted, source = True, deed.goal if isinstance(deed, Struggle) else ""
             same = replace(deed, entry=0, things=()) if isinstance(deed, Making) and deed.kind in BESTOWS else deed
             if wanted and same not in seen:
                 seen.add(same)
                 yield deed
+
+    def _is_entry(self, deed: Deed) -> bool:
+        return self._record.subjects[deed.things[0]].kind in get_args(EntryKind)
+
+    def _repeats(self, deed: Deed, source: str) -> bool:
+        """Whether the words just quoted name all that a piece of history is about, and so have told it."""
+        mentions = Mentions((id, self._record.subjects[id].name) for id in deed.things)
+        return bool(source and deed.things) and set(mentions.of(source)) == set(deed.things)
 
     def _minor(self, deeds: list[Deed], myths: dict[Deed, Tale]) -> set[Deed]:
         """The small purchases of which the era has nothing more to say."""
@@ -196,7 +212,7 @@ def _titles(deed: Deed) -> Iterator[tuple[int, str, tuple[str, ...]]]:
         case Struggle(twisted=True):
             yield 4, "twisted", (deed.over,)
         case Making(names=[name, *_]) if deed.kind not in ("entry", "decree", "prophecy"):
-            yield 1 + deed.is_age, "age" if deed.is_age else "made", (name,)
+            yield (3, "age", (name,)) if deed.is_age else (1 + (deed.kind in _GREAT), "made", (name,))
 
 
 def _is_telling(deed: Deed) -> bool:

@@ -4,13 +4,13 @@ import re
 
 from msgspec.structs import replace
 
-from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Struggle, Tale, Tie, Years
+from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Return, Struggle, Tale, Tie, Years
 from companion.advisor.chronicle.mentions import Mentions
 from companion.english.inflection import every, is_plural, is_small, words_of
 from companion.rules import events as e
 from companion.rules.fields import FORGOTTEN
 from companion.rules.history import HOMES, Party, Relation
-from companion.rules.pieces import Fight, Fighter, Passage, ShadowRoll, Thing
+from companion.rules.pieces import Fight, Fighter, God, Passage, ShadowRoll, Thing
 from companion.rules.state import State
 
 
@@ -22,8 +22,15 @@ def number_of(thing: Thing) -> bool | None:
     return False if thing.kind in ("hero", "monster") and not words[-1].endswith("s") else is_plural(words[-1])
 
 
-def _remembered(text: str | None) -> str:
-    return (text or "").replace(FORGOTTEN, "").strip()
+def _new_names(state: State) -> dict[str, str]:
+    """Each former name that nothing bears now, without its "the", and the name that took its place."""
+    bearers: list[God | Thing] = [*state.gods, *(thing for thing in state.things if not thing.withdrawn)]
+    renamed = {_bare(old): bearer.name for bearer in bearers for old in bearer.former_names if _bare(old)[:1].isupper()}
+    return {old: new for old, new in renamed.items() if not any(old in bearer.name for bearer in bearers)}
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"(?i)^the ", "", name)
 
 
 class Reader:
@@ -35,6 +42,9 @@ class Reader:
         self._deeds: list[Deed] = []
         things = (t for t in state.things if t.era <= era and t.named and not t.withdrawn and t.kind != "decree")
         self._mentions = Mentions((thing.id, thing.name) for thing in things)
+        self._new_names = _new_names(state)
+        longest_first = sorted(self._new_names, key=len, reverse=True)
+        self._old_names = re.compile(rf"\b(?:[Tt]he )?({'|'.join(map(re.escape, longest_first))})\b")
         self._roll = self._fight = self._purchase = -1
         self._told: set[int] = set()
         self._related: set[int] = set()
@@ -83,6 +93,10 @@ class Reader:
                 return self._battle(state.fights[self._fight])
             case e.FateMet():
                 return self._fate(state.things[event.thing], event)
+            case e.Risen(id, mistaken=True):
+                self.strike_fate(id)
+            case e.Risen(id) if self._name(id):
+                return Return(self._name(id), things=(id,))
             case e.Handed(artefact, int(bearer)) if self._name(artefact) and self._name(bearer):
                 return Tie("carries", (self._name(bearer),), (self._name(artefact),), things=(bearer, artefact))
             case e.Related() | e.Unrelated(mistaken=False):
@@ -96,6 +110,16 @@ class Reader:
                 return next((Coming(g.name) for g in state.gods[::-1] if seat.name in (g.name, *g.former_names)), None)
         return None
 
+    def strike_fate(self, thing: int) -> None:
+        """Drops a thing's last fate, which turned out never to have befallen it."""
+        for fate in [deed for deed in self._deeds if isinstance(deed, Fate) and deed.things[0] == thing][-1:]:
+            self._deeds.remove(fate)
+
+    def _words(self, text: str | None) -> str:
+        """The table's words, without what has been forgotten and with today's names."""
+        text = (text or "").replace(FORGOTTEN, "").strip()
+        return self._old_names.sub(lambda old: self._new_names[old[1]], text) if self._new_names else text
+
     def _name(self, thing: int | None) -> str:
         return "" if thing is None or self.state.things[thing].withdrawn else self.state.things[thing].name
 
@@ -108,7 +132,7 @@ class Reader:
     def _making(self, thing: Thing, is_entry: bool) -> Making | None:
         if thing.withdrawn or thing.foretold_by is not None:
             return None
-        words = _remembered(thing.text)
+        words = self._words(thing.text)
         making = Making(
             self.state.maker_name(thing.maker), "history" if is_entry else thing.maker.role,
             "entry" if is_entry else thing.kind, (), 0, self._name(thing.target), self._name(thing.place), words,
@@ -129,12 +153,16 @@ class Reader:
     def _description(self, event: e.ThingDescribed) -> Deed | None:
         """Only the era's last word on a thing. One said as it was made belongs to the making."""
         name, last = self._name(event.thing), self._last()
-        if not (name and event.text) or event.text != getattr(self._dusk.things[event.thing], event.aspect):
+        whole = getattr(self._dusk.things[event.thing], event.aspect)
+        if (
+            not (name and event.text and whole.endswith(event.text))
+            or event.aspect in self.state.things[event.thing].secrets
+        ):
             return None
         if event.aspect == "description" and isinstance(last, Making) and event.thing in last.things:
             self._deeds.pop()
-            return replace(last, words=event.text)
-        return Tale(event.aspect, "", event.text, (name,), things=(event.thing,))
+            return replace(last, words=self._words(whole))
+        return Tale(event.aspect, "", self._words(whole), (name,), things=(event.thing,))
 
     def _tale(self, passage: Passage) -> Tale | None:
         things = self._ids(*passage.things)
@@ -144,14 +172,14 @@ class Reader:
         about = map(self._name, things) if passage.meddler is None else [self.state.meddlers[passage.meddler].name]
         teller = "" if passage.god is None else self.state.gods[passage.god].name
         years = sum(span.years for span in self.state.spans if span.passage == passage.id)
-        named = self._mentions.of(passage.text)
-        return Tale(passage.kind, teller, passage.text, tuple(about), years, things=things, named=named)
+        text = self._words(passage.text) or passage.text
+        return Tale(passage.kind, teller, text, tuple(about), years, things=things, named=self._mentions.of(text))
 
     def struggle(self, roll: ShadowRoll) -> Struggle:
-        state, god_won, goal = self.state, roll.winner == "god", _remembered(roll.winning_goal)
+        state, god_won, goal = self.state, roll.winner == "god", self._words(roll.winning_goal)
         foretold = (state.things[id] for id in state.kind_ids.get("prophecy", ()) if roll.prophet is not None)
         prophecy = next((t.id for t in foretold if t.foretold_by == roll.id and not t.withdrawn), None)
-        referent = self._referent(goal, roll.goal("shadow" if god_won else "god") or "", roll.thing)
+        referent = self._referent(goal, self._words(roll.goal("shadow" if god_won else "god")), roll.thing)
         allies = self._ids(*(h.thing for h in roll.helpers if h.side == roll.winner and h.thing != roll.thing))
         return Struggle(
             god=state.gods[roll.god].name,
@@ -207,12 +235,12 @@ class Reader:
 
     def _fate(self, thing: Thing, event: e.FateMet) -> Fate | None:
         told = isinstance(last := self._last(), Struggle) and last.destroyed and last.over == thing.name
-        if thing.withdrawn or told or (thing.kind, event.fate) == ("miracle", "passed"):
+        if thing.withdrawn or told or "fate" in thing.secrets or (thing.kind, event.fate) == ("miracle", "passed"):
             return None
-        words = _remembered(thing.text) if thing.kind == "decree" else ""
+        words = self._words(thing.text) if thing.kind == "decree" else ""
         foretelling = None if thing.foretold_by is None else self.struggle(self.state.rolls[thing.foretold_by])
         things = self._ids(thing.id, *(foretelling.things if foretelling else ()))
-        return Fate(thing.name, _remembered(event.fate), event.falls, thing.kind, words, foretelling, things=things)
+        return Fate(thing.name, self._words(event.fate), event.falls, thing.kind, words, foretelling, things=things)
 
     def tie(self, relation: Relation) -> Tie:
         state, sides = self.state, (relation.subject, relation.object)

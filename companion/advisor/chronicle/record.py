@@ -4,9 +4,13 @@ from bisect import bisect_left
 
 from companion.advisor.chronicle.deeds import Deed, Record, Struggle, Subject, Tie
 from companion.advisor.chronicle.reader import Reader, number_of
+from companion.advisor.sentences import sentences
 from companion.rules import events as e
+from companion.rules.commands import Conceal
 from companion.rules.decide.retracting import own_events
+from companion.rules.secrets import secrets_of
 from companion.rules.state import State
+from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot, Step, taken_back
 
 _ROLLS_RECALLED = 12
@@ -25,8 +29,9 @@ def closing(snapshot: Snapshot, era: int) -> tuple[int, Step] | None:
 
 
 def era_record(snapshot: Snapshot, era: int) -> Record:
-    """For an era that has ended. Names are today's, so a chronicle written again follows a renaming."""
-    state, steps, ended = snapshot.state, snapshot.steps, closing(snapshot, era)
+    """Returns what happened in an era that has ended, with today's names and corrections, and without secrets."""
+    ended, snapshot = closing(snapshot, era), without_secrets(snapshot)
+    state, steps = snapshot.state, snapshot.steps
     assert ended
     last = state.over and era == state.era
     first = max(0, _closing_step(snapshot, era - 1))
@@ -38,6 +43,11 @@ def era_record(snapshot: Snapshot, era: int) -> Record:
         step = steps[index]
         for n, event in step.numbered[: own_events(step.events).start if index in gone else None]:
             reader.read(n, event)
+    for index in range(end, len(steps)):
+        for event in steps[index].events if index not in gone else ():
+            then = steps[index].before.things
+            if isinstance(event, e.Risen) and event.mistaken and then[event.thing].fate_era == era:
+                reader.strike_fate(event.thing)
     deeds, past = reader.deeds(), _past(reader, dawn)
     old = [state.things[t.id] for t in dawn.world() if t.standing and t.named and not state.things[t.id].withdrawn]
     old = [t for t in old if t.era < era and not t.age and t.kind not in ("miracle", "prophecy", "decree")]
@@ -80,6 +90,19 @@ def _subjects(state: State, deeds: tuple[Deed, ...]) -> dict[int, Subject]:
 
 
 def untellable(snapshot: Snapshot, era: int) -> tuple[str, ...]:
-    """Returns what no chronicle of the era may say: the goals that lost. They are for checking, and in no prompt."""
-    rolls = (roll for roll in snapshot.state.rolls if roll.era == era and roll.settled)
-    return tuple(goal for roll in rolls if (goal := roll.goal("shadow" if roll.winner == "god" else "god")))
+    """Returns what no chronicle of the era may say: lost goals and secrets. They are for checking, and in no prompt."""
+    state = snapshot.state
+    rolls = (roll for roll in state.rolls if roll.era == era and roll.settled)
+    lost = [roll.goal("shadow" if roll.winner == "god" else "god") for roll in rolls]
+    secrets = [sentence for part in secrets_of(state) for sentence in sentences(_secret_words(state, part))]
+    return tuple(filter(None, (*lost, *secrets)))
+
+
+def _secret_words(state: State, part: Conceal) -> str:
+    if part.what == "passage":
+        return state.passages[part.id].text
+    if part.what == "relation":
+        relation = state.relations[part.id]
+        return f"{state.name_of(relation.subject)} {relation.kind} {state.name_of(relation.object)}"
+    thing = state.things[part.id]
+    return f"{thing.name} {thing.fate}" if part.what == "fate" else thing.description

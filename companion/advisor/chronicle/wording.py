@@ -3,9 +3,22 @@
 import re
 from typing import NamedTuple
 
-from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Record, Struggle, Tie, Years
-from companion.advisor.chronicle.excerpts import is_first_person, quoted, stopped
+from companion.advisor.chronicle.deeds import (
+    Battle,
+    Coming,
+    Deed,
+    Fate,
+    Making,
+    Record,
+    Return,
+    Struggle,
+    Tale,
+    Tie,
+    Years,
+)
+from companion.advisor.chronicle.excerpts import best_passage, is_first_person, quoted, stopped
 from companion.advisor.chronicle.tones import Voice
+from companion.advisor.sentences import word_count
 from companion.english.inflection import every, some, spelt, words_of
 from companion.english.tense import Context, Tense, retold
 from companion.rules.history import BEARINGS, WITHIN
@@ -49,6 +62,7 @@ _TIES = {  # as it begins, and as it ends
 _BATTLES = {"won": "fought and defeated {}", "lost": "fought {} and lost", "stalemate": "fought {} to a standstill"}
 _NO_ARTICLE = re.compile(r"(?i)^(?:the|an?|my|our|some|those|all) |['’]s? |(?:kind|ity|^(?:wo)?man)$|[^\x00-\u024f]")
 _SHORTEST_DESCRIPTION = 4  # words: "a big one" says nothing after a name
+_LONGEST_DESCRIPTION = 40
 
 
 class Clause(NamedTuple):
@@ -91,6 +105,8 @@ class Wording:
                 return Clause(self.names(*deed.subjects), predicate)
             case Battle():
                 return Clause(self.names(*deed.attackers), _BATTLES[deed.outcome].format(self.names(*deed.defenders)))
+            case Return(name):
+                return Clause(self.names(name), "came back")
             case Coming(name, parent):
                 return Clause(parent, f"brought forth a new god, {name}") if parent else Clause(name, "joined the gods")
         return None
@@ -110,9 +126,13 @@ class Wording:
         return form.format(self.things(making)) + whose + (f" in {place}" if place else "")
 
     def _description(self, making: Making) -> str:
-        words = making.words.rstrip(".")
-        if not words or (len(words.split()) < _SHORTEST_DESCRIPTION and making.kind not in BESTOWS):
+        if not is_described(making):
             return ""
+        words = making.words.rstrip(".")
+        if word_count(words) > _LONGEST_DESCRIPTION:
+            words = best_passage(Tale("description", "", making.words), _LONGEST_DESCRIPTION)
+        if making.names and making.kind in ("miracle", "prophecy"):  # their names have had the colon
+            return f". {quoted(words)}"
         if is_first_person(words) or re.search(r"[.!?]", words):
             return f": {quoted(words)}"
         return f"{',' if re.match(r'(?:wh(?:o|ich|ere|ose)|with|so) ', words) else ':'} {words}"
@@ -145,7 +165,8 @@ class Wording:
             case Making(kind="decree", words=words):
                 return capital(f"{self.names(deed.maker)} " + (f"decreed: {quoted(words)}" if words else "made a law."))
             case Making():
-                return stopped(f"By no god's hand came {self.things(deed)}{self._description(deed)}")
+                lead = "The histories speak of" if deed.role == "history" else "By no god's hand came"
+                return stopped(f"{lead} {self.things(deed)}{self._description(deed)}")
             case Struggle():
                 return self._struggle(deed, voice)
             case Fate():
@@ -190,10 +211,18 @@ class Wording:
             return f"A decree was broken: {quoted(fate.words)}" if fate.words else "A decree was broken."
         if not fate.fate or (fate.falls and " " not in fate.fate):
             return f"That was the end of {thing}." if fate.falls else f"{capital(thing)} endured."
+        if re.fullmatch(r"(?:killed|slain|murdered|destroyed|burn(?:ed|t)|captured|conquered) by .+", fate.fate):
+            deed, _, doer = fate.fate.partition(" by ")
+            return capital(f"{self.names(doer)} {'slew' if deed == 'slain' else deed} {thing}.")
         if " " not in fate.fate:
             return stopped(f"One word tells the fate of {thing}: {fate.fate}")
         words = quoted(fate.fate) if is_first_person(fate.fate) else fate.fate
         return stopped(f"And this was the fate of {thing}: {words}")
+
+
+def is_described(making: Making) -> bool:
+    """Whether it has a description that is worth reading out."""
+    return len(making.words.split()) >= (1 if making.kind in BESTOWS else _SHORTEST_DESCRIPTION)
 
 
 def _goal(roll: Struggle) -> str:

@@ -5,7 +5,7 @@ from itertools import groupby
 from companion.advisor.suggestions.case import objection
 from companion.moment import Reply
 from companion.requests import Accept, Dismiss
-from companion.rules.commands import Command, DismissSuggestions, GiveAwards
+from companion.rules.commands import Command, DismissSuggestions, GiveAwards, Grant
 from companion.rules.state import State
 from companion.rules.wording import listed
 from companion.store.advice import Waiting, myths_owed_suggestions, waiting_suggestions
@@ -14,30 +14,52 @@ from companion.store.snapshot import Snapshot
 _MYTHS_READ_OUT = 2
 
 
-def resolve(snapshot: Snapshot, request: Accept | Dismiss) -> Command | Reply:
-    """Answers one myth at a time, the latest that fits, so that a phrase never pays for a myth long forgotten."""
+def resolve(snapshot: Snapshot, request: Accept | Dismiss) -> Command | tuple[Command, ...] | Reply:
+    """Returns the commands that carry a request out, or a refusal.
+
+    It answers one myth at a time, the latest that fits, so that a phrase never pays for a myth long forgotten.
+    """
     state, waiting = snapshot.state, waiting_suggestions(snapshot)
+    amounts = dict(request.amounts) if isinstance(request, Accept) else {}
+    named = {*request.only, *([request.award] if request.award else [])}
 
     def fits(god: int | None, passage: int) -> bool:
         return request.god in (None, god) and request.passage in (None, passage)
 
-    fitting = [w for w in waiting if fits(w.god, w.passage) and request.award in (None, w.suggestion.award)]
+    def is_meant(award: str) -> bool:
+        return (not named or award in named or award in amounts) and award not in request.without
+
+    fitting = [w for w in waiting if fits(w.god, w.passage) and (not named or w.suggestion.award in named)]
     newest = fitting[-1].passage if fitting else -1
     if any(fits(myth.god, myth.id) and myth.id > newest for myth in myths_owed_suggestions(snapshot)):
         return _refused("The suggestions for that myth are still on their way. Say it again when they come.")
-    if not fitting:
+    of_myth = [w for w in waiting if w.passage == newest]
+    if not (chosen := [w for w in of_myth if is_meant(w.suggestion.award)]):
         return _refused(_none_fits(state, waiting))
-    chosen = [w for w in fitting if w.passage == newest]
     if isinstance(request, Dismiss):
-        return DismissSuggestions(tuple((w.passage, w.suggestion.award) for w in chosen))
-    if request.points is not None and len(chosen) > 1:
-        awards = [w.suggestion.award for w in chosen]
-        return _refused(f'Which one: {listed(awards, "or")}? Say "accept the {awards[0]} for {request.points}".')
-    grants = [w.grant(request.points) for w in chosen]
-    if allowed := tuple(grant for grant in grants if not objection(state, grant)):
-        return GiveAwards(allowed)
+        return _dismissal(chosen)
     if request.points is not None:
-        return GiveAwards(tuple(grants))  # the engine's refusal gives the range
+        if len(chosen) > 1:
+            awards = [w.suggestion.award for w in chosen]
+            return _refused(f'Which one: {listed(awards, "or")}? Say "accept the {awards[0]} for {request.points}".')
+        amounts[chosen[0].suggestion.award] = request.points
+    giving = _giving(state, chosen, amounts)
+    declined = [w for w in of_myth if w.suggestion.award in request.without]
+    # With no GM the awards go to a vote, during which nothing else can be done.
+    return (giving, _dismissal(declined)) if declined and state.setup.gm and not isinstance(giving, Reply) else giving
+
+
+def _dismissal(chosen: list[Waiting]) -> DismissSuggestions:
+    return DismissSuggestions(tuple((w.passage, w.suggestion.award) for w in chosen))
+
+
+def _giving(state: State, chosen: list[Waiting], amounts: dict[str, int]) -> GiveAwards | Reply:
+    """Passes over a suggestion that the rules no longer allow. An amount that the GM named is left to the engine."""
+    first, offered = chosen[0], {w.suggestion.award for w in chosen}
+    grants = [w.grant(amounts.get(w.suggestion.award)) for w in chosen]
+    grants += [Grant(first.god, award, n, turn=first.turn) for award, n in amounts.items() if award not in offered]
+    if allowed := tuple(grant for grant in grants if grant.award in amounts or not objection(state, grant)):
+        return GiveAwards(allowed)
     return _refused(f'{objection(state, grants[0])} Or say "dismiss the {grants[0].award}".')
 
 
