@@ -76,7 +76,7 @@ def choose_game(named: Path | None, *, aloud: bool) -> Path:
     last = load_settings().last_game
     if not named and last and is_game(Path(last)) and agrees(f"Carry on with {last}?", "yes"):
         return Path(last)
-    setup, voices = introductions(ask_for_setup(), aloud=aloud)
+    setup, voices = introductions(ask_for_setup(), aloud=aloud, try_sound=False)
     stem = re.sub(r"\W+", "-", setup.world.lower()).strip("-")[:40] or "game"
     free = (Path(f"{stem}-{n}" if n > 1 else stem) for n in range(1, 10_000))
     folder = named or next(path for path in free if not path.exists())
