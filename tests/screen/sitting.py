@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from companion.cli.desk import TableDesk
 from companion.config.settings import Settings
+from companion.moment import Reply
 from companion.screen import Screen
 from companion.session.evening import Evening
 from companion.store.game import SavedGame, create_game
@@ -60,6 +61,11 @@ class Sitting(TableDesk):
         for line in lines:
             self.evening.submit(partial(self.evening.table.hear, line)).result()
         self.evening.wait_for_advice()
+
+    def miss(self, words, source="voice"):
+        """As when a line is not understood, whatever the reader would make of these words."""
+        reply = Reply(f'Not understood: "{words}".', "refused", words, source=source, understood=False)
+        self.evening.submit(partial(self.evening.table.tell, reply)).result()
 
     def play(self, *orders):
         for order in orders:

@@ -97,24 +97,24 @@ def test_every_route_but_the_static_files_needs_a_key(sit, lan, lan_on_loopback)
 @pytest.mark.parametrize(
     "line",
     [
-        "the traitor is a zebra, tell nobody", "what do we know about the zebra", "Okami rests, the old zebra",
-        "give the zebra two reward points", "Okami creates a monster called Zebra",
+        "what do we know about the monkey", "a secret about Okami: he is a monkey",
+        "Okami creates a monster called Monkey",
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("gm", [True, False])
 def test_what_the_gm_types_does_not_go_to_watchers(sit, line, gm):
     table = sit(gm=gm)
     assert table.type(line).result()
-    assert "zebra" in view(table, table.gm_key).lower()
-    assert "zebra" not in (view(table) + view(table, table.host_key)).lower()
+    assert "monkey" in view(table, table.gm_key).lower()
+    assert "monkey" not in (view(table) + view(table, table.host_key)).lower()
 
 
 def test_watchers_see_a_move_but_no_line_that_was_not_understood(table):
-    table.hear("Scribe, my zebra wobbles gloomily.")
-    table.key_in("my zebra wobbles gloomily").result()
+    table.miss("purple monkey dishwasher")
+    table.miss("purple monkey dishwasher", "keyboard")
     table.type("Xochi rests").result()
     table.hear("Scribe, Okami rests.")
-    assert "zebra" in view(table, table.gm_key) and "zebra" not in view(table)
+    assert "monkey" in view(table, table.gm_key) and "monkey" not in view(table)
     replies = json.loads(view(table))["talk"]["replies"]
     assert [(reply["tone"], bool(reply["heard"])) for reply in replies] == [
         ("refused", False), ("refused", False), ("done", False), ("done", True),

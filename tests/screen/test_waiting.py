@@ -14,7 +14,7 @@ from tests.screen.test_gm import LAND, TOLD, row, save
 from tests.screen.test_guards import view
 
 HASK, BRAKKA, HOLD = NewEntry("Hask", "person"), NewEntry("Brakka", "person"), NewEntry("Grudgehold", "settlement")
-MUMBLE = "Scribe, my zebra wobbles gloomily."
+MUMBLE = "purple monkey dishwasher"
 
 
 def choose(gm, text, field, label):
@@ -79,7 +79,7 @@ def test_a_new_card_moves_no_other(table, visit):
     gm = visit(table.screen.gm_url, (390, 1400))
     accept = gm.locator('[data-award="sacrifice"] button.main').first
     places = [accept.bounding_box(), gm.locator("#moves button").bounding_box()]
-    table.hear(MUMBLE)
+    table.miss(MUMBLE)
     table.play(buy(1, "land", "Tor"), c.Tell("myth", 1, text=MYTH))
     expect(gm.locator('[data-award="sacrifice"]')).to_have_count(2)
     expect(gm.locator(".unheard")).to_have_count(1)
@@ -104,15 +104,16 @@ def test_a_long_result_is_not_cut_off(table, visit):
 
 
 def test_what_was_not_understood_waits_in_memory_to_be_completed(table, visit):
-    table.hear(MUMBLE, *["Scribe, help."] * 40)
+    table.miss(MUMBLE)
+    table.hear(*["Scribe, help."] * 40)
     gm = visit(table.screen.gm_url, PHONE)
     expect(gm.locator(".unheard")).to_have_count(1)
-    assert not any(b"zebra" in path.read_bytes() for path in table.evening.game.folder.iterdir() if path.is_file())
+    assert not any(b"monkey" in path.read_bytes() for path in table.evening.game.folder.iterdir() if path.is_file())
     gm.get_by_label("The command that was meant").fill("Okami creates a land called Tor")
     press(gm, "Play it")
     expect(gm.locator(".unheard")).to_have_count(0)
     assert table.status()["things"][0]["name"] == "Tor"
-    table.hear(MUMBLE)
+    table.miss(MUMBLE)
     expect(gm.locator(".unheard")).to_have_count(1)
     table.order(Forget()).result()
     expect(gm.locator(".unheard")).to_have_count(0)

@@ -39,9 +39,10 @@ export function watchEditor(live, order) {
 
   const follow = oneAtATime(async () => {
     const asked = editing;
+    // Read before asking, so that an answer from before a "forget" is not taken for the text after it.
+    const forgets = live.view.talk.replies.findLast((reply) => reply.forgets)?.n ?? 0;
     const now = asked && (await look(asked));
     if (!asked || asked !== editing) return;
-    const forgets = live.view.talk.replies.findLast((reply) => reply.forgets)?.n ?? 0;
     const forgotten = forgets > forgetsSeen;
     [gone, forgetsSeen] = [!now, forgets];
     if (now?.text === editing.text) return fill($("editor-news"));
