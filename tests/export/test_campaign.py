@@ -137,3 +137,12 @@ def test_the_primer_tells_what_anyone_knows_and_gives_nothing_away():
         assert known in text
     hidden = ("Winter", "snow", "wreck", "leviathan", "salt", "spies", "Shadow", "spiders")
     assert [word for word in hidden if word in text] == []
+
+
+def test_a_goal_that_must_be_quoted_says_what_its_it_is():
+    game = new_game()
+    make(game, OKAMI, "heavenly body", "the Forge")
+    play(game, c.CallRoll(OKAMI))
+    roll(game, "the Forge to rise every day", "it to rise only if we're afraid", 1, 6)
+    (rumour,) = chapter(game)["rumours-1"].rumours
+    assert plain(rumour.truth) == "Of the Forge: “it to rise only if we're afraid”."

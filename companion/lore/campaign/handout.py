@@ -141,7 +141,7 @@ def _at_large(codex: Codex, portraits: list[Portrait]) -> list[r.Thing]:
     shown = {portrait.thing.id for portrait in portraits if not portrait.thing.twisted}
     shown |= {x.id for x in codex.tables.things if x.kind in (*GIFTS, "curse") and x.target_id in shown}
     standing = (x for x in codex.tables.things if x.standing and x.id not in shown)
-    return [x for x in standing if x.kind in (*_AT_LARGE, None) or x.twisted or x.description]
+    return [x for x in standing if x.kind in (*_AT_LARGE, None) or x.twisted or x.description or x.noun]
 
 
 def today(codex: Codex, most: int) -> Today:

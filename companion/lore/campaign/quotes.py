@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from companion.english.tense import Tense
 from companion.english.tokens import sentences
 from companion.lore.codex import Codex, grouped, keys
+from companion.lore.wording.events import goal_doer, retell
 from companion.lore.wording.lines import Key, Line, Link, plain, shortened
 from companion.lore.wording.pages import effect, flaw
+from companion.rules.commands import Side
 from companion.store import lore_records as r
 
 _STORIES = ("myth", "origin", "deed", "note", "telling")
 _PRONOUN = re.compile(r"(?i)(?:(?:and|but|so|then|when|now),? )?(?:s?he|they|it|that(?:['’]s| is)|this is why)\b")
 _POSSESSIVE = re.compile(r"(?i)(?:(?:and|but|so) )?(?:his|her|its|their)\b")
+_EARLY = 32  # characters: a sentence that names something later than this is seldom about it
 _LONGEST, _LONGEST_OPENING = 340, 280  # characters
 
 
@@ -97,6 +101,16 @@ def in_quotes(codex: Codex, text: str) -> Line:
     return ["“", *linked(codex, text.removesuffix(".")), "”"]
 
 
+def goal_told(codex: Codex, roll: r.Roll, side: Side, tense: Tense = "past") -> Line:
+    """A goal as a thing that happened or, if its grammar is in doubt, quoted, after whatever its "it" stands for."""
+    if told := retell(codex, roll, side, tense):
+        return linked(codex, told)
+    goal = (roll.god_goal if side == "god" else roll.shadow_goal) or ""
+    doer = goal_doer(codex, roll, side)
+    about: Line = ["of ", *linked(codex, re.sub("^The ", "the ", doer)), ": "] if not goal.startswith(doer) else []
+    return [*about, *in_quotes(codex, goal)]
+
+
 def cited(codex: Codex, quote: Quote) -> Line:
     """With its date or, since a myth's "I" is a god, with its teller."""
     passage, year = quote.passage, codex.year_at(quote.passage.order)
@@ -124,8 +138,8 @@ def described(codex: Codex, thing: r.Thing) -> Line:
         return linked(codex, said)
     for quote in leading(codex, ("thing", thing.id)) if thing.entry else own_myth(codex, thing):
         first = sentences(quote.text)[0].strip()
-        named = [link.id for link in codex.names.named_in(first) if link.what == "thing"]
-        if named[:1] == [thing.id]:
+        named = [(start, link.id) for start, _, link in codex.names.spans(first) if link.what == "thing"]
+        if named and named[0][1] == thing.id and (named[0][0] < _EARLY or not thing.entry):
             return in_quotes(codex, first)
     return myth_opening(codex, thing)
 

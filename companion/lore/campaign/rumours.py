@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from companion.lore.campaign.quotes import in_quotes, linked
+from companion.lore.campaign.quotes import goal_told
 from companion.lore.campaign.sections import Rumour, Section, full_sentence
 from companion.lore.campaign.start import nearness, starting_place
 from companion.lore.codex import Codex, keys
-from companion.lore.wording.events import retell
 from companion.lore.wording.lines import Line
 from companion.rules.commands import Side
 from companion.store import lore_records as r
@@ -18,10 +17,9 @@ _MOST_TABLES = 5
 
 
 def _told(codex: Codex, roll: r.Roll, side: Side) -> Line:
-    goal = roll.god_goal if side == "god" else roll.shadow_goal
-    told = retell(codex, roll, side, "future" if roll.prophecy else "past")
-    line = linked(codex, told) if told else in_quotes(codex, goal or "")
-    return full_sentence([f"it was foretold{' that' if told else ':'} ", *line] if roll.prophecy else line)
+    line = goal_told(codex, roll, side, "future" if roll.prophecy else "past")
+    lead = "it was foretold: " if line[0] == "“" else "it was foretold " if line[-1] == "”" else "it was foretold that "
+    return full_sentence([lead, *line] if roll.prophecy else line)
 
 
 def _faces(count: int, die: int) -> Iterator[str]:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from companion.lore.campaign.questions import Questions, who_cares
-from companion.lore.campaign.quotes import Quote, Quoter, all_quotes, in_quotes, linked
+from companion.lore.campaign.quotes import Quote, Quoter, all_quotes, goal_told, in_quotes
 from companion.lore.campaign.sections import Entry, Rows, Section, facts_of, full_sentence
 from companion.lore.campaign.start import starting_place
 from companion.lore.codex import Codex, keys
 from companion.lore.names import words_of
-from companion.lore.wording.events import goal_doer, retell
+from companion.lore.wording.events import goal_doer
 from companion.lore.wording.lines import Key, plain
 from companion.lore.wording.pages import effect, own_words
 from companion.store import lore_records as r
@@ -75,8 +75,7 @@ def _victories(codex: Codex, questions: Questions) -> Iterator[Entry]:
         return start is not None and (start.id == roll.thing_id or ("thing", start.id) in named)
 
     for roll in sorted((codex.rolls[id] for id in since), key=lambda x: (is_here(x), x.id), reverse=True)[:_MOST]:
-        told = retell(codex, roll, "shadow")
-        what = linked(codex, told) if told else in_quotes(codex, roll.shadow_goal or "")
+        what = goal_told(codex, roll, "shadow")
         later = [name for quote in since[roll.id][-1:] for name in quote.names]
         cares = who_cares(codex, keys("thing", roll.thing_id) + _named(codex, plain(what)) + later)
         cares = cares or who_cares(codex, _named(codex, roll.god_goal))
