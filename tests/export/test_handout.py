@@ -7,26 +7,34 @@ import pytest
 from companion.export.book import book
 from companion.lore.codex import codex_of
 from companion.rules import commands as c
-from companion.session.table import Table
+from companion.rules.history import NewEntry, Party
 from tests.export.test_book import checked
-from tests.games import new_game, play
-from tests.lore.worlds import make
-
-EVENING = """Okami creates a land called Farshore; Xochi creates a race called the Elves in Farshore
-Vael creates a race called the Moths in Farshore; end the turn; Okami curses the Elves for 5 points
-the curse means that they cannot swim; Vael creates a civilization called the Lamp League for the Moths
-Queen Orla rules the League; the Elves hate the Moths because of the smoke; the Elves only eat at night
-shadow roll for Vael; my god wants rain; my shadow wants the league to burn its own ships; god one, shadow six
-settle the roll; eight hundred years pass; the League breaks into two cities, Wick and Tallow; Tam rules Wick
-Orla dies; the GM creates the Hush"""
+from tests.games import OKAMI, VAEL, XOCHI, new_game, play
+from tests.lore.worlds import id_of, make, roll
 
 
 @pytest.fixture(scope="module")
 def codex():
-    table = Table(new_game())
-    for line in EVENING.replace("\n", ";").split(";"):
-        assert table.type(line)[0].tone == "done", line
-    return codex_of(table.game.snapshot)
+    game = new_game()
+
+    def party(name):
+        return (Party("thing", id_of(game, name)),)
+
+    make(game, OKAMI, "land", "Farshore")
+    make(game, XOCHI, "race", "the Elves", place="Farshore")
+    make(game, VAEL, "race", "the Moths", place="Farshore")
+    play(game, c.EndTurn())
+    make(game, OKAMI, "curse", price=5, target="the Elves", description="they cannot swim")
+    make(game, VAEL, "civilization", "the Lamp League", target="the Moths")
+    play(game, c.Relate("rules", (NewEntry("Queen Orla", "person", "queen"),), party("the Lamp League")))
+    play(game, c.Relate("hates", party("the Elves"), party("the Moths"), "because of the smoke"))
+    play(game, c.Tell("note", thing=id_of(game, "the Elves"), text="The Elves only eat at night"), c.CallRoll(VAEL))
+    roll(game, "rain", "the league to burn its own ships", 1, 6)
+    cities = tuple(NewEntry(name, "settlement", "city") for name in ("Wick", "Tallow"))
+    play(game, c.PassYears(800), c.Relate("split from", cities, party("the Lamp League")))
+    play(game, c.Relate("rules", (NewEntry("Tam", "person"),), party("Wick")))
+    play(game, c.DecideFate((id_of(game, "Queen Orla"),), "died"), c.Create(c.Maker("gm"), None, ("the Hush",)))
+    return codex_of(game.snapshot)
 
 
 @pytest.fixture(scope="module")
