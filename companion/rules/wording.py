@@ -6,25 +6,37 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _UNCOUNTED = ("weather", "material")
+# A noun's ending and what replaces it in the plural. The first that fits is taken, and the last always fits.
+_PLURAL_ENDINGS = (
+    (r"(?<=[^aeiou])y$", "ies"),
+    (r"(?<!hu)(?<!sha)(?<!talis)man$", "men"),
+    (r"(?<=child)$", "ren"),
+    (r"(?:(?<=wi)|(?<=kni))fe$|(?:(?<=el)|(?<=wol)|(?<=dwar)|(?<=thie)|(?<=lea))f$", "ves"),
+    (r"(?:(?<=[in]arch)|(?<=epoch)|(?<=loch))$", "s"),
+    (r"(?:(?<=[sxz])|(?<=[cs]h)|(?<=hero)|(?<=volcano))$", "es"),
+    (r"$", "s"),
+)
 
 
 def a(noun: str) -> str:
+    """Returns a noun after "a" or "an", or alone if it is not counted, as "weather" is not."""
     if noun.endswith(_UNCOUNTED):
         return noun
     return f"an {noun}" if noun[:1] in "aeiou" else f"a {noun}"
 
 
 def plural(noun: str) -> str:
-    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
-        return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("hero", "s")) else "s")
+    """Returns the plural of a singular noun: "cities", "marshes", "thieves"."""
+    return next(noun[: found.start()] + ending for end, ending in _PLURAL_ENDINGS if (found := re.search(end, noun)))
 
 
 def counted(number: int, noun: str) -> str:
+    """Returns a number with its noun: "1 point", "3 points"."""
     return f"{number} {noun if number == 1 else plural(noun)}"
 
 
 def listed(names: Iterable[str], joint: str = "and", most: int = 12) -> str:
+    """Joins names as "A, B and C". Those past ``most`` become "3 more"."""
     items = list(names)
     if len(items) > most:
         items[most:] = [f"{len(items) - most} more"]
@@ -36,13 +48,13 @@ def capital(text: str) -> str:
 
 
 def unaccented(text: str) -> str:
-    """Lower case without Latin accents. Other scripts keep their marks, which tell their words apart."""
+    """Returns text in lower case without Latin accents. Other scripts keep their marks, which tell words apart."""
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
 @lru_cache(maxsize=65_536)
 def name_key(name: str) -> str:
-    """What two spellings of one name share: no case, accents, spaces, punctuation or leading "the"."""
+    """Returns a key for comparing names, which ignores case, accents, spaces, punctuation and a leading "the"."""
     plain = re.sub(r"^the\s+(?=\S)", "", unaccented(name).strip())
     return "".join(letter for letter in plain if unicodedata.category(letter)[0] in "LMN") or plain
 
