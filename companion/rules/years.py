@@ -53,20 +53,12 @@ def _years(span: re.Match[str]) -> int:
     return int(_value(span["number"]) * _LENGTHS[span["length"]])
 
 
-def opening_years(clause: str) -> tuple[int, str]:
-    """The years that pass as a clause begins, and the rest of it."""
-    span = _SPAN.search(lower := clause.lower())
-    if span and len(lower) == len(clause):
-        before, passes = lower[: span.start()], _PASSES.match(lower, span.end())
-        if _OPENS.fullmatch(before) or (
-            passes and re.fullmatch(rf"(?:let |let's say |it's |it is |we're )?{_ASIDE}", before)
-        ):
-            return _years(span), clause[(passes or span).end() :].strip(" ,")
-    return 0, clause
-
-
 def years_in(text: str) -> int:
-    """The sum of "Eight hundred years go by", "A century later, …" and the like. "For ten years" is no passing."""
+    """Returns the years that a text says have passed, as in "Eight hundred years go by" or "A century later, …".
+
+    A length of time, such as "for ten years", counts for nothing. Saved games are replayed through this function, so a
+    change to what it reads moves their calendars.
+    """
     years = 0
     for sentence in re.split(r"[.!?;:\n]", text.casefold()):
         for span in _SPAN.finditer(sentence):
