@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
+from companion.english.numbers import ORDINALS, UNITS
 from companion.rules.wording import a, listed, plural, unaccented
 from companion.shipped import shipped
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
-_NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_ORDINALS = (*ORDINALS, "eleventh", "twelfth")
+_NUMBERS = ("no", *UNITS[1:13])
 _SMALL = ("determiners", "prepositions", "particles", "objects", "auxiliaries", "conjunctions", "subordinators")
 _SMALL_VERBS = ("be", "have", "do", "open", "shut", "free")
 _PRONOUNS = frozenset({"i", "he", "she", "we", "they", "you", "us", "our", "your", "that", "there", "s", "not", "once"})
@@ -23,11 +24,12 @@ def _data() -> dict[str, Any]:
 
 @cache
 def among(*lists: str) -> frozenset[str]:
-    """The words of these lists of the data file's ``[words]``."""
+    """Returns the words in these lists of the data file's ``[words]``."""
     return frozenset(word for name in lists for word in _data()["words"][name].split())
 
 
 def is_small(word: str) -> bool:
+    """Whether a word is a function word, such as a determiner, a preposition or a pronoun."""
     return word in among(*_SMALL) or word in _PRONOUNS
 
 
@@ -37,13 +39,14 @@ def words_of(text: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
-    """A lower-case word's dictionary forms, by part of speech: "NOUN", "VERB", "ADJ", "ADV"."""
+    """Returns a lower-case word's dictionary forms, by part of speech: "NOUN", "VERB", "ADJ", "ADV"."""
     from lemminflect import getAllLemmas  # its tables take half a second to read
 
     return dict(getAllLemmas(word))
 
 
 def stems(word: str) -> set[str]:
+    """Returns all of a word's dictionary forms, or for an unknown word, itself with and without a last "s"."""
     return {lemma for found in lemmas(word).values() for lemma in found} or {word, word.removesuffix("s")}
 
 
@@ -52,13 +55,13 @@ def is_base_verb(word: str) -> bool:
 
 
 def is_surely_verb(word: str) -> bool:
-    """In any of its forms."""
+    """Whether a word is a form of a verb, and is seldom or never anything else."""
     found = lemmas(word)
     return "VERB" in found and (found.keys() <= {"VERB", "AUX"} or found["VERB"][0] in among("mostly_verbs"))
 
 
 def pasts(verb: str) -> tuple[str, str]:
-    """The past tense and past participle of a word that ``is_base_verb``."""
+    """Returns the past tense and past participle of a word that ``is_base_verb``."""
     from lemminflect import getAllInflections
 
     forms = getAllInflections(verb, "VERB")
@@ -70,13 +73,13 @@ def pasts(verb: str) -> tuple[str, str]:
 
 
 def past_of(word: str) -> str:
-    """The verb whose past tense this word is, or nothing."""
+    """Returns the verb whose past tense this word is, or an empty string."""
     verbs = lemmas(word).get("VERB", ())
     return next((verb for verb in verbs if word in (pasts(verb)[0], f"{verb}ed", f"{verb}{verb[-1]}ed")), "")
 
 
 def is_plural(noun: str) -> bool | None:
-    """``None`` where the word does not show it."""
+    """Whether a lower-case noun is plural, by the dictionary. ``None`` if its form does not show it."""
     if noun in among("plurals", "singulars"):
         return noun in among("plurals")
     if noun in among("numberless"):
@@ -87,13 +90,14 @@ def is_plural(noun: str) -> bool | None:
 
 
 def ordinal(number: int) -> str:
+    """Returns "first" to "twelfth" in words, and "13th" onwards in digits."""
     if number <= len(_ORDINALS):
         return _ORDINALS[number - 1]
     return f"{number}{'th' if 11 <= number % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def spelt(number: int) -> str:
-    """In words where they are few: "three", "eight hundred", but "1,250"."""
+    """Returns a number in words if they are few: "three", "eight hundred", but "1,250"."""
     for size, name in ((1, ""), (100, " hundred"), (1000, " thousand"), (10**6, " million")):
         if not number % size and number // size <= (len(_NUMBERS) - 1 if size != 100 else 9):
             return f"{_NUMBERS[number // size]}{name}"
@@ -101,12 +105,13 @@ def spelt(number: int) -> str:
 
 
 def every(names: Iterable[str]) -> str:
-    """All of them, however many, with a leading "The" lowered to fit a sentence."""
+    """Lists all the names, however many, with each leading "The" lowered to fit a sentence."""
     items = [re.sub(r"^The (?=\S)", "the ", name) for name in names]
     return listed(items, most=len(items))
 
 
 def some(count: int, kind: str | None) -> str:
+    """Returns a count of unnamed things of one kind: "a land", "three heroes", "two kinds of weather"."""
     noun = kind or "nameless thing"
     if count == 1:
         return f"a new {noun}" if a(noun) == noun else a(noun)

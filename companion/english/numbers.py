@@ -26,6 +26,7 @@ _LARGEST = 10**18  # anything beyond is as good as endless, and this still fits 
 
 
 def in_words(number: int) -> str:
+    """Returns a number from 0 to 999 as it is said, and any other in digits."""
     if not 0 <= number < 1000:
         return str(number)
     if number < 20:
@@ -40,7 +41,7 @@ def is_number(word: str) -> bool:
 
 
 def read_number(words: Sequence[str], at: int) -> tuple[int, int] | None:
-    """The longest number that starts here, and where it ends: "twenty one" is never twenty, then one."""
+    """Returns the end and the value of the longest number that starts at ``at``, or ``None`` if none does."""
     return max(((end, min(value, _LARGEST)) for end, value in _numbers(words, at)), default=None)
 
 
@@ -67,7 +68,7 @@ def _numbers(words: Sequence[str], at: int) -> Iterator[tuple[int, int]]:
 
 
 def amount_in(said: str) -> float | None:
-    """The amount that some words give, where one is expected: "minus two", "fours", "two and a half centuries".
+    """Returns the amount in words that should hold one: "minus two", "fours", "two and a half centuries".
 
     Decades and the like are counted in years. Of two numbers in a row, the later is meant.
     """

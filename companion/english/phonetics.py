@@ -7,6 +7,8 @@ import re
 from functools import lru_cache
 from itertools import groupby
 
+from rapidfuzz.distance import Levenshtein
+
 from companion.english.numbers import in_words
 from companion.english.tokens import words_of
 
@@ -58,7 +60,7 @@ _CODES = (
 
 @lru_cache(maxsize=50_000)
 def pronounce(word: str) -> str:
-    """One letter for each sound of a lower-case word."""
+    """Returns the sounds of a lower-case word, one letter for each."""
     if word.isdecimal() and len(word) < 4:
         return "".join(map(pronounce, in_words(int(word)).split()))
     if word in _IRREGULAR:
@@ -73,27 +75,36 @@ def pronounce(word: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def codes(word: str) -> tuple[str, ...]:
+    """Returns the phonetic code of each sound in a lower-case word."""
     return tuple(_CODES.get(sound, sound) for sound in pronounce(word))
 
 
 @lru_cache(maxsize=50_000)
 def code(text: str) -> str:
+    """Returns a text's phonetic code. The edit distance between two codes says how unlike the texts sound."""
     return "".join(sound for sound, _ in groupby(sound for word in words_of(text) for sound in codes(word)))
 
 
 def bare(name: str) -> str:
+    """Returns a name without its leading "the"."""
     return re.sub(r"(?i)^the\s+(?=\S)", "", name)
 
 
 @lru_cache(maxsize=50_000)
 def sound_key(name: str) -> str:
-    """Equal for two names that nobody could tell apart by ear."""
+    """Returns a key that is equal for two names that nobody could tell apart by ear."""
     return re.sub(r"(.)\1+", r"\1", "".join(map(pronounce, words_of(bare(name)))).replace("z", "s"))
 
 
 @lru_cache(maxsize=50_000)
 def name_codes(name: str) -> tuple[str, ...]:
-    """An invented name can be read in several ways: its "ch" may be hard, its "x" a "sh", its last "e" spoken."""
+    """Returns the code of each way to say a name: its "ch" may be hard, its "x" a "sh", its last "e" spoken."""
     plain = " ".join(words_of(bare(name)))
     readings = [plain, plain.replace("ch", "k"), re.sub(r"\bx", "sh", plain), re.sub(r"(?<=[^aeiou])e\b", "ay", plain)]
     return tuple(dict.fromkeys(map(code, readings)))
+
+
+def sound_distance(said: str, name: str) -> float:
+    """Returns how unlike a name some words sound, from 0 (the same) to 1, by the nearest way to say the name."""
+    heard = code(said)
+    return min(Levenshtein.normalized_distance(heard, sound) for sound in name_codes(name))

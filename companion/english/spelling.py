@@ -1,4 +1,4 @@
-"""A name that is spelt aloud."""
+"""Reads a name that is spelt aloud."""
 
 import re
 
@@ -21,7 +21,7 @@ CUE = re.compile(r"(?i)[^.?!]*?\bspel(l|t|led)\b")
 
 
 def spelt_out(spoken: str) -> str:
-    """Letters, their names or the radio alphabet. Whisper often runs letters together into one word."""
+    """Returns the name spelt by letters, their names or the radio alphabet, even if Whisper ran letters together."""
     letters, double = "", False
     words = words_of(re.sub(r"(?i)x-ray", "xray", re.sub(r"(?i)double[ -](you|u)\b", "w", spoken)))
     by_radio = sum(len(word) > 3 and _is_letter(word) for word in words) > 1  # then "Indier" is India, misheard
@@ -33,7 +33,7 @@ def spelt_out(spoken: str) -> str:
 
 
 def is_prose(spoken: str) -> bool:
-    """Words about a spelling, and no spelling: "with two Vs"."""
+    """Whether words describe a spelling, as "with two Vs" does, and do not give it letter by letter."""
     words = words_of(spoken)
     return len(words) > 2 and 2 * sum(map(_is_letter, words)) < len(words)
 
@@ -44,7 +44,7 @@ def _is_letter(word: str) -> bool:
 
 
 def with_letters_joined(text: str) -> str:
-    """The pauses in a spelling are written as commas and stops, which would otherwise end the command."""
+    """Removes the commas and stops between the letters of a spelling, which would otherwise end the command."""
     if not (cue := CUE.match(text)):
         return text
     tokens = [token for token in tokenize(text) if token.start >= cue.end()]
