@@ -134,8 +134,9 @@ def _is_sure(frame: Frame) -> bool:
 
 
 def _wondered(frame: Frame, text: str) -> Frame:
-    """History that ends in a question mark may be a question, so it is only offered."""
+    """History that ends in a question mark may be a question, and a bare noun anything. Both are only offered."""
     is_doubtful = frame.intent in ("history", "describe") and text[frame.end :].startswith("?")
+    is_doubtful |= frame.intent == "buy" and len(frame.slots) == 1 and is_filler(" ".join(frame.own_words))
     return frame._replace(probability=min(frame.probability, policy().ask)) if is_doubtful else frame
 
 
