@@ -15,7 +15,7 @@ from companion.nlu.resolve.values import needed_number
 from companion.rules import commands as c
 from companion.rules.history import EntryKind, Mention, NewEntry, Party, RelationKind
 from companion.rules.state import State
-from companion.rules.wording import capital
+from companion.rules.wording import capital, is_plural
 
 # Each variant's relation, and the usual sorts of a new subject and a new object.
 _RELATIONS: dict[str, tuple[RelationKind, EntryKind, EntryKind]] = {
@@ -55,6 +55,7 @@ def facts_in(frame: Frame, context: Context) -> list[c.Fact]:
             ask("What is destroyed?", "object", "target")
         return [c.Fall(tuple(fallen), _fate(context.state, fallen[0], by=True), by[0] if by else None)]
     usual: EntryKind = "person" if frame.variant in ("dies", "returns") else "settlement"
+    usual = "region" if frame.variant == "lies" and is_plural(frame.get("subject")) else usual
     subjects = parties_in(frame, context, "subject", usual, new=frame.variant == "exists")
     if not subjects:
         ask("What is it called?" if frame.variant == "exists" else "Who is that about?", "subject", "name")
@@ -89,7 +90,9 @@ def _relation(frame: Frame, context: Context) -> list[c.Fact]:
         return [*([made] if subjects else _entered(frame, context, objects)), *_placed(frame, context, objects)]
     if frame.variant == "peace" or frame.has("ended", "never"):
         return _ending(frame, state, kind, subjects, objects)
-    if frame.variant == "rules":
+    if frame.variant == "rules" and objects and all(_is_an_artefact(state, each) for each in objects):
+        kind = "carries"  # one takes a sword as one takes a throne
+    elif frame.variant == "rules":
         objects = [realm for each in objects for realm in _realms(state, each) or [each]]
     if not objects and frame.variant in ("rules", "capital") and subjects:  # "and Pell is king"
         objects = [
@@ -104,6 +107,10 @@ def _relation(frame: Frame, context: Context) -> list[c.Fact]:
         fact for fact in _placed(frame, context, subjects) if kind == "lives in" and fact.kind.startswith("in the")
     ]
     return [*facts, *parts]
+
+
+def _is_an_artefact(state: State, party: Mention) -> bool:
+    return isinstance(party, Party) and party.what == "thing" and state.things[party.id].kind == "artefact"
 
 
 def _realms(state: State, party: Mention) -> list[Mention]:

@@ -17,7 +17,7 @@ from companion.nlu.resolve.things import is_person, thing_in, things_meant
 from companion.nlu.resolve.values import award_meant, needed_number, number, term_in
 from companion.rules import commands as c
 from companion.rules import events as e
-from companion.rules.history import Party
+from companion.rules.history import HOMES, Party
 from companion.rules.pieces import Thing
 from companion.store.snapshot import steps_of
 
@@ -147,6 +147,12 @@ def _thing(frame: Frame, context: Context, thing: Thing, god: int | None, price:
         else None
     )
     where, me = where_in(frame, context, thing.kind), (Party("thing", thing.id),)
+    if (
+        where.place is not None
+        and Party("thing", where.place) in context.state.homes(thing.id)
+        and frame.says("not", "t", "never")
+    ):
+        return c.Unrelate(HOMES, me[0], (Party("thing", where.place),), mistaken=True)
     if sort:
         orders.append(c.ClassEntry(thing.id, sort[1], sort[0]))
     if (god, kind, where.place) != (None, None, None):

@@ -33,6 +33,8 @@ def question(frame: Frame, context: Context) -> Orders:
         return r.Ask("era")
     if topic == "rules":
         return r.Ask("rule", text=frame.words)
+    if topic in ("past", "about") and frame.says("alive", "dead", "living", "standing"):
+        topic = "alive"
     if topic in get_args(r.Aspect):
         return r.Ask("about", text=_name(words, context), aspect=cast(r.Aspect, topic), past=frame.has("formerly"))
     return r.Ask(cast(r.Topic, topic), text=_name(words, context))

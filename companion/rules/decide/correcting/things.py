@@ -34,6 +34,11 @@ def _correct(command: c.CorrectThing, draft: Draft) -> None:
             for id in dict.fromkeys(command.others)
             if (x := draft.thing(id)) not in things and x.purchase == old.purchase
         ]
+        if command.kind not in (None, old.kind) and is_bought(old) and command.maker in (None, old.maker):
+            others = (draft.state.things[id] for id in draft.state.gods[old.maker.id].go(old.turn).things)
+            _check_kinds(
+                draft.state, old.maker.id, old.turn, [command.kind, *(x.kind for x in others if x not in things)]
+            )  # before any question
         correct_all(draft, [_corrected(draft, thing, command) for thing in things])
         if noun not in (None, old.noun) or (noun is None and old.noun and command.kind not in (None, old.kind)):
             draft.add(e.NounCorrected(old.id, noun or ""))
@@ -184,14 +189,18 @@ def follow_rest(draft: Draft, id: int, turn: int) -> None:
         draft.add(e.Awarded(Award(len(state.awards), id, "rest", state.book.awards["rest"].least, turn, era, "rest")))
 
 
+def _check_kinds(state: State, god: int, turn: int, kinds: list[str | None]) -> None:
+    if len(bought := list(dict.fromkeys(map(str, kinds)))) > 1:
+        text = f"{state.gods[god].name} would have bought {listed(map(a, bought))} in turn {turn}"
+        refuse("C9", f"{text}, and buys one kind a turn. Take one back, and buy it now.")
+
+
 def _check_turn(state: State, id: int, turn: int) -> None:
     god = state.gods[id]
-    go, kinds = god.go(turn), list(dict.fromkeys(str(state.things[each].kind) for each in god.go(turn).things))
+    go = god.go(turn)
     if go.things and turn in god.forced_rests:
         refuse("C23", f"{god.name} had to rest in turn {turn}, and could not buy. Name another god.")
-    if len(kinds) > 1:
-        text = f"{god.name} would have bought {listed(map(a, kinds))} in turn {turn}, and buys one kind a turn."
-        refuse("C9", f"{text} Take one back, and buy it now.")
+    _check_kinds(state, id, turn, [state.things[each].kind for each in go.things])
     if (cap := state.setup.turn_cap) and go.spent > cap:
         refuse("C3", f"that would put {god.name} over the cap of {cap} in turn {turn}. Give a lower price.")
     if god.points < 0:
