@@ -52,7 +52,7 @@ def _sort_of_thing(thing: Thing) -> Sort:
 
 def _sort_by_words(name: str, before: str, after: str) -> Sort | Literal[""]:
     """By the noun that introduces or follows a name, or else by a telling word in it."""
-    introduced = re.search(r"(\w+),? (?:called|named|of)? ?$", before)
+    introduced = re.search(r"(\w+)(?: called| named| of|,) $", before)
     apposed = re.match(r"(?:,| is| was) an? (?:\w+ )??(\w+)(?:[,.]| (?:in|on|of|who|that)\b)", after)
     own = words_of(bare(name).partition(" of ")[0])
     telling = own[-1:] * (name != bare(name)) + own[:1] * (len(own) > 1)

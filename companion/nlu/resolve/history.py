@@ -3,14 +3,15 @@
 from msgspec.structs import replace
 
 from companion.english.numbers import amount_in
+from companion.english.tokens import words_of
 from companion.nlu.context import Context
-from companion.nlu.frames import Frame
+from companion.nlu.frames import Frame, Slot
 from companion.nlu.resolve.meanings import Orders, ask, refuse, resolves
 from companion.nlu.resolve.naming import as_prose
 from companion.nlu.resolve.parties import parties_in
 from companion.nlu.resolve.places import placings, way_to
 from companion.nlu.resolve.references import piece_meant
-from companion.nlu.resolve.things import is_person, salient, thing_in
+from companion.nlu.resolve.things import is_person, is_place, salient, thing_in, things_meant
 from companion.nlu.resolve.values import needed_number
 from companion.rules import commands as c
 from companion.rules.history import EntryKind, Mention, NewEntry, Party, RelationKind
@@ -46,6 +47,17 @@ def history(frame: Frame, context: Context) -> Orders:
 
 def facts_in(frame: Frame, context: Context) -> list[c.Fact]:
     """Returns the facts that one move of history states: at least one."""
+    if (
+        frame.variant in ("lives", "moves")
+        and frame.says("runs", "leads", "lies", "stretches")
+        and not frame.has("object")
+    ):
+        known = parties_in(frame, context, "subject", "region")
+        frame = (
+            frame
+            if any(isinstance(x, Party) and _is_living(context.state, x) for x in known)
+            else frame._replace(variant="lies")
+        )
     if frame.variant in _RELATIONS:
         return _relation(frame, context)
     if frame.variant == "destroys":
@@ -64,8 +76,12 @@ def facts_in(frame: Frame, context: Context) -> list[c.Fact]:
         return [c.Fall(tuple(subjects), fate)]
     if frame.variant == "returns":
         return [c.Rise(tuple(subjects), mistaken=frame.says("never", "not", "t"))]
+    if frame.variant == "exists":
+        frame = _with_unnamed_places_as_words(frame, context)
     placed = _placed(frame, context, subjects)
     if frame.variant == "lies":
+        if frame.says("not", "t", "never") and not frame.has("ended", "never"):
+            frame = frame.answered("never", "not")
         return _undone(frame, placed) or ask("Where does it lie?", "place", "target")
     return [*_entered(frame, context, subjects), *placed]
 
@@ -161,15 +177,31 @@ def _undone(frame: Frame, relations: list[c.Relate]) -> list[c.Fact]:
 
 def _placed(frame: Frame, context: Context, parties: list[Mention]) -> list[c.Relate]:
     found, ends = [], list[Mention]()
+    spans = len(placings(frame)) == 2 and {"from", "to"} <= set(words_of(frame.words))
     for way, words in placings(frame):
         places = parties_in(Frame("history").answered("place", words), context, "place", "region")
         name = places[0].name if isinstance(places[0], NewEntry) else context.state.name_of(places[0])
-        if way in ("from", "to") or way_to(way, words, name) == "between":
+        if spans or way in ("from", "to") or way_to(way, words, name) == "between":
             ends += places
         else:
             lives = all(_is_living(context.state, each) for each in parties) and way_to(way, words, name) == "in"
-            found.append(c.Relate("lives in" if lives else way_to(way, words, name), tuple(parties), tuple(places[:1])))
+            kind: RelationKind = "lives in" if lives else way_to(way, words, name)
+            is_plain = set(words_of(way)) <= {*words_of(kind), "to", "the", "on", "at", "just"}
+            why = "" if is_plain else f"{way} {name}"  # "at the mouth of the Eel" says more than the relation does
+            found.append(c.Relate(kind, tuple(parties), tuple(places[:1]), why))
     return [*found, c.Relate("between", tuple(parties), tuple(ends))] if len(ends) == 2 else found
+
+
+def _with_unnamed_places_as_words(frame: Frame, context: Context) -> Frame:
+    """ "Under the sea" describes a city, if the game knows no such place."""
+    slots: list[Slot] = []
+    for slot in frame.slots:
+        if slot.label == "place" and slot.words.islower() and not things_meant(slot.words, context, is_place):
+            way = slots.pop().words if slots and slots[-1].label == "way" else "in"
+            slots.append(slot._replace(label="about", words=f"{way} {slot.words}"))
+        else:
+            slots.append(slot)
+    return frame._replace(slots=tuple(slots))
 
 
 def _is_living(state: State, party: Mention) -> bool:

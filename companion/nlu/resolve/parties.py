@@ -93,6 +93,11 @@ def _noun_of(slot: Slot, frame: Frame) -> str:
 
 def new_entry(name: str, usual: EntryKind, noun: str = "") -> NewEntry:
     """Returns an entry for a new name. Its sort is that of its noun or of a telling word in it, or the usual one."""
+    if (found := re.fullmatch(r"(?:the|an?) ([a-z]+) of ([A-Z].*)", name)) and sort_of(found[1]) == (
+        found[1],
+        "settlement",
+    ):
+        noun, name = found.groups()  # "the town of Spout"
     name = titled(re.sub(r"(?i)^(an?|some) ", "the ", name))
     head = words_of(bare(name).partition(" of ")[0])
     if not head:
