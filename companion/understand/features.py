@@ -7,11 +7,13 @@ from rapidfuzz.distance import Indel, Levenshtein
 from companion.english.phonetics import code
 from companion.english.tokens import tokenize, words_of
 from companion.nlu import clause_starts, unlikeness, wake_words_in
+from companion.policy import policy
 from companion.understand.candidates import TALK, Candidate, Grammar
 from companion.understand.hypotheses import Hypothesis, NBest
 
 _USUAL_PACE = 15  # units of sound a second
 _SHORTEST = 0.3  # seconds that voice detection adds to any speech
+_LEFT_OUT = 10  # units of sound, a word or two
 _UNSPOKEN = 0.3  # the probability that nobody spoke, from which a sound may be a murmur
 _GUESSED = -1.0  # the log probability a word under which a transcript is a guess
 _AGREED = 0.6  # the share of their words that two transcripts of real speech have in common
@@ -24,7 +26,7 @@ def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
     divides each among its accounts. Only a transcript can be a call with no move.
     """
     found = [talk := _talk(heard, grammar)]
-    for hypothesis in heard.hypotheses:
+    for hypothesis in _whole(heard, grammar):
         is_transcript = hypothesis.text in (heard.prompted, heard.unprompted)
         as_talk, *parsed = grammar.candidates(heard.whole(hypothesis.text))
         if kept := [each for each in parsed if each.meaning is not None or is_transcript]:
@@ -35,6 +37,18 @@ def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
                 each._replace(features={**likeliest.features, **of_sound}) for each in accounts if each.probability
             )
     return found
+
+
+def _whole(heard: NBest, grammar: Grammar) -> list[Hypothesis]:
+    """Drops the texts that stop short of both transcripts, if the prompted one is surely a move as it stands.
+
+    A speech model will end at almost any pause, so a plain form that leaves out the rest of a move scores well.
+    """
+    accounts = grammar.candidates(heard.whole(heard.prompted)) if heard.hypotheses else []
+    if not any(each.meaning is not None and each.probability >= policy().act["default"] for each in accounts):
+        return list(heard.hypotheses)
+    least = min(len(code(heard.prompted)), len(code(heard.unprompted))) - _LEFT_OUT
+    return [each for each in heard.hypotheses if len(code(each.text)) > least]
 
 
 def _talk(heard: NBest, grammar: Grammar) -> Candidate:

@@ -99,6 +99,13 @@ def test_only_what_is_in_doubt_is_heard_by_the_careful_model():
     assert understand_speech(clear("Scribe, banana."), moves(), lambda: clear(line)).candidate.intent == "end_turn"
 
 
+def test_a_plain_form_that_leaves_out_the_end_of_a_move_does_not_win():
+    head = "Scribe, Okami makes an artefact called the Black Mirror."
+    whole = f"{head} Seven points."
+    decision = heard({whole: -10.0, head: -11.0}, {whole: -2.0, head: -3.0}, 4)
+    assert decision.candidate.text == whole
+
+
 def test_a_command_after_talk_is_carried_out():
     both = "I never liked it. Scribe, end the turn."
     decision = heard({both: -5.0}, {both: -1.0}, 3)
