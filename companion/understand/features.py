@@ -8,7 +8,7 @@ from companion.english.phonetics import code
 from companion.english.tokens import tokenize, words_of
 from companion.nlu import clause_starts, unlikeness, wake_words_in
 from companion.policy import policy
-from companion.understand.candidates import TALK, Candidate, Grammar
+from companion.understand.candidates import TALK, UNKNOWN, Candidate, Grammar
 from companion.understand.hypotheses import Hypothesis, NBest
 
 _USUAL_PACE = 15  # units of sound a second
@@ -36,7 +36,32 @@ def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
             found += (
                 each._replace(features={**likeliest.features, **of_sound}) for each in accounts if each.probability
             )
-    return found
+    if _is_surely_a_call(heard, grammar):
+        found[:1] = talk._replace(probability=0), Candidate((UNKNOWN,), heard.whole(heard.prompted))
+    return _with_rivalry(found)
+
+
+def _is_surely_a_call(heard: NBest, grammar: Grammar) -> bool:
+    """Whether both transcripts call by name. Then speech that is no move is answered, and is not talk."""
+    texts = heard.prompted, heard.unprompted
+    named = bool(heard.hypotheses) and all(wake_words_in(tokenize(text), grammar.wake_word) for text in texts)
+    return (
+        named
+        and not grammar.dictating
+        and not any(grammar.candidates(heard.whole(text))[0].probability for text in texts)
+    )
+
+
+def _with_rivalry(found: list[Candidate]) -> list[Candidate]:
+    """The tagger makes a move even of misheard words, so its reading is in doubt where a plain form fits the sound."""
+    plain = (math.exp(-each.features["behind_prompted"]) for each in found if each.features.get("plain"))
+    fit = max(plain, default=0)
+    return [
+        each._replace(features={**each.features, "plain_rival": fit * each.features.get("tagged", 0)})
+        if each.features
+        else each
+        for each in found
+    ]
 
 
 def _whole(heard: NBest, grammar: Grammar) -> list[Hypothesis]:

@@ -106,6 +106,11 @@ def test_a_plain_form_that_leaves_out_the_end_of_a_move_does_not_win():
     assert decision.candidate.text == whole
 
 
+@pytest.mark.parametrize("line", ["Scribe, banana.", "Scribe, give him five.", "Scribe, I make a thing."])
+def test_a_call_that_both_transcripts_have_is_never_taken_for_talk(line):
+    assert heard({line: -5.0}, {line: -1.0}, 1.5).is_addressed
+
+
 def test_a_command_after_talk_is_carried_out():
     both = "I never liked it. Scribe, end the turn."
     decision = heard({both: -5.0}, {both: -1.0}, 3)
