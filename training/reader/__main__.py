@@ -76,7 +76,7 @@ def _report(model: Tagger, lines: Sequence[Line], examples: Examples, labels: La
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--passes", type=int, default=6)
+    parser.add_argument("--passes", type=int, default=5)
     parser.add_argument("--talk", type=Path, help="real table talk, a turn a line: see docs/benchmarks.md")
     parser.add_argument("--out", type=Path, default=shipped("data", "reader.npz"))
     parser.add_argument("--misses", action="store_true", help="print each line kept out that is not tagged exactly")
