@@ -28,9 +28,11 @@ def is_awaited(frame: Frame, others: Sequence[Frame], text: str, context: Contex
 
 
 def doubted(frame: Frame, context: Context) -> Frame:
-    """Returns the move with a lower probability. A goal in another's voice is at most asked about."""
+    """Returns the move with a lower probability, but for the roller's own goal. Another's is at most asked about."""
     power = policy().uncalled_power if context.at_once else policy().after_talk_power
-    probability = frame.probability**power
+    roll = context.state.open_roll
+    by_the_roller = frame.intent == "goals" and roll is not None and context.speaker == roll.god
+    probability = frame.probability ** (1 if by_the_roller else power)
     by_another = frame.intent == "goals" and context.not_the_roller
     return frame._replace(probability=min(probability, policy().ask) if by_another else probability)
 
