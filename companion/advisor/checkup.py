@@ -16,9 +16,9 @@ from companion.advisor.suggestions.llm import checked, proposed
 from companion.advisor.suggestions.plain import plain_suggestions
 from companion.config.book import load_book
 from companion.config.settings import Settings
+from companion.english.wording import listed
 from companion.errors import CompanionError
 from companion.models.encoder import fetch_base, find_base
-from companion.rules.wording import listed
 from companion.shipped import shipped
 from companion.store.entries import Suggestion
 

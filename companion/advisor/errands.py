@@ -16,10 +16,10 @@ from companion.advisor.suggestions.case import case_for, eligible, is_answered
 from companion.advisor.suggestions.llm import llm_suggestions
 from companion.advisor.suggestions.offers import offer_line
 from companion.advisor.suggestions.plain import plain_suggestions
+from companion.english.wording import counted
 from companion.errors import CompanionError
 from companion.moment import Reply
 from companion.rules.pieces import Passage
-from companion.rules.wording import counted
 from companion.store.advice import (
     chronicle_versions,
     era_basis,

@@ -68,8 +68,8 @@ def status(
 
 def log(game: GameFolder, god: Annotated[str | None, typer.Argument(help="Only this god's ledger.")] = None) -> None:
     """Print all that stands in a game, step by step, and each god's ledger."""
+    from companion.english.wording import listed, name_key
     from companion.replies.board import history, ledger
-    from companion.rules.wording import listed, name_key
     from companion.store.game import read_game
 
     snapshot = read_game(game)

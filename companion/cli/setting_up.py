@@ -13,10 +13,10 @@ from companion.cli.introducing import introductions
 from companion.config.settings import load_settings
 from companion.config.table_file import setup_from
 from companion.english.phonetics import sound_key
+from companion.english.wording import counted, listed
 from companion.errors import CompanionError
 from companion.rules.book import Spans
 from companion.rules.setup import Setup
-from companion.rules.wording import counted, listed
 from companion.store.game import create_game, header_for, is_game
 from companion.store.voices import write_voices
 

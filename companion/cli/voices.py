@@ -20,7 +20,7 @@ def voice(
     microphone: Annotated[str | None, typer.Option(help="A number or name from `companion microphones`.")] = None,
 ) -> None:
     """Learn the voice of a god's player or of the GM, or forget it."""
-    from companion.rules.wording import listed
+    from companion.english.wording import listed
     from companion.session.authors import author_of
     from companion.session.forgetting import forget_voices
     from companion.session.speakers import seat_names

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from companion.config.table_values import Section
+from companion.english.wording import plural
 from companion.rules.book import Priced
 from companion.rules.limits import MOST_POINTS
-from companion.rules.wording import plural
 
 _SPAN = re.compile(r"(\d{1,13})(?:\s*(?:[-–—,]|\.\.|to)\s*(\d{1,13}))?(?: points?)?", re.I)
 

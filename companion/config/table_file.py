@@ -10,12 +10,12 @@ from companion.config.book import load_book
 from companion.config.house_rules import spans, spellings_of
 from companion.config.loose_toml import line_of, read_toml
 from companion.config.table_values import BadValue, Section, folded, nearest
+from companion.english.wording import capital, name_key
 from companion.errors import CompanionError
 from companion.files import read_text
 from companion.rules import limits
 from companion.rules.book import Book
 from companion.rules.setup import Legend, OldThing, Rules, Seat, Setup
-from companion.rules.wording import capital, name_key
 
 LARGEST_TABLE_FILE = 5_000_000
 _POINTS = {"quick": 50, "weak": 100, "standard": 200, "epic": 500, "universe": 1000}  # C2

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import NoReturn, TypeVar
 
+from companion.english.wording import listed, unaccented
 from companion.errors import CompanionError
 from companion.files import printable
 from companion.rules.limits import LONGEST_NAME, LONGEST_SENTENCE
-from companion.rules.wording import listed, unaccented
 
 T = TypeVar("T")
 

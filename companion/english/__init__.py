@@ -1,1 +1,1 @@
-"""English with no game in it: words, numbers, sounds, spelling aloud, inflection and tense."""
+"""English with no game in it: words, wording, numbers, sounds, spelling aloud, inflection and tense."""

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from companion.english.numbers import ORDINALS, UNITS
-from companion.rules.wording import a, listed, plural, unaccented
+from companion.english.wording import a, listed, plural, unaccented
 from companion.shipped import shipped
 
 _ORDINALS = (*ORDINALS, "eleventh", "twelfth")

@@ -11,14 +11,14 @@ UNITS = (
 )  # fmt: skip
 TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SMALL = {word: n for n, word in enumerate(UNITS)} | {word: 20 + 10 * n for n, word in enumerate(TENS)} | {"none": 0}
 # How else a number is said, or written by a speech model. These count only where a number is expected.
 _LOOSELY = {
     "couple": 2, "pair": 2, "twin": 2, "both": 2, "few": 3, "several": 5, "single": 1, "ace": 1, "snake": 1,
     "boxcars": 6, "won": 1, "to": 2, "too": 2, "free": 3, "tree": 3, "for": 4, "fore": 4, "sixes": 6, "ate": 8,
 }  # fmt: skip
-_YEARS_IN = {
+YEARS_IN = {
     "decade": 10, "decades": 10, "generation": 25, "generations": 25, "century": 100, "centuries": 100,
     "millennium": 1000, "millennia": 1000, "millenniums": 1000,
 }  # fmt: skip
@@ -37,7 +37,7 @@ def in_words(number: int) -> str:
 
 
 def is_number(word: str) -> bool:
-    return word in _SMALL or word in _SCALES or word[-1:].isdecimal()
+    return word in _SMALL or word in SCALES or word[-1:].isdecimal()
 
 
 def read_number(words: Sequence[str], at: int) -> tuple[int, int] | None:
@@ -58,9 +58,9 @@ def _numbers(words: Sequence[str], at: int) -> Iterator[tuple[int, int]]:
             continue
         elif word in _SMALL and (first or 0 < _SMALL[word] < room):
             group, room = group + _SMALL[word], 10 if word in TENS else 0
-        elif word in _SCALES:
-            group, room = (group or 1) * _SCALES[word], 100
-            if _SCALES[word] >= 1000:
+        elif word in SCALES:
+            group, room = (group or 1) * SCALES[word], 100
+            if SCALES[word] >= 1000:
                 total, group = total + group, 0
         else:
             return
@@ -73,12 +73,12 @@ def amount_in(said: str) -> float | None:
     Decades and the like are counted in years. Of two numbers in a row, the later is meant.
     """
     words = list(words_of(said))
-    unit = next((_YEARS_IN[word] for word in words if word in _YEARS_IN), None)
+    unit = next((YEARS_IN[word] for word in words if word in YEARS_IN), None)
     half = words.index("half") if "half" in words else None
     amount = _last_number(words[:half])
     if half is not None:  # "half a thousand", "two and a half thousand", "a thousand and a half"
-        after = next((_SCALES[word] for word in words[half:] if word in _SCALES), None)
-        before = next((_SCALES[word] for word in reversed(words[:half]) if word in _SCALES), 1)
+        after = next((SCALES[word] for word in words[half:] if word in SCALES), None)
+        before = next((SCALES[word] for word in reversed(words[:half]) if word in SCALES), 1)
         whole = (amount or 1) if "and" in words[:half] else 0
         amount = (whole + 0.5) * after if after else whole + before / 2
     if amount is None and not unit:
@@ -95,11 +95,11 @@ def _last_number(words: list[str]) -> float | None:
         if spelt[at] == "point" and found is not None and (digit := read_number(spelt, at + 1)):
             at, found = digit[0], found + digit[1] / 10 ** len(str(digit[1]))
         elif re.fullmatch(r"\d{1,9}\.\d+", spelt[at]):
-            at, found = at + 1, float(spelt[at]) * _SCALES.get("".join(spelt[at + 1 : at + 2]), 1)
-            at += "".join(spelt[at : at + 1]) in _SCALES
+            at, found = at + 1, float(spelt[at]) * SCALES.get("".join(spelt[at + 1 : at + 2]), 1)
+            at += "".join(spelt[at : at + 1]) in SCALES
         elif number := read_number(spelt, at):
             before = next((_LOOSELY[word] for word in spelt[max(0, at - 2) : at] if word in _LOOSELY), 1)
-            at, found = number[0], number[1] * (before if spelt[at] in _SCALES else 1)
+            at, found = number[0], number[1] * (before if spelt[at] in SCALES else 1)
         else:
             at += 1
     loose = [_LOOSELY.get(word) or ORDINALS.index(word) + 1 for word in words if word in (*_LOOSELY, *ORDINALS)]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from companion.rules.wording import unaccented
+from companion.english.wording import unaccented
 
 HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm", "hmm"})
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "st", "mt", "vs"})

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from companion.english.wording import capital, counted
 from companion.export.atlas import frontispiece, plates
 from companion.export.chart import points_chart
 from companion.export.single import write_sealed
@@ -20,7 +21,6 @@ from companion.lore.wording.lines import Line, Link, dated, joined, plain, stopp
 from companion.lore.wording.pages import headline, page, sentence, what_it_is
 from companion.picture import colour, initials
 from companion.picture.lettering import font_faces
-from companion.rules.wording import capital, counted
 from companion.store import lore_records as r
 
 _EVERYWHERE = ("concept", "decree", "prophecy", "miracle", "technology", "weather")

@@ -5,10 +5,10 @@ import sys
 import unicodedata
 from collections.abc import Callable
 
+from companion.english.wording import capital
 from companion.lore.codex import Codex
 from companion.lore.wording.events import roll_outcome
 from companion.lore.wording.lines import Line, Link
-from companion.rules.wording import capital
 from companion.store import lore_records as r
 
 # Obsidian's own marks are among these: %%comment%%, ==highlight==, $maths$, #tag and ^block.

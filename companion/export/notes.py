@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from companion.english.wording import capital, plural
 from companion.export.markdown import Linker, as_paragraph, inline, prose, roll_lines, unlinked, written
 from companion.export.standings import Standings
 from companion.lore.campaign.handout import Portrait, today
@@ -15,7 +16,6 @@ from companion.lore.wording.lines import Key, Line, Link, dated, era_link, joine
 from companion.lore.wording.pages import Fact, headline, page, sentence
 from companion.lore.wording.relations import LABELS
 from companion.rules.history import WITHIN, RelationKind
-from companion.rules.wording import capital, plural
 from companion.store import lore_records as r
 
 Fields = dict[str, str | int | bool | list[str]]

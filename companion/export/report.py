@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tinydb import where
 
+from companion.english.wording import listed
 from companion.errors import CompanionError
 from companion.export.markdown import inline, prose, roll_lines, unlinked, written
 from companion.lore.codex import Codex, codex_of
@@ -15,7 +16,6 @@ from companion.lore.wording.pages import sentence
 from companion.replies.narration import without_balances
 from companion.rules import events as e
 from companion.rules.state import State
-from companion.rules.wording import listed
 from companion.store import lore_records as r
 from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot, applied

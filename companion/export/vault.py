@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from companion.english.wording import capital, counted, listed, name_key
 from companion.errors import CompanionError
 from companion.export.atlas import map_in_vault
 from companion.export.folders import folder_of
@@ -23,7 +24,6 @@ from companion.lore.campaign.chapter import campaign
 from companion.lore.codex import Codex
 from companion.lore.wording.events import timeline
 from companion.lore.wording.lines import Key, era_link
-from companion.rules.wording import capital, counted, listed, name_key
 
 _LINK_TARGET = re.compile(r"\[\[(?:[^\]|#\n]*/)?([^\]|#/\n]+)")
 

@@ -8,13 +8,13 @@ from queue import Queue
 from typing import NamedTuple
 
 from companion.audio.segment import Segment
+from companion.english.wording import listed, name_key
 from companion.hearing.rehearing import dictated_words, kept_words, reheard_command, reheard_passage
 from companion.moment import Reply
 from companion.nlu import Context
 from companion.rules import events as e
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.state import State
-from companion.rules.wording import listed, name_key
 from companion.session.evening import Evening
 from companion.session.moves import Moves
 from companion.speech.memory import give_back_memory

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from companion.english.phonetics import sound_key
+from companion.english.wording import capital
 from companion.rules.limits import MEDDLERS_EACH
 from companion.rules.setup import Seat, Setup
-from companion.rules.wording import capital
 
 _NAME = re.compile(r"(?i)\b(?:i am|i'm|my name is|my god is|i play|this is) (?:called )?(.+?)(?=[,.;!]| the | god|$)")
 _HEADS = re.compile(

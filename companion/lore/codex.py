@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from companion.english.phonetics import bare
+from companion.english.wording import name_key
 from companion.lore.names import Names
 from companion.lore.wording.lines import Key, Line, Link, What, era_link
 from companion.rules.history import HOMES
 from companion.rules.pieces import PLACES
-from companion.rules.wording import name_key
 from companion.store import lore_records as r
 from companion.store.lore import Lore
 from companion.store.lore_tables import tables_of

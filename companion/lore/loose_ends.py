@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from companion.english.wording import capital, is_plural
 from companion.rules.history import Party, Relation
 from companion.rules.state import State
-from companion.rules.wording import capital, is_plural
 
 _MOST = 3
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
+from companion.english.wording import name_key, unaccented
 from companion.lore.wording.lines import Link
-from companion.rules.wording import name_key, unaccented
 
 # Scripts without spaces are matched a character at a time; \w leaves out the vowel marks of others.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"

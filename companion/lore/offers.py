@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from companion.english.inflection import is_small, stems
+from companion.english.wording import a, capital, counted, is_plural, listed, name_key
 from companion.nlu import facts_of
 from companion.rules import commands as c
 from companion.rules import events as e
@@ -15,7 +16,6 @@ from companion.rules.decide.draft import Draft, Halt, rule_on
 from companion.rules.history import Mention, NewEntry, Party, relation_words
 from companion.rules.secrets import is_hidden
 from companion.rules.state import State
-from companion.rules.wording import a, capital, counted, is_plural, listed, name_key
 from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot
 

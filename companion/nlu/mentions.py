@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 from companion.english.inflection import is_small
 from companion.english.phonetics import bare
 from companion.english.tokens import words_of
+from companion.english.wording import is_plural
 from companion.nlu.context import Context
 from companion.nlu.lexicon.sorts import sort_of
 from companion.nlu.resolve.references import piece_named
 from companion.rules.pieces import PEOPLES, Thing
-from companion.rules.wording import is_plural
 
 Sort = Literal["person", "group", "place", "thing", "god", "event"]
 

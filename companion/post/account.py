@@ -7,6 +7,7 @@ from queue import SimpleQueue
 
 from companion.advisor.scheduler import Advice
 from companion.config.settings import Settings, load_settings
+from companion.english.wording import counted, listed
 from companion.errors import CompanionError, command_line
 from companion.files import printable, read_text
 from companion.lore.wording.lines import shortened
@@ -16,7 +17,6 @@ from companion.post.playing import PostPlay, Result
 from companion.post.thread import Post, Thread, read_thread
 from companion.post.weeks import Week, line_mark, origin_of
 from companion.rules.state import State
-from companion.rules.wording import counted, listed
 from companion.session.authors import namesakes, owner_of
 from companion.store.advice import waiting_suggestions
 from companion.store.game import Game, SavedGame, read_game

@@ -1,5 +1,6 @@
 """Answers to questions about the rules and where the game stands. The lore answers those about the world."""
 
+from companion.english.wording import a, capital, listed
 from companion.replies.hints import hints
 from companion.replies.narration import describe
 from companion.replies.rulings import ruling
@@ -9,7 +10,6 @@ from companion.rules.book import Priced
 from companion.rules.history import Party
 from companion.rules.pieces import CREATURES, SIDES, God
 from companion.rules.state import State
-from companion.rules.wording import a, capital, listed
 from companion.store.snapshot import Snapshot
 
 _LEDGER_LINES = 24

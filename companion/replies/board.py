@@ -1,12 +1,12 @@
 """The game as lines for a terminal."""
 
+from companion.english.wording import listed
 from companion.files import printable
 from companion.replies.answers import where_things_stand
 from companion.replies.narration import narrate
 from companion.replies.workings import ledger_cause, standing_words
 from companion.rules.pieces import God
 from companion.rules.state import State
-from companion.rules.wording import listed
 from companion.store.snapshot import Snapshot
 
 

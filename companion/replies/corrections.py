@@ -1,10 +1,10 @@
 """A line for each event that puts a record right, or keeps or reveals a secret."""
 
+from companion.english.wording import a, listed
 from companion.replies.secrets import secret_line
 from companion.rules import events as e
 from companion.rules.commands import Conceal
 from companion.rules.state import State
-from companion.rules.wording import a, listed
 
 
 def _thing(event: e.ThingCorrected, before: State) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from companion.english.wording import a, counted, listed
 from companion.replies.workings import fight_working, side_names, toll_words
 from companion.rules import events as e
 from companion.rules.pieces import Award, Thing
 from companion.rules.state import State
-from companion.rules.wording import a, counted, listed
 
 
 def _made(state: State, things: Sequence[Thing]) -> str:

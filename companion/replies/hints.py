@@ -1,9 +1,9 @@
 """What can be said now."""
 
+from companion.english.wording import a
 from companion.rules import events as e
 from companion.rules.pieces import God, ShadowRoll
 from companion.rules.state import State
-from companion.rules.wording import a
 from companion.store.advice import waiting_suggestions
 from companion.store.snapshot import Snapshot
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from companion.english.wording import a, is_plural, listed
 from companion.rules import events as e
 from companion.rules.fields import FORGOTTEN
 from companion.rules.history import Party, Relation, relation_words
 from companion.rules.pieces import Thing
 from companion.rules.secrets import is_hidden
 from companion.rules.state import State
-from companion.rules.wording import a, is_plural, listed
 
 
 def statements(state: State, relations: Sequence[Relation], ended: bool = False) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from companion.english.wording import a, capital, counted, listed
 from companion.replies.corrections import correction_line
 from companion.replies.creation import points_line, world_line
 from companion.replies.history import history_lines
@@ -15,7 +16,6 @@ from companion.rules.decide.draft import Draft, Halt, rule_on
 from companion.rules.pieces import Passage, Vote
 from companion.rules.secrets import is_hidden
 from companion.rules.state import State
-from companion.rules.wording import a, capital, counted, listed
 
 _PRESENCE = {"here": "is back", "away": "is away", "left": "leaves the game"}
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from companion import requests as r
 from companion.english.numbers import in_words
+from companion.english.wording import a, counted, listed
 from companion.replies.narration import without_balances
 from companion.rules import commands as c
 from companion.rules.decide import decide
 from companion.rules.secrets import tells_a_secret
 from companion.rules.state import State
-from companion.rules.wording import a, counted, listed
 from companion.store.snapshot import applied
 
 _FIXED: dict[type, str] = {

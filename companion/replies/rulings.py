@@ -7,8 +7,8 @@ from functools import cache
 import msgspec
 
 from companion.english.inflection import stems
+from companion.english.wording import name_key
 from companion.rules.state import State
-from companion.rules.wording import name_key
 from companion.shipped import shipped
 
 

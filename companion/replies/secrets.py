@@ -1,9 +1,9 @@
 """A secret in words, for the GM's page and for when it is revealed."""
 
+from companion.english.wording import a, capital, listed
 from companion.replies.history import statements
 from companion.rules.commands import Conceal
 from companion.rules.state import State
-from companion.rules.wording import a, capital, listed
 
 KEPT = "Done, and kept from the players."  # all that is said aloud of anything secret
 

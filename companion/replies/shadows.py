@@ -1,10 +1,10 @@
 """A line for each event of Shadows: rolls, Meddlers and eras."""
 
+from companion.english.wording import listed
 from companion.replies.workings import modifier_working, roll_working
 from companion.rules import events as e
 from companion.rules.pieces import ShadowRoll
 from companion.rules.state import State
-from companion.rules.wording import listed
 
 
 def _called(state: State, roll: ShadowRoll) -> str:

@@ -1,8 +1,8 @@
 """The sums behind a roll, a fight and a balance."""
 
+from companion.english.wording import counted, listed
 from companion.rules.pieces import Fight, Fighter, God, LedgerLine, ShadowRoll, Toll
 from companion.rules.state import State
-from companion.rules.wording import counted, listed
 
 
 def modifier_working(state: State, roll: ShadowRoll) -> str:

@@ -7,6 +7,7 @@ from functools import singledispatch
 
 from msgspec.structs import astuple
 
+from companion.english.wording import counted, name_key
 from companion.rules import events as e
 from companion.rules.commands import REPAIRED
 from companion.rules.decide.draft import Draft
@@ -15,7 +16,6 @@ from companion.rules.decide.turns import end_turn
 from companion.rules.limits import MEDDLERS_EACH
 from companion.rules.pieces import Passage, Piece
 from companion.rules.state import State
-from companion.rules.wording import counted, name_key
 
 _LONGEST_BRIDGE = 1_000  # turns or eras
 _INCIDENTAL = (

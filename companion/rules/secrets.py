@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from companion.english.wording import name_key
 from companion.rules import events as e
 from companion.rules.apply import apply
 from companion.rules.apply.edits import edit_passage, edit_thing
@@ -12,7 +13,6 @@ from companion.rules.commands import Conceal
 from companion.rules.history import Party, Relation
 from companion.rules.pieces import Passage
 from companion.rules.state import State
-from companion.rules.wording import name_key
 
 
 def is_concealed(state: State, part: Conceal) -> bool:

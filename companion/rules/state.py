@@ -7,12 +7,12 @@ from msgspec import Struct
 from pyrsistent import pmap, pvector
 from pyrsistent.typing import PMap, PVector
 
+from companion.english.wording import name_key
 from companion.rules.book import Book
 from companion.rules.commands import Maker, Named
 from companion.rules.history import HOMES, Date, Party, Relation, Span
 from companion.rules.pieces import Award, Deity, Fight, God, LedgerLine, Meddler, Passage, ShadowRoll, Thing, Vote
 from companion.rules.setup import Setup
-from companion.rules.wording import name_key
 
 Phase = Literal["play", "era rolls", "era telling"]
 

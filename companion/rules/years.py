@@ -2,23 +2,13 @@
 
 import re
 
+from companion.english.numbers import SCALES, TENS, UNITS, YEARS_IN
 from companion.rules.limits import MOST_YEARS
 
-_UNITS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-    " eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SMALL = {word: n for n, word in enumerate(_UNITS.split(), 1)} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)}
+_SMALL = {word: n for n, word in enumerate(UNITS) if n} | {word: 10 * n for n, word in enumerate(TENS, 2)}
 _SMALL |= {"couple": 2, "few": 3, "several": 5}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-_LENGTHS = {
-    **dict.fromkeys(("year", "years", "winters", "summers"), 1),
-    **dict.fromkeys(("decade", "decades"), 10),
-    **dict.fromkeys(("generation", "generations"), 25),
-    **dict.fromkeys(("century", "centuries"), 100),
-    **dict.fromkeys(("millennium", "millennia", "millenniums"), 1000),
-}
+_SCALES = {word: size for word, size in SCALES.items() if size <= 10**9}
+_LENGTHS = dict.fromkeys(("year", "years", "winters", "summers"), 1) | YEARS_IN
 _NUMBER = "|".join((r"\d{1,12}(?:,\d{3}){0,3}", "half", "an?", "another", *_SMALL, *_SCALES))
 _SPAN = re.compile(
     rf"\b(?P<number>(?:{_NUMBER})(?:[ -](?:and |a |of )?(?:{_NUMBER})){{0,12}})"

@@ -11,6 +11,7 @@ from typing import TypeVar
 from pyrsistent.typing import PVector
 
 from companion.advisor.chronicle.versions import distinct_versions
+from companion.english.wording import unaccented
 from companion.lore.offers import offers
 from companion.replies.secrets import secret_line
 from companion.requests import EditChronicle, Order
@@ -19,7 +20,6 @@ from companion.rules.commands import Named, Side
 from companion.rules.pieces import SIDES, Award, Passage, ShadowRoll, Thing
 from companion.rules.secrets import secrets_of
 from companion.rules.state import State
-from companion.rules.wording import unaccented
 from companion.screen.choices import choice
 from companion.screen.stage import View, passage_title, roll_title
 from companion.store.advice import is_stale, standing_chronicles

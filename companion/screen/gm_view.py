@@ -1,10 +1,10 @@
 """What the GM's page has beyond the table's view."""
 
 from companion.advisor.suggestions.case import objection
+from companion.english.wording import counted, listed
 from companion.moment import Moment
 from companion.rules.book import AwardKind, Book, Priced
 from companion.rules.state import State
-from companion.rules.wording import counted, listed
 from companion.screen.stage import View, era_outcomes, passage_title, roll_view
 from companion.screen.table_view import numbered, reply_view, suggestion_view
 from companion.store.advice import Waiting, waiting_suggestions

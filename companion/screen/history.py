@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
+from companion.english.wording import capital
 from companion.lore.wording.lines import shortened
 from companion.replies.narration import narrate, without_balances
 from companion.replies.secrets import secret_line
@@ -14,7 +15,6 @@ from companion.rules.history import Party
 from companion.rules.pieces import Thing
 from companion.rules.secrets import concealable, is_concealed, tells_a_secret
 from companion.rules.state import State
-from companion.rules.wording import capital
 from companion.screen import editing
 from companion.screen.choices import choice
 from companion.screen.stage import View

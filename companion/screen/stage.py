@@ -2,12 +2,12 @@
 
 from typing import Any, TypeAlias
 
+from companion.english.wording import capital, listed
 from companion.moment import Moment
 from companion.rules import events as e
 from companion.rules.commands import Side
 from companion.rules.pieces import MODIFIER_CAP, SIDES, Fight, Fighter, Passage, ShadowRoll
 from companion.rules.state import State
-from companion.rules.wording import capital, listed
 from companion.store.advice import is_stale, standing_chronicles
 from companion.store.entries import Chronicle
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal
 
+from companion.english.wording import name_key
 from companion.rules.state import State
-from companion.rules.wording import name_key
 
 Author = int | Literal["gm"]
 _GM = ("GM", "DM", "game master", "dungeon master", "narrator", "referee", "table")

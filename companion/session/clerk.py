@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from companion import requests as r
 from companion.advisor import scheduler as advising
 from companion.advisor.chronicle.tones import plain_tone, tone_names
+from companion.english.wording import capital, listed
 from companion.errors import CompanionError
 from companion.lore.loose_ends import loose_ends, loose_ends_line
 from companion.lore.offers import latest_offer, offer_from, offer_line, stories_ended
@@ -23,7 +24,6 @@ from companion.rules.decide import Question, Refusal, decide
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.secrets import as_players_know_it, tells_a_secret
 from companion.rules.state import State
-from companion.rules.wording import capital, listed
 from companion.session import forgetting, resolving
 from companion.session.overriding import LastRefusal
 from companion.session.taking_back import take_back

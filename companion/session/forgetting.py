@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from companion import requests as r
+from companion.english.wording import counted, name_key
 from companion.moment import Reply
 from companion.rules import events as e
 from companion.rules.commands import Named
 from companion.rules.state import State
-from companion.rules.wording import counted, name_key
 from companion.session.speakers import name_of, seats_of
 from companion.store.erasing import Erasure
 from companion.store.scrubbing import LOST

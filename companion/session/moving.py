@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from companion import nlu
 from companion import requests as r
+from companion.english.wording import capital, listed
 from companion.moment import Reply
 from companion.replies.proposals import proposal
 from companion.rules import commands as c
-from companion.rules.wording import capital, listed
 from companion.session.clerk import Clerk, Outcome, refusal
 from companion.session.floor import Floor
 from companion.session.questions import ANSWERING, DROPPED, Asked, Resumed, answered

@@ -1,7 +1,7 @@
 """Notices that the table has moved on while the companion waits, and says once what it is waiting for."""
 
+from companion.english.wording import listed
 from companion.rules.state import State
-from companion.rules.wording import listed
 
 # Words of table talk. A question lapses soon, whereas goals take some discussing.
 _AFTER_A_QUESTION, _IN_A_ROLL = 12, 35

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from companion import requests as r
+from companion.english.wording import listed
 from companion.lore.offers import allowed, latest_offer, offer_from, picked
 from companion.replies.narration import without_balances
 from companion.rules import commands as c
@@ -10,7 +11,6 @@ from companion.rules import events as e
 from companion.rules.history import Party
 from companion.rules.secrets import concealable, secrets_of, tells_a_secret
 from companion.rules.state import State
-from companion.rules.wording import listed
 from companion.store.snapshot import Snapshot, Step, last_step_of, steps_of
 
 Resolved = tuple[c.Command, ...] | str

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from companion import requests as r
 from companion.audio.segment import Segment
+from companion.english.wording import name_key
 from companion.rules import commands as c
 from companion.rules.decide import Refusal, decide
 from companion.rules.state import State
-from companion.rules.wording import name_key
 from companion.session.authors import Author, owner_of
 from companion.store.snapshot import Snapshot
 from companion.understand.decisions import Input

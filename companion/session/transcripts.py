@@ -7,11 +7,11 @@ from pathlib import Path
 
 import msgspec
 
+from companion.english.wording import name_key
 from companion.errors import CompanionError
 from companion.files import read_text
 from companion.nlu import calls_by_name
 from companion.rules.state import State
-from companion.rules.wording import name_key
 from companion.session.authors import owner_of
 from companion.session.evening import Evening
 from companion.session.speakers import name_of

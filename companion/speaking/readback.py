@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from companion.english.wording import a, counted, listed
 from companion.replies.narration import narrate
 from companion.rules import events as e
 from companion.rules.apply import apply
 from companion.rules.pieces import ShadowRoll, Thing
 from companion.rules.state import State
-from companion.rules.wording import a, counted, listed
 
 _MOST_NAMES = 4
 

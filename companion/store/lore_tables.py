@@ -9,13 +9,13 @@ from typing import Any, TypeVar, get_args
 
 from msgspec import Struct
 
+from companion.english.wording import name_key
 from companion.rules import events as e
 from companion.rules import pieces as p
 from companion.rules.commands import CONTRACT, Named
 from companion.rules.history import Date, Relation
 from companion.rules.secrets import is_hidden
 from companion.rules.state import State
-from companion.rules.wording import name_key
 from companion.store import lore_records as r
 from companion.store.advice import fingerprint, is_stale, myth_basis, standing_chronicles
 from companion.store.secrets import without_secrets

@@ -4,9 +4,9 @@ import re
 from itertools import count
 from pathlib import Path
 
+from companion.english.wording import counted, listed
 from companion.errors import CompanionError, command_line
 from companion.files import printable, write_atomically
-from companion.rules.wording import counted, listed
 from companion.store import journal
 from companion.store.entries import Entry, Header
 from companion.store.game import UNFOLLOWABLE, lock_game, read_game

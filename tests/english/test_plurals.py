@@ -2,8 +2,8 @@
 
 import pytest
 
+from companion.english.wording import plural
 from companion.nlu.lexicon.sorts import sort_of
-from companion.rules.wording import plural
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """What is true of every state, worked out from the pieces and not from the engine's running totals."""
 
+from companion.english.wording import name_key
 from companion.rules.commands import Maker
 from companion.rules.history import LASTING, Party
-from companion.rules.wording import name_key
 
 
 def check_books(state):

@@ -10,7 +10,7 @@ from companion.advisor.chronicle.facts import facts_of, names_in, shown, stateme
 from companion.advisor.chronicle.strange_names import Names
 from companion.advisor.chronicle.support import Support
 from companion.advisor.sentences import sentences
-from companion.rules.wording import listed
+from companion.english.wording import listed
 
 _MAJOR = 12  # purchases, and outcomes: of an era with more, a chronicle may pass over the cheapest and the earliest
 

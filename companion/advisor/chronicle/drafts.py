@@ -5,8 +5,8 @@ import re
 
 from companion.advisor.chronicle.deeds import Prose
 from companion.advisor.sentences import word_count
+from companion.english.wording import unaccented
 from companion.files import printable
-from companion.rules.wording import unaccented
 
 _LONGEST_TITLE = 14  # words
 _CITATION = re.compile(

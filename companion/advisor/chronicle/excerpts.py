@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from companion.advisor.chronicle.deeds import Tale
 from companion.advisor.sentences import opening_words, sentences, without_lead_in, word_count
-from companion.rules.wording import capital
+from companion.english.wording import capital
 
 _SHORTEST = 60  # words: less of a myth makes no sense by itself
 _LEEWAY = 1.4  # by which a passage may overrun its share, to reach the end or the point

@@ -7,7 +7,7 @@ from companion.advisor.chronicle.excerpts import fluent, quoted
 from companion.advisor.chronicle.wording import BESTOWS, Wording
 from companion.advisor.sentences import opening_words, word_count
 from companion.english.inflection import every, spelt
-from companion.rules.wording import capital
+from companion.english.wording import capital
 
 EARLIER, FORETOLD = "In an earlier era", "It was foretold, and had yet to happen"
 _SHOWN_WORDS = 120  # of a fact that is kept with a chronicle

@@ -14,8 +14,8 @@ from companion.advisor.chronicle.tones import Voice
 from companion.advisor.chronicle.wording import BESTOWS, Clause, Wording, is_described
 from companion.advisor.sentences import word_count
 from companion.english.inflection import every, ordinal
+from companion.english.wording import capital
 from companion.rules.history import BEARINGS, WITHIN, EntryKind
-from companion.rules.wording import capital
 
 MOST_WORDS = 650  # about four minutes aloud. Only an era crowded with deeds runs over.
 _LEAST_MYTH_WORDS = 400  # of a chronicle, however crowded

@@ -7,7 +7,7 @@ from functools import cache
 from rapidfuzz.distance import OSA
 
 from companion.english.inflection import lemmas, stems
-from companion.rules.wording import unaccented
+from companion.english.wording import unaccented
 from companion.shipped import shipped
 
 _WORD = re.compile(r"[^\W\d_]+")

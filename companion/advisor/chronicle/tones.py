@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 from functools import cache
 
-from companion.rules.wording import capital
+from companion.english.wording import capital
 from companion.shipped import shipped
 
 DEFAULT = "mythic"

@@ -21,8 +21,8 @@ from companion.advisor.chronicle.tones import Voice
 from companion.advisor.sentences import word_count
 from companion.english.inflection import every, some, spelt, words_of
 from companion.english.tense import Context, Tense, retold
+from companion.english.wording import capital
 from companion.rules.history import BEARINGS, WITHIN
-from companion.rules.wording import capital
 
 _MAKES = {
     "race": "gave life to {}",

@@ -3,11 +3,11 @@
 from itertools import groupby
 
 from companion.advisor.suggestions.case import objection
+from companion.english.wording import listed
 from companion.moment import Reply
 from companion.requests import Accept, Dismiss
 from companion.rules.commands import Command, DismissSuggestions, GiveAwards, Grant
 from companion.rules.state import State
-from companion.rules.wording import listed
 from companion.store.advice import Waiting, myths_owed_suggestions, waiting_suggestions
 from companion.store.snapshot import Snapshot
 

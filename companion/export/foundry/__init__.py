@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from companion.english.wording import capital, unaccented
 from companion.errors import CompanionError
 from companion.export.folders import folder_of
 from companion.export.foundry.documents import Document, Documents
@@ -18,7 +19,6 @@ from companion.files import write_atomically
 from companion.lore.codex import Codex
 from companion.lore.map import describe
 from companion.picture.sheet import Poster, poster
-from companion.rules.wording import capital, unaccented
 
 _MANIFEST, _MAP, _PACK = "module.json", "map.png", "packs/world"
 _OURS = "table-companion"  # the key of our flags

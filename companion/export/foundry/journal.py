@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
+from companion.english.wording import capital
 from companion.export.folders import folder_of
 from companion.export.foundry.documents import Document, Documents
 from companion.export.markdown import inline
@@ -14,7 +15,6 @@ from companion.lore.campaign.chapter import campaign
 from companion.lore.codex import Codex
 from companion.lore.wording.events import timeline
 from companion.lore.wording.lines import Key, Link
-from companion.rules.wording import capital
 
 _MARKDOWN = MarkdownIt().enable("table")
 _LINK = re.compile(r'<entry id="(\w+)">(.*?)</entry>')  # no user's "<" reaches the Markdown unescaped

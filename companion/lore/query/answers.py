@@ -2,6 +2,7 @@
 
 from tinydb import where
 
+from companion.english.wording import capital, counted, listed, name_key, plural
 from companion.lore.codex import Codex, codex_of
 from companion.lore.peoples import ENMITY, homes, peoples
 from companion.lore.query.cards import texts_with, things_of_kind
@@ -12,7 +13,6 @@ from companion.lore.wording.pages import effect, own_words, page
 from companion.lore.wording.relations import statements
 from companion.requests import Ask, Aspect
 from companion.rules.history import RelationKind
-from companion.rules.wording import capital, counted, listed, name_key, plural
 from companion.store import lore_records as r
 from companion.store.snapshot import Snapshot
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from companion.english.wording import name_key
 from companion.lore.codex import Codex, codex_of
 from companion.lore.query.answers import answered
 from companion.lore.query.cards import LONGEST_QUERY, card, era_cards, search, things_of_kind
 from companion.nlu import question_in
 from companion.requests import Ask
-from companion.rules.wording import name_key
 from companion.store.secrets import without_secrets
 from companion.store.snapshot import Snapshot
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from tinydb import where
 
+from companion.english.wording import capital, listed, name_key, plural, unaccented
 from companion.lore.codex import Codex, Text, keys, words_in
 from companion.lore.names import words_of
 from companion.lore.wording.events import Happening, roll_outcome, roll_title, source, timeline, year_of
 from companion.lore.wording.lines import Key, plain, stopped
 from companion.lore.wording.pages import page
-from companion.rules.wording import capital, listed, name_key, plural, unaccented
 from companion.store import lore_records as r
 
 MOST_RESULTS = 60

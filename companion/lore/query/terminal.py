@@ -2,13 +2,13 @@
 
 import textwrap
 
+from companion.english.wording import listed
 from companion.files import printable
 from companion.lore.codex import Codex
 from companion.lore.query.answers import recap
 from companion.lore.query.browse import Card, answer_cards, asked
 from companion.lore.query.cards import LONGEST_QUERY
 from companion.requests import Ask
-from companion.rules.wording import listed
 from companion.store.snapshot import Snapshot
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from companion.english.wording import capital, name_key
 from companion.errors import CompanionError
 from companion.files import printable
 from companion.lore.codex import Codex
@@ -17,7 +18,6 @@ from companion.lore.wording.pages import Fact, effect, flaw, page
 from companion.rules.history import LASTING
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.setup import Legend, OldDetails, OldHistory, OldRelation, OldThing, Setup
-from companion.rules.wording import capital, name_key
 from companion.store import lore_records as r
 from companion.store.journal import JOURNAL
 from companion.store.lore import LORE, Lore, read_lore

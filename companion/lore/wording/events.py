@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from companion.english.tense import Context, Tense, retold
+from companion.english.wording import a, is_plural, plural
 from companion.lore.codex import Codex, Text, grouped
 from companion.lore.wording.lines import Key, Line, Link, era_link, joined, quoted
 from companion.lore.wording.relations import changes
 from companion.rules.commands import Side
 from companion.rules.history import HOMES
 from companion.rules.pieces import PEOPLES
-from companion.rules.wording import a, is_plural, plural
 from companion.store import lore_records as r
 
 _PRONOUN = re.compile(r"(?i)(?:its?|them|they|their|him|his|her|she|he)\b")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.english.tokens import sentences
+from companion.english.wording import a, capital, counted
 from companion.lore.codex import Codex, Text, grouped
 from companion.lore.wording.events import (
     a_sort,
@@ -17,7 +18,6 @@ from companion.lore.wording.events import (
 )
 from companion.lore.wording.lines import Key, Line, Link, dated, era_link, joined, listing, quoted, shortened
 from companion.lore.wording.relations import relation_facts
-from companion.rules.wording import a, capital, counted
 from companion.store import lore_records as r
 
 _BEARS = {

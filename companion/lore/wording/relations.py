@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from companion.english.wording import is_plural
 from companion.lore.codex import Codex, grouped
 from companion.lore.wording.lines import Key, Line, Link, dated, joined, listing
 from companion.rules.history import BEARINGS, HOMES, WITHIN, RelationKind, relation_words
-from companion.rules.wording import is_plural
 from companion.store import lore_records as r
 
 # As its subject's page has it, and as its object's.

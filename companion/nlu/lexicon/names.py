@@ -8,9 +8,9 @@ from typing import NamedTuple, Protocol, get_args
 from companion.config.book import load_book
 from companion.english.numbers import ORDINALS, in_words
 from companion.english.phonetics import bare, name_codes, sound_key
+from companion.english.wording import name_key, plural
 from companion.rules.history import Way
 from companion.rules.pieces import Thing
-from companion.rules.wording import name_key, plural
 from companion.store.snapshot import Snapshot
 
 FIXED_SLOTS = ("kind", "award", "age", "way", "ordinal", "number")  # they hold the same in every game

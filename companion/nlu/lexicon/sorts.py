@@ -4,8 +4,8 @@ import tomllib
 from functools import cache
 from typing import cast
 
+from companion.english.wording import plural
 from companion.rules.history import EntryKind
-from companion.rules.wording import plural
 from companion.shipped import shipped
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from companion.english.numbers import ORDINALS
 from companion.english.phonetics import bare
 from companion.english.tokens import words_of
+from companion.english.wording import a, capital, listed
 from companion.nlu.context import Context
 from companion.nlu.frames import Frame, Slot
 from companion.nlu.lexicon.names import fixed_names
@@ -28,7 +29,6 @@ from companion.policy import policy
 from companion.rules import commands as c
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.pieces import Thing
-from companion.rules.wording import a, capital, listed
 
 _ACTS_ON = ("curse", "empowerment", "inspiration", "protection")
 _TAKE_THE = ("race", "organisation")  # the Elves, but Spiders

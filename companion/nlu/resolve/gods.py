@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from companion.english.tokens import words_of
+from companion.english.wording import listed
 from companion.nlu.context import Context
 from companion.nlu.frames import Frame
 from companion.nlu.lexicon.lookup import look_up
@@ -11,7 +12,6 @@ from companion.nlu.resolve.meanings import ask
 from companion.policy import policy
 from companion.rules import events as e
 from companion.rules.commands import Maker
-from companion.rules.wording import listed
 from companion.store.snapshot import Snapshot
 
 MINE = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our"})

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from companion.english.numbers import amount_in
 from companion.english.tokens import words_of
+from companion.english.wording import capital, is_plural
 from companion.nlu.context import Context
 from companion.nlu.frames import Frame, Slot
 from companion.nlu.resolve.meanings import Orders, ask, refuse, resolves
@@ -16,7 +17,6 @@ from companion.nlu.resolve.values import needed_number
 from companion.rules import commands as c
 from companion.rules.history import EntryKind, Mention, NewEntry, Party, RelationKind
 from companion.rules.state import State
-from companion.rules.wording import capital, is_plural
 
 # Each variant's relation, and the usual sorts of a new subject and a new object.
 _RELATIONS: dict[str, tuple[RelationKind, EntryKind, EntryKind]] = {

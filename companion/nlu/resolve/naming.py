@@ -7,9 +7,9 @@ from rapidfuzz import fuzz
 
 from companion.english.phonetics import sound_key
 from companion.english.spelling import is_prose, spelt_out
+from companion.english.wording import capital
 from companion.nlu.frames import Frame, Slot
 from companion.nlu.resolve.meanings import refuse
-from companion.rules.wording import capital
 
 _SMALL = frozenset({"the", "of", "and", "a", "an", "in", "to"})
 

@@ -4,6 +4,7 @@ import re
 
 from companion.english.phonetics import bare
 from companion.english.tokens import words_of
+from companion.english.wording import is_plural
 from companion.nlu.context import Context
 from companion.nlu.frames import Frame, Slot
 from companion.nlu.lexicon.lookup import DETERMINERS
@@ -15,7 +16,6 @@ from companion.nlu.resolve.references import piece_named
 from companion.nlu.resolve.things import Wanted, is_place, listed_in, thing_meant, things_described, things_named
 from companion.policy import policy
 from companion.rules.history import EntryKind, Mention, NewEntry, Party
-from companion.rules.wording import is_plural
 
 PRONOUNS = frozenset(
     {"he", "she", "him", "her", "they", "them", "it", "there", "his", "their", "its", "we", "us", "you"}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from companion.english.tokens import words_of
+from companion.english.wording import is_plural, listed
 from companion.nlu.context import Context
 from companion.nlu.frames import Frame
 from companion.nlu.lexicon.lookup import DETERMINERS, look_up
@@ -14,7 +15,6 @@ from companion.nlu.resolve.values import kinds_meant, term_in
 from companion.policy import policy
 from companion.rules import events as e
 from companion.rules.pieces import CREATURES, PEOPLES, Thing
-from companion.rules.wording import is_plural, listed
 
 Wanted = Callable[[Thing], bool]
 _MOST_OFFERED = 3

@@ -2,12 +2,12 @@
 
 from msgspec.structs import asdict, replace
 
+from companion.english.wording import name_key
 from companion.rules import events as e
 from companion.rules.apply.edits import edit_deity, edit_god, edit_meddler, edit_thing, effect, move_points, without
 from companion.rules.fields import FORGOTTEN
 from companion.rules.pieces import God, LedgerLine, Meddler, Vote
 from companion.rules.state import State
-from companion.rules.wording import name_key
 
 
 @effect.register

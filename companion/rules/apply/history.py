@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 from pyrsistent import pvector
 
+from companion.english.wording import name_key
 from companion.rules import events as e
 from companion.rules.apply.edits import edit_passage, edit_roll, edit_thing, effect, without
 from companion.rules.commands import Maker
@@ -12,7 +13,6 @@ from companion.rules.fields import FORGOTTEN
 from companion.rules.history import BEARINGS, HOMES, LASTING, WITHIN, Date, Party, Relation, RelationKind, Span
 from companion.rules.pieces import Thing
 from companion.rules.state import State
-from companion.rules.wording import name_key
 
 _ONE_AT_A_TIME = ("rules", "capital of", "carries")  # for each object
 _ENDS: dict[RelationKind | None, tuple[RelationKind, ...]] = {

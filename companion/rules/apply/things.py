@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 from pyrsistent import pvector
 
+from companion.english.wording import name_key
 from companion.rules import events as e
 from companion.rules.apply.edits import (
     edit_deity,
@@ -20,7 +21,6 @@ from companion.rules.apply.history import end_ties, give_back, relate, strike, t
 from companion.rules.history import Party
 from companion.rules.pieces import LedgerLine, Thing
 from companion.rules.state import State
-from companion.rules.wording import name_key
 
 
 def is_bought(thing: Thing) -> bool:

@@ -5,12 +5,12 @@ from typing import Literal, NoReturn, Protocol, TypeVar
 
 from msgspec import Struct
 
+from companion.english.wording import capital
 from companion.rules.apply import apply
 from companion.rules.events import Event
 from companion.rules.limits import LONGEST_SENTENCE
 from companion.rules.pieces import God, Thing
 from companion.rules.state import State
-from companion.rules.wording import capital
 
 T_co = TypeVar("T_co", covariant=True)
 

@@ -1,5 +1,6 @@
 """Confrontations and what comes of them (C25 to C29, C32, C33, S24)."""
 
+from companion.english.wording import listed
 from companion.rules import events as e
 from companion.rules.commands import Attack, BreakDecree, CancelFight, Challenge, Clash, DecideFate, Hand, Maker, Relate
 from companion.rules.decide.awards import share_slaying
@@ -10,7 +11,6 @@ from companion.rules.decide.rolls import settle
 from companion.rules.history import Party
 from companion.rules.pieces import CREATURES, Award, Fight, Fighter, Thing, Toll
 from companion.rules.state import State
-from companion.rules.wording import listed
 
 _GOD_AGAINST_CREATURES = 20
 _TERRESTRIAL_DICE = {"hero": 8, "monster": 6, "god": 12}

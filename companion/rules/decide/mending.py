@@ -1,5 +1,6 @@
 """Corrections to what is already on record."""
 
+from companion.english.wording import a, counted
 from companion.rules import events as e
 from companion.rules.commands import (
     CorrectBalance,
@@ -16,7 +17,6 @@ from companion.rules.decide.names import follow_names, unused
 from companion.rules.limits import MOST_POINTS
 from companion.rules.pieces import Thing
 from companion.rules.state import State
-from companion.rules.wording import a, counted
 
 
 @rule_on.register

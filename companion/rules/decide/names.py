@@ -5,13 +5,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import count
 
+from companion.english.wording import capital, name_key
 from companion.rules.commands import Maker, Named
 from companion.rules.decide.draft import Draft, Question, ask, refuse, sentence
 from companion.rules.events import Renamed
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.pieces import Thing
 from companion.rules.state import State
-from companion.rules.wording import capital, name_key
 
 
 def owner(state: State, name: str, what: Named) -> tuple[Named, int] | None:

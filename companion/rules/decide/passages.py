@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from companion.english.wording import capital
 from companion.rules import events as e
 from companion.rules.commands import CorrectPassage, Dictate, Done, ReplaceWords, Reword, Tell
 from companion.rules.decide.draft import Draft, look_up, refuse, rule_on, sentence
@@ -11,7 +12,6 @@ from companion.rules.decide.rolls import clear_the_table
 from companion.rules.limits import LONGEST_PASSAGE
 from companion.rules.pieces import Passage
 from companion.rules.state import State
-from companion.rules.wording import capital
 
 
 @rule_on.register

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from companion.english.wording import a, counted, listed, plural
 from companion.rules import events as e
 from companion.rules.commands import Create, Decree, Maker, Rest, Tell
 from companion.rules.decide.draft import Draft, Question, ask, look_up, refuse, rule_on, sentence
@@ -13,7 +14,6 @@ from companion.rules.history import WITHIN
 from companion.rules.limits import LONGEST_NAME, MOST_IN_ONE_PURCHASE
 from companion.rules.pieces import Thing
 from companion.rules.state import State
-from companion.rules.wording import a, counted, listed, plural
 
 _BOUND_BY_PROTECTION = ("curse", "empowerment", "inspiration", "miracle")
 _OPTIONS_OFFERED = 8

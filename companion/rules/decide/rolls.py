@@ -1,5 +1,6 @@
 """Opening and closing Shadow Rolls, Prophecies and the era's round of rolls (S10, S17 to S25, B5)."""
 
+from companion.english.wording import listed, name_key
 from companion.rules import events as e
 from companion.rules.commands import (
     AimRoll,
@@ -16,7 +17,6 @@ from companion.rules.decide.guards import check_no_fight, check_unprotected
 from companion.rules.decide.names import new_thing_name, stand_in
 from companion.rules.pieces import God, Helper, ShadowRoll, Thing
 from companion.rules.state import State
-from companion.rules.wording import listed, name_key
 
 
 def the_open_roll(state: State) -> ShadowRoll:

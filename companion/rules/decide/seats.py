@@ -2,6 +2,7 @@
 
 from typing import NoReturn
 
+from companion.english.wording import a, listed, name_key
 from companion.rules import events as e
 from companion.rules.book import Book
 from companion.rules.commands import Describe, Join, Maker, SetPresence, Tell
@@ -14,7 +15,6 @@ from companion.rules.limits import LONGEST_NAME, MEDDLERS_EACH, MOST_GODS, MOST_
 from companion.rules.pieces import Thing
 from companion.rules.setup import OldDetails, Seat, Setup
 from companion.rules.state import State
-from companion.rules.wording import a, listed, name_key
 
 _SAGE_POINTS = 20
 _SAGE_NEEDS = ("land", "heavenly body", "ecosystem", "race", "civilization")

@@ -1,5 +1,6 @@
 """Inside a Shadow Roll: goals, the Created, dice and Meddlers (S7 to S17)."""
 
+from companion.english.wording import listed
 from companion.rules import events as e
 from companion.rules.commands import AddToGoal, Help, Meddle, RestateGoal, Side, StateGoals, Tell, Throw
 from companion.rules.decide.dice import throw
@@ -7,7 +8,6 @@ from companion.rules.decide.draft import Draft, Question, ask, look_up, refuse, 
 from companion.rules.decide.fights import throw_for_fight
 from companion.rules.decide.rolls import check_holds, the_open_roll, unthrown_roll
 from companion.rules.pieces import SIDES, Helper, ShadowRoll
-from companion.rules.wording import listed
 
 
 @rule_on.register

@@ -1,5 +1,6 @@
 """C6, S1: the table's vote, which stands in for the GM where there is none."""
 
+from companion.english.wording import counted
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.decide.draft import Draft, Halt, refuse, rule_on, sentence
@@ -7,7 +8,6 @@ from companion.rules.fields import FORGOTTEN
 from companion.rules.history import NewEntry
 from companion.rules.pieces import Vote
 from companion.rules.state import State
-from companion.rules.wording import counted
 
 _GM_DECISIONS = (
     c.GiveAwards, c.DismissSuggestions, c.Soften, c.Reward, c.EndGame, c.EndEra, c.CallRoll, c.AimRoll, c.RestateGoal,

@@ -8,10 +8,10 @@ from msgspec.structs import asdict, replace
 from pyrsistent import pmap, pvector
 from pyrsistent.typing import PMap, PVector
 
+from companion.english.wording import a
 from companion.rules.events import Event
 from companion.rules.pieces import Award, Passage, ShadowRoll, Thing
 from companion.rules.resuming import LostError, Resumption
-from companion.rules.wording import a
 from companion.store import entries as j
 from companion.store.game import UNFOLLOWABLE
 from companion.store.salvage.following import Following

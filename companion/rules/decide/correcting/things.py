@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from companion.english.wording import a, counted, listed
 from companion.rules import commands as c
 from companion.rules import events as e
 from companion.rules.apply.things import is_bought
@@ -12,7 +13,6 @@ from companion.rules.history import HOMES, WITHIN, EntryKind, Party, RelationKin
 from companion.rules.limits import LONGEST_NAME
 from companion.rules.pieces import PEOPLES, PLACES, Award, Thing
 from companion.rules.state import State
-from companion.rules.wording import a, counted, listed
 
 _OPTIONS_OFFERED = 8
 

@@ -1,4 +1,4 @@
-"""Small pieces of English that refusals and replies share."""
+"""Articles, plurals, lists and keys for names. They need no dictionary, so the rules may use them."""
 
 import re
 import unicodedata
