@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from companion.english.numbers import ORDINALS, UNITS
-from companion.english.wording import a, listed, plural, unaccented
+from companion.english.wording import a, listed, plural
 from companion.shipped import shipped
 
 _ORDINALS = (*ORDINALS, "eleventh", "twelfth")
@@ -31,10 +31,6 @@ def among(*lists: str) -> frozenset[str]:
 def is_small(word: str) -> bool:
     """Whether a word is a function word, such as a determiner, a preposition or a pronoun."""
     return word in among(*_SMALL) or word in _PRONOUNS
-
-
-def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", unaccented(text))
 
 
 @lru_cache(maxsize=4096)
@@ -78,7 +74,7 @@ def past_of(word: str) -> str:
     return next((verb for verb in verbs if word in (pasts(verb)[0], f"{verb}ed", f"{verb}{verb[-1]}ed")), "")
 
 
-def is_plural(noun: str) -> bool | None:
+def is_plural_noun(noun: str) -> bool | None:
     """Whether a lower-case noun is plural, by the dictionary. ``None`` if its form does not show it."""
     if noun in among("plurals", "singulars"):
         return noun in among("plurals")

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from companion.english.inflection import (
     among,
     is_base_verb,
-    is_plural,
+    is_plural_noun,
     is_small,
     is_surely_verb,
     lemmas,
@@ -173,7 +173,7 @@ class _Goal:
         if not ("NOUN" in lemmas(before) or before[0].isupper() or before in _SUBJECTS) or "ADJ" in lemmas(before):
             return False
         if is_base_verb(word):
-            return is_plural(before.lower()) is not False and not before.endswith(("'", "’", "'s", "’s"))
+            return is_plural_noun(before.lower()) is not False and not before.endswith(("'", "’", "'s", "’s"))
         if word.endswith("s"):
             return self._is_clear_verb(i) or not self._is_clear_verb(verb)
         return self.words[i + 1] not in among("prepositions") or self.words[i + 1] == "to"
@@ -192,7 +192,7 @@ class _Goal:
         known = self.context.plural.get(last.lower())
         if known is None and last[0].isupper() and phrase[0][0].isupper() and not last.endswith("s"):
             known = False
-        plural = is_plural(last.lower()) if known is None else known
+        plural = is_plural_noun(last.lower()) if known is None else known
         _sure(plural is not None)
         return bool(plural)
 
@@ -300,9 +300,9 @@ class _Goal:
                 self.out[i] = pasts(word if word in verbs else verbs[0])[0]
                 return i
             if word in _SUBJECTS or word in among("singulars", "plurals") or word[0].isupper():
-                noun, plural = word, self.context.plural.get(word.lower(), is_plural(word.lower()))
+                noun, plural = word, self.context.plural.get(word.lower(), is_plural_noun(word.lower()))
             elif not is_small(word) and "NOUN" in lemmas(word):
-                noun, plural = word, is_plural(word)
+                noun, plural = word, is_plural_noun(word)
             elif word in among("determiners", "prepositions"):
                 noun = ""
         _sure(self.words[opener] in among("loose_subordinators") or self.words[opener] == "so")

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
-from companion.english.phonetics import bare, code, name_codes
+from companion.english.phonetics import bare, code, sound_distance
 from companion.english.tokens import Token, tokenize, words_of
 from companion.speech.recognizer import Recognition
 
@@ -24,11 +22,6 @@ class _Place(NamedTuple):
     start: int
     end: int
     name: str
-
-
-def _unlike(written: str, name: str) -> float:
-    heard = code(written)
-    return min(Levenshtein.normalized_distance(heard, sound) for sound in name_codes(name))
 
 
 def _is_stranger(text: str, tokens: Sequence[Token], first: int, last: int, name: str) -> bool:
@@ -58,7 +51,7 @@ def _places(
     for first, last in _spans(text, tokens, known, _MOST_WORDS + name.count(" ")):
         start, end = tokens[first].start, tokens[last - 1].end
         said, _, quote = text[:start].rpartition(" ")
-        unlike, stranger = _unlike(text[start:end], name), _is_stranger(text, tokens, first, last, full_name)
+        unlike, stranger = sound_distance(text[start:end], name), _is_stranger(text, tokens, first, last, full_name)
         if unlike > (_FAR if stranger or expected else _NEAR) or words_of(text[start:end]) == words_of(name):
             continue
         whole = last + _FOLLOWING >= len(tokens)

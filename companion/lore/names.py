@@ -30,12 +30,13 @@ class Match(NamedTuple):
     link: Link
 
 
-def words_of(text: str) -> list[str]:
+def search_words(text: str) -> list[str]:
+    """Returns a text as the words that a search matches. In a script without spaces, each character is one."""
     return [unaccented(word) for word in _WORD.findall(text)]
 
 
 def _bare(name: str) -> tuple[str, ...]:
-    words = words_of(name)
+    words = search_words(name)
     return tuple(words[1:] if words[:1] == ["the"] and len(words) > 1 else words)
 
 
@@ -90,7 +91,7 @@ class Names:
                 scores[link] = max(score, scores.get(link, 0))
         for known, name, link in self._known:
             if single in known and known != key:
-                whole = all({word, word.removesuffix("s")} & {*words_of(name)} for word in words)
+                whole = all({word, word.removesuffix("s")} & {*search_words(name)} for word in words)
                 scores[link] = max((82 if whole else 60) + 5 * len(key) / len(known), scores.get(link, 0))
         return sorted((Match(score, link) for link, score in scores.items()), key=lambda match: -match.score)
 

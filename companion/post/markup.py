@@ -91,7 +91,7 @@ def without_style(line: str) -> str:
     return _DROPPED.sub("", line).strip()
 
 
-def words_of(line: str) -> str:
+def plain_text(line: str) -> str:
     """A line without its emphasis, links, tags and mentions."""
     tokens = _markdown().parseInline(without_style(line))[0].children or ()
     text = "".join(token.content for token in tokens if token.type in ("text", "code_inline"))

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from companion.files import LINE_END, printable
 from companion.post import chats, mail, mailboxes
 from companion.post.headings import Heading, heading_of, is_known, looks_like_a_name
-from companion.post.markup import UNCLOSED, without_asides, without_style, words_of
+from companion.post.markup import UNCLOSED, plain_text, without_asides, without_style
 from companion.rules.state import State
 from companion.session.authors import owner_of
 from companion.transcripts.messages import head_at
@@ -218,7 +218,7 @@ class _Reader:
         lines = self._thread.posts[-1].lines if self._thread.posts else self._thread.title
         if unclosed := UNCLOSED.search(line):
             line, self._rest = line[: unclosed.start()], "quoted"
-        words = words_of(line)
+        words = plain_text(line)
         if words.startswith(">") and (self._attributed or _key(words) in self._said):
             self._quote(at, at + 1)
         elif _RULE.fullmatch(words):

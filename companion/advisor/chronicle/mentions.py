@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from companion.english.inflection import is_small, lemmas, words_of
+from companion.english.inflection import is_small, lemmas
+from companion.english.tokens import words_of
 
 
 def _key(word: str) -> str:
@@ -35,7 +36,7 @@ class Mentions:
         while at < len(words):
             ends = range(min(len(words), at + self._longest), at, -1)
             runs = ((*words[at : end - 1], _key(words[end - 1])) for end in ends)
-            pointed = words[at - 1 : at] == ["the"] or words[at] in capitals or not lemmas(words[at])
+            pointed = words[at - 1 : at] == ("the",) or words[at] in capitals or not lemmas(words[at])
             if run := next((run for run in runs if run in self._whole), ()):
                 yield at, at + len(run), self._whole[run]
             elif pointed and not is_small(words[at]) and (id := self._heads.get(_key(words[at]))) is not None:

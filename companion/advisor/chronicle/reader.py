@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from companion.advisor.chronicle.deeds import Battle, Coming, Deed, Fate, Making, Return, Struggle, Tale, Tie, Years
 from companion.advisor.chronicle.mentions import Mentions
-from companion.english.inflection import every, is_plural, is_small, words_of
+from companion.english.inflection import every, is_plural_noun, is_small
+from companion.english.tokens import words_of
 from companion.rules import events as e
 from companion.rules.fields import FORGOTTEN
 from companion.rules.history import HOMES, Party, Relation
@@ -19,7 +20,7 @@ def number_of(thing: Thing) -> bool | None:
     words = words_of(re.split(r"(?i) of ", thing.name)[0])
     if not words or (thing.kind == "race" and thing.name.lower().startswith("the ")):
         return bool(words) or None
-    return False if thing.kind in ("hero", "monster") and not words[-1].endswith("s") else is_plural(words[-1])
+    return False if thing.kind in ("hero", "monster") and not words[-1].endswith("s") else is_plural_noun(words[-1])
 
 
 def _new_names(state: State) -> dict[str, str]:
@@ -217,7 +218,7 @@ class Reader:
 
         def agrees(words: str) -> bool:
             things = self._mentions.of(words)
-            plural = number_of(self.state.things[things[-1]]) if things else is_plural(words.split()[-1].lower())
+            plural = number_of(self.state.things[things[-1]]) if things else is_plural_noun(words.split()[-1].lower())
             return bool(plural) == bool(pronoun[1])
 
         others = re.findall(r"\bthe [\w-]+", predicate)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from companion.advisor.chronicle.facts import FORETOLD
 from companion.advisor.chronicle.mentions import Mentions
 from companion.advisor.sentences import sentences
-from companion.english.inflection import is_small, stems, words_of
+from companion.english.inflection import is_small, stems
+from companion.english.tokens import words_of
 from companion.shipped import shipped
 
 Term = int | str  # one of the era's names, or the sense of a word

@@ -19,8 +19,9 @@ from companion.advisor.chronicle.deeds import (
 from companion.advisor.chronicle.excerpts import best_passage, is_first_person, quoted, stopped
 from companion.advisor.chronicle.tones import Voice
 from companion.advisor.sentences import word_count
-from companion.english.inflection import every, some, spelt, words_of
+from companion.english.inflection import every, some, spelt
 from companion.english.tense import Context, Tense, retold
+from companion.english.tokens import words_of
 from companion.english.wording import capital
 from companion.rules.history import BEARINGS, WITHIN
 

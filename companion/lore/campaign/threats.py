@@ -8,7 +8,7 @@ from companion.lore.campaign.quotes import Quote, Quoter, all_quotes, goal_told,
 from companion.lore.campaign.sections import Entry, Rows, Section, facts_of, full_sentence
 from companion.lore.campaign.start import starting_place
 from companion.lore.codex import Codex, keys
-from companion.lore.names import words_of
+from companion.lore.names import search_words
 from companion.lore.wording.events import goal_doer
 from companion.lore.wording.lines import Key, plain
 from companion.lore.wording.pages import effect, own_words
@@ -20,7 +20,7 @@ _RARE = 2  # a word that is in more of the quotes says nothing of which is meant
 
 
 def _stems(text: str) -> set[str]:
-    return {word.removesuffix("s")[:_STEM] for word in words_of(text) if len(word) > 2}
+    return {word.removesuffix("s")[:_STEM] for word in search_words(text) if len(word) > 2}
 
 
 class _Signs:

@@ -8,7 +8,7 @@ from tinydb import where
 
 from companion.english.wording import capital, listed, name_key, plural, unaccented
 from companion.lore.codex import Codex, Text, keys, words_in
-from companion.lore.names import words_of
+from companion.lore.names import search_words
 from companion.lore.wording.events import Happening, roll_outcome, roll_title, source, timeline, year_of
 from companion.lore.wording.lines import Key, plain, stopped
 from companion.lore.wording.pages import page
@@ -28,13 +28,13 @@ def things_of_kind(codex: Codex, query: str) -> list[r.Thing]:
 
 def texts_with(codex: Codex, query: str) -> list[Text]:
     """Those in which every word of the query begins a word."""
-    wanted = [word for word in words_of(query[:LONGEST_QUERY]) if word != "the"]
+    wanted = [word for word in search_words(query[:LONGEST_QUERY]) if word != "the"]
 
     def holds(text: str) -> bool:
         folded = unaccented(text)
         if not all(word in folded for word in wanted):
             return False
-        spaced = " " + " ".join(words_of(text))
+        spaced = " " + " ".join(search_words(text))
         return all(f" {word}" in spaced for word in wanted)
 
     return [text for text in codex.texts if wanted and holds(words_in(text))]

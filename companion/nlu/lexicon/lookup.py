@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from rapidfuzz.distance import Levenshtein
 
 from companion.english.numbers import ORDINALS, amount_in, is_number
-from companion.english.phonetics import bare, code, name_codes
+from companion.english.phonetics import bare, code, sound_distance
 from companion.english.tokens import HESITATIONS, Token, tokenize, words_of
 from companion.nlu.lexicon.names import Lexicon, Name
 from companion.nlu.lexicon.sorts import is_title
@@ -56,10 +56,10 @@ def _by_sound(words: str, tokens: Sequence[Token], names: Iterable[Name], loosen
     while len(tokens) > 1 and tokens[0].word in DETERMINERS - {"a", "an"}:  # "a" may be how a name begins
         tokens = tokens[1:]
     said = " ".join(token.word for token in tokens if token.word != "s")
-    sound, near = code(said), []
-    for name in names if sound else ():
+    near = []
+    for name in names if code(said) else ():
         most = looseness / (1 + name.is_alias) if name.form != name.shown else looseness
-        distance = min(Levenshtein.normalized_distance(sound, each) for each in name_codes(name.form))
+        distance = sound_distance(said, name.form)
         if distance <= most and not _differs_by_a_word(said.split(), list(words_of(bare(name.form)))):
             near.append((distance, name))
     best = min((distance for distance, _ in near), default=0)
