@@ -20,7 +20,7 @@ class Detector:
         self._peak, self._floor = 0.0, 1.0
 
     def frames(self, samples: Samples) -> list[tuple[Samples, float]]:
-        """Each whole frame so far, with how likely it is to be speech."""
+        """Takes more samples, and returns each frame that they complete with its probability of being speech."""
         held = np.concatenate([self._held, samples])
         count = (len(held) - _CONTEXT) // FRAME
         self._held = held[count * FRAME :]

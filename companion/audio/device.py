@@ -22,7 +22,10 @@ Capture = Callable[[Samples, int, bool], None]  # a block, its rate, and whether
 
 
 class Device:
-    """``capture`` is given each block that the process sends, on a thread of this object's own."""
+    """A sound device's process, kept running.
+
+    ``capture`` is given each block that the process sends, on a thread of this object's own.
+    """
 
     kind: ClassVar[str]  # what the table calls it
     module: ClassVar[str]  # the process's program

@@ -112,7 +112,7 @@ class EchoFilter:
         return bool(left < heard / _CANCELLED and left < _STANDS_OUT * median(each.left for each in self._levels))
 
     def distrust(self) -> None:
-        """Its own words have come through, so the echo must be learnt again."""
+        """Starts learning the echo again. Call it when the companion's own words have come through."""
         self.works = False
         self._levels.clear()
         self._blocks.clear()

@@ -22,7 +22,10 @@ _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.
 
 
 def open_recording(path: Path) -> Iterator[Samples]:
-    """All its tracks together. Fails at once for a file with no sound in it, and at the break for one cut short."""
+    """Returns a sound file as blocks of samples, with its tracks mixed.
+
+    Raises ``CompanionError`` at once for a file with no sound in it, and at the break for one that is cut short.
+    """
     blocks = _blocks(path)
     first = next(blocks, None)
     if first is None:

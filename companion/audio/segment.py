@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 
 class Segment(NamedTuple):
-    """``start`` and ``end`` are those of the speech, in seconds. The samples hold a little room on either side."""
+    """A stretch of speech, from ``start`` to ``end`` in seconds. The samples reach a little beyond both."""
 
     samples: "Samples"
     start: float

@@ -22,7 +22,7 @@ class Funnel:
         self._mixer: _Mixer | None = None
 
     def pour(self, block: Samples) -> Samples:
-        """``block`` is (frames,) or (frames, channels)."""
+        """Converts a block, shaped (frames,) or (frames, channels), to mono at 16 kHz."""
         block = np.nan_to_num(block, nan=0.0, posinf=1.0, neginf=-1.0)
         if block.ndim == 2:
             if not self._mixer or self._mixer.channels != block.shape[1]:
@@ -69,6 +69,6 @@ class _Mixer:
 
 
 def loudness(samples: Samples) -> float:
-    """For a meter: 0 at 60 dB below full scale, 1 at 10 dB below."""
+    """Returns a level for a meter: 0 at 60 dB below full scale, and 1 at 10 dB below."""
     decibels = 10 * np.log10(np.square(samples).mean() + 1e-12) if len(samples) else -120
     return float(np.clip((decibels + 60) / 50, 0, 1))

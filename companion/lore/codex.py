@@ -80,7 +80,7 @@ class Codex:
         self._worked_out: dict[object, Any] = {}
 
     def once(self, work: Callable[["Codex"], T]) -> T:
-        """For the indexes of other modules."""
+        """Returns ``work(self)``, computed on the first call and then kept, so other modules can add indexes."""
         if work not in self._worked_out:
             self._worked_out[work] = work(self)
         return cast(T, self._worked_out[work])
@@ -131,7 +131,7 @@ class Codex:
 
     @cached_property
     def related(self) -> dict[Key, list[r.Relation]]:
-        """Past and present, on either side, oldest first."""
+        """Each subject's relations, past and present, on either side, oldest first."""
         return grouped(self.tables.relations, lambda relation: (relation.subject.key, relation.object.key))
 
     def ties(self, key: Key, *kinds: str) -> list[r.Relation]:
@@ -207,7 +207,7 @@ class Codex:
 
     @cached_property
     def legends(self) -> dict[Key, list[r.Legend]]:
-        """Old lore belongs to the things that its title names."""
+        """The lore of earlier games, listed under each subject that its title names."""
         return grouped(self.tables.legends, lambda x: [link.key for link in self.names.named_in(x.title)])
 
     @cached_property

@@ -17,7 +17,10 @@ class LooseEnd(NamedTuple):
 
 
 def loose_ends(state: State, era: int | None = None) -> list[LooseEnd]:
-    """At most three, the weightiest first, for that era or else the last to end. An answer is any plain statement."""
+    """Returns up to three questions that an era leaves open, the weightiest first.
+
+    With no era given, it is the last to have ended. Any plain statement of history can answer one.
+    """
     era = era or max(state.closed_eras, default=0)
     return list(islice(dict.fromkeys(_all(state, era)), _MOST)) if era else []
 

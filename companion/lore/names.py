@@ -56,7 +56,10 @@ def _stands_alone(words: list[re.Match[str]], at: int, any_case: bool) -> bool:
 
 
 class Names:
-    """``written`` names may stand in a text; ``spoken`` ones only find things. The first to claim a name keeps it."""
+    """An index of a world's names, for looking one up and for finding them in a text.
+
+    ``written`` names may stand in a text; ``spoken`` ones are only looked up. The first to claim a name keeps it.
+    """
 
     def __init__(
         self, written: Iterable[tuple[str, Link]], spoken: Iterable[tuple[str, Link]], short: Iterable[tuple[str, Link]]
@@ -76,7 +79,7 @@ class Names:
             self._short[word] = link if self._short.get(word, link) == link else None
 
     def matches(self, query: str) -> list[Match]:
-        """Best first: the name itself, then near spellings and sounds, then names that hold these words."""
+        """Returns what a query may mean, best first: the name itself, near spellings, then names with its words."""
         key, words = name_key(query[:200]), set(_bare(query[:200]))
         if not key:
             return []

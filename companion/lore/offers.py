@@ -51,7 +51,7 @@ class Offer(NamedTuple):
 
 
 def stories_ended(before: State, events: Sequence[e.Event]) -> list[Source]:
-    """Those that these events close or settle."""
+    """Returns the passages that these events close and the rolls that they settle."""
     found: list[Source] = []
     passage = before.open_passage
     for event in events:
@@ -99,7 +99,7 @@ def _recent(snapshot: Snapshot) -> list[Source]:
 
 
 def offers(snapshot: Snapshot) -> Iterator[Offer]:
-    """Those that wait for an answer, the latest first."""
+    """Yields the offers that wait for an answer, the latest first."""
     return filter(None, (offer_from(snapshot, source) for source in _recent(snapshot)))
 
 
@@ -212,7 +212,7 @@ def _name(state: State, party: Party) -> str:
 
 
 def offer_line(offer: Offer, wake_word: str, most: int = 6) -> str:
-    """As it is said. A name is listed only if no other fact tells of it."""
+    """Words an offer as a reply. A new name is listed only if no other fact tells of it."""
     deeds = [each.text for each in offer.facts if not isinstance(each.fact, c.Enter)]
     names = [
         x.text for x in offer.facts if isinstance(x.fact, c.Enter) and x.fact.entries[0].name not in " ".join(deeds)

@@ -53,7 +53,7 @@ def _belongs_to(codex: Codex, thing: r.Thing) -> int | None:
 
 
 def people_of(codex: Codex, key: Key) -> Key:
-    """Whose realm or town it is. Anything else is its own."""
+    """Returns the people that a realm or town belongs to, and for anything else the key itself."""
     seen = {key}
     while key[0] == "thing" and (owner := _belongs_to(codex, codex.things[key[1]])) is not None:
         if (key := ("thing", owner)) in seen:

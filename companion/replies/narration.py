@@ -44,14 +44,14 @@ def narrate_undo(before: State, events: Iterable[e.Event], after: State) -> str:
 
 
 def without_balances(before: State, events: Iterable[e.Event]) -> str:
-    """For a step that is taken back, whose balances no longer hold."""
+    """Narrates a step without its balances, which no longer hold once it is taken back."""
     told = re.sub(r": \d+ left(?=\.)", "", narrate(before, events))
     told = re.sub(r" Now [^.]* has \d+\.$", "", told)
     return re.sub(r"(?<=\d) ends: .*?\d\)?\.(?= |$)", " ends.", told)
 
 
 def balances(now: State, was: State) -> str:
-    """Those that taking a step back has changed."""
+    """Returns a sentence that gives the balances changed by taking a step back, or an empty string."""
     pairs = zip(now.gods, was.gods, strict=False)
     changed = listed(f"{new.name} has {new.points}" for new, old in pairs if new.points != old.points)
     return f"Now {changed} again." if changed else ""

@@ -55,7 +55,7 @@ class AwardKind(Priced, frozen=True):
     tolls: tuple[TollStep, ...] = ()
 
     def toll(self, points: int) -> TollStep:
-        """C20: an amount between two steps takes the lower step's price."""
+        """Returns the price in myth of an award of this many points: that of the step at or below it (C20)."""
         return next((step for step in reversed(self.tolls) if step.at <= points), TollStep(0))
 
 

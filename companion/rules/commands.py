@@ -205,7 +205,7 @@ class Help(_Command, frozen=True):
 
 
 class Throw(_Command, frozen=True):
-    """Real dice, by side or in order. With none, the companion throws."""
+    """Throws for the open roll or fight: with real dice, by side or in order, or else with the companion's own."""
 
     god_die: int | None = None
     shadow_die: int | None = None
@@ -213,7 +213,10 @@ class Throw(_Command, frozen=True):
 
 
 class Meddle(_Command, frozen=True):
-    """``about`` is what the player told of the Meddler, which is kept as its origin or, if it has one, a deed."""
+    """Plays a Meddler on the open roll.
+
+    ``about`` is what the player told of it, which is kept as its origin or, if it has one, as a deed.
+    """
 
     god: int
     meddler: int | None = None
@@ -309,7 +312,7 @@ class CorrectPrice(_Command, frozen=True):
 
 
 class CorrectDie(_Command, frozen=True):
-    """Of any roll. If that changes the winner, what became of the roll's thing changes with it."""
+    """Corrects a die of any roll. If that changes the winner, the fate of the roll's thing changes too."""
 
     roll: int
     side: Side

@@ -281,8 +281,9 @@ class Pinned(_Event, frozen=True):
 
 
 class Related(_Event, frozen=True):
-    """With ``beside``, the other homes or gods of the subject, or the other rulers of the object, stay.
+    """A relation began between a subject and an object.
 
+    With ``beside``, the other homes or gods of the subject, or the other rulers of the object, stay.
     One that ``replaces`` another is what that should have been, and has its dates.
     """
 
@@ -314,7 +315,7 @@ class TakenBack(_Event, frozen=True):
 
 
 class ThingRestored(_Event, frozen=True):
-    """It stands, marked as it was before. ``roll`` is the one that twisted it."""
+    """A thing stands again, marked as it was before. ``roll`` is the one that twisted it."""
 
     thing: int
     twisted: bool = False
@@ -343,7 +344,7 @@ class SuggestionRestored(_Event, frozen=True):
 
 
 class DieCorrected(_Event, frozen=True):
-    """With no face, the die is to be thrown."""
+    """A roll's die was corrected. With no face, it is to be thrown again."""
 
     roll: int
     side: Side
@@ -398,7 +399,7 @@ class FactsDismissed(_Event, frozen=True):
 
 
 class Risen(_Event, frozen=True):
-    """It stands, and is free of its fate. A ``mistaken`` fate never befell it."""
+    """A fallen thing stands again. If the fate was ``mistaken``, it never befell the thing."""
 
     thing: int
     mistaken: bool = False
@@ -415,7 +416,7 @@ class Concealed(_Event, frozen=True):
 
 
 class ThingCorrected(_Event, frozen=True):
-    """All of these as they should have been from its making."""
+    """A thing's record was corrected. The fields are as they should have been from its making."""
 
     thing: int
     maker: Maker

@@ -1,4 +1,4 @@
-"""What a field of an event, piece or command declares about itself, so that forgetting and repair know no event.
+"""Annotations that mark a field as words or as an id, so that forgetting and repair need no case for each event.
 
 text: Annotated[str, Words("decree")]
 place: Annotated[int | None, Ref("thing", loose=True)]

@@ -78,7 +78,7 @@ class Span(Struct, frozen=True):
 
 
 class Relation(Struct, frozen=True):
-    """ "``subject`` ``kind`` ``object``", from one date to another. "Between" is one relation for each side.
+    """A fact that links a subject to an object from one date to another. "Between" is one for each side.
 
     One that is ``implied`` follows from a purchase or a handing over. One that is ``withdrawn`` was never true.
     """

@@ -124,7 +124,7 @@ class Thing(Piece, frozen=True):
 
     @property
     def weight(self) -> int:
-        """S15, S20, B6."""
+        """What this helper counts for in a roll: two if it was foretold, and otherwise one (S15, S20, B6)."""
         return 1 if self.foretold_by is None else 2
 
 
@@ -231,7 +231,7 @@ class ShadowRoll(Piece, frozen=True):
 
     @property
     def modifier(self) -> int:
-        """S16: the sides cancel, and then the cap applies. Positive for the god."""
+        """The helpers' net weight, capped, and positive when it favours the god (S16)."""
         total = sum(helper.weight if helper.side == "god" else -helper.weight for helper in self.helpers)
         return max(-MODIFIER_CAP, min(MODIFIER_CAP, total))
 
@@ -254,7 +254,7 @@ class ShadowRoll(Piece, frozen=True):
         return self.goal(self.winner) if self.winner else None
 
     def is_same(self, other: "ShadowRoll") -> bool:
-        """At another moment. A cancelled roll's id goes to the next one."""
+        """Whether another record is of this same roll. The id alone cannot tell, as a cancelled roll's is reused."""
         return (self.id, self.god, self.era, self.turn) == (other.id, other.god, other.era, other.turn)
 
     def goal(self, side: Side) -> str | None:

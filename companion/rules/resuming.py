@@ -1,4 +1,4 @@
-"""What the rules can tell of a record with gaps: whether an event can come next, and what must have come before it.
+"""Resumes a game whose record has gaps: checks that an event can come next, and adds what must have come first.
 
 A new kind of event needs nothing here. It fits wherever its ids are held and its effect can be applied.
 """
@@ -94,7 +94,7 @@ class Resumption(Draft):
         self.made_good.append(f"{self.state.gods[roll.god].name}'s roll was {done}")
 
     def balance(self) -> None:
-        """After the command, nobody is in debt and every Meddler is somewhere (S22)."""
+        """Adds the events that leave no god in debt and every Meddler somewhere (S22)."""
         for god in self.state.gods:
             if god.points < 0:
                 self.add(e.BalanceCorrected(god.id, -god.points, REPAIRED))

@@ -23,7 +23,7 @@ def is_concealed(state: State, part: Conceal) -> bool:
 
 
 def secrets_of(state: State) -> list[Conceal]:
-    """Each part that is marked as secret and still stands."""
+    """Returns each part of the game that is marked as secret and still stands."""
     if not state.has_secrets:
         return []
     found = [Conceal(what, thing.id) for thing in state.things if not thing.withdrawn for what in thing.secrets]

@@ -72,22 +72,22 @@ class State(Struct, frozen=True):
         return range(1, self.era + self.over)
 
     def world(self) -> Iterator[Thing]:
-        """All of the Created that were not taken back, the fallen included."""
+        """Yields all of the Created that were not taken back, the fallen included."""
         return (thing for thing in self.things if not thing.withdrawn and not thing.is_entry)
 
     def entries(self) -> Iterator[Thing]:
         return (thing for thing in self.things if not thing.withdrawn and thing.is_entry)
 
     def relations_of(self, party: Party) -> list[Relation]:
-        """Past and present, oldest first, on either side."""
+        """Returns a party's relations, past and present, on either side, oldest first."""
         return [r for id in self.relation_ids.get(party, ()) if not (r := self.relations[id]).withdrawn]
 
     def ties(self, party: Party) -> list[Relation]:
-        """Those that hold now."""
+        """Returns a party's relations that hold now."""
         return [relation for relation in self.relations_of(party) if not relation.until]
 
     def homes(self, thing: int) -> list[Party]:
-        """Where a thing or entry now lives or lies."""
+        """Returns the places where a thing or entry now lives or lies."""
         ref = Party("thing", thing)
         return [r.object for r in self.ties(ref) if r.subject == ref and r.kind in HOMES]
 
@@ -179,14 +179,14 @@ class State(Struct, frozen=True):
         )
 
     def coming(self, god: God) -> int:
-        """C11: what will reach the balance when this turn ends, rest aside."""
+        """Returns the points that a god will gain when this turn ends, apart from any for resting (C11)."""
         return 0 if self.over else sum(award.points for award in self.awards_of(god, self.turn))
 
     def rests_owed(self, god: God) -> int:
         return sum(turn >= self.turn + self.over for turn in god.forced_rests)
 
     def has_acted(self, god: God, turn: int) -> bool:
-        """C13: a god that has not acted when the turn ends has rested."""
+        """Whether a god made, fought or slew anything in a turn. One that did not has rested (C13)."""
         slew = any(award.kind == "slaying" and award.source == "gm" for award in self.awards_of(god, turn))
         return bool(god.go(turn).things or god.go(turn).fights or slew)
 
@@ -200,14 +200,14 @@ class State(Struct, frozen=True):
         ]
 
     def era_rolls(self) -> list[ShadowRoll]:
-        """This era's closing rolls so far."""
+        """Returns this era's closing rolls so far."""
         first = len(self.rolls)
         while first and self.rolls[first - 1].ends_era and self.rolls[first - 1].era == self.era:
             first -= 1
         return [self.rolls[i] for i in range(first, len(self.rolls))]
 
     def touched(self) -> set[int]:
-        """S24: what the era's rolls were over, or what bore on them."""
+        """Returns the ids of the things that the era's closing rolls were over, or that bore on them (S24)."""
         rolls = self.era_rolls()
         subjects = {roll.thing for roll in rolls if roll.thing is not None}
         return subjects | {helper.thing for roll in rolls for helper in roll.helpers}
@@ -220,7 +220,7 @@ class State(Struct, frozen=True):
         return [thing for thing in self.standing("prophecy") if thing.foretold_by is not None]
 
     def winners(self) -> list[God]:
-        """C31: ties share the win."""
+        """Returns the gods who won, if the game is over and has a victory condition. Ties share the win (C31)."""
         if not (self.over and self.setup.victory):
             return []
         players = [god for god in self.gods if god.presence != "left"]

@@ -27,7 +27,7 @@ def author_of(state: State, name: str) -> Author | None:
 
 
 def owner_of(state: State, account: str) -> Author | None:
-    """As ``author_of``, for the name of an account: "Ana Silva", "Silva, Ana", "ana_92" and "Ana's iPad" are Ana."""
+    """Returns whose an account is, by its name: "Ana Silva", "Silva, Ana", "ana_92" and "Ana's iPad" are Ana's."""
     if (author := author_of(state, account[:200])) is not None:
         return author
     words = _words(account)

@@ -84,8 +84,9 @@ class Clerk:
     def carry_out(
         self, orders: Sequence[r.Order], *, amends: bool = False, beside: bool = False, by: str = ""
     ) -> Outcome:
-        """Several commands are saved as one entry, or not at all. ``beside`` leaves an open passage open.
+        """Carries out orders, and returns the reply.
 
+        Several commands are saved as one entry, or not at all. ``beside`` leaves an open passage open.
         ``by`` is who gives them: "page", "gm", a god's number, or nothing if that is not known.
         """
         self._by = by

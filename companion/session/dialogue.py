@@ -53,7 +53,7 @@ class Dialogue:
 
 
 class Dialogues(defaultdict[str, Dialogue]):
-    """By actor. A voice can be known in one breath and unsure in the next, so the nameless one may be anyone's."""
+    """Each actor's dialogue. The nameless one may be anyone's, as a voice can be known once and unsure next time."""
 
     def __init__(self) -> None:
         super().__init__(Dialogue)

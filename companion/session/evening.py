@@ -66,7 +66,7 @@ class Evening:
                 self._jobs.get(timeout=0.2)()  # waking lets Windows deliver Ctrl-C
 
     def wait_for_advice(self) -> None:
-        """From another thread: blocks until no suggestion or chronicle is being written."""
+        """Blocks until no suggestion or chronicle is being written. Call it from another thread than the loop's."""
         while self.submit(lambda: self.advice.busy).result():
             time.sleep(0.02)
 

@@ -95,7 +95,7 @@ def stand_in(snapshot: Snapshot) -> str:
 
 
 def forget_voices(folder: Path | None, state: State, whose: int | Literal["gm", "mine", "all"]) -> Reply:
-    """``mine`` is that of a speaker who is not known."""
+    """Erases one learnt voice, or all, and returns the reply. "mine" comes from a speaker who is not known."""
     if not folder or not (folder / VOICES).exists():
         return Reply("No voice has been learnt, so there is none to forget.", "answer")
     if whose == "all":

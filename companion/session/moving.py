@@ -26,7 +26,10 @@ _SOUNDS = {"voice": "Speaking.", "chimes": "Chimes only.", "none": 'Quiet, until
 
 
 class Moving:
-    """For one input. ``replies`` gathers what the table is told, and ``last`` the orders of the last move."""
+    """Makes the moves of one input.
+
+    ``replies`` gathers what the table is told, and ``last`` holds the orders of the last move.
+    """
 
     def __init__(self, clerk: Clerk, floor: Floor, given: Input, context: nlu.Context, heard: str = "") -> None:
         self.replies: list[Reply] = []

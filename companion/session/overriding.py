@@ -28,7 +28,7 @@ class LastRefusal:
         return steps[-1].entries if steps else ()
 
     def keep(self, command: Create | None) -> None:
-        """With ``None`` the file goes, and so do any words in it."""
+        """Remembers a refused command. With ``None`` it deletes the file, and so any words in it."""
         self._refused = Refused(command, self._step()) if command else None
         with suppress(OSError):  # losing it costs only saying the command again
             if self._path and self._refused:

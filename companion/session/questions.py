@@ -42,7 +42,7 @@ class Asked(NamedTuple):
         return frozenset(own) | (self.about.awaited if self.about else frozenset())
 
     def is_answered_by(self, frame: nlu.Frame) -> bool:
-        """One die after another answers "and the other die?"."""
+        """Whether a frame answers this question. A single die answers "and the other die?"."""
         faces = len(frame.all("die", "god_die", "shadow_die"))
         return frame.intent in ANSWERING or (self.wants == "dice" and frame.intent == "dice" and faces == 1)
 

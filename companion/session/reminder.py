@@ -12,7 +12,7 @@ class Reminder:
         self._awaited, self._words = "", 0
 
     def addressed(self) -> None:
-        """Someone has spoken to the companion, so the table has not moved on."""
+        """Notes that someone has spoken to the companion, so the table has not moved on."""
         self._words = min(0, self._words)
 
     def talk(self, words: int, state: State, question: str) -> str:

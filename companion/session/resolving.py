@@ -1,4 +1,4 @@
-"""Requests that point at something recent, as the commands that they come to, or else the reason for none."""
+"""Turns a request that points at something recent into commands, or into the reason why it cannot be done."""
 
 from collections.abc import Sequence
 
@@ -86,7 +86,7 @@ def _played_again(step: Step, change: r.Amend) -> tuple[c.Command, ...]:
 
 
 def facts_taken(snapshot: Snapshot, answer: r.TakeFacts) -> Resolved:
-    """Whatever is taken, the offer ends, so that it never nags."""
+    """Returns the commands that add the chosen facts of an offer. The offer ends too, so that it never nags."""
     state = snapshot.state
     if answer.source and not 0 <= answer.source[1] < len(
         state.passages if answer.source[0] == "passage" else state.rolls

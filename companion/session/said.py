@@ -19,7 +19,7 @@ class Said:
         self._held: list[Reply] | None = None
 
     def next_line(self) -> None:
-        """Old replies go only now, so watchers get all that one line earns, however many."""
+        """Starts a new input. Old replies are dropped only now, so watchers get all that one input earns."""
         del self.replies[:-_KEPT]
         self._earlier = len(self.replies)
 

@@ -17,12 +17,12 @@ _THE_GMS = c.GiveAwards | c.Reward | r.Accept | c.EndTurn
 
 
 def name_of(state: State, seat: Author) -> str:
-    """As an actor."""
+    """Returns the name by which a seat acts: its god's, or the GM's."""
     return GM if seat == "gm" else state.gods[seat].name
 
 
 def seat_names(state: State) -> dict[str, str]:
-    """By their keys in the file of voices."""
+    """Returns each seat's name, by its key in the file of voices."""
     return {str(god.id): god.name for god in state.gods} | ({"gm": GM} if state.setup.gm else {})
 
 
@@ -93,7 +93,7 @@ class Speakers:
 
 
 def needs_it_closed(state: State, order: r.Order) -> bool:
-    """Such as the next myth, or an award for this one: the speaker takes the open passage to be over."""
+    """Whether an order shows that the speaker takes the open passage to be over, as the next myth does."""
     if not isinstance(order, c.Command):
         return order == r.Listen(False)
     return isinstance(decide(state, order, beside=True), Refusal) and not isinstance(decide(state, order), Refusal)

@@ -33,7 +33,7 @@ _TOO_LONG = Reply(f"That line is over {LONGEST_UTTERANCE:,} characters, and was 
 
 
 class Table:
-    """Every method is for the writer's thread, and none runs a speech model."""
+    """Turns inputs into replies. Every method is for the writer's thread, and none runs a speech model."""
 
     def __init__(self, game: Game, advice: Advice | None = None, clock: Callable[[], float] = time.monotonic) -> None:
         self.game, self.clock, self._advice = game, clock, advice

@@ -1,1 +1,1 @@
-"""From sound to words and their odds. It knows no game."""
+"""Turns sound into words and their probabilities, and words into sound. It knows no game."""

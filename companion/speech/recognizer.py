@@ -45,10 +45,10 @@ class Recognition(Protocol):
         """The likeliest words, taken one by one, without loops or stock phrases."""
 
     def dictate(self) -> str:
-        """As ``transcribe``, but as exactly as this model can, for words that will be kept."""
+        """Transcribes as exactly as this model can, for words that will be kept."""
 
     def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
-        """How well each text fits all the rest of the sound or, if not ``whole``, its start."""
+        """Scores how well each text fits all the rest of the sound or, if not ``whole``, its start."""
 
     def search(self, starts: Sequence[Place], said: str, letters: float) -> list[str]:
         """The grammar's few best texts, best first. Those of fewer than ``letters`` are held to leave sound out."""

@@ -28,7 +28,7 @@ class _Voice:
 
 
 class Teller:
-    """For one passage, and in memory only.
+    """Tells the voice of one passage's teller from others. What it learns is held in memory only.
 
     The teller is whoever has spoken longest so far, so a remark before the first sentence does not cost the myth.
     """

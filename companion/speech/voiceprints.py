@@ -62,7 +62,7 @@ class Voiceprinter:
         return finished(self.raw(samples), fitted())
 
     def raw(self, samples: Samples) -> Numbers:
-        """Before anything that is fitted."""
+        """Returns a stretch of speech's measurements, before any fitted weights are applied."""
         sound = np.pad(samples, (0, max(-len(samples) % FRAME, 4 * FRAME - len(samples))))
         loud = loud_frames(sound)
         sound = sound * np.float32(0.1 / (np.sqrt(powers(sound)[loud].mean()) + 1e-9))
@@ -83,13 +83,13 @@ def voiceprinter(tell: Callable[[str], None]) -> Voiceprinter:
 
 
 def voiceprinter_at_hand() -> Voiceprinter | None:
-    """Never uses the network."""
+    """Returns a voiceprinter if its model is already cached. It never uses the network."""
     folder = find_model(WHISPER)
     return Voiceprinter(folder) if folder else None
 
 
 def powers(samples: Samples) -> Numbers:
-    """Of each whole frame."""
+    """Returns the mean power of each whole frame."""
     return np.asarray(np.square(samples[: len(samples) // FRAME * FRAME]).reshape(-1, FRAME).mean(axis=1))
 
 

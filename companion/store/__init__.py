@@ -1,1 +1,1 @@
-"""The journal, which is the truth, and the TinyDB lore that follows it."""
+"""Saves games: the append-only journal, which is the record, and the TinyDB lore that is built from it."""

@@ -1,4 +1,4 @@
-"""Which suggestions and chronicles in the margins still belong to the game as it stands."""
+"""Works out which stored suggestions and chronicles still belong to the game as it stands."""
 
 import hashlib
 from collections.abc import Iterable, Iterator

@@ -33,7 +33,7 @@ class Played(_Body, frozen=True):
 
 
 class Undone(_Body, frozen=True):
-    """With ``beside``, it spares the open passage if a step has been played beside that."""
+    """An undo. With ``beside``, it spares the open passage if a step has been played beside that."""
 
     beside: bool = False
 
@@ -59,7 +59,7 @@ class Suggestion(Struct, frozen=True, omit_defaults=True):
 
 
 class Suggested(_Body, frozen=True):
-    """``basis`` is the fingerprint of the myth that they were made for."""
+    """Awards suggested for a myth. ``basis`` is the fingerprint of the myth as it then stood."""
 
     passage: int
     basis: str

@@ -1,4 +1,4 @@
-"""For "forget that": a journal's entries without the table's last words, nor anything that quotes them.
+"""Carries out "forget that": rewrites a journal's entries without the last words, or anything that quotes them.
 
 Only words go. Names, relations, points and years stay as they were.
 """

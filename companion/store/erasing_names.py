@@ -1,4 +1,4 @@
-"""For "forget the name": a stand-in in a name's place, in the record and in all words that mention it."""
+"""Carries out "forget the name": puts a stand-in for it in the record and in all words that mention it."""
 
 import re
 from typing import Any, TypeVar

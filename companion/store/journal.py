@@ -25,7 +25,7 @@ Line = TypeVar("Line", Header, Entry)
 
 
 class SaveError(CompanionError):
-    """Nothing was saved, and so nothing has changed."""
+    """A write to the journal failed. Nothing was saved, and so nothing has changed."""
 
 
 class DamageError(CompanionError):

@@ -134,7 +134,7 @@ class LoreKeeper:
                 self._wake.notify()
 
     def flush(self, snapshot: Snapshot) -> None:
-        """Call on the journal's writing thread, with its latest snapshot."""
+        """Brings lore.json up to date now. Call it on the journal's writing thread, with the latest snapshot."""
         with self._writing:
             with self._wake:
                 self._owed = None

@@ -1,4 +1,4 @@
-"""A repair keeps the damaged journal, and forgotten words must leave that too. Its lines keep their numbers.
+"""Removes forgotten words from the damaged journal that a repair kept. Its lines keep their numbers.
 
 The words erased are the table's last, so from the line where they began a copy keeps only words that the game still
 holds. That takes in the parts of them that the repair lost, which can be known in no other way.

@@ -1,4 +1,4 @@
-"""A game at one entry of its journal: the state, the steps that undo walks, and what is noted in the margins."""
+"""A game at one entry of its journal: the state, the steps that can be undone, and the suggestions and chronicles."""
 
 from collections.abc import Iterable, Iterator
 

@@ -18,7 +18,7 @@ class Voice(msgspec.Struct, frozen=True):
 
 
 def read_voices(folder: Path) -> dict[str, Voice]:
-    """By seat: a god's number, or "gm"."""
+    """Returns a game's learnt voices by seat: a god's number, or "gm"."""
     path = folder / VOICES
     try:
         return msgspec.json.decode(path.read_bytes(), type=dict[str, Voice])
@@ -29,7 +29,7 @@ def read_voices(folder: Path) -> dict[str, Voice]:
 
 
 def write_voices(folder: Path, voices: Mapping[str, Voice]) -> None:
-    """With none, the file goes."""
+    """Saves a game's learnt voices, or deletes the file if there are none."""
     try:
         for left_by_a_crash in folder.glob(f".{VOICES}.*.tmp"):
             left_by_a_crash.unlink()

@@ -38,7 +38,7 @@ def _own(owner: Struct) -> Iterator[Worded]:
 
 
 def words_in(value: object) -> Iterator[Worded]:
-    """At any depth, in a body, an event, a command or a tuple of them."""
+    """Yields the table's own words at any depth of a body, an event, a command or a tuple of them."""
     if isinstance(value, Struct):
         yield from _own(value)
         value = tuple(asdict(value).values())
@@ -84,7 +84,7 @@ def quotes(text: str, words: list[str], run: int = _QUOTING) -> bool:
 
 
 def last_sentence_cut(text: str) -> tuple[str, str]:
-    """All but a text's last sentence, and that sentence."""
+    """Splits a text into all but its last sentence, and that sentence."""
     start = max((stop.end() for stop in _STOP.finditer(text)), default=0)
     return text[:start].rstrip(), text[start:]
 

@@ -145,6 +145,6 @@ def _at_large(codex: Codex, portraits: list[Portrait]) -> list[r.Thing]:
 
 
 def today(codex: Codex, most: int) -> Today:
-    """For a handout, with at most that many lands and peoples."""
+    """Returns the world as it stands, for a handout, with at most ``most`` lands and as many peoples."""
     lands, folk = _lands(codex, most), [_portrait(codex, people) for people in peoples(codex)[:most]]
     return Today(lands, folk, [_power(codex, x) for x in _at_large(codex, lands + folk)[-3 * most :]])

@@ -46,7 +46,7 @@ def _pieces(codex: Codex, text: str) -> Iterator[str]:
 
 
 def all_quotes(codex: Codex) -> list[Quote]:
-    """Oldest first. Use through ``Codex.once``."""
+    """Returns the quotable pieces of every story, oldest first. Call it through ``Codex.once``."""
     quotes = []
     for passage in sorted(codex.passages, key=lambda passage: passage.order):
         for text in _pieces(codex, passage.text) if passage.kind in _STORIES else ():
@@ -112,7 +112,7 @@ def goal_told(codex: Codex, roll: r.Roll, side: Side, tense: Tense = "past") -> 
 
 
 def cited(codex: Codex, quote: Quote) -> Line:
-    """With its date or, since a myth's "I" is a god, with its teller."""
+    """Returns a quote with its date or, since a myth's "I" is a god, with its teller."""
     passage, year = quote.passage, codex.year_at(quote.passage.order)
     date = f"year {year:,}" if year else f"era {passage.era}"
     source = f"{passage.god}'s myth" if passage.kind == "myth" and passage.god else date
@@ -145,7 +145,7 @@ def described(codex: Codex, thing: r.Thing) -> Line:
 
 
 def told_flaw(codex: Codex, thing: r.Thing) -> str:
-    """Empty if points were given for a flaw, but no words of the table's say what it is."""
+    """Returns a thing's flaw in the table's words, or an empty string if nobody said what it is."""
     return thing.flaw or (words if (words := flaw(codex, thing)).startswith("“") else "")
 
 

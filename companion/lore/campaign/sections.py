@@ -27,7 +27,10 @@ class Rumour(NamedTuple):
 
 
 class Section(NamedTuple):
-    """``key`` never changes, as links and Foundry's ids are made from it. ``die`` is for the rumours."""
+    """A titled part of the primer or the campaign.
+
+    ``key`` never changes, as links and Foundry's ids are made from it. ``die`` is for the rumours.
+    """
 
     key: str
     title: str

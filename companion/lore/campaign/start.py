@@ -49,7 +49,10 @@ def _tied_to(codex: Codex, key: Key) -> set[Key]:
 
 
 def nearness(codex: Codex) -> Counter[Key]:
-    """How close each subject is to the start, by relations and by being named with it. Use through ``Codex.once``."""
+    """Scores how close each subject is to the campaign's start, by relations and by being named with it.
+
+    Call it through ``Codex.once``.
+    """
     near: Counter[Key] = Counter()
     if start := starting_place(codex):
         key: Key = ("thing", start.id)

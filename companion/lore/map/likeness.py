@@ -106,8 +106,9 @@ def is_happening(thing: r.Thing) -> bool:
 
 
 def form_of(thing: r.Thing) -> str:
-    """By the head word of the table's noun for it, its description or its name; failing those, by any of their words.
+    """Returns the form that a thing takes on the map.
 
+    The head word of the table's noun for it, its description or its name decides; failing those, any of their words.
     A thing of no kind goes by head words alone, so that "the Fear of Mountains" is no range.
     Empty if the words say nothing.
     """
@@ -151,7 +152,7 @@ def form_in_myth(thing: r.Thing, myth: str) -> str:
 
 
 def figure_of(thing: r.Thing, form: str) -> str:
-    """Its drawing, if there is a likelier one than its form's: a spider among monsters, a sword among treasures."""
+    """Returns a closer drawing for a thing than its form's own, such as a spider for a monster, or nothing."""
     if not (figures := _figures().get(form)):
         return ""
     words = (word for phrase in (thing.noun, _description(thing), _first_name(thing)) for word in _words(phrase)[:8])

@@ -31,7 +31,7 @@ _WATERS = ("sea", "lake", "river")
 def placings(
     said: Sequence[r.Relation], things: Mapping[int, r.Thing], forms: Mapping[int, str]
 ) -> Iterator[tuple[int, Step]]:
-    """Each step with the order of the event that it comes from."""
+    """Yields the map's steps for some relations, each with the order of the event that it comes from."""
     left = {x.ended_by for x in said if x.kind in HOMES}
     housed: set[int] = set()
     between: dict[int, int] = {}
@@ -99,7 +99,7 @@ def _bearing(relation: r.Relation, thing: r.Thing, forms: Mapping[int, str]) -> 
 
 
 def siting(thing: r.Thing, said: Sequence[r.Relation], forms: Mapping[int, str]) -> Siting | None:
-    """That it is in the sea or on the coast, if its own words say so. ``said`` has its relations."""
+    """Returns a step that puts a thing at sea or on the coast, if its words or its relations, ``said``, say so."""
     if forms[thing.id] not in (*AREAS, *SETTLEMENTS, *LANDMARKS, *DWELLERS) or forms[thing.id] in COURSES:
         return None
     own = [x for x in said if x.subject.id == thing.id and x.kind in (*HOMES, "next to", "below")]

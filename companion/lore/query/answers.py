@@ -22,12 +22,12 @@ _STORIES = ("roll", "telling")
 
 
 def answer(snapshot: Snapshot, ask: Ask) -> str:
-    """For the topics recap, about, relation, made, era, prophecies and chronicle."""
+    """Answers a question on the topic recap, about, relation, made, era, prophecies or chronicle."""
     return answered(codex_of(snapshot), ask)
 
 
 def answered(codex: Codex, ask: Ask, most: int = 12) -> str:
-    """One line. ``most`` is how many of a god's works it names."""
+    """Answers a question from a codex, in one line that names at most ``most`` of a god's works."""
     name = codex.gods[ask.god].name if ask.god in codex.gods and ask.god is not None else ask.text
     match ask.topic:
         case "about" if ask.aspect == "offers":
@@ -70,7 +70,7 @@ def _meant(codex: Codex, name: str) -> Link | str:
 
 
 def history(codex: Codex, aspect: Aspect, name: str, *, past: bool = False) -> str:
-    """One question of history about a name or, with none, about the whole world."""
+    """Answers one question of history about a name or, with none, about the whole world."""
     if isinstance(link := _meant(codex, name) if name else None, str):
         return link
     return " ".join(_said(line, 600) for line in history_lines(codex, aspect, link.key if link else None, past=past))
@@ -157,7 +157,7 @@ def _no_such_era(codex: Codex, era: int) -> str:
 
 
 def era_told(codex: Codex, era: int | None) -> str:
-    """With no era named, the present one, or the last if this one has only just begun."""
+    """Tells what happened in an era: by default the present one, or the last if this has only just begun."""
     eras = timeline(codex)
     if era is None:
         era = codex.world.era - (not eras[codex.world.era] and codex.world.era > 1)

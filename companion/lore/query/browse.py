@@ -43,7 +43,7 @@ def subject_cards(codex: Codex, name: str) -> list[Card]:
 
 
 def answer_cards(codex: Codex, ask: Ask, query: str) -> list[Card]:
-    """Whole pages where the question is for those, and otherwise the answer that would be given aloud."""
+    """Answers a question with cards: whole pages if it asks for those, and otherwise the spoken answer."""
     cards: list[Card] = []
     if ask.topic == "era":
         cards = [_era_card(found) for found in era_cards(codex) if ask.era in (None, found["era"])]

@@ -19,7 +19,7 @@ LONGEST_QUERY = 200
 
 
 def things_of_kind(codex: Codex, query: str) -> list[r.Thing]:
-    """By the book's kind, the kind of entry, or the table's own noun: "monsters", "settlements", "cities"."""
+    """Returns the things of a kind in the book, a sort of entry or the table's own noun, such as "cities"."""
     kinds = {kind for thing in codex.things.values() for kind in (thing.kind, thing.entry, thing.noun) if kind}
     meant = [kind for kind in kinds if name_key(query) in (name_key(kind), name_key(plural(kind)))]
     fits = where("kind").one_of(meant) | where("entry").one_of(meant) | where("noun").one_of(meant)
@@ -27,7 +27,7 @@ def things_of_kind(codex: Codex, query: str) -> list[r.Thing]:
 
 
 def texts_with(codex: Codex, query: str) -> list[Text]:
-    """Those in which every word of the query begins a word."""
+    """Returns the texts in which every word of the query begins a word."""
     wanted = [word for word in search_words(query[:LONGEST_QUERY]) if word != "the"]
 
     def holds(text: str) -> bool:

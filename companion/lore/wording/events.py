@@ -86,7 +86,10 @@ def _doer(codex: Codex, goal: str) -> str:
 
 
 def goal_doer(codex: Codex, roll: r.Roll, side: Side) -> str:
-    """Whose deed a goal is. An opening "them" is the other goal's doer, and "it" is first the thing rolled over."""
+    """Returns the name of whoever acts in one side's goal.
+
+    An opening "them" is the other goal's doer, and "it" is first taken for the thing that the roll is over.
+    """
     goal, other = (roll.god_goal or "", roll.shadow_goal or "")[:: 1 if side == "god" else -1]
     if not (pronoun := _PRONOUN.match(goal)):
         return _doer(codex, goal)
@@ -96,7 +99,7 @@ def goal_doer(codex: Codex, roll: r.Roll, side: Side) -> str:
 
 
 def retell(codex: Codex, roll: r.Roll, side: Side, tense: Tense = "past") -> str | None:
-    """One side's goal as a thing that happened, or would. None if its grammar is in doubt."""
+    """Rewords one side's goal as a thing that happened, or would. Returns ``None`` if its grammar is in doubt."""
     goal, wisher = (roll.god_goal, roll.god) if side == "god" else (roll.shadow_goal, codex.shadow(roll.god_id))
     links = codex.names.named_in(goal or "", any_case=True)
     named = (codex.things[link.id] for link in links if link.what == "thing")
@@ -113,7 +116,7 @@ def came_to_pass(codex: Codex, roll: r.Roll) -> Line:
 
 
 def as_history(codex: Codex, happening: Happening) -> Line:
-    """As the world would tell it, with no word of dice. Slower than ``line``, as it needs a dictionary."""
+    """Words a happening as history, with no word of dice. It is slower than ``line``, as it needs a dictionary."""
     roll = happening.roll
     return (
         came_to_pass(codex, roll) if roll and roll.settled and outcome(roll) and not roll.prophecy else happening.line
@@ -293,6 +296,6 @@ def year_of(codex: Codex, what: Happening | r.Passage) -> int:
 
 
 def timeline(codex: Codex) -> dict[int, list[Happening]]:
-    """Each era's happenings, in order. That a myth or note was told is none."""
+    """Returns each era's happenings in order, leaving out the telling of myths and notes."""
     by_era = grouped((x for x in codex.once(happenings) if x.kind != "told"), lambda x: [x.era])
     return {era: by_era.get(era, []) for era in codex.eras}

@@ -21,7 +21,7 @@ Line: TypeAlias = list[str | Link]
 
 
 def era_link(era: int, name: str = "") -> Link:
-    """Era 0 is the past of a game that began in an old world."""
+    """Returns a link to an era. Era 0 is the past of a game that began in an old world."""
     return Link("era", era, name or (f"Era {era}" if era else "the Past"))
 
 
@@ -48,7 +48,7 @@ def quoted(text: str) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    """One line of at most about ``most`` characters, cut at a sentence's end if one is near."""
+    """Returns text as one line of about ``most`` characters or fewer, cut at a sentence's end if one is near."""
     text = " ".join(text[: most * 2].split())
     if len(text) <= most:
         return text
@@ -61,7 +61,7 @@ def dated(era: int, year: int) -> Line:
 
 
 def listing(items: Iterable[Line], *, apart: bool = False) -> Line:
-    """With semicolons if they are to be ``apart``, or if any item has punctuation of its own."""
+    """Joins items as a list, with semicolons if ``apart`` is set or any item has punctuation of its own."""
     lines = list(items)
     if apart or any(mark in plain(line) for line in lines for mark in ",:"):
         return [part for line in lines for part in ("; ", *line)][1:]

@@ -104,13 +104,13 @@ def _sentences_naming(codex: Codex) -> dict[Key, list[str]]:
 
 
 def spoken_of(codex: Codex, thing: r.Thing) -> list[str]:
-    """For a thing with no myth or note of its own, the first and last that others say of it."""
+    """Returns the first and last sentences that name a thing, if it has no myth or note of its own."""
     said = [] if myth_of(codex, thing) else codex.once(_sentences_naming).get(("thing", thing.id), [])
     return [quoted(shortened(sentence, 300)) for sentence in dict.fromkeys(said[:1] + said[-1:])]
 
 
 def flaw(codex: Codex, thing: r.Thing) -> str:
-    """In the teller's words: as it was said, as a suggestion quoted it, or from where its myth turns."""
+    """Returns a thing's flaw: as it was said, as a suggestion quoted it, or from where its myth turns."""
     awards = codex.flaws.get(thing.id, ())
     if thing.flaw or not awards:
         return thing.flaw
@@ -188,7 +188,7 @@ def _god_facts(codex: Codex, god: r.God) -> Iterator[Fact]:
 
 
 def what_it_is(thing: r.Thing) -> str:
-    """With its article, and with its kind if the table's word is another: "a sun (heavenly body)"."""
+    """Returns what a thing is, adding its kind if the table's word is another: "a sun (heavenly body)"."""
     sort = a_sort(thing)
     return f"{sort} ({thing.kind})" if thing.kind and not sort.lower().endswith(thing.kind) else sort
 

@@ -54,7 +54,7 @@ def _together(relations: Iterable[r.Relation]) -> Iterator[list[r.Relation]]:
 
 
 def statements(codex: Codex, relations: Iterable[r.Relation]) -> list[Line]:
-    """ "The Moths and the Elves live in Ashfall", or "lived" if that is over."""
+    """Words relations as sentences: "The Moths and the Elves live in Ashfall", or "lived" if that is over."""
     lines: list[Line] = []
     for group in _together(relations):
         first, subjects = group[0], _links(codex, (x.subject for x in group))
@@ -123,7 +123,10 @@ def _has_fallen_then(codex: Codex, relation: r.Relation) -> bool:
 
 
 def changes(codex: Codex) -> Iterator[tuple[int, int, int, int, Line]]:
-    """Each with its order, era, turn and year. Where things lie is none, nor is what a purchase or a fall implies."""
+    """Yields each change in relations as its order, era, turn, year and wording.
+
+    Where things lie is left out, and so is what a purchase or a fall implies.
+    """
     relations = codex.tables.relations
     displaced = grouped(relations, lambda x: [x.ended_by])
     told = (x for x in relations if x.kind in (*_BEGAN, "split from") and (not x.implied or x.kind == "carries"))

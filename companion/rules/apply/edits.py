@@ -1,4 +1,4 @@
-"""Copies of the state with one piece changed, and the registry of effects."""
+"""Helpers that copy the state with one piece changed, and the registry of each event's effect."""
 
 from functools import singledispatch
 from typing import TypeVar

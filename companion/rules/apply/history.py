@@ -99,7 +99,10 @@ def end_ties(state: State, thing: int, *kinds: RelationKind) -> State:
 
 
 def strike(state: State, relations: Iterable[Relation]) -> State:
-    """As if they had never been said: what each displaced lasts as long as it did itself."""
+    """Withdraws relations as if they had never been said.
+
+    A relation that one of them displaced holds again, for as long as the struck one did.
+    """
     for id in [relation.id for relation in relations]:
         struck = state.relations[id]
         near = {r.id: r for party in (struck.subject, struck.object) for r in state.relations_of(party)}

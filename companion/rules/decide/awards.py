@@ -73,7 +73,7 @@ def _check_slaying(state: State, god: God, points: int, turn: int) -> None:
 
 
 def share_slaying(draft: Draft, slayer: int, turn: int, award: Award | None = None) -> None:
-    """C27: whoever bought a creature that the god beat gets the god's slaying award too."""
+    """Gives a god's slaying award also to whoever bought a creature that the god beat (C27)."""
     state, god = draft.state, draft.state.gods[slayer]
     award = award or next((a for a in state.awards_of(god, turn) if (a.kind, a.source) == ("slaying", "gm")), None)
     if not award or award.kind != "slaying":

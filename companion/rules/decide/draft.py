@@ -16,7 +16,10 @@ T_co = TypeVar("T_co", covariant=True)
 
 
 class Refusal(Struct, frozen=True):
-    """``rule`` is a rule's id, or "limit" or "table" for what no rule covers. ``text`` says what would work."""
+    """Why a command cannot be played.
+
+    ``rule`` is a rule's id, or "limit" or "table" for what no rule covers. ``text`` says what would work.
+    """
 
     rule: str
     text: str
@@ -59,7 +62,7 @@ def look_up(items: Listed[T_co], id: int, noun: str) -> T_co:
 
 
 def sentence(text: str, noun: str, longest: int = LONGEST_SENTENCE) -> str:
-    """Free text, on one line and within its limit."""
+    """Returns free text on one line. Refuses it if it is empty or too long."""
     if len(text) > longest:
         refuse("limit", f"that {noun} has {len(text):,} characters and the most is {longest:,}. Shorten it.")
     if not text.strip():

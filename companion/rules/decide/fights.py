@@ -96,7 +96,10 @@ def _begin(draft: Draft, attackers: tuple[Fighter, ...], defenders: tuple[Fighte
 
 
 def throw_for_fight(draft: Draft, fight: Fight, real: tuple[int, ...]) -> None:
-    """C33: a tie is thrown again, by the companion at once, and by the table when it is ready."""
+    """Throws a fight's dice, or takes the table's real ones.
+
+    A tie is thrown again (C33): by the companion at once, and by the table when it is ready.
+    """
     needed = fight.dice_needed
     if real and (len(real) != len(needed) or not all(1 <= d <= s for d, s in zip(real, needed, strict=True))):
         wanted = listed(f"d{sides}" for sides in needed)

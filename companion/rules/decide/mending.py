@@ -88,7 +88,7 @@ def _withdraw_purchase(command: WithdrawPurchase, draft: Draft) -> None:
 
 
 def withdraw_myths(draft: Draft, taken: set[int]) -> None:
-    """Those that are of nothing else than the things just taken back."""
+    """Withdraws each myth that tells only of things that have been taken back."""
     for passage in draft.state.passages:
         of_these = taken.intersection(passage.things) and passage.text
         if of_these and all(draft.state.things[id].withdrawn for id in passage.things):

@@ -15,7 +15,7 @@ from companion.rules.state import State
 
 
 def owner(state: State, name: str, what: Named) -> tuple[Named, int] | None:
-    """Who has this name already. Meddlers are never named where things are, so those two may share."""
+    """Returns who or what has this name already, if any. A Meddler and a thing may share a name."""
     key = name_key(name)
     for god in state.gods:
         if name_key(god.name) == key:
@@ -87,7 +87,7 @@ def _stand_ins(state: State) -> Iterator[str]:
 
 
 def stand_in(state: State) -> str:
-    """S5: a name that nobody has, and that no seat has asked for."""
+    """Returns a stand-in name that nobody has, and that no seat has asked for (S5)."""
     wanted = {name_key(name) for seat in state.setup.gods for name in (seat.name, seat.player, *seat.meddlers)}
     wanted |= {name_key(meddler.name) for meddler in state.meddlers}
     return next(name for name in _stand_ins(state) if name_key(name) not in wanted and not owner(state, name, "god"))

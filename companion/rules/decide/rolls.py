@@ -33,7 +33,7 @@ def unthrown_roll(state: State) -> ShadowRoll:
 
 
 def clear_the_table(draft: Draft) -> None:
-    """S10: settles a thrown roll, and refuses while an unthrown one is open."""
+    """Settles a thrown roll, and refuses while a fight or an unthrown roll is open (S10)."""
     check_no_fight(draft.state)
     if (roll := draft.state.open_roll) and roll.winner:
         settle(draft)
@@ -45,7 +45,7 @@ def clear_the_table(draft: Draft) -> None:
 
 
 def resume_play(draft: Draft) -> None:
-    """S25: the next purchase or roll begins the new era."""
+    """Readies the game for a purchase or a roll, beginning the new era if the last has ended (S25)."""
     clear_the_table(draft)
     if draft.state.phase == "era telling":
         draft.add(e.EraBegan())
@@ -66,7 +66,7 @@ def _open(draft: Draft, god: int, ends_era: bool = False, prophet: int | None = 
 
 
 def next_era_roll(draft: Draft) -> None:
-    """S23: one roll for each god who is present, in table order."""
+    """Opens the era's closing roll for the next god who is present or, after the last, begins its telling (S23)."""
     rolled = {roll.god for roll in draft.state.era_rolls()}
     if god := next((god for god in draft.state.present if god.id not in rolled), None):
         _open(draft, god.id, ends_era=True)

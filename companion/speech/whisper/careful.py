@@ -35,7 +35,7 @@ class _Model(WhisperModel):  # type: ignore[misc]
 
 
 class CarefulRecognizer:
-    """faster-whisper writes the words. It cannot score a given text or follow a grammar, so ``quick`` does that."""
+    """Transcribes with faster-whisper. That cannot score a text or follow a grammar, so ``quick`` does those."""
 
     def __init__(self, folder: Path, quick: Recognizer) -> None:
         """Uses a CUDA GPU if there is one that works. Raises ``CompanionError`` if the model does not load."""

@@ -1,4 +1,4 @@
-"""One model's odds for any text, given one stretch of sound."""
+"""Gives one model's log-probability for any text, given one stretch of sound."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
@@ -73,7 +73,7 @@ class Clip:
         self._known.update(zip(nodes, zip(nodes.values(), answers, strict=True), strict=True))
 
     def learn_ahead(self, texts: Collection[Tokens]) -> None:
-        """If they are few, a guess at how each goes on is read with it."""
+        """Runs the decoder over some texts and, if they are few, over a guess at how each goes on."""
         self.learn(text + _guess(text, self._drafts, self._prompt) if len(texts) <= _FEW else text for text in texts)
 
     def after(self, tokens: Tokens) -> Next:

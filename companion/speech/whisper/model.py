@@ -29,7 +29,7 @@ class Encoded(NamedTuple):
 
 
 def levelled(samples: Samples) -> Samples:
-    """At the level that Whisper hears best, with a moment of silence after it, and no longer than its window."""
+    """Scales samples to the level that Whisper hears best, adds a moment of silence, and cuts them to its window."""
     gain = min(30.0, 0.5 / (float(np.abs(samples).max(initial=0)) + 1e-9))
     return np.asarray(np.pad(samples * gain, (0, 4 * _HOP))[: _WINDOW * RATE], np.float32)
 

@@ -50,5 +50,5 @@ class Network:
         )
 
     def remember(self, sound: Floats) -> list[Floats]:
-        """Each decoder layer's keys and values for the encoder's output."""
+        """Returns each decoder layer's keys and values for the encoder's output."""
         return list(self._memory.run(None, {"sound": sound}))

@@ -1,4 +1,4 @@
-"""A new journal out of the entries that were found, with undo kept in step across the gaps."""
+"""Builds a new journal from the entries that were found, keeping undo in step across the gaps."""
 
 import re
 from copy import copy
@@ -45,7 +45,7 @@ def _possible(remains: bytes) -> list[Guess]:
 
 
 class Salvage:
-    """Every field is immutable, so a shallow copy can try a guess out."""
+    """A journal being rebuilt. Every field is immutable, so a shallow copy can try a guess out."""
 
     def __init__(self, header: j.Header, *, exact: bool) -> None:
         """``exact`` says that the header is as it was written."""
@@ -61,7 +61,7 @@ class Salvage:
         self.missing_undone: tuple[int, ...] = ()
 
     def take_all(self, found: list[Found]) -> None:
-        """``found`` is in order, with no entry where one or more are lost."""
+        """Adds the entries that were found, in order, and guesses at what was lost wherever one has no entry."""
         for index, each in enumerate(found):
             if each.entry:
                 self._take(each.line, each.entry)

@@ -1,4 +1,4 @@
-"""One command's events, followed in a game that has lost some of what came before them."""
+"""Replays one command's events in a game that has lost some of what came before them."""
 
 from companion.rules.events import Event
 from companion.rules.resuming import LostError, Resumption, fits, is_incidental

@@ -1,4 +1,4 @@
-"""The table's set-up out of a damaged first line. The line holds the gods twice, so one copy often survives."""
+"""Recovers the table's set-up from a damaged first line. The line holds the gods twice, so one copy often survives."""
 
 import json
 import re

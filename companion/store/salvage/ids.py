@@ -1,4 +1,4 @@
-"""An id is a place in a list, so a lost entry shifts every later one. This maps the old ids to the new.
+"""Maps old ids to new ones. An id is a place in a list, so a lost entry shifts every later one.
 
 The kinds of piece are read off the state, and the fields that hold ids are found as ``rules.fields.Ref`` describes.
 """
@@ -35,7 +35,7 @@ def _count(state: State, kind: str) -> int:
 
 
 def counts(state: State) -> dict[str, int]:
-    """How many pieces there are of each kind."""
+    """Returns how many pieces there are of each kind."""
     return {kind: _count(state, kind) for kind in _LISTS}
 
 
@@ -56,7 +56,7 @@ class Ids(Struct, frozen=True):
         return self.paired(kind, old, _count(state, kind))
 
     def surprise(self, state: State, kind: str, old: int) -> int:
-        """How far an entering piece's id is from the one that was due. Only a lost entry puts it off."""
+        """Returns how far a new piece's id is from the one that was due. It is zero unless an entry was lost."""
         last = _count(state, kind) - 1
         before = self.old.get((kind, last), last)
         return 0 if before < 0 <= last else abs(old - before - 1)
@@ -67,7 +67,10 @@ class Ids(Struct, frozen=True):
         return new if held else None
 
     def renumbered(self, state: State, value: T, own: str | None = None) -> T:
-        """``own`` is the kind of the piece that is entering, which may point at itself."""
+        """Returns a value with its old ids changed to the new ones.
+
+        ``own`` is the kind of the piece that is being added, which may point at itself.
+        """
         if not isinstance(value, Struct):
             return value
         changes: dict[str, Any] = {}

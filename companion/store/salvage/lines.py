@@ -1,4 +1,4 @@
-"""Entries out of damaged bytes. Only what its checksum vouches for is taken."""
+"""Recovers entries from damaged bytes. Only an entry whose checksum matches is taken."""
 
 import re
 import zlib
@@ -24,7 +24,7 @@ class Found(NamedTuple):
 
 
 def entries_in(lines: list[bytes]) -> Iterator[Found]:
-    """Damage may have joined two lines, or split one."""
+    """Yields the entries that can be read from a journal's lines, even where damage joined two or split one."""
     skip = 0
     for number, line in enumerate(lines, start=1):
         if number == skip:

@@ -177,7 +177,7 @@ def _rehome(draft: Draft, thing: Thing, place: int) -> None:
 
 
 def follow_rest(draft: Draft, id: int, turn: int) -> None:
-    """C13: in a turn that is over, a god has the point for resting exactly if it did not act."""
+    """Gives or withdraws a past turn's point for resting, so that a god has it only if it did not act (C13)."""
     state, god = draft.state, draft.state.gods[id]
     if not (turn < state.turn or state.over):
         return

@@ -20,7 +20,10 @@ _WORDS = e.Reworded | e.PassageOpened | e.WordsAdded | e.PassageClosed | e.Renam
 
 
 def retract(now: State, before: State, events: Sequence[e.Event]) -> tuple[e.Event, ...] | Refusal | DependedOn:
-    """``events`` were played on ``before``. The result is empty if nothing of them stands any more."""
+    """Returns the events that take back ``events``, which were played on ``before``, or the reason why none can.
+
+    The result is empty if nothing of that step stands any more.
+    """
     states, draft = list(accumulate(events, apply, initial=before)), Draft(now)
     own: Sequence[int] = own_events(events)
     try:

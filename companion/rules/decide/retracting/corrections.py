@@ -16,7 +16,7 @@ _CORRECTED = ("maker", "kind", "cost", "target", "place")
 
 
 def things_as_they_were(r: Reversal, events: Sequence[e.Event]) -> None:
-    """All of a step's at once, as half of a purchase of one kind would break C9."""
+    """Takes back all of a step's corrections to things at once, as correcting half a purchase would break C9."""
     olds = [r.was.things[event.thing] for event in events if isinstance(event, e.ThingCorrected)]
     r.unchanged(lambda state: [getattr(state.things[x.id], key) for x in olds for key in (*_CORRECTED, "withdrawn")])
     r.needs(not any(r.now.things[id].withdrawn for x in olds for id in (x.target, x.place) if id is not None))

@@ -8,7 +8,7 @@ from companion.rules.history import Party
 
 
 def restore_ties(r: Reversal, party: Party) -> None:
-    """Those that the event ended, unless a party has fallen since."""
+    """Restores a party's relations that the event ended, unless either side has fallen since."""
     ended = (r.now.relations[tie.id] for tie in r.was.ties(party) if r.became.relations[tie.id].until)
     back = [tie for tie in ended if tie.until and not tie.withdrawn]
     if ids := tuple(tie.id for tie in back if r.now.stands(tie.subject) and r.now.stands(tie.object)):

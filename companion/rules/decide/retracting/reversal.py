@@ -28,7 +28,7 @@ class Reversal(NamedTuple):
             raise DependedOn
 
     def unchanged(self, part: Callable[[State], object]) -> None:
-        """That part of the state must still be as the event left it."""
+        """Requires that a part of the state is still as the event left it."""
         self.needs(part(self.now) == part(self.became))
 
 
