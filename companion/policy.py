@@ -16,6 +16,7 @@ class Policy(msgspec.Struct, frozen=True):
     guess: float
     sure: float
     second_pass_share: float
+    called_power: float
     uncalled_power: float
     after_talk_power: float
     goes_on: float

@@ -1,12 +1,12 @@
 """From an utterance to its moves. The grammar takes what is exactly plain forms, and the tagger takes the rest."""
 
-from companion.english.tokens import sentences, tokenize, words_of
+from companion.english.tokens import first_sentence, sentences, tokenize, words_of
 from companion.nlu.context import Context, Earlier
 from companion.nlu.frames import Frame, Parse, Slot
 from companion.nlu.grammar.notation import is_filler
 from companion.nlu.grammar.parser import Exact, read_exactly
 from companion.nlu.tagger import tagger
-from companion.nlu.uncalled import doubted, is_awaited
+from companion.nlu.uncalled import can_be_thrown, doubted, is_awaited
 from companion.nlu.wake import wake_words_in
 from companion.policy import policy
 
@@ -14,6 +14,7 @@ _LONGEST_REPLY = 4_000  # characters of an utterance in which a reply is looked 
 _LONGEST_PRIVATE = 60  # characters
 _LONGEST_FURTHER_MOVE = 30  # words; more with no call is a story, or talk
 _JOINING = frozenset({"and", "also", "then", "plus"})  # how one who is not known by voice is heard to go on
+_NAMING = frozenset({"called", "named"})
 _SHARED = {"award": "who", "history": "subject"}  # said once, these serve several moves in a breath
 
 
@@ -25,6 +26,9 @@ def read_moves(utterance: str, context: Context) -> Parse:
         later = (frame.shifted(len(before.text) + 1) for frame in private)
         return before._replace(text=f"{before.text} {utterance[cut:]}", frames=(*before.frames, *later), called=True)
     exact = read_exactly(utterance, context)
+    dice = [frame for frame in exact.frames if frame.intent == "dice"]
+    if not (exact.called or context.at_once or all(can_be_thrown(frame, context) for frame in dice)):
+        return Parse(utterance)
     if exact.is_plain and (exact.frames or exact.called):
         return Parse(exact.text, exact.frames, exact.called, unfinished=not exact.frames, is_plain=True)
     has_wake_word = bool(wake_words_in(tokenize(utterance), context.wake_word))
@@ -134,10 +138,14 @@ def _is_sure(frame: Frame) -> bool:
 
 
 def _wondered(frame: Frame, text: str) -> Frame:
-    """History that ends in a question mark may be a question, and a bare noun anything. Both are only offered."""
+    """Makes a move only an offer if it may be a question, is one bare noun, or seems to have lost its name."""
     is_doubtful = frame.intent in ("history", "describe") and text[frame.end :].startswith("?")
-    is_doubtful |= frame.intent == "buy" and len(frame.slots) == 1 and is_filler(" ".join(frame.own_words))
-    return frame._replace(probability=min(frame.probability, policy().ask)) if is_doubtful else frame
+    if frame.intent == "buy":
+        is_named = not _NAMING.isdisjoint(words_of(first_sentence(text[frame.start :])))
+        is_doubtful = len(frame.slots) == 1 and is_filler(" ".join(frame.own_words))
+        is_doubtful |= is_named and not frame.has("name", "about")
+    probability = frame.probability ** policy().called_power
+    return frame._replace(probability=min(probability, policy().ask) if is_doubtful else probability)
 
 
 def with_shared_slots(frames: list[Frame]) -> list[Frame]:

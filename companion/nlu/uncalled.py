@@ -22,7 +22,7 @@ def is_awaited(frame: Frame, others: Sequence[Frame], text: str, context: Contex
     awaited = context.awaited | ({"dice"} if after_goals and "goal" in context.awaited else set())
     if awaited.isdisjoint(_REPLIES.get(frame.intent, ())) or not (frame.slots or frame.intent in _WITHOUT_SLOTS):
         return False
-    if frame.intent == "dice" and not _can_be_thrown(frame, context):
+    if frame.intent == "dice" and not can_be_thrown(frame, context):
         return False
     return context.at_once or (_says_what_it_is(frame, context) and not text[frame.end :].startswith("?"))
 
@@ -41,7 +41,8 @@ def _faces(frame: Frame) -> list[str]:
     return [words for label in _FACES for words in frame.all(label)]
 
 
-def _can_be_thrown(frame: Frame, context: Context) -> bool:
+def can_be_thrown(frame: Frame, context: Context) -> bool:
+    """Whether every face that a frame gives is on the dice in play."""
     fight = context.state.open_fight
     highest = max(fight.dice_needed, default=0) if fight else context.state.setup.die
     faces = [amount_in(words) for words in _faces(frame)]

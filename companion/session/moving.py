@@ -84,6 +84,9 @@ class Moving:
             return  # it gives nothing that was asked for, so it is talk
         context = self._context._replace(lexicon=replaced or self._clerk.lexicon)
         meant = [None if frame.intent in ANSWERING else nlu.resolve(frame, context) for frame in moves]
+        if isinstance(meant[0], nlu.Lacking) and not moves[0].slots:
+            self.not_understood()
+            return
         if isinstance(meant[0], nlu.Lacking) or any(frame.intent == "forget" for frame in moves):
             self.make([_as_a_guess(frame) for frame in frames], replaced)
             return

@@ -55,8 +55,8 @@ def _purchase(frame: Frame, context: Context) -> c.Create:
     maker = gods.maker_in(
         gods.with_its_mover(frame, context), context, gods.speaker_or(lambda _: _unknown_buyer(frame, context))
     )
-    if frame.variant == "age":
-        age = term_in(frame.get("age") or frame.get("name"), "age")
+    age = term_in(frame.get("age") or frame.get("name"), "age")
+    if frame.variant == "age" and (age or not frame.has("name") or "age" in words_of(frame.words)):
         return c.Create(maker, "technology", count=count or 1, next_age=True, age=age, with_myth=frame.has("myth"))
     like = _last_bought(context, maker) if frame.variant == "same" else None
     is_paid = state.setup.has_points and maker.role in ("god", "deity")

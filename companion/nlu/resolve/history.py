@@ -35,6 +35,7 @@ _RELATIONS: dict[str, tuple[RelationKind, EntryKind, EntryKind]] = {
     "lives": ("lives in", "group", "region"),
     "came": ("came from", "group", "region"),
 }
+_SAY_NO_MORE = ("to", "the", "on", "at", "just", "north", "south", "east", "west")  # than a relation of place does
 _MUTUAL = ("war", "peace", "allies")
 _WORKINGS = ("curse", "empowerment", "inspiration", "protection", "miracle", "prophecy", "artefact")
 
@@ -186,7 +187,7 @@ def _placed(frame: Frame, context: Context, parties: list[Mention]) -> list[c.Re
         else:
             lives = all(_is_living(context.state, each) for each in parties) and way_to(way, words, name) == "in"
             kind: RelationKind = "lives in" if lives else way_to(way, words, name)
-            is_plain = set(words_of(way)) <= {*words_of(kind), "to", "the", "on", "at", "just"}
+            is_plain = set(words_of(way)) <= {*words_of(kind), *_SAY_NO_MORE}
             why = "" if is_plain else f"{way} {name}"  # "at the mouth of the Eel" says more than the relation does
             found.append(c.Relate(kind, tuple(parties), tuple(places[:1]), why))
     return [*found, c.Relate("between", tuple(parties), tuple(ends))] if len(ends) == 2 else found

@@ -149,9 +149,9 @@ def _owner(words: str, context: Context) -> tuple[Wanted | None, str]:
 def things_meant(words: str, context: Context, wanted: Wanted = anything) -> list[Thing]:
     """Returns what some words may mean, by name first. Of several, those that are ``wanted`` and stand are kept."""
     exact = things_named(words, context, policy().looseness["new"])
-    found = (
-        exact or things_described(words, context, wanted) or things_named(words, context, policy().looseness["thing"])
-    )
+    found = exact or things_described(words, context, wanted)
+    if not found and MINE.isdisjoint(words_of(words)[:1]):  # "my eels" is no mishearing of the Elves
+        found = things_named(words, context, policy().looseness["thing"])
     found = [thing for thing in found if wanted(thing)] or found
     found = [thing for thing in found if thing.standing] or found
     spoken_of = {id for event in lately(context.snapshot) for id in _concerned(event)}

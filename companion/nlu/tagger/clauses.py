@@ -14,13 +14,26 @@ def with_whole_clauses(
     frames: Sequence[Frame], text: str, tokens: Sequence[Token], calls: Sequence[int]
 ) -> list[Frame]:
     """Extends each free slot to the end of its clause, and over any that go on with it. ``calls`` are in characters."""
-    whole = []
+    whole, frames = [], [part for frame in frames for part in _parted(frame, text)]
     for at, frame in enumerate(frames):
         stops = [*calls, *(later.start for later in frames[at + 1 : at + 2])]
         slots = tuple(_extended(list(_joined(frame.slots, text)), text, tokens, stops))
         end = max([frame.end, *(slot.end for slot in slots)])
         whole.append(frame._replace(slots=slots, words=text[frame.start : end]))
     return whole
+
+
+def _parted(frame: Frame, text: str) -> Iterator[Frame]:
+    """An end and a beginning that were run together are two moves: "Orla steps down and Tam rules"."""
+    ended = next((at for at, slot in enumerate(frame.slots) if slot.label == "ended"), len(frame.slots))
+    for at in range(ended + 1, len(frame.slots)):
+        before, slot = frame.slots[at - 1 : at + 1]
+        is_another = slot.label == "subject" and any(each.label == "subject" for each in frame.slots[:ended])
+        if is_another or (slot.label == before.label and text[before.end : slot.start] == " for "):
+            yield frame._replace(slots=frame.slots[:at], words=text[frame.start : before.end])
+            yield frame._replace(slots=frame.slots[at:], words=text[slot.start : frame.end], start=slot.start)
+            return
+    yield frame
 
 
 def _joined(slots: Sequence[Slot], text: str) -> Iterator[Slot]:
