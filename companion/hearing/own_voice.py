@@ -8,6 +8,7 @@ from companion.audio.echo import EchoFilter
 from companion.audio.loudspeaker import Loudspeaker
 from companion.audio.segment import Segment
 from companion.audio.sound import RATE, Samples
+from companion.english.numbers import UNITS
 from companion.errors import CompanionError
 from companion.models.voice import fetch_voice
 from companion.session.evening import Evening
@@ -21,7 +22,9 @@ _SURELY_ECHO = 4  # words; fewer may be a player who answers in the words of the
 
 
 def _plain(text: str) -> str:
-    return " ".join(utils.default_process(text).split())
+    """Small numbers become digits, as Whisper may write them either way."""
+    words = utils.default_process(text).split()
+    return " ".join(str(UNITS.index(word)) if word in UNITS else word for word in words)
 
 
 class OwnVoice:

@@ -36,7 +36,10 @@ def said(*lines):
     ("line", "reply"),
     [
         ("the elves move to Farshore", "The Elves live in Farshore. The Elves no longer live in Greenmantle."),
-        ("The Elves are also living in the north of Farshore now.", "The Elves live in Farshore. The Elves live in the"),
+        (
+            "The Elves are also living in the north of Farshore now.",
+            "The Elves live in Farshore. The Elves live in the",
+        ),
         ("the Moths drive the Elves out of Greenmantle", "The Elves no longer live in Greenmantle."),
         ("Queen Hilda takes the throne of Rivet", "Queen Hilda rules Rivet. Orla no longer rules Rivet. New in the"),
         ("the mayor of rivet is tam", "Tam rules Rivet. Orla no longer rules Rivet. New in the lore: Tam, a mayor."),

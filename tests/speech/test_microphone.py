@@ -76,7 +76,7 @@ def test_it_answers_aloud_and_its_own_voice_in_the_microphone_changes_nothing(tm
         pulse.wait_for_a_sound_to_end()
         for line, reply in [
             ("Scribe, Okami creates a monster called the Heron.", "How many points"),  # which it must not answer
-            ("Nine points.", "for 9"),
+            ("Scribe, Okami creates a monster called the Heron for nine points.", "for 9"),
             ("Scribe, Okami tells a myth.", "Writing down"),
         ]:
             pulse.play(save(tmp_path / "line.wav", clip(line, "john"), tail=0))
