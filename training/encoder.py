@@ -112,7 +112,7 @@ def fit(
     pairs = [values for name, values in fitted if name.endswith((".down", ".up"))]
     small = [values for name, values in fitted if not name.endswith((".down", ".up"))]
     on_top = [values for values in model.parameters() if all(values is not each for _, each in fitted)]
-    optimizers = (
+    optimizers: tuple[torch.optim.Optimizer, ...] = (
         torch.optim.Muon(pairs, rate, weight_decay=0.02, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW([{"params": small, "lr": rate / 2}, {"params": on_top, "lr": 2 * rate}], betas=(0.9, 0.98)),
     )

@@ -55,7 +55,7 @@ def triples(state: State, fact: c.Fact | c.Record) -> Iterator[Triple]:
         case c.Record():
             yield from (triple for each in fact.facts for triple in triples(state, each))
         case c.Relate():
-            kind = "in" if fact.kind.startswith("in the") else fact.kind
+            kind: str = "in" if fact.kind.startswith("in the") else fact.kind
             yield from ((one, kind, other) for one in names(fact.subjects) for other in names(fact.objects))
         case c.Unrelate():
             kind = "peace with" if "at war with" in fact.kinds else f"no longer {fact.kinds[0]}"
