@@ -1,6 +1,8 @@
 """From an utterance to its moves. The grammar takes what is exactly plain forms, and the tagger takes the rest."""
 
-from companion.english.tokens import first_sentence, sentences, tokenize, words_of
+import re
+
+from companion.english.tokens import sentences, tokenize, words_of
 from companion.nlu.context import Context, Earlier
 from companion.nlu.frames import Frame, Parse, Slot
 from companion.nlu.grammar.notation import is_filler
@@ -14,7 +16,7 @@ _LONGEST_REPLY = 4_000  # characters of an utterance in which a reply is looked 
 _LONGEST_PRIVATE = 60  # characters
 _LONGEST_FURTHER_MOVE = 30  # words; more with no call is a story, or talk
 _JOINING = frozenset({"and", "also", "then", "plus"})  # how one who is not known by voice is heard to go on
-_NAMING = frozenset({"called", "named"})
+_NAMING = re.compile(r"[^.!?]{0,200}\b(called|named)\b")
 _SHARED = {"award": "who", "history": "subject"}  # said once, these serve several moves in a breath
 
 
@@ -138,12 +140,11 @@ def _is_sure(frame: Frame) -> bool:
 
 
 def _wondered(frame: Frame, text: str) -> Frame:
-    """Makes a move only an offer if it may be a question, is one bare noun, or seems to have lost its name."""
+    """Makes a move only an offer if it may be a question, is a bare noun, or seems to have lost its name."""
     is_doubtful = frame.intent in ("history", "describe") and text[frame.end :].startswith("?")
     if frame.intent == "buy":
-        is_named = not _NAMING.isdisjoint(words_of(first_sentence(text[frame.start :])))
-        is_doubtful = len(frame.slots) == 1 and is_filler(" ".join(frame.own_words))
-        is_doubtful |= is_named and not frame.has("name", "about")
+        is_bare = {slot.label for slot in frame.slots} <= {"name", "about"} and is_filler(" ".join(frame.own_words))
+        is_doubtful = is_bare or bool(_NAMING.match(text, frame.start) and not frame.has("name", "about"))
     probability = frame.probability ** policy().called_power
     return frame._replace(probability=min(probability, policy().ask) if is_doubtful else probability)
 

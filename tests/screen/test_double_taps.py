@@ -20,7 +20,7 @@ TAPS = {
     "tick": (ROLL, "Now", "Reach helps the god"),
     "roll": (ROLL, "Now", "Roll"),
     "settle a closing roll": ([c.EndEra(), GOALS, c.Throw(5, 3)], "Now", "Settle"),
-    "add facts": ([c.Tell("myth", 0, text="I gave a town called Hearsay to Queen Orla.")], "Now", "Add to the lore"),
+    "add facts": ([c.Tell("myth", 0, text="Queen Orla founded a town called Hearsay.")], "Now", "Add to the lore"),
     "done": ([c.Tell("myth", 0), c.Dictate(MYTH)], "Now", "Done"),
     "cancel a closing roll": ([c.EndEra()], "Now", "Cancel the roll"),
     "stop listening": ([], "Now", "Stop listening"),

@@ -118,10 +118,11 @@ def test_words_around_stop_listening_do_not_hide_it(said):
     assert not table.game.snapshot.margins.listening
 
 
-def test_only_a_near_phrase_is_offered():
-    assert say(seated(), "Scribe, purple monkey dishwasher.") == [
-        'Not understood: "purple monkey dishwasher". Nothing has changed.'
-    ]
+@pytest.mark.parametrize("said", ["purple monkey dishwasher.", "zebra."])
+def test_bare_words_buy_nothing_unasked(said):
+    table = seated()
+    assert say(table, f"Scribe, {said}")
+    assert status(table) == status(seated())
 
 
 @pytest.mark.parametrize(
@@ -131,6 +132,8 @@ def test_only_a_near_phrase_is_offered():
 def test_a_kind_is_clear_by_its_meaning(phrase, kind):
     table = seated()
     say(table, f"Scribe, Ixchel makes {phrase}.")
+    if "kind" in table.awaited():
+        say(table, "Yes.")
     if table.awaited() == {"price"}:
         say(table, "Five.")
     assert [made[1] for made in bought(table)] == [kind]

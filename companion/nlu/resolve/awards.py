@@ -48,7 +48,7 @@ def turn_in(frame: Frame, context: Context) -> int | None:
 @resolves("award")
 def award(frame: Frame, context: Context) -> Orders:
     """The grammar gives a breath's awards in one frame, and the tagger a frame for each."""
-    state, named = context.state, gods.gods_in(frame, context, last_teller)
+    state, named = context.state, gods.gods_in(gods.with_its_mover(frame, context), context, last_teller)
     name = state.gods[named[0]].name
     kinds = [award_meant(words) for words in frame.all("award")] or [term_in(frame.variant, "award")]
     if frame.variants and len(named) == 1 and len(reasons := _after_each_amount(frame)) > 1 and all(reasons):

@@ -99,6 +99,8 @@ def _relation(frame: Frame, context: Context) -> list[c.Fact]:
     label = label if frame.has(label) else "object"
     subjects = parties_in(frame, context, "subject", first)
     objects = parties_in(frame, context, label, second, new=frame.variant == "founds" and label == "object")
+    if frame.variant == "split" and not objects and len(subjects) > 2:  # "the League breaks into Wick and Tallow"
+        subjects, objects = subjects[1:], subjects[:1]
     if frame.variant in _MUTUAL and not objects and len(subjects) > 1:
         subjects, objects = subjects[:1], subjects[1:]
     if frame.variant == "founds" and label == "object" and objects:

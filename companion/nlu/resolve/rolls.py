@@ -1,6 +1,7 @@
 """Resolves the moves of Shadows: rolls, goals, dice, Meddlers, Prophecies and eras."""
 
 from companion.english.numbers import in_words
+from companion.english.tokens import words_of
 from companion.nlu.context import Context
 from companion.nlu.frames import Frame
 from companion.nlu.resolve import gods
@@ -94,7 +95,8 @@ def dice(frame: Frame, context: Context) -> Orders:
     faces = {side: face for side in SIDES if (face := number(frame, f"{side}_die")) is not None}
     twice = next((frame.all(f"{side}_die") for side in faces if len(faces) == 1), [])
     if len(twice) == 2 and roll and len(roll.dice_awaited) == 2:  # "god wins, four to three": the second is the other's
-        order = sorted(SIDES, key=lambda side: side not in faces)
+        said = [side for word in words_of(frame.words) for side in SIDES if side == word]
+        order = dict.fromkeys([*said, *faces, *SIDES])
         faces = {side: whole_number(words, "die") for side, words in zip(order, twice, strict=True)}
     if frame.variant == "swapped":
         if not (roll and roll.god_die and roll.shadow_die):

@@ -26,7 +26,7 @@ def with_whole_clauses(
 def _parted(frame: Frame, text: str) -> Iterator[Frame]:
     """An end and a beginning that were run together are two moves: "Orla steps down and Tam rules"."""
     ended = next((at for at, slot in enumerate(frame.slots) if slot.label == "ended"), len(frame.slots))
-    for at in range(ended + 1, len(frame.slots)):
+    for at in range(ended + 1, len(frame.slots)) if len(frame.all("ended")) == 1 else ():
         before, slot = frame.slots[at - 1 : at + 1]
         is_another = slot.label == "subject" and any(each.label == "subject" for each in frame.slots[:ended])
         if is_another or (slot.label == before.label and text[before.end : slot.start] == " for "):

@@ -73,7 +73,9 @@ def _merged(frames: list[Frame], text: str) -> list[Frame]:
     moves: list[Frame] = []
     for frame in frames:
         last = moves[-1] if moves else None
-        if not (last and _are_one(last, frame)):
+        if last and _is_a_false_start(last, frame):
+            moves[-1] = frame
+        elif not (last and _are_one(last, frame)):
             moves.append(frame)
         else:
             surer = max(last, frame, key=lambda each: (each.variant != "unsaid", each.probability))
@@ -81,6 +83,11 @@ def _merged(frames: list[Frame], text: str) -> list[Frame]:
                 slots=last.slots + frame.slots, words=text[last.start : frame.end], start=last.start
             )
     return moves
+
+
+def _is_a_false_start(first: Frame, second: Frame) -> bool:
+    """Whether a move only says the first words of the next."""
+    return first.intent == second.intent and second.words.startswith(f"{first.words} ")
 
 
 def _are_one(first: Frame, second: Frame) -> bool:
