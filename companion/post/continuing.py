@@ -26,9 +26,10 @@ def moves_in(line: str, context: nlu.Context) -> list[nlu.Frame]:
     return list(decision.candidate.meaning.moves) if isinstance(decision, Act) else []
 
 
-def opens_a_passage(line: str, lexicon: nlu.Lexicon) -> bool:
-    command = without_emoji(line[:_LONGEST_COMMAND])
-    return any(frame.opens_a_passage for frame in nlu.parse(command, nlu.Context(lexicon, "typed")).frames)
+def opens_a_passage(line: str, lexicon: nlu.Lexicon, *, plainly: bool = False) -> bool:
+    """Whether a line opens a passage. A myth's first sentence may read so too, but never ``plainly``."""
+    parse = nlu.parse(without_emoji(line[:_LONGEST_COMMAND]), nlu.Context(lexicon, "typed"))
+    return any(frame.opens_a_passage for frame in parse.frames) and (parse.is_plain or not plainly)
 
 
 def continued(posts: list[Post], snapshot: Snapshot) -> Iterator[Post]:
@@ -77,7 +78,7 @@ class _Chat:
                 if moves and owner_of(self._state, post.author) == "gm":
                     return
                 moved_on |= moves
-            elif any(opens_a_passage(line.text, self._lexicon) for line in post.lines[:1]) or (
+            elif any(opens_a_passage(line.text, self._lexicon, plainly=each == at + 1) for line in post.lines[:1]) or (
                 moved_on and self._moves(each)
             ):
                 return

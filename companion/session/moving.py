@@ -48,7 +48,8 @@ class Moving:
             if not waiting:
                 return
             frame, asked = waiting.pop(0), self._floor.dialogues.asking(self._given).asked
-            self._heard = "" if frame.variant == "secret" else frame.words  # a reply shows its move, and no talk
+            is_overheard = frame.variant == "secret" and self._given.source == "voice"
+            self._heard = "" if is_overheard else frame.words  # a reply shows its move, and no talk or spoken secret
             if refused and (frame.intent in _FINAL or frame.opens_a_passage):
                 self._tell(Reply(f"Left undone: {_quoted([frame, *waiting])}.", "notice"))
                 self._heed_privacy(waiting)
