@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from companion.config.settings import Settings
-from companion.requests import EditChronicle, Forget, RewriteChronicle, Undo
+from companion.requests import EditChronicle, RewriteChronicle, Undo
 from companion.rules import commands as c
 from tests.advisor.tables import chat_server, fails
 from tests.rules.playing import END, GOALS, award, buy
@@ -121,7 +121,8 @@ def test_typing_outlasts_whatever_happens_to_its_text(table, visit):
     press(gm, "Correct Okami’s myth of Reach")
     expect(box).to_have_value(typed)
     box.fill(f"{typed} Seals too.")
-    table.play(Forget())
+    table.type("forget that").result()
+    table.type("yes").result()
     expect(box).to_have_value("Seals too.")
 
 
