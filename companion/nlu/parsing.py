@@ -7,6 +7,7 @@ from companion.nlu.context import Context, Earlier
 from companion.nlu.frames import Frame, Parse, Slot
 from companion.nlu.grammar.notation import is_filler
 from companion.nlu.grammar.parser import Exact, read_exactly
+from companion.nlu.resolve.gods import with_its_antecedent
 from companion.nlu.tagger import tagger
 from companion.nlu.uncalled import can_be_thrown, doubted, is_awaited
 from companion.nlu.wake import wake_words_in
@@ -112,6 +113,7 @@ def _tagged(utterance: str, context: Context, earlier: Earlier | None) -> Parse:
     if called and not frames:
         frames = [frame for frame in found.guesses if frame.end > boundary]
     frames = [_wondered(frame, text) if called else doubted(frame, context) for frame in with_shared_slots(frames)]
+    frames = [with_its_antecedent(frame, text, context) for frame in frames]
     addressed = called or bool(frames and earlier and earlier.called)
     return Parse(text, tuple(frames), addressed, replaces=bool(fuller and earlier and earlier.last))
 

@@ -98,3 +98,9 @@ def test_whoever_burns_a_place_down_does_not_die_of_it():
     say(table, "Scribe, Tam burns down Sump.")
     state = table.game.snapshot.state
     assert (state.thing_named("Tam").standing, state.thing_named("Sump").standing) == (True, False)
+
+
+def test_a_pronoun_is_the_god_that_the_speaker_has_just_named():
+    table = seated(*GRUE)
+    spoken(table, "GM", "Get your dice out, Will. Scribe, a shadow roll for him.")
+    assert status(table)["rolls"][0]["god"] == "Old Mother Crow"

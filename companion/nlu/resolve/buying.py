@@ -34,6 +34,7 @@ _ACTS_ON = ("curse", "empowerment", "inspiration", "protection")
 _TAKE_THE = ("race", "organisation")  # the Elves, but Spiders
 _UNNAMING = re.compile(r"(?i)^((a|an|some|new|brand|another|more|other)\s+)+")
 _LONGEST_JOIN = 3  # words between two names of a list
+_SEVERAL = ("two", "three", "four", "couple", "pair", "both")
 _ANOTHER = re.compile(r"(?i)\b(another|other|second|third|also|too|plus)\b|^,? and \w+ \w+,? (called|named) $")
 _CREDIBLE = 0.02  # the probability from which a kind that is named outright is taken to be meant
 _OUT_OF_RANGE = 0.2  # what is left of a kind's probability when the price said is not one of its own
@@ -144,6 +145,8 @@ def _with_nouns_apart(frame: Frame) -> Frame:
 
 def _with_only_listed_names(frame: Frame) -> Frame:
     """With no count, a further name is another thing only in a list. Elsewhere it is said of the first."""
+    if frame.says(*_SEVERAL) and not frame.has("price"):
+        return frame
     slots, last = list[Slot](), None
     for slot in frame.slots:
         gap = frame.words[last.end - frame.start : slot.start - frame.start] if last else ""
@@ -215,6 +218,10 @@ def _races_in(frame: Frame, context: Context) -> Iterator[Thing]:
             yield from [race] * (race.kind == "race")
     said = {word.rstrip("s") for words in frame.all("noun", "about") for word in words_of(words)}
     yield from (t for t in salient(context) if t.kind == "race" and words_of(t.name)[-1].rstrip("s") in said)
+    god = gods.known_speaker(context)
+    if god is not None and not {"my", "our"}.isdisjoint(words_of(frame.words)):  # "one of my lot"
+        own = [thing for thing in salient(context) if thing.kind == "race" and thing.maker == c.Maker("god", god)]
+        yield from own if len(own) == 1 else ()
 
 
 def _peoples(frame: Frame) -> list[str]:

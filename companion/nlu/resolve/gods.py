@@ -16,6 +16,8 @@ from companion.store.snapshot import Snapshot
 
 MINE = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our"})
 _EVERYONE = frozenset({"everyone", "everybody", "all", "each", "every", "rest", "others"})
+_ANOTHER = frozenset({"he", "she", "him", "her", "you", "your"})
+_LOOKED_BACK = 200  # characters
 _THE_GM = re.compile(r"(?i)\b(gm|g m|dm|game ?master)\b")
 _REMEMBERED = 12  # steps
 _ANY_SOUND = 0.7  # the looseness at which a god is offered as a guess
@@ -143,14 +145,27 @@ def gods_in(frame: Frame, context: Context, usual: Usual, label: str = "who") ->
     return [god for god in dict.fromkeys(named) if god not in left_out]
 
 
+def _gods_named_in(text: str, context: Context) -> dict[int, str]:
+    """Each god that a text names, with the words that name it, in the order in which they were first said."""
+    run = text.split()
+    phrases = (" ".join(run[at : at + size]) for at in range(len(run)) for size in (1, 2, 3))
+    names = (re.sub(r"['’](s|ll)$", "", words.strip(",.!?")) for words in phrases if words[0].isupper())
+    return {int(name.value): words for words in names for name in context.lexicon.exactly("god", words)}
+
+
 def with_its_mover(frame: Frame, context: Context) -> Frame:
     """Gives a move that has no mover the one god that its other words name, unless the speaker says "I"."""
-    runs = [run.split() for run in frame.own_words]
-    phrases = (" ".join(run[at : at + size]) for run in runs for at in range(len(run)) for size in (1, 2, 3))
-    names = (re.sub(r"['’](s|ll)$", "", words.strip(",.!?")) for words in phrases if words[0].isupper())
-    named = {name.value: words for words in names for name in context.lexicon.exactly("god", words)}
+    named = [*_gods_named_in(" | ".join(frame.own_words), context).values()]
     is_clear = len(named) == 1 and not frame.has("who") and not frame.says(*MINE)
-    return frame.answered("who", next(iter(named.values()))) if is_clear else frame
+    return frame.answered("who", named[0]) if is_clear else frame
+
+
+def with_its_antecedent(frame: Frame, text: str, context: Context) -> Frame:
+    """In "Dice out, Gina. Scribe, a roll for her", the mover is the one god that the speaker has just named."""
+    if _ANOTHER.isdisjoint(words_of(frame.get("who"))[:1]) or len(frame.all("who")) > 1:
+        return frame
+    named = [*_gods_named_in(text[max(0, frame.start - _LOOKED_BACK) : frame.start], context).values()]
+    return frame.answered("who", named[0]) if len(named) == 1 else frame
 
 
 def maker_in(frame: Frame, context: Context, usual: Usual) -> Maker:

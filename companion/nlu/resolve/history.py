@@ -42,6 +42,8 @@ _WORKINGS = ("curse", "empowerment", "inspiration", "protection", "miracle", "pr
 
 @resolves("history")
 def history(frame: Frame, context: Context) -> Orders:
+    if frame.says("they") and not frame.has("subject"):
+        frame = frame.answered("subject", "they")
     facts = facts_in(frame, context)
     return facts[0] if len(facts) == 1 else c.Record(tuple(facts))
 

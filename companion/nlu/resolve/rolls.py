@@ -106,7 +106,7 @@ def dice(frame: Frame, context: Context) -> Orders:
     awaited = len(state.open_fight.dice_needed) if state.open_fight else len(roll.dice_awaited) if roll else 0
     if len(loose) == 1 and loose[0] > 12 and len(str(loose[0])) == awaited and (not roll or state.setup.die < 10):
         loose = [int(digit) for digit in str(loose[0])]  # Whisper writes "five, three" as 53
-    loose = loose[:2] if roll and len(set(loose)) == 1 else loose  # "six, six, both"
+    loose = loose[: awaited or 2] if roll and len(set(loose)) == 1 else loose  # "six, six, both"
     if not (faces or loose):
         ask("What do the dice show?", "die", "dice")
     if not roll:
