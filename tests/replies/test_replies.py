@@ -20,7 +20,7 @@ from tests.session.talking import DICE, GOALS, ROLL, seated
         (["Thessaly creates a land for 20 points"], "(C10): A land costs 30, not 20."),
         (["why does Ben have 498 points"], "500 at the start; +1 rest (turn 1); -3 the Horn"),
         (["what does a monster cost"], "A monster costs 5 to 15."),
-        (["settle that wretched old roll"], 'Did you mean "settle the roll"?'),
+        (["settle that wretched old roll"], "(S10): No roll is open."),
         (["set the tone to jazzy"], "Only an LLM can write so"),
     ],
 )
