@@ -24,6 +24,7 @@ from companion.understand import endpointing
 from companion.understand.decisions import Act, Ask, Decision, Ignore, Input
 from companion.understand.utterance import Sound, understand_speech
 
+_BRIEF = 2.5  # seconds
 _MOST_TRIES = 100
 _LONGEST_HEARD_TWICE = 14.0  # seconds; for more, the careful model's memory would take play over 1 GB
 
@@ -87,7 +88,9 @@ class Listener:
         context = self._evening.submit(partial(self._table.context, given)).result()
         assert isinstance(given.content, Segment)
         earlier = context.earlier
-        is_unsure = earlier and not (earlier.same_voice or earlier.held)
+        # A few words that end a purchase are often pitched unlike its start.
+        ends_it = earlier and earlier.last and earlier.last.intent == "buy" and given.content.seconds <= _BRIEF
+        is_unsure = earlier and not (earlier.same_voice or earlier.held or ends_it)
         if is_unsure and not may_be_one_voice(self._pitch, pitch(given.content.samples)):
             context = context._replace(earlier=None)
         if not self._moves or self._moves.context != context:
