@@ -18,6 +18,7 @@ _LONGEST_PRIVATE = 60  # characters
 _LONGEST_FURTHER_MOVE = 30  # words; more with no call is a story, or talk
 _JOINING = frozenset({"and", "also", "then", "plus"})  # how one who is not known by voice is heard to go on
 _NAMING = re.compile(r"[^.!?]{0,200}\b(called|named)\b")
+_MID_SENTENCE = frozenset({"to", "called", "named", "which", "whose"})
 _SHARED = {"award": "who", "history": "subject"}  # said once, these serve several moves in a breath
 
 
@@ -85,7 +86,11 @@ def _joined(context: Context, *, has_wake_word: bool) -> Earlier | None:
 def _tagged(utterance: str, context: Context, earlier: Earlier | None) -> Parse:
     model = tagger()
     assert model
-    if earlier and earlier.last and earlier.last.intent == "goals":
+    if earlier and earlier.last and _MID_SENTENCE.intersection(words_of(utterance)[:1]):
+        # A speech model ends a sentence at any pause. The length is kept, and with it the slots' places.
+        earlier = earlier._replace(text=re.sub(r"[.,]$", " ", earlier.text))
+        utterance = utterance[0].lower() + utterance[1:]
+    elif earlier and earlier.last and earlier.last.intent == "goals":
         alone = _tagged(utterance, context, None)
         labels = {slot.label for frame in alone.frames for slot in frame.slots}
         if labels and not earlier.last.has(*labels):  # the other side's goal, or the dice

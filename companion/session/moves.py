@@ -115,10 +115,11 @@ class Moves:
         )
         goals = [frame for frame in moves if frame.intent == "goals"]
         orders = [order for each in meant if isinstance(each, tuple) for order in each]
+        is_sure = parse.is_plain or parse.replaces  # more of a move has had to pass a high bar already
         return {
-            "plain": parse.is_plain,
-            "tagged": not parse.is_plain,
-            "tagged_reply": not (parse.called or parse.is_plain),
+            "plain": is_sure,
+            "tagged": not is_sure,
+            "tagged_reply": not (parse.called or is_sure),
             "moves": min(2, len(moves) - 1),
             "explained": math.log1p(
                 max(0, sum(len(code(frame.words)) for frame in moves) - sum(map(len, map(code, free))))
@@ -137,7 +138,8 @@ class Moves:
             "out_of_place": not (roll or self.state.open_fight)
             and any(frame.intent in _OF_A_ROLL for frame in moves[:1]),
             "no_such_face": any(isinstance(order, c.Throw) and not self._has_its_faces(order) for order in orders),
-            "restated": any(roll and roll.goal("god" if frame.has("god_goal") else "shadow") for frame in goals),
+            "restated": not parse.replaces
+            and any(roll and roll.goal("god" if frame.has("god_goal") else "shadow") for frame in goals),
             "by_the_roller": bool(goals and roll and roll.god == context.speaker),
             "by_another": bool(goals) and context.not_the_roller,
         }
