@@ -94,8 +94,9 @@ def test_the_terminal_shows_the_game_and_is_given_back(game, tmp_path):
         for line in ("Okami creates a land", "Okami tells a myth", "A zebra.", "forget that"):
             subprocess.run([*tmux, "send-keys", line, "Enter"], check=True)
         assert shows("Okami has 170 points") and shows("Forgotten")
-        subprocess.run([*tmux, "send-keys", "Up", "Up", "C-e", "help", "Enter"], check=True)
+        subprocess.run([*tmux, "send-keys", "Up", "Up", "C-e", "Scribe, help", "Enter"], check=True)
         assert shows("= Begin with")
+        assert b"zebra" not in (game / "journal.jsonl").read_bytes()  # the myth is still open, and would take it
         os.kill(int((tmp_path / "pid").read_text("utf-8")), signal.SIGTERM)
         assert shows("ended 0") and shows(" icanon")
     finally:
