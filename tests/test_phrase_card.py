@@ -18,10 +18,10 @@ PAGE = """<!doctype html>
 <title>Phrase card</title>
 <style>
 @page { margin: 12mm }
-body { font: 9.5pt/1.3 Arial, "Liberation Sans", sans-serif; max-width: 190mm; margin: auto }
+body { font: 8.5pt/1.2 Arial, "Liberation Sans", sans-serif; max-width: 190mm; margin: auto }
 h1 { font-size: 16pt; margin: 0 }
 table { border-collapse: collapse }
-th, td { border-bottom: 1px solid #bbb; padding: 2pt 8pt 2pt 0; text-align: left; vertical-align: top }
+th, td { border-bottom: 1px solid #bbb; padding: 1.5pt 8pt 1.5pt 0; text-align: left; vertical-align: top }
 td:first-child { font-weight: bold; white-space: nowrap }
 </style>
 """

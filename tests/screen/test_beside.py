@@ -34,7 +34,7 @@ def test_a_myth_goes_on_through_a_tap_and_typed_commands(table, visit):
     send(gm, "Vael creates an artefact called the Horn", "How many points")
     expect(screen.locator("#hints")).to_contain_text("Scribe, done")
     send(gm, "4", "Vael creates the Horn")
-    send(gm, "a kraken would be nice about now", "Not understood")
+    send(gm, "lorem ipsum dolor sit amet", "Not understood")
     gm.fill("#line", "Okami rests.")
     press(gm, "Add words")
     expect(gm.locator("#line")).to_have_value("")
