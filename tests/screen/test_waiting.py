@@ -60,7 +60,19 @@ def test_history_is_put_right_and_the_dead_return(table, visit):
     assert (now.thing_named("Brakka").standing, now.thing_named("Grudgehold").entry) == (True, "region")
 
 
-def test_only_the_tickedfacts_of_a_story_are_added(table, visit, monkeypatch):
+def test_a_closed_editor_is_not_opened_again_by_news_that_comes_before_its_close_event(table, visit):
+    table.play(LAND, buy(1, "monster", "Gloam", price=9))
+    gm = visit(table.screen.gm_url, PHONE)
+    gm.evaluate("addEventListener('close', (event) => event.stopPropagation(), true)")
+    press(gm, "History", "nav")
+    choose(gm, "creates Gloam", "Kind", "Animal")
+    with gm.expect_response("**/item?*"):
+        table.play(END)
+    expect(gm.locator("#history")).to_contain_text("Turn 1 ends")
+    expect(gm.locator("#editor")).to_be_hidden()
+
+
+def test_only_the_ticked_facts_of_a_story_are_added(table, visit, monkeypatch):
     facts = [c.Relate("rules", (BRAKKA,), (HOLD,)), c.Relate("hates", (BRAKKA,), (HASK,))]
     monkeypatch.setattr(offers, "facts_of", lambda *_: facts)
     table.play(c.Tell("note", text="Brakka rules Grudgehold, and hates Hask."))

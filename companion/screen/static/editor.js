@@ -42,7 +42,7 @@ export function watchEditor(live, order) {
     // Read before asking, so that an answer from before a "forget" is not taken for the text after it.
     const forgets = live.view.talk.replies.findLast((reply) => reply.forgets)?.n ?? 0;
     const now = asked && (await look(asked));
-    if (!asked || asked !== editing) return;
+    if (!asked || asked !== editing || !$("editor").open) return; // the "close" event comes a frame after closing
     const forgotten = forgets > forgetsSeen;
     [gone, forgetsSeen] = [!now, forgets];
     if (now?.text === editing.text) return fill($("editor-news"));
