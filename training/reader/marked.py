@@ -1,8 +1,10 @@
 """Reads and writes marked speaker turns."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
@@ -10,7 +12,8 @@ from companion.nlu.tagger.decoding import TALK
 from companion.nlu.tagger.features import Awaiting
 
 LINES = Path(__file__).parent / "lines"
-_MOVE = re.compile(r"\{([\w:]+) ([^{}]*)\}")
+_KEPT_OUT = 40  # one line in so many
+_MOVE = re.compile(r"\{([\w:]+)(?:\(([^()]*)\))? ([^{}]*)\}")
 _SLOT = re.compile(r"\[([^\[\]]+)\]\((\w+)\)")
 
 
@@ -21,6 +24,13 @@ class Span(NamedTuple):
     variant: str = TALK
     move: int = 0  # tells one move from the next; talk has none
     slot: str = ""
+    parties: str = ""  # of a move in a story, as README.md has them: "Ysgar; Vell"
+
+    @property
+    def names(self) -> list[list[str]]:
+        """The subjects' names and then the other parties', or nothing if they are not marked."""
+        sides = self.parties.split(";") if self.parties else []
+        return [[name for name in map(str.strip, side.split("&")) if name != "-"] for side in sides]
 
 
 class Line(NamedTuple):
@@ -39,11 +49,17 @@ class Line(NamedTuple):
     def has_a_call(self) -> bool:
         return re.search(r"(?<!~)\bScribe\b", self.text) is not None
 
+    @property
+    def is_kept_out(self) -> bool:
+        """Whether it is one of the few lines that are never fitted on, so that a fit can be judged."""
+        return zlib.crc32(self.text.encode()) % _KEPT_OUT == 0
+
     def __str__(self) -> str:
         parts = []
-        for (move, variant), spans in groupby(self.spans, lambda span: (span.move, span.variant)):
+        for (move, variant, parties), spans in groupby(self.spans, attrgetter("move", "variant", "parties")):
             words = "".join(f"[{span.text}]({span.slot})" if span.slot else span.text for span in spans)
-            parts.append(f"{{{variant} {words}}}" if move else words)
+            head = f"{variant}({parties})" if parties else variant
+            parts.append(f"{{{head} {words}}}" if move else words)
         return f"{self.awaiting} | {''.join(parts)}"
 
 
@@ -59,11 +75,13 @@ def parse_line(marked: str) -> Line:
 def _spans(text: str) -> Iterator[Span]:
     parts = _MOVE.split(text)
     yield Span(parts[0])
-    for move, (variant, words, after) in enumerate(zip(parts[1::3], parts[2::3], parts[3::3], strict=True), start=1):
+    for move, at in enumerate(range(1, len(parts), 4), start=1):
+        variant, parties, words, after = parts[at : at + 4]
         pieces = _SLOT.split(words)
-        yield Span(pieces[0], variant, move)
+        plain = Span(pieces[0], variant, move, parties=parties or "")
+        yield plain
         for filler, slot, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-            yield from (Span(filler, variant, move, slot), Span(following, variant, move))
+            yield from (plain._replace(text=filler, slot=slot), plain._replace(text=following))
         yield Span(after)
 
 
