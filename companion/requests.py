@@ -5,14 +5,13 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from companion.rules.commands import Command
-from companion.rules.history import RelationKind
 
 Topic = Literal[
     "help", "points", "ledger", "price", "limits", "awards", "afford", "meddlers", "turn", "roll", "contract",
     "untouched", "suggestions", "tokens", "recap", "about", "made", "era", "prophecies", "chronicle",
-    "setup", "vote", "strength", "relation", "rule", "waiting", "offers",
+    "setup", "vote", "strength", "rule", "waiting", "offers",
 ]  # fmt: skip
-LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle", "relation")  # the lore answers these
+LORE_TOPICS = ("recap", "about", "made", "era", "prophecies", "chronicle")  # the lore answers these
 Aspect = Literal[
     "ruler", "realm", "home", "dwellers", "contents", "neighbours", "founder", "founded", "gods", "worshippers", "wars",
     "enemies", "allies", "bearer", "carried", "whole", "parts", "capital", "origin", "curses", "gifts", "flaw",
@@ -107,8 +106,7 @@ class LearnSound(_Request, frozen=True):
 class Ask(_Request, frozen=True):
     """``text`` is a kind, an award, or a name to look up. ``aspect`` narrows "about" to one question of history.
 
-    The topic "relation" asks for the side that is left empty, or whether it holds if both are named. For "rule",
-    ``text`` is the question as it was said. ``past`` asks how things were before.
+    For "rule", ``text`` is the question as it was said. ``past`` asks how things were before.
     """
 
     topic: Topic
@@ -116,9 +114,6 @@ class Ask(_Request, frozen=True):
     text: str = ""
     era: int | None = None
     aspect: Aspect | None = None
-    relation: RelationKind | None = None
-    subject: str = ""
-    object: str = ""
     past: bool = False
 
 

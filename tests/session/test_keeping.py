@@ -43,8 +43,8 @@ class Desk:
     def state(self):
         return self.game.snapshot.state
 
-    def ask(self, relation, subject="", object="", past=False):
-        return self(r.Ask("relation", relation=relation, subject=subject, object=object, past=past)).text
+    def ask(self, aspect, name, past=False):
+        return self(r.Ask("about", text=name, aspect=aspect, past=past)).text
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def test_a_secret_is_the_gms_alone_until_it_is_revealed(desk, orders, tmp_path):
     replies += [desk(r.Ask("about", text="Hask")), desk(r.Ask("recap")), desk(r.Ask("era"))]
     assert "zebra" not in repr(replies).lower()
     assert (has_it(gm=False), has_it(gm=True)) == (False, True)
-    assert desk.ask("rules", object="Grudgehold") == "Hask rules Grudgehold."
+    assert desk.ask("ruler", "Grudgehold") == "Hask rules Grudgehold."
 
     sequel = opening(header_for(inherit(Setup((Seat("Ixa"),)), desk.game.folder)))
     assert ["zebra" in repr(codex_of(sequel, gm=gm).tables).lower() for gm in (False, True)] == [False, True]
@@ -117,7 +117,7 @@ def test_a_secret_is_the_gms_alone_until_it_is_revealed(desk, orders, tmp_path):
 def test_a_public_deed_does_not_give_away_the_secret_that_it_ends(desk):
     desk(*SECRETS["ruler"])
     assert "Zebra" not in desk(c.Relate("rules", (BRAKKA,), (HOLD,))).text
-    assert desk.ask("rules", object="Grudgehold", past=True).startswith("Hask ruled")
+    assert desk.ask("ruler", "Grudgehold", past=True).startswith("Hask ruled")
 
 
 def test_a_story_offers_its_facts_and_adds_none_unasked(desk):
@@ -125,7 +125,7 @@ def test_a_story_offers_its_facts_and_adds_none_unasked(desk):
     assert "Hask was slain by Brakka; Brakka rules Grudgehold" in reply.text
     assert (reply.tone, desk.state.thing_named("Brakka")) == ("done", None)
     assert desk(r.TakeFacts()).tone == "done"
-    assert desk.ask("rules", object="Grudgehold") == "Brakka rules Grudgehold."
+    assert desk.ask("ruler", "Grudgehold") == "Brakka rules Grudgehold."
     assert desk(r.TakeFacts()).tone == "refused"
     assert "Shall I add that?" in desk(r.Undo(), r.Ask("offers")).text
 
@@ -184,10 +184,9 @@ def test_answers_follow_parts_capitals_and_the_past(desk):
     desk(c.Relate("capital of", (NewEntry("Spout", "settlement"),), (realm,)), c.Relate("rules", (BRAKKA,), (realm,)))
     desk(c.Relate("part of", (HOLD,), (east,)), c.Relate("lives in", (ORCS,), (HOLD,)))
     desk(c.Relate("lives in", (SULL,), (HOLD,)), c.Relate("in the east of", (SULL,), (east,)))
-    assert "Brakka rules the Marches" in desk.ask("rules", object="Spout")
-    assert all(x in desk.ask("lives in", object="Kharad") for x in ("Orcs live in Grudgehold", "in the east of Kharad"))
-    assert desk.ask("lives in", "the Sull", past=True).startswith("The Sull lived in Grudgehold")
-    assert [desk.ask("lives in", who, "Kharad")[:3] for who in ("the Orcs", "Hask")] == ["Yes", "Not"]
+    assert "Brakka rules the Marches" in desk.ask("ruler", "Spout")
+    assert all(x in desk.ask("dwellers", "Kharad") for x in ("Orcs live in Grudgehold", "in the east of Kharad"))
+    assert desk.ask("home", "the Sull", past=True).startswith("The Sull lived in Grudgehold")
 
 
 def test_the_timeline_keeps_a_death_that_is_over(desk):

@@ -6,13 +6,12 @@ from companion.english.wording import capital, counted, listed, name_key, plural
 from companion.lore.codex import Codex, codex_of
 from companion.lore.peoples import ENMITY, homes, peoples
 from companion.lore.query.cards import texts_with, things_of_kind
-from companion.lore.query.history import aspect_of, history_lines, whether
+from companion.lore.query.history import history_lines
 from companion.lore.wording.events import Happening, kind_of, outcome, roll_line, source, timeline
 from companion.lore.wording.lines import Line, Link, listing, plain, quoted, shortened, stopped
 from companion.lore.wording.pages import effect, own_words, page
 from companion.lore.wording.relations import statements
 from companion.requests import Ask, Aspect
-from companion.rules.history import RelationKind
 from companion.store import lore_records as r
 from companion.store.snapshot import Snapshot
 
@@ -22,7 +21,7 @@ _STORIES = ("roll", "telling")
 
 
 def answer(snapshot: Snapshot, ask: Ask) -> str:
-    """Answers a question on the topic recap, about, relation, made, era, prophecies or chronicle."""
+    """Answers a question on the topic recap, about, made, era, prophecies or chronicle."""
     return answered(codex_of(snapshot), ask)
 
 
@@ -34,8 +33,6 @@ def answered(codex: Codex, ask: Ask, most: int = 12) -> str:
             said = "Facts are offered at the table, and on the GM's page."
         case "about" if ask.aspect:
             said = history(codex, ask.aspect, name, past=ask.past)
-        case "relation" if ask.relation:
-            said = related(codex, ask.relation, ask.subject, ask.object, past=ask.past)
         case "about":
             said = about(codex, ask.text or name)
         case "made":
@@ -74,17 +71,6 @@ def history(codex: Codex, aspect: Aspect, name: str, *, past: bool = False) -> s
     if isinstance(link := _meant(codex, name) if name else None, str):
         return link
     return " ".join(_said(line, 600) for line in history_lines(codex, aspect, link.key if link else None, past=past))
-
-
-def related(codex: Codex, kind: RelationKind, subject: str, object: str, *, past: bool = False) -> str:
-    """Gives the side of a relation that is not named or, with both named, says whether it holds."""
-    if not (subject and object):
-        of_the_object = bool(object) or (not subject and kind in ("rules", "capital of", "worships"))
-        return history(codex, aspect_of(kind, of_the_object=of_the_object), subject or object, past=past)
-    one, other = _meant(codex, subject), _meant(codex, object)
-    if isinstance(one, str) or isinstance(other, str):
-        return one if isinstance(one, str) else str(other)
-    return " ".join(_said(line, 600) for line in whether(codex, kind, one.key, other.key, past=past))
 
 
 def about(codex: Codex, name: str) -> str:

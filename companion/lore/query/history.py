@@ -12,7 +12,7 @@ from companion.lore.wording.lines import Key, Line, joined, listing, plain, quot
 from companion.lore.wording.pages import effect, flaw, laid_on, with_effect, with_state
 from companion.lore.wording.relations import statements
 from companion.requests import Aspect
-from companion.rules.history import BEARINGS, HOMES, LASTING, MUTUAL, RelationKind
+from companion.rules.history import BEARINGS, HOMES, LASTING
 from companion.rules.pieces import PEOPLES
 from companion.store import lore_records as r
 
@@ -54,13 +54,6 @@ _ASKED: dict[Aspect, _Asked] = {
     "alive": _Asked("no such person"),
     "past": _Asked("nothing that befell {}"),
 }
-
-_BY_KIND: dict[RelationKind, tuple[Aspect, Aspect]] = {
-    "rules": ("realm", "ruler"), "founded": ("founded", "founder"), "worships": ("gods", "worshippers"),
-    "part of": ("whole", "parts"), "capital of": ("whole", "capital"), "came from": ("origin", "past"),
-    "split from": ("origin", "past"), "at war with": ("wars", "wars"), "allied with": ("allies", "allies"),
-    "hates": ("enemies", "enemies"), "carries": ("carried", "bearer"),
-}  # fmt: skip
 
 
 def _within(codex: Codex, key: Key) -> list[Key]:
@@ -201,27 +194,3 @@ def history_lines(codex: Codex, aspect: Aspect, key: Key | None, *, past: bool =
     lacking = asked.lacking.format(codex.link(*key).name if key else "anyone").removesuffix(" of anyone")
     none: Line = [f"the lore knows of {lacking}{' today' if over else ''}"]
     return lines or [none, *(over or _hearsay(codex, key, asked.cue))]
-
-
-def aspect_of(kind: RelationKind, *, of_the_object: bool) -> Aspect:
-    """The question that asks for a relation's subject, given its object, or else for its object."""
-    if kind in HOMES:
-        return "home" if not of_the_object else "dwellers" if kind == "lives in" else "contents"
-    return "neighbours" if kind in BEARINGS else _BY_KIND[kind][of_the_object]
-
-
-def whether(codex: Codex, kind: RelationKind, subject: Key, object: Key, *, past: bool) -> list[Line]:
-    """Yes or no, with the record that says so."""
-    kinds = HOMES if kind in HOMES else (kind,)
-    objects = _within(codex, object) if kind in HOMES else [object]
-    related = [x for x in codex.related.get(subject, ()) if x.kind in kinds]
-    found = [
-        x
-        for x in related
-        if (x.subject.key == subject and x.object.key in objects) or (kind in MUTUAL and x.subject.key == object)
-    ]
-    if held := [x for x in found if past or x.until_order is None]:
-        return [["yes"], *statements(codex, held)]
-    if found:
-        return [["not any more"], *statements(codex, found)]
-    return [["not by the record"], *history_lines(codex, aspect_of(kind, of_the_object=False), subject)[:3]]
