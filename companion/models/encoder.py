@@ -92,9 +92,10 @@ class Encoder:
                 else:
                     continue
                 tensor.CopyFrom(onnx.numpy_helper.from_array(values, tensor.name))
-            onnx.save(model, draft / "model.onnx")
+            # Weights in a file apart are mapped, so the embeddings of words that nobody says take no memory.
+            onnx.save(model, draft / "model.onnx", save_as_external_data=True, location="model.weights")
             for earlier in models_folder().glob(f"{adapters.stem}-{'?' * 12}"):
                 shutil.rmtree(earlier, ignore_errors=True)
 
         digest = hashlib.sha256(adapters.read_bytes()).hexdigest()[:12]
-        return make_once(f"{adapters.stem}-{digest}", fill, ["model.onnx"]) / "model.onnx"
+        return make_once(f"{adapters.stem}-{digest}", fill, ["model.onnx", "model.weights"]) / "model.onnx"

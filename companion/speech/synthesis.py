@@ -9,6 +9,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from companion.audio.sound import Samples
 from companion.errors import CompanionError
+from companion.speech.memory import give_back_memory
 
 _MANNER = SynthesisConfig(length_scale=0.9, volume=0.7)  # a little brisker than the audiobooks that it learnt from
 
@@ -24,9 +25,12 @@ class Synthesizer:
             self._voice = PiperVoice(onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"]), config)
         except Exception as error:  # ONNX Runtime's errors share no narrower class
             raise CompanionError(f"The voice in {model.parent} does not load. Delete that folder.") from error
+        give_back_memory()
         self.rate = config.sample_rate
 
     def say(self, text: str) -> Samples:
         # Piper would read what stands in double brackets as phonemes.
         chunks = self._voice.synthesize(text.replace("[", " "), _MANNER)
-        return np.concatenate([np.zeros(0, np.float32), *(chunk.audio_float_array for chunk in chunks)])
+        sound = np.concatenate([np.zeros(0, np.float32), *(chunk.audio_float_array for chunk in chunks)])
+        give_back_memory()
+        return sound
