@@ -91,12 +91,19 @@ def seated(table: dict[str, Any], said: Iterable[str], *, improving: bool = Fals
             for line in said:
                 earlier.table.hear(line)
             earlier.close()
-            evening = Evening(game, Settings())
-            loop = threading.Thread(target=evening.run)
-            loop.start()
-            try:
-                yield Seated(evening, improving=improving)
-            finally:
-                evening.end()
-                loop.join()
-                evening.close()
+        with seated_at(Path(name), improving=improving) as table_in_play:
+            yield table_in_play
+
+
+@contextmanager
+def seated_at(folder: Path, *, improving: bool) -> Iterator[Seated]:
+    with SavedGame(folder) as game:
+        evening = Evening(game, Settings())
+        loop = threading.Thread(target=evening.run)
+        loop.start()
+        try:
+            yield Seated(evening, improving=improving)
+        finally:
+            evening.end()
+            loop.join()
+            evening.close()
