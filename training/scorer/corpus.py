@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.hearing.scenes import Scene, scene
-from benchmarks.hearing.scripts import Script, fitting_scripts, lines_of
+from benchmarks.hearing.scripts import GAMES, Script, fitting_scripts, lines_of
 from benchmarks.hearing.voices import PIPER, TEST_TALK, Material, digit_pairs, joined, read
 from benchmarks.orders import Orders, is_held_out, mixed
 from companion.audio.sound import RATE, Samples
 from companion.english.numbers import UNITS
+from companion.english.tokens import sentences
 from companion.nlu.wake import unlikeness
 
 _FIRST_VOICE, _TALK_VOICE = 100, 700  # of the crowd
@@ -70,7 +71,7 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Sample]:
         calls = (self._wake_words, self._commands, self._pieces, self._scraps)
-        for part in (self._words, *calls, self._talk, self._hubbub, self._orders, self._free):
+        for part in (self._words, *calls, self._talk, self._hubbub, self._orders, self._free, self._conversation):
             yield from part()
 
     def _room(self, name: str, dry: Callable[[], Samples], noise_db: float) -> Callable[[], Samples]:
@@ -213,6 +214,18 @@ class Corpus:
         for at, (row, voice) in enumerate(zip(rows, cycle(PIPER))):
             at_the_table = scene(table, *row["before"])
             yield self._sample("free", str(at), at_the_table, row["said"], self._saying(row["said"], voice))
+
+    def _conversation(self) -> Iterator[Sample]:
+        """The steps of the evenings that may be mended on. Every third is cut at its sentences, as by pauses."""
+        for path in sorted((GAMES.parent / "evenings" / "mending").glob("*.json")):
+            evening, played = json.loads(path.read_text("utf-8")), list[str]()
+            table = {"world": evening["world"], "gods": evening["gods"]}
+            for at, (step, voice) in enumerate(zip(evening["steps"], cycle(PIPER))):
+                lines = step["say"] if at % 3 else [part.strip() for line in step["say"] for part in sentences(line)]
+                for number, line in enumerate(lines[: 1 if step["tag"] == "myth" else None]):
+                    here, name = scene(table, *played, *lines[:number]), f"{path.stem} {at} {number}"
+                    yield self._sample("conversation", name, here, line, self._saying(line, voice))
+                played += step["means"]
 
 
 _ALIKE = ("nothing", "goal", "dice", "price", "details")  # the states in which near misses are heard

@@ -35,6 +35,7 @@ _SPOKEN = {
     "real wake words": (2, 0),
     "real orders": (2, 0),
     "free": (2.5, 0.2),
+    "conversation": (2.5, 0),
 }
 
 
