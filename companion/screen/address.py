@@ -8,7 +8,7 @@ from ipaddress import IPv4Address
 from itertools import zip_longest
 from shutil import get_terminal_size
 
-import ifaddr
+import psutil
 import segno
 
 from companion.errors import CompanionError
@@ -41,10 +41,10 @@ def listen(port: int | None, usual_port: int, lan: bool) -> socket.socket:
 def lan_addresses() -> list[str]:
     """This computer's addresses, read from its interfaces, with the likeliest for a home network first."""
     found = []
-    for adapter in ifaddr.get_adapters():
-        name = adapter.nice_name.lower()
+    for adapter, addresses in psutil.net_if_addrs().items():
+        name = adapter.lower()
         virtual = name.startswith(_VIRTUAL) or "virtual" in name or "vpn" in name
-        for address in (IPv4Address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str)):
+        for address in (IPv4Address(each.address) for each in addresses if each.family == socket.AF_INET):
             if not (address.is_loopback or address.is_link_local):
                 found.append((virtual, not address.is_private, address.packed[0] != 192, str(address)))
     return [address for *_, address in sorted(found)]

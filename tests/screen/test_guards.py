@@ -56,8 +56,8 @@ def refusal(table, path, **options):
 def lan_on_loopback(monkeypatch):
     monkeypatch.setattr(address, "EVERY_INTERFACE", "127.0.0.1")
     adapters = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.168.1.23", "eth0": "169.254.3.4"}
-    found = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in adapters.items()]
-    monkeypatch.setattr(address.ifaddr, "get_adapters", lambda: found)
+    found = {name: [SimpleNamespace(family=socket.AF_INET, address=ip)] for name, ip in adapters.items()}
+    monkeypatch.setattr(address.psutil, "net_if_addrs", lambda: found)
 
 
 def test_it_listens_on_loopback_unless_told_otherwise(monkeypatch):
