@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
+from companion.english.phonetics import code
 from companion.english.wording import name_key, unaccented
 from companion.lore.wording.lines import Link
 
@@ -14,13 +15,6 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(
     rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff])+"
 )
-_SOUNDS = [
-    (re.compile(spelling), sound)
-    for spelling, sound in (
-        ("ph", "f"), ("c(?=[eiy])|z|^x", "s"), ("c(?!h)|q", "k"), ("y", "i"), ("ee|ea|ie", "i"), ("wh", "w"),
-        ("(?<=[^aeiou])e$", ""), ("[aeiou]+", "a"), (r"(.)\1+", r"\1"),
-    )
-]  # fmt: skip
 _NEAR = 76  # of 100
 _PLAINLY_A_NAME = 7  # letters; a shorter word in lower case is taken for the common noun
 
@@ -38,12 +32,6 @@ def search_words(text: str) -> list[str]:
 def _bare(name: str) -> tuple[str, ...]:
     words = search_words(name)
     return tuple(words[1:] if words[:1] == ["the"] and len(words) > 1 else words)
-
-
-def _sound(key: str) -> str:
-    for spelling, sound in _SOUNDS:
-        key = spelling.sub(sound, key)
-    return key
 
 
 def _stands_alone(words: list[re.Match[str]], at: int, any_case: bool) -> bool:
@@ -88,7 +76,7 @@ class Names:
         keys = [known for known, _, _ in self._known]
         for known, ratio, index in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=50, limit=100):
             alike = known[0] == key[0] or ratio >= 60
-            score = max(ratio, 80 + ratio / 10 if alike and _sound(known) == _sound(key) else 0)
+            score = max(ratio, 80 + ratio / 10 if alike and code(known) == code(key) else 0)
             if score >= (_NEAR if len(key) > 4 else 75):
                 link = self._known[index][2]
                 scores[link] = max(score, scores.get(link, 0))
