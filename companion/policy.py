@@ -16,14 +16,16 @@ class Policy(msgspec.Struct, frozen=True):
     guess: float
     sure: float
     second_pass_share: float
-    called_power: float
     uncalled_power: float
     after_talk_power: float
     goes_on: float
     goes_on_unknown: float
     in_a_passage: float
+    overlooked: float
+    ends: float
     kind: float
     story: float
+    party: float
     looseness: dict[str, float]
     act: dict[str, float]
 

@@ -171,7 +171,8 @@ def _worded(state: State, fact: c.Fact | c.Record) -> str:
         return listed(x.name if isinstance(x, NewEntry) else _name(state, x) for x in mentions)
 
     def are_many(mentions: Sequence[Mention]) -> bool:
-        return len(mentions) > 1 or is_plural(names(mentions))
+        known = [state.things[x.id].kind for x in mentions if isinstance(x, Party) and x.what == "thing"]
+        return len(mentions) > 1 or is_plural(names(mentions), known[0] if known else None)
 
     match fact:
         case c.Record():

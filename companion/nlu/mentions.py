@@ -1,4 +1,4 @@
-"""The names in a story, and which of them a pronoun or a short name stands for."""
+"""The names in a story: each one whole, with the sort of thing that it names."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -9,6 +9,7 @@ from companion.english.phonetics import bare
 from companion.english.tokens import words_of
 from companion.english.wording import is_plural
 from companion.nlu.context import Context
+from companion.nlu.frames import Slot
 from companion.nlu.lexicon.sorts import sort_of
 from companion.nlu.resolve.references import piece_named
 from companion.rules.pieces import PEOPLES, Thing
@@ -21,13 +22,9 @@ _OPENS = re.compile(r"""(?:^|[.!?]["”']?\s+)["“]?$""")
 _BY_ENTRY: dict[str, Sort] = {
     "settlement": "place", "region": "place", "person": "person", "group": "group", "event": "event",
 }  # fmt: skip
-# What each pronoun can stand for.
-_PRONOUNS: dict[str, tuple[Sort, ...]] = {
-    **dict.fromkeys(("he", "she", "him", "her", "his", "who"), ("person", "god")),
-    **dict.fromkeys(("they", "them", "their"), ("group",)),
-    **dict.fromkeys(("it", "its", "which", "that"), ("place", "group", "thing", "person")),
-    **dict.fromkeys(("there", "where"), ("place",)),
-}
+_INTRODUCED = re.compile(r"(\w+)(?: called| named| of|,) $")
+_APPOSED = re.compile(r"(?:,| is| was) an? (?:\w+ )??(\w+)(?:[,.]| (?:in|on|of|who|that)\b)")
+_BESIDE = 12  # characters between a name and the noun that the tagger marked for it
 
 
 class Named(NamedTuple):
@@ -37,11 +34,7 @@ class Named(NamedTuple):
     end: int
     name: str  # whole, as it was first given or as the game has it
     sort: Sort | Literal[""]
-    is_beast: bool = False  # a monster or animal, which may be "it"
-
-
-def is_pronoun(word: str) -> bool:
-    return word in _PRONOUNS
+    noun: str = ""  # what the story says a new name is: "town"
 
 
 def _sort_of_thing(thing: Thing) -> Sort:
@@ -50,20 +43,28 @@ def _sort_of_thing(thing: Thing) -> Sort:
     return "group" if thing.kind in PEOPLES else "person" if thing.is_living else "place" if thing.is_place else "thing"
 
 
-def _sort_by_words(name: str, before: str, after: str) -> Sort | Literal[""]:
-    """By the noun that introduces or follows a name, or else by a telling word in it."""
-    introduced = re.search(r"(\w+)(?: called| named| of|,) $", before)
-    apposed = re.match(r"(?:,| is| was) an? (?:\w+ )??(\w+)(?:[,.]| (?:in|on|of|who|that)\b)", after)
+def _noun_for(start: int, end: int, text: str, nouns: Sequence[Slot]) -> str:
+    """The noun that introduces or follows a name, if it is one that tells a sort."""
+    tagged = (noun.words for noun in nouns if 0 <= max(start - noun.end, noun.start - end) <= _BESIDE)
+    beside = (found[1] for found in (_INTRODUCED.search(text[:start]), _APPOSED.match(text, end)) if found)
+    fitting = (
+        noun for noun in (*beside, *tagged) if noun.islower() and (is_plural(text[start:end]) or not is_plural(noun))
+    )
+    return next((noun for noun in fitting if sort_of(noun.split()[-1])), "")
+
+
+def _sort_by_words(name: str, noun: str) -> Sort | Literal[""]:
+    """By a name's noun, or else by a telling word in it."""
     own = words_of(bare(name).partition(" of ")[0])
     telling = own[-1:] * (name != bare(name)) + own[:1] * (len(own) > 1)
-    for noun in (*(found[1] for found in (introduced, apposed) if found and found[1].islower()), *telling):
-        if sort := sort_of(noun):
+    for word in (*noun.split()[-1:], *telling):
+        if sort := sort_of(word):
             return "group" if sort[1] == "person" and is_plural(name) else _BY_ENTRY[sort[1]]
-    return "group" if is_plural(name) and name != bare(name) else ""
+    return ""
 
 
-def _spans(text: str, slotted: Collection[int], context: Context) -> Iterator[tuple[int, int]]:
-    """A sentence's first word has a capital anyway. It counts if it is known, tagged, or has one elsewhere too."""
+def _spans(text: str, pointed: Collection[int], context: Context) -> Iterator[tuple[int, int]]:
+    """A sentence's first word has a capital anyway. It counts if it is known, pointed at, or has one elsewhere too."""
     for found in _NAME.finditer(text):
         start, end = found.span()
         while start < end:
@@ -71,51 +72,25 @@ def _spans(text: str, slotted: Collection[int], context: Context) -> Iterator[tu
             is_article = first.lower() == "the" and said != first
             if piece_named(said, context) or is_article or not (is_small(first.lower()) or _OPENS.search(text[:start])):
                 break
-            if not is_small(first.lower()) and (start in slotted or re.search(rf"[\w,] {re.escape(first)}\b", text)):
+            if not is_small(first.lower()) and (start in pointed or re.search(rf"[\w,] {re.escape(first)}\b", text)):
                 break
             start += len(first) + 1
         if start < end and text[start:end] not in ("I", "s") and not text[start:end].islower():
             yield start, end
 
 
-def names_in(text: str, slotted: Collection[int], context: Context) -> list[Named]:
-    """Returns the names in order. ``slotted`` are the places at which the tagger found a party to begin."""
+def names_in(text: str, pointed: Collection[int], nouns: Sequence[Slot], context: Context) -> list[Named]:
+    """Returns the names in order. ``pointed`` are the places of words that the tagger takes for parties' names."""
     found: list[Named] = []
-    for start, end in _spans(text, slotted, context):
+    for start, end in _spans(text, pointed, context):
         said = re.sub("^The ", "the ", text[start:end])
         own = set(words_of(bare(said)))
         if piece := piece_named(said, context):
-            thing = context.state.things[piece.id] if piece.what == "thing" else None
-            sort = _sort_of_thing(thing) if thing else "god"
-            beast = bool(thing and thing.kind in ("monster", "animal"))
-            found.append(Named(start, end, context.state.name_of(piece), sort, beast))
+            sort = _sort_of_thing(context.state.things[piece.id]) if piece.what == "thing" else "god"
+            found.append(Named(start, end, context.state.name_of(piece), sort))
         elif fuller := next((x for x in found if own <= set(words_of(x.name.partition(" of the ")[0]))), None):
             found.append(fuller._replace(start=start, end=end))
         else:
-            found.append(Named(start, end, said, _sort_by_words(said, text[:start], text[end:])))
+            noun = _noun_for(start, end, text, nouns)
+            found.append(Named(start, end, said, _sort_by_words(said, noun), noun))
     return found
-
-
-def antecedent(
-    words: str, at: int, names: Sequence[Named], sorts: Collection[Sort], others: Collection[str] = ()
-) -> Named | None:
-    """Returns the last name before ``at`` that the words can stand for, of one of these sorts and not among ``others``.
-
-    The words are a pronoun, a part of a name ("the republic"), or nothing for a party that was left unsaid.
-    """
-    said = words_of(bare(words))
-    earlier = [x for x in reversed(names) if x.end <= at and x.name not in others]
-    if said and not is_pronoun(said[0]):
-        return next((x for x in earlier if set(said) <= set(words_of(x.name))), None)
-    pronoun = said[0] if said else ""
-    allowed = {*sorts} & {*_PRONOUNS.get(pronoun, sorts)}
-
-    def fits(name: Named) -> bool:
-        if pronoun in ("it", "its") and (name.sort == "group" or name.sort == "person"):
-            return name.sort in allowed and (name.is_beast or (name.sort == "group" and not is_plural(name.name)))
-        if name.sort:
-            return name.sort in allowed
-        has_an_article = name.name != bare(name.name)
-        return bool(allowed - {"thing", "god"}) and (has_an_article or allowed != {"group"})
-
-    return next(filter(fits, earlier), None)

@@ -1,6 +1,7 @@
 """From an utterance to its moves. The grammar takes what is exactly plain forms, and the tagger takes the rest."""
 
 import re
+from typing import TYPE_CHECKING
 
 from companion.english.tokens import sentences, tokenize, words_of
 from companion.nlu.context import Context, Earlier
@@ -10,8 +11,11 @@ from companion.nlu.grammar.parser import Exact, read_exactly
 from companion.nlu.resolve.gods import with_its_antecedent
 from companion.nlu.tagger import tagger
 from companion.nlu.uncalled import can_be_thrown, doubted, is_awaited
-from companion.nlu.wake import wake_words_in
+from companion.nlu.wake import calls_by_name, clause_starts, wake_words_in
 from companion.policy import policy
+
+if TYPE_CHECKING:
+    from companion.nlu.tagger.model import Tagger
 
 _LONGEST_REPLY = 4_000  # characters of an utterance in which a reply is looked for
 _LONGEST_PRIVATE = 60  # characters
@@ -19,7 +23,7 @@ _LONGEST_FURTHER_MOVE = 30  # words; more with no call is a story, or talk
 _JOINING = frozenset({"and", "also", "then", "plus"})  # how one who is not known by voice is heard to go on
 _NAMING = re.compile(r"[^.!?]{0,200}\b(called|named)\b")
 _MID_SENTENCE = frozenset({"to", "called", "named", "which", "whose"})
-_SHARED = {"award": "who", "history": "subject"}  # said once, these serve several moves in a breath
+_SHARED = {"award": "who", "give": "receiver", "history": "subject"}  # said once, these serve several moves in a breath
 
 
 def read_moves(utterance: str, context: Context) -> Parse:
@@ -43,7 +47,7 @@ def read_moves(utterance: str, context: Context) -> Parse:
     model = tagger()
     if not model or any(frame.intent not in model.labels.intents or frame.has("letters") for frame in exact.frames):
         return Parse(exact.text, exact.frames, exact.called, is_plain=True)
-    parse = _with_exact_openings(_tagged(utterance, context, earlier), exact)
+    parse = _with_exact_openings(_tagged(model, utterance, context, earlier), exact)
     if parse.called and parse.probability < policy().ask and exact.is_whole and exact.frames:
         guess = tuple(frame._replace(probability=policy().ask) for frame in exact.frames)
         return Parse(exact.text, guess, called=True)
@@ -83,40 +87,50 @@ def _joined(context: Context, *, has_wake_word: bool) -> Earlier | None:
     return earlier
 
 
-def _tagged(utterance: str, context: Context, earlier: Earlier | None) -> Parse:
-    model = tagger()
-    assert model
-    if earlier and earlier.last and _MID_SENTENCE.intersection(words_of(utterance)[:1]):
+def _tagged(model: "Tagger", utterance: str, context: Context, earlier: Earlier | None) -> Parse:
+    """Reads an utterance with the earlier words of its turn, or alone where it is a reply that those led to."""
+    if not earlier:
+        return _with_earlier_words(model, utterance, context, None)
+    if earlier.last and _MID_SENTENCE.intersection(words_of(utterance)[:1]):
         # A speech model ends a sentence at any pause. The length is kept, and with it the slots' places.
         earlier = earlier._replace(text=re.sub(r"[.,]$", " ", earlier.text))
         utterance = utterance[0].lower() + utterance[1:]
-    elif earlier and earlier.last and earlier.last.intent == "goals":
-        alone = _tagged(utterance, context, None)
+    elif earlier.last and earlier.last.intent == "goals":
+        alone = _with_earlier_words(model, utterance, context, None)
         labels = {slot.label for frame in alone.frames for slot in frame.slots}
         if labels and not earlier.last.has(*labels):  # the other side's goal, or the dice
             return alone
+    joined = _with_earlier_words(model, utterance, context, earlier)
+    boundary = len(joined.text) - len(utterance)
+    goes_on = any(frame.start < boundary < frame.end for frame in joined.frames)
+    if goes_on or not (context.awaited and (earlier.last or earlier.awaiting != context.awaiting)):
+        return joined
+    alone = _with_earlier_words(model, utterance, context, None)
+    return alone if alone.frames else joined
+
+
+def _with_earlier_words(model: "Tagger", utterance: str, context: Context, earlier: Earlier | None) -> Parse:
+    """The moves that the utterance makes or adds to, of those that the tagger finds in the whole turn."""
     text = f"{earlier.text} {utterance}" if earlier else utterance
-    boundary, awaiting = len(text) - len(utterance), earlier.awaiting if earlier else context.awaiting
+    boundary, before = len(text) - len(utterance), earlier or context
     assumed = context.needs_no_call or bool(earlier and earlier.called)
-    found = model.tag(text, awaiting, (earlier or context).lexicon, called=assumed)
+    found = model.tag(text, before.awaiting, before.lexicon, called=assumed)
     called = context.needs_no_call or any(at >= boundary for at in found.calls)
     fuller = [frame for frame in found.frames if earlier and _goes_on(frame, earlier, boundary, called=called)]
-    if earlier and not fuller and context.awaited and (earlier.last or awaiting != context.awaiting):
-        alone = _tagged(utterance, context, None)  # it may be the reply that the earlier words led to
-        if alone.frames:
-            return alone
-    later = [frame for frame in found.frames if frame.start >= boundary]
     follows = earlier is not None and _is_the_same_turn(utterance, earlier)
-    heeded = (
-        each
-        for each in later
-        if called or is_awaited(each, found.frames, text, context) or (follows and _is_sure(each))
-    )
-    frames = [*fuller, *heeded]
+    frames = fuller + [
+        frame
+        for frame in found.frames
+        if frame.start >= boundary
+        and (called or is_awaited(frame, found.frames, text, context) or (follows and _is_sure(frame)))
+    ]
     if earlier and called and not earlier.last and (earlier.same_voice or not frames):  # "... Got that, Scribe?"
         frames = [frame for frame in found.frames if frame.end < boundary] + frames
+    if any(frame.start > call for frame in frames for call in found.calls[:1]):  # "Mould. Scribe, settle it."
+        frames = [each for each in frames if each in fuller or each.end > found.calls[0] or _is_sure(each)]
     if called and not frames:
-        frames = [frame for frame in found.guesses if frame.end > boundary]
+        called = context.needs_no_call or _is_set_off(found.calls, text, context)
+        frames = [frame for frame in found.guesses if called and frame.end > boundary]
     frames = [_wondered(frame, text) if called else doubted(frame, context) for frame in with_shared_slots(frames)]
     frames = [with_its_antecedent(frame, text, context) for frame in frames]
     addressed = called or bool(frames and earlier and earlier.called)
@@ -131,7 +145,8 @@ def _goes_on(frame: Frame, earlier: Earlier, boundary: int, *, called: bool) -> 
     if not last:
         return called or earlier.same_voice or _is_sure(frame)
     needed = policy().goes_on if earlier.same_voice else policy().goes_on_unknown
-    adds = any(slot.end > boundary and slot.probability >= needed for slot in frame.slots)
+    own = (slot for slot in frame.slots if slot.label != "who" or not last.has("who"))  # another mover is another move
+    adds = any(slot.end > boundary and slot.probability >= needed for slot in own)
     other_kind = bool(last.variants) and frame.variant != last.variant and frame.variants[0][1] >= needed
     return frame.intent == last.intent and (adds or other_kind)
 
@@ -140,6 +155,11 @@ def _is_the_same_turn(utterance: str, earlier: Earlier) -> bool:
     """Whether an earlier call serves for new moves too: the voice is the same, or it goes straight on with "and"."""
     joins = earlier.soon and not _JOINING.isdisjoint(words_of(utterance)[:2])
     return earlier.called and (earlier.same_voice or joins) and len(words_of(utterance)) <= _LONGEST_FURTHER_MOVE
+
+
+def _is_set_off(calls: list[int], text: str, context: Context) -> bool:
+    """Whether a call opens a clause, as a name does. Whisper writes "we can scry there" with the wake word."""
+    return calls_by_name(text, context.wake_word) or not set(calls).isdisjoint(clause_starts(tokenize(text)))
 
 
 def _is_sure(frame: Frame) -> bool:
@@ -152,8 +172,7 @@ def _wondered(frame: Frame, text: str) -> Frame:
     if frame.intent == "buy":
         is_bare = {slot.label for slot in frame.slots} <= {"name", "about"} and is_filler(" ".join(frame.own_words))
         is_doubtful = is_bare or bool(_NAMING.match(text, frame.start) and not frame.has("name", "about"))
-    probability = frame.probability ** policy().called_power
-    return frame._replace(probability=min(probability, policy().ask) if is_doubtful else probability)
+    return frame._replace(probability=min(frame.probability, policy().ask)) if is_doubtful else frame
 
 
 def with_shared_slots(frames: list[Frame]) -> list[Frame]:

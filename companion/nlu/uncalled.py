@@ -7,6 +7,7 @@ from companion.english.tokens import words_of
 from companion.nlu.context import ANSWERS, Context
 from companion.nlu.frames import Frame
 from companion.nlu.grammar.notation import grammar
+from companion.nlu.resolve.rolls import faces_apart, highest_face
 from companion.policy import policy
 from companion.rules.pieces import SIDES
 
@@ -43,12 +44,10 @@ def _faces(frame: Frame) -> list[str]:
 
 def can_be_thrown(frame: Frame, context: Context) -> bool:
     """Whether every face that a frame gives is on the dice in play."""
-    fight = context.state.open_fight
-    highest = max(fight.dice_needed, default=0) if fight else context.state.setup.die
-    faces = [amount_in(words) for words in _faces(frame)]
-    if len(faces) == 1 and faces[0] and faces[0] > highest and context.medium == "speech":
-        faces = [int(digit) for digit in str(int(faces[0]))]  # Whisper writes "five, three" as 53
-    return all(face is not None and face in range(1, highest + 1) for face in faces)
+    amounts = [amount_in(words) or 0 for words in _faces(frame)]
+    is_run_together = len(amounts) == 1 and context.medium == "speech" and amounts[0] == int(amounts[0])
+    faces = faces_apart(int(amounts[0]), context) if is_run_together else amounts
+    return all(face in range(1, highest_face(context) + 1) for face in faces)
 
 
 def _says_what_it_is(frame: Frame, context: Context) -> bool:

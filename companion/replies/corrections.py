@@ -1,6 +1,6 @@
 """A line for each event that puts a record right, or keeps or reveals a secret."""
 
-from companion.english.wording import a, listed
+from companion.english.wording import a, is_plural, listed
 from companion.replies.secrets import secret_line
 from companion.rules import events as e
 from companion.rules.commands import Conceal
@@ -35,7 +35,8 @@ def correction_line(event: e.Event, before: State, after: State) -> str:
             thing = before.things[event.thing]
             if event.mistaken:
                 return f"corrected: that fate never befell {thing.name}."
-            return f"{thing.name} {'is free of that fate' if thing.standing else 'stands again'}."
+            is_, stands = ("are", "stand") if is_plural(thing.name, thing.kind) else ("is", "stands")
+            return f"{thing.name} {is_} free of that fate." if thing.standing else f"{thing.name} {stands} again."
         case e.CampaignPlaced() if event.thing is not None:
             return f"the campaign starts in {after.things[event.thing].name}."
         case e.Concealed():

@@ -11,6 +11,7 @@ from companion.english.phonetics import code
 from companion.english.tokens import tokenize, words_of
 from companion.rules import commands as c
 from companion.rules.decide import Question, decide
+from companion.session.questions import ANSWERING
 from companion.speech.recognizer import Place
 from companion.understand.candidates import TALK, UNFINISHED, UNKNOWN, Candidate
 
@@ -31,7 +32,6 @@ _CLOSED = (
     "age",
     "mode",
 )
-_ANSWERS = ("answer", "price", "yes", "no", "never_mind")
 _OF_A_ROLL = ("goals", "dice", "helps", "meddle", "settle", "cancel_roll", "add_to_goal", "restate", "throw")
 
 
@@ -77,7 +77,7 @@ class Moves:
 
     def _meaning(self, frame: nlu.Frame) -> Any:
         """What a move would do now. An answer's is its value, as only the question knows what that completes."""
-        if frame.intent not in _ANSWERS:
+        if frame.intent not in ANSWERING:
             return nlu.resolve(frame, self.context)
         wanted = sorted(self.context.awaited & nlu.ANSWERS - {"choice", "option", "name", "reason"})
         words = frame.get("value") or frame.get("price")

@@ -1,10 +1,10 @@
-"""The names in a story, and what its pronouns stand for. No model is needed."""
+"""The names in a story. No model is needed."""
 
 import pytest
 
 from companion.nlu.context import Context
 from companion.nlu.lexicon.names import Lexicon
-from companion.nlu.mentions import antecedent, names_in
+from companion.nlu.mentions import names_in
 from tests.games import OKAMI, XOCHI, new_game, play
 from tests.rules.playing import buy
 
@@ -17,7 +17,7 @@ STORY = (
 def names():
     game = new_game()
     play(game, buy(OKAMI, "race", "the Moths"), buy(XOCHI, "monster", "Gloam", price=5))
-    return names_in(STORY, (), Context(Lexicon(game.snapshot), "typed"))
+    return names_in(STORY, (), (), Context(Lexicon(game.snapshot), "typed"))
 
 
 def test_each_name_is_whole_and_has_its_sort_and_a_sentences_first_word_is_none(names):
@@ -31,17 +31,5 @@ def test_each_name_is_whole_and_has_its_sort_and_a_sentences_first_word_is_none(
     ]
 
 
-@pytest.mark.parametrize(
-    ("words", "sorts", "others", "meant"),
-    [
-        ("she", ("person",), ("Gloam",), "Queen Orla Finch"),
-        ("it", ("person", "place"), (), "Gloam"),
-        ("it", ("place",), (), "Rivet"),
-        ("they", ("group",), ("the Copper League",), "the Moths"),
-        ("the league", ("group",), (), "the Copper League"),
-        ("the villagers", ("group",), (), None),
-    ],
-)
-def test_a_pronoun_or_a_short_name_stands_for_the_last_that_fits(names, words, sorts, others, meant):
-    found = antecedent(words, len(STORY), names, sorts, others)
-    assert (found and found.name) == meant
+def test_a_new_name_has_the_noun_that_introduces_it(names):
+    assert {each.name: each.noun for each in names if each.noun} == {"Rivet": "town"}

@@ -104,3 +104,8 @@ def test_a_pronoun_is_the_god_that_the_speaker_has_just_named():
     table = seated(*GRUE)
     spoken(table, "GM", "Get your dice out, Will. Scribe, a shadow roll for him.")
     assert status(table)["rolls"][0]["god"] == "Old Mother Crow"
+
+
+@pytest.mark.parametrize("line", ["We can Scribe right now.", "I could try and Scribe while we wait."])
+def test_a_wake_word_that_is_used_as_a_verb_gets_no_reply(line):
+    assert say(seated(), line) == []

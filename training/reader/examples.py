@@ -2,12 +2,12 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.english.tokens import tokenize
+from companion.english.tokens import Token, tokenize, words_of
 from companion.nlu.tagger.decoding import CALL, TALK, Labels
 from companion.nlu.tagger.features import Features, Known, features, words_from
 from training.reader.marked import Line, Span
@@ -18,11 +18,20 @@ _SMALL = frozenset(
 )
 
 
+class Party(NamedTuple):
+    """Where one party of a story's move is named. All three are places of words, but for the role."""
+
+    move: list[int]
+    role: int  # 0 for the subject, 1 for the other party
+    names: list[int]  # none for nobody
+
+
 class Example(NamedTuple):
     features: Features
     variants: list[int]  # these three have a value for each word
     begins: list[int]
     tags: list[int]
+    parties: list[Party]
 
 
 def labels_of(lines: Sequence[Line]) -> Labels:
@@ -33,6 +42,18 @@ def labels_of(lines: Sequence[Line]) -> Labels:
     seen = {(span.variant.partition(":")[0], span.slot) for span in spans}
     allowed = [[slot == CALL or (variant.partition(":")[0], slot) in seen for slot in slots] for variant in variants]
     return Labels(variants, slots, np.array(allowed))
+
+
+def _parties(spans: Sequence[Span], tokens: Sequence[Token]) -> Iterator[Party]:
+    """``spans`` has each word's. A name that variation has spoilt gives nothing."""
+    words = tuple(token.word for token in tokens)
+    for move, sides in {span.move: span.names for span in spans if span.parties}.items():
+        own = [at for at, span in enumerate(spans) if span.move == move]
+        for role, names in enumerate(sides):
+            yield from [] if names else [Party(own, role, [])]
+            for name in map(words_of, names):
+                starts = [at for at in range(len(words)) if words[at : at + len(name)] == name]
+                yield from [Party(own, role, [at + step for at in starts for step in range(len(name))])] * bool(starts)
 
 
 class Examples:
@@ -65,10 +86,14 @@ class Examples:
             what, whole = known_as[place]
             named = (is_name or whole) and token.word not in {*_SMALL, "scribe", "gm", "god", "shadow"}
             known.append(what if named else Known.THING if self._is_known_by_chance(token.word) else Known.NOTHING)
+        if line.awaiting == "story":  # a name is known throughout, or not at all
+            first = {token.word: what for token, what in reversed(list(zip(tokens, known, strict=True)))}
+            known = [first[token.word] for token in tokens]
         words = words_from(text, tokens, known)
         if text.replace("Scribe", "").islower() or self._chance.random() < 0.05:
             words = [word._replace(written="scribe") if word.written == "Scribe" else word for word in words]
-        return Example(features(words, line.awaiting, self._tokenizer), variants, begins, tags)
+        parties = list(_parties([line.spans[place] for place in places], tokens))
+        return Example(features(words, line.awaiting, self._tokenizer), variants, begins, tags, parties)
 
     def _is_known_by_chance(self, word: str) -> bool:
         """A world may hold a thing called Rain, and then every "rain" is marked."""

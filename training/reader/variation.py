@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -21,7 +22,7 @@ THING_SLOTS = (
 _AT_THE_TABLE: tuple[Awaiting, ...] = tuple(each for each in get_args(Awaiting) if each != "story")
 _NAME = re.compile(r"(?:[Tt]he )?(?!(?:GM|I|My|His|Her|He|She|They|It|That|This|Every\w+|Shadow|God|The)\b)[A-Z][^,]*")
 _AWAITING_A_REPLY: tuple[Awaiting, ...] = ("goal", "goal", "goal", "dice", "dice", "dice", "price", "question", "play")
-_LONGEST_SPLICED = 22  # words
+_LONGEST_SPLICED, _LONGEST_STORY = 22, 90  # words
 _TALES, _UNCALLED, _NONSENSE = 300, 300, 150  # near misses of each sort, in one pass
 
 
@@ -40,6 +41,14 @@ def _pool(span: Span) -> str:
     if span.slot in GOD_SLOTS:
         return "god"
     return f"{span.variant} name" if span.slot == "name" else f"{span.slot}" if span.slot in THING_SLOTS else ""
+
+
+def _last_names(line: Line) -> Iterator[tuple[str, str]]:
+    """The last word of each name among a story's parties, after the pool of those that can stand in for it."""
+    for span in {span.move: span for span in line.spans if span.parties}.values():
+        for role, name in ((role, name) for role, names in enumerate(span.names) for name in names):
+            shape = f"the {name}".lower() in line.text.lower(), len(name.split()) > 1
+            yield f"{span.variant} {role} {shape}", name.split()[-1]
 
 
 def _is_talk(line: Line) -> bool:
@@ -62,6 +71,8 @@ class Variation:
         self._talk += [line for line in talk if len(line.split()) <= _LONGEST_SPLICED]
         self._all_talk = [*talk, *(line.text for line in lines if _is_talk(line))]
         self._stories = [line for line in lines if line.awaiting == "story"]
+        for pool, word in (each for line in self._stories for each in _last_names(line)):
+            self._pools[pool].append(word)
 
     def of(self, line: Line) -> Line:
         chance = self._chance
@@ -114,6 +125,18 @@ class Variation:
         return line._replace(spans=(*line.spans, Span(" "), *spans))
 
     def _with_other_words(self, line: Line) -> Line:
+        if names := {word: pool for pool, word in _last_names(line)}:  # a story's must change wherever they stand
+            new = {
+                word: self._chance.choice(self._pools[pool])
+                for word, pool in names.items()
+                if self._chance.random() < 0.6
+            }
+            renamed = partial(re.sub, r"\w+", lambda found: new.get(found[0], found[0]))
+            return line._replace(
+                spans=tuple(
+                    span._replace(text=renamed(span.text), parties=renamed(span.parties)) for span in line.spans
+                )
+            )
         return line._replace(spans=tuple(span._replace(text=self._other_words(span)) for span in line.spans))
 
     def _other_words(self, span: Span) -> str:
@@ -143,10 +166,10 @@ class Variation:
 
     def _with_talk(self, line: Line) -> Line:
         if line.awaiting == "story":
-            more = (
-                span._replace(move=span.move and span.move + 100) for span in self._chance.choice(self._stories).spans
-            )
-            return line._replace(spans=(*line.spans, Span(" "), *more))
+            other = self._chance.choice(self._stories)
+            more = (span._replace(move=span.move and span.move + 100) for span in other.spans)
+            fits = len(f"{line.text} {other.text}".split()) <= _LONGEST_STORY
+            return line._replace(spans=(*line.spans, Span(" "), *more)) if fits else line
         talk = self._chance.choice(self._talk)
         if self._chance.random() < 0.35 or line.spans[-1].slot == "text" or "(text)}" in str(line):
             return line._replace(spans=(Span(f"{talk} "), *line.spans))

@@ -10,7 +10,7 @@ from companion.nlu.context import Context
 from companion.nlu.frames import Frame, Slot
 from companion.nlu.grammar.matching import Path, Sentence, finish, walk
 from companion.nlu.grammar.notation import Phrase, grammar, is_filler, keywords, tree
-from companion.nlu.wake import waking
+from companion.nlu.wake import calls_by_name, waking
 
 _LONGEST = 400  # words in a sentence
 _NEARLY_CALLED = 0.8  # the probability of a plain form after something like the wake word
@@ -40,7 +40,7 @@ def read_exactly(utterance: str, context: Context) -> Exact:
     """Reads each sentence in turn, as far as one that opens a passage or takes all the rest."""
     text, called, start = with_letters_joined(utterance), context.needs_no_call, 0
     frames, is_whole, is_plain = list[Frame](), True, True
-    for sentence in each_sentence(text):
+    for sentence in _commands_in(text, context.wake_word):
         offset, command, how = _command_in(sentence, context)
         offset, start, called = start + offset, start + len(sentence), called or how == "named"
         if not (found := _best(command, context, called=called or how == "near")):
@@ -54,6 +54,13 @@ def read_exactly(utterance: str, context: Context) -> Exact:
         if frame.opens_a_passage or frame.has("rest"):
             break
     return Exact(text, tuple(frames), called, is_whole, is_whole and is_plain)
+
+
+def _commands_in(text: str, wake_word: str) -> Iterator[str]:
+    """Each sentence, cut again where the wake word stands between commas after an earlier call."""
+    for sentence in each_sentence(text):
+        is_called = calls_by_name(sentence, wake_word)
+        yield from re.split(rf"(?i)(?<=\w\w, )(?={re.escape(wake_word)}, \w)", sentence) if is_called else [sentence]
 
 
 def _to_the_end(frame: Frame, text: str) -> Frame:

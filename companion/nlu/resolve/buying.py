@@ -66,6 +66,8 @@ def _purchase(frame: Frame, context: Context) -> c.Create:
     names, where = _names(frame, kind, count), where_in(frame, context, kind)
     target, names = _target(frame, context, kind, names, where)
     noun = tidy(_UNNAMING.sub("", frame.get("noun")))
+    if not (kind or names or noun or frame.has("about")):
+        ask("What is it called?", "name", "name")
     too_long = [noun] if len(noun) > LONGEST_NAME else []
     return c.Create(
         maker,

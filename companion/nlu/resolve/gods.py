@@ -161,11 +161,12 @@ def with_its_mover(frame: Frame, context: Context) -> Frame:
 
 
 def with_its_antecedent(frame: Frame, text: str, context: Context) -> Frame:
-    """In "Dice out, Gina. Scribe, a roll for her", the mover is the one god that the speaker has just named."""
-    if _ANOTHER.isdisjoint(words_of(frame.get("who"))[:1]) or len(frame.all("who")) > 1:
+    """In "Dice out, Gina. Scribe, a roll for her", "her" is the one god that the speaker has just named."""
+    label = "defender" if frame.intent == "fight" else "who"
+    if _ANOTHER.isdisjoint(words_of(frame.get(label))[:1]) or len(frame.all(label)) > 1:
         return frame
     named = [*_gods_named_in(text[max(0, frame.start - _LOOKED_BACK) : frame.start], context).values()]
-    return frame.answered("who", named[0]) if len(named) == 1 else frame
+    return frame.answered(label, named[0]) if len(named) == 1 else frame
 
 
 def maker_in(frame: Frame, context: Context, usual: Usual) -> Maker:

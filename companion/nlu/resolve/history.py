@@ -3,10 +3,12 @@
 from msgspec.structs import replace
 
 from companion.english.numbers import amount_in
+from companion.english.phonetics import bare
 from companion.english.tokens import words_of
 from companion.english.wording import capital, is_plural
 from companion.nlu.context import Context
 from companion.nlu.frames import Frame, Slot
+from companion.nlu.lexicon.sorts import sort_of
 from companion.nlu.resolve.meanings import Orders, ask, refuse, resolves
 from companion.nlu.resolve.naming import as_prose
 from companion.nlu.resolve.parties import parties_in
@@ -14,6 +16,7 @@ from companion.nlu.resolve.places import placings, way_to
 from companion.nlu.resolve.references import piece_meant
 from companion.nlu.resolve.things import is_person, is_place, salient, thing_in, things_meant
 from companion.nlu.resolve.values import needed_number
+from companion.policy import policy
 from companion.rules import commands as c
 from companion.rules.history import EntryKind, Mention, NewEntry, Party, RelationKind
 from companion.rules.state import State
@@ -36,6 +39,7 @@ _RELATIONS: dict[str, tuple[RelationKind, EntryKind, EntryKind]] = {
     "came": ("came from", "group", "region"),
 }
 _SAY_NO_MORE = ("to", "the", "on", "at", "just", "north", "south", "east", "west")  # than a relation of place does
+_PASSIVE = ("is", "are", "was", "were", "s", "gets", "get", "got", "been")
 _MUTUAL = ("war", "peace", "allies")
 _WORKINGS = ("curse", "empowerment", "inspiration", "protection", "miracle", "prophecy", "artefact")
 
@@ -63,6 +67,8 @@ def facts_in(frame: Frame, context: Context) -> list[c.Fact]:
         )
     if frame.variant in _RELATIONS:
         return _relation(frame, context)
+    if frame.variant == "destroys" and not frame.has("object", "place") and frame.says(*_PASSIVE):
+        frame = frame._replace(variant="dies", slots=frame.slots[:1])  # "Gorm gets destroyed"
     if frame.variant == "destroys":
         fallen = parties_in(frame, context, "object", "person") or parties_in(frame, context, "place", "settlement")
         by = parties_in(frame, context, "subject", "person")[:1]
@@ -70,7 +76,8 @@ def facts_in(frame: Frame, context: Context) -> list[c.Fact]:
             ask("What is destroyed?", "object", "target")
         return [c.Fall(tuple(fallen), _fate(context.state, fallen[0], by=True), by[0] if by else None)]
     usual: EntryKind = "person" if frame.variant in ("dies", "returns") else "settlement"
-    usual = "region" if frame.variant == "lies" and is_plural(frame.get("subject")) else usual
+    is_no_town = is_plural(frame.get("subject")) or frame.get("subject") != bare(frame.get("subject"))
+    usual = "region" if frame.variant == "lies" and is_no_town else usual
     subjects = parties_in(frame, context, "subject", usual, new=frame.variant == "exists")
     if not subjects:
         ask("What is it called?" if frame.variant == "exists" else "Who is that about?", "subject", "name")
@@ -81,12 +88,22 @@ def facts_in(frame: Frame, context: Context) -> list[c.Fact]:
         return [c.Rise(tuple(subjects), mistaken=frame.says("never", "not", "t"))]
     if frame.variant == "exists":
         frame = _with_unnamed_places_as_words(frame, context)
+        if classed := _classed(frame, context.state, subjects):
+            return [classed, *_placed(frame, context, subjects, living=classed.entry in ("person", "group"))]
     placed = _placed(frame, context, subjects)
     if frame.variant == "lies":
         if frame.says("not", "t", "never") and not frame.has("ended", "never"):
             frame = frame.answered("never", "not")
         return _undone(frame, placed) or ask("Where does it lie?", "place", "target")
     return [*_entered(frame, context, subjects), *placed]
+
+
+def _classed(frame: Frame, state: State, subjects: list[Mention]) -> c.ClassEntry | None:
+    """ "The Mistfens is a swamp" puts the sort of a known entry right."""
+    sort = next(filter(None, map(sort_of, reversed(words_of(frame.get("noun"))))), None)
+    thing = state.things[subjects[0].id] if isinstance(subjects[0], Party) and subjects[0].what == "thing" else None
+    is_wrong = sort and thing and thing.entry not in (None, sort[1]) and not frame.has("about")
+    return c.ClassEntry(thing.id, sort[1], frame.get("noun")) if sort and thing and is_wrong else None
 
 
 def _fate(state: State, fallen: Mention, *, by: bool) -> str:
@@ -110,7 +127,10 @@ def _relation(frame: Frame, context: Context) -> list[c.Fact]:
         made: c.Fact = c.Relate(kind, tuple(subjects), tuple(objects), frame.get("why"))
         return [*([made] if subjects else _entered(frame, context, objects)), *_placed(frame, context, objects)]
     if frame.variant == "peace" or frame.has("ended", "never"):
-        return _ending(frame, state, kind, subjects, objects)
+        ends = _ending(frame, state, kind, subjects, objects)
+        doubtful = [slot.probability < policy().ends for slot in frame.slots if slot.label == "ended"]
+        if not (doubtful and all(doubtful) and isinstance(ends[0], c.Tell)):
+            return ends
     if frame.variant == "rules" and objects and all(_is_an_artefact(state, each) for each in objects):
         kind = "carries"  # one takes a sword as one takes a throne
     elif frame.variant == "rules":
@@ -180,8 +200,9 @@ def _undone(frame: Frame, relations: list[c.Relate]) -> list[c.Fact]:
     ]
 
 
-def _placed(frame: Frame, context: Context, parties: list[Mention]) -> list[c.Relate]:
+def _placed(frame: Frame, context: Context, parties: list[Mention], *, living: bool | None = None) -> list[c.Relate]:
     found, ends = [], list[Mention]()
+    living = all(_is_living(context.state, each) for each in parties) if living is None else living
     spans = len(placings(frame)) == 2 and {"from", "to"} <= set(words_of(frame.words))
     for way, words in placings(frame):
         places = parties_in(Frame("history").answered("place", words), context, "place", "region")
@@ -189,7 +210,7 @@ def _placed(frame: Frame, context: Context, parties: list[Mention]) -> list[c.Re
         if spans or way in ("from", "to") or way_to(way, words, name) == "between":
             ends += places
         else:
-            lives = all(_is_living(context.state, each) for each in parties) and way_to(way, words, name) == "in"
+            lives = living and way_to(way, words, name) == "in"
             kind: RelationKind = "lives in" if lives else way_to(way, words, name)
             is_plain = set(words_of(way)) <= {*words_of(kind), *_SAY_NO_MORE}
             why = "" if is_plain else f"{way} {name}"  # "at the mouth of the Eel" says more than the relation does

@@ -1,8 +1,10 @@
 """Resolves corrections (B9): undoing, taking back, renaming, and putting a record right in place."""
 
+import re
 from itertools import chain
 
 from companion import requests as r
+from companion.english.numbers import amount_in
 from companion.english.tokens import words_of
 from companion.nlu.context import Context
 from companion.nlu.frames import Frame
@@ -21,6 +23,7 @@ from companion.rules.history import HOMES, Party
 from companion.rules.pieces import Thing
 from companion.store.snapshot import steps_of
 
+_ERA = re.compile(r"\b(era|age|chronicle)\b")
 _POINTING = frozenset({"it", "that", "this", "he", "she", "him", "her", "they", "them", "one", "the", "last", "s"})
 
 always("undo", r.Undo())
@@ -49,6 +52,11 @@ def withdraw(frame: Frame, context: Context) -> Orders:
 
 @resolves("rename")
 def rename(frame: Frame, context: Context) -> Orders:
+    """An era's name is its chronicle's title."""
+    words = frame.get("thing")
+    if frame.has("name") and _ERA.search(words) and not context.lexicon.exactly("thing", words):
+        era = amount_in(words) or (context.state.era if "this" in words_of(words) else None)
+        return r.EditChronicle(round(era) if era else None, title=new_name(frame))
     piece = piece_meant(frame.get("thing"), context) if _names_something(frame.get("thing")) else _last_named(context)
     if not frame.has("name", "letters"):
         ask("What is it called?", "name", "name")

@@ -25,7 +25,7 @@ _LONGEST_NAME = 6  # words
 _FITS: dict[EntryKind, Wanted] = {
     "person": lambda thing: thing.is_living,
     "group": lambda thing: thing.is_living or thing.entry == "settlement",
-    "settlement": lambda thing: thing.is_place or thing.kind == "civilization",
+    "settlement": lambda thing: thing.is_place or thing.kind == "civilization" or thing.entry == "group",
     "region": is_place,
     "event": lambda thing: True,
 }
@@ -75,7 +75,10 @@ def _rulers(words: str, context: Context) -> list[Mention]:
 
 
 def _noun_of(slot: Slot, frame: Frame) -> str:
-    """The noun that stands nearer to this party than to any other."""
+    """The noun that stands nearer to this party than to any other. A story's parties are each followed by theirs."""
+    if slot.start < 0:
+        following = frame.slots[frame.slots.index(slot) + 1 :][:1]
+        return "".join(each.words for each in following if each.label == "noun" and each.start < 0)
     parties = [each for each in frame.slots if each.label in _PARTS]
     for noun in (each for each in frame.slots if each.label == "noun"):
         sort = sort_of(words_of(noun.words)[-1])
@@ -113,4 +116,6 @@ def new_entry(name: str, usual: EntryKind, noun: str = "") -> NewEntry:
         word, sort = word if sort == "person" else "", "group"
     elif sort == "group" and not (given or own) and name == bare(name) and not is_plural(name):
         sort = "person"
+    elif sort == "settlement" and not (given or own) and name != bare(name):  # a town's name seldom has an article
+        sort = "group"
     return NewEntry(name, sort, re.sub(r"(?i)^(an?|the) ", "", noun).lower() or word)

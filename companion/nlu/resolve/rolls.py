@@ -13,6 +13,8 @@ from companion.nlu.resolve.values import number, whole_number
 from companion.rules import commands as c
 from companion.rules.pieces import SIDES
 
+_HIGHEST_SUM = 12  # a number up to this may be a total that was read out, and is never taken for two faces
+
 always("throw", c.Throw())
 always("settle", c.SettleRoll())
 always("cancel_roll", c.CancelRoll())
@@ -88,6 +90,21 @@ def helps(frame: Frame, context: Context) -> Orders:
     return found or ask("Which thing helps the god?", "for_god", "target")
 
 
+def highest_face(context: Context) -> int:
+    fight = context.state.open_fight
+    return max(fight.dice_needed, default=0) if fight else context.state.setup.die
+
+
+def faces_apart(number: int, context: Context) -> list[int]:
+    """Returns the faces that one number stands for. Whisper writes "five, three" as 53."""
+    state = context.state
+    awaited = (
+        state.open_fight.dice_needed if state.open_fight else state.open_roll.dice_awaited if state.open_roll else ()
+    )
+    is_several = number > max(_HIGHEST_SUM, highest_face(context)) and len(str(number)) == len(awaited)
+    return [int(digit) for digit in str(number)] if is_several else [number]
+
+
 @resolves("dice")
 def dice(frame: Frame, context: Context) -> Orders:
     """Dice that were read out. If they have fallen already, the faces that differ are corrections."""
@@ -104,8 +121,7 @@ def dice(frame: Frame, context: Context) -> Orders:
         faces = {"god": roll.shadow_die, "shadow": roll.god_die}
     loose = [whole_number(words, "die") for words in frame.all("die") + 2 * frame.all("both")[-1:]]
     awaited = len(state.open_fight.dice_needed) if state.open_fight else len(roll.dice_awaited) if roll else 0
-    if len(loose) == 1 and loose[0] > 12 and len(str(loose[0])) == awaited and (not roll or state.setup.die < 10):
-        loose = [int(digit) for digit in str(loose[0])]  # Whisper writes "five, three" as 53
+    loose = faces_apart(loose[0], context) if len(loose) == 1 else loose
     loose = loose[: awaited or 2] if roll and len(set(loose)) == 1 else loose  # "six, six, both"
     if not (faces or loose):
         ask("What do the dice show?", "die", "dice")

@@ -13,12 +13,13 @@ from companion.nlu.frames import Frame
 from companion.nlu.lexicon.lookup import DETERMINERS
 from companion.nlu.lexicon.names import Lexicon
 from companion.nlu.tagger.clauses import with_whole_clauses
-from companion.nlu.tagger.decoding import CALL, Labels, Scores, frames_from, scores_from
+from companion.nlu.tagger.decoding import CALL, Labels, Scores, frames_from, pointed_at, scores_from
 from companion.nlu.tagger.features import Awaiting, Known, Word, features, words_from
 from companion.nlu.wake import wake_words_in
 from companion.shipped import shipped
 
 _WINDOW = 90  # words that are read at once; at most five pieces each, they fit the encoder
+_LEAD_IN = 45  # words of a story that are read again, for the names in them
 _LONGEST_NAME = 6  # words
 _KNOWN_AS = {
     "god": Known.GOD,
@@ -35,6 +36,14 @@ class Tagged(NamedTuple):
     frames: list[Frame]
     guesses: list[Frame]  # where there are no frames, the moves that came nearest
     calls: list[int]  # the places, in characters, where the wake word is a call
+
+
+class Deed(NamedTuple):
+    """A move of a story. Its parties are how likely each word is to name them, by the word's place in characters."""
+
+    frame: Frame
+    subject: dict[int, float]
+    other: dict[int, float]
 
 
 class Tagger:
@@ -59,6 +68,19 @@ class Tagger:
         frames = with_whole_clauses(frames_from(text, tokens, scores, self.labels), text, tokens, stops)
         guesses = [] if frames else frames_from(text, tokens, scores, self.labels, _GUESSING)
         return Tagged(frames, guesses, [tokens[at].start for at in wake_words if is_call[at]])
+
+    def deeds_in(self, story: str, lexicon: Lexicon) -> Iterator[Deed]:
+        """Yields the moves of a story of any length. Each part is read after the sentences that lead up to it."""
+        tokens, done = tokenize(story), 0
+        words = words_from(story, tokens, _known(story, tokens, lexicon))
+        for first, last in _windows(tokens, _LEAD_IN):
+            own = tokens[first:last]
+            scores = self._scores(words[first:last], own, "story", called=False)
+            for frame in (frame for frame in frames_from(story, own, scores, self.labels) if frame.start >= done):
+                inside = [at for at, token in enumerate(own) if frame.start <= token.start < frame.end]
+                starts = [token.start for token in own]
+                yield Deed(frame, *(dict(zip(starts, row, strict=True)) for row in pointed_at(inside, scores).tolist()))
+            done = own[-1].end
 
     def variants_of(self, text: str, intent: str) -> dict[str, float]:
         """Returns the probability of each of an intent's variants, were the whole text a move of that intent."""
@@ -91,13 +113,15 @@ def _with_our_wake_word(words: list[Word], places: Sequence[int], size: int) -> 
     return words
 
 
-def _windows(tokens: Sequence[Token]) -> Iterator[tuple[int, int]]:
-    """Cuts a long text after whole sentences, where it can."""
-    first = 0
+def _windows(tokens: Sequence[Token], overlap: int = 0) -> Iterator[tuple[int, int]]:
+    """Cuts a long text after whole sentences, where it can. Each window repeats at most ``overlap`` words."""
+    first = last = 0
     while len(tokens) - first > _WINDOW:
-        ends = (at for at in range(first + _WINDOW, first + 1, -1) if tokens[at - 1].ends_sentence)
-        yield first, (first := next(ends, first + _WINDOW))
-    yield first, len(tokens)
+        ends = (at for at in range(first + _WINDOW, last + 1, -1) if tokens[at - 1].ends_sentence)
+        yield first, (last := next(ends, first + _WINDOW))
+        first = next((at for at in range(max(first + 1, last - overlap), last) if tokens[at - 1].ends_sentence), last)
+    if tokens:
+        yield first, len(tokens)
 
 
 def _known(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> list[Known]:
