@@ -8,8 +8,9 @@ from companion.understand.decisions import Act, Ask, Decision, Dictate, Ignore, 
 
 
 def is_in_doubt(ranking: Sequence[Ranked]) -> bool:
-    """Whether a slower model should hear the speech too."""
-    return ranking[0].probability < policy().sure or ranking[0].candidate.intent == UNKNOWN
+    """Whether a slower model should hear the speech too. Free words always are, as no grammar has vouched for them."""
+    probability, best = ranking[0]
+    return probability < policy().sure or best.intent == UNKNOWN or bool(best.features.get("tagged"))
 
 
 def choose(ranking: Sequence[Ranked], *, dictating: bool) -> Decision:

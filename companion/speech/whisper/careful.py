@@ -2,11 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from faster_whisper import WhisperModel
+from faster_whisper.audio import pad_or_trim
+from faster_whisper.tokenizer import Tokenizer
 
 from companion.audio.sound import RATE, Samples
 from companion.errors import CompanionError
@@ -18,6 +21,7 @@ from companion.speech.whisper.network import Floats, threads
 from companion.speech.whisper.recognizer import LONG, NEUTRAL, ROOM
 
 _BEAMS = 4
+_MOST_SCORED = 48  # tokens of a text; each takes memory for a whole vocabulary
 _MOST_TOKENS, _TOKENS_A_SECOND = 215, 16  # the rest of the context is the prompt's
 
 
@@ -35,7 +39,7 @@ class _Model(WhisperModel):  # type: ignore[misc]
 
 
 class CarefulRecognizer:
-    """Transcribes with faster-whisper. That cannot score a text or follow a grammar, so ``quick`` does those."""
+    """faster-whisper writes and scores texts. It cannot follow a grammar or score under a prompt: ``quick`` does."""
 
     def __init__(self, folder: Path, quick: Recognizer) -> None:
         """Uses a CUDA GPU if there is one that works. Raises ``CompanionError`` if the model does not load."""
@@ -54,7 +58,8 @@ class CarefulRecognizer:
         return str(self.model.model.device)
 
     def hear(self, samples: Samples, draft: str = "") -> "CarefulRecognition":
-        return CarefulRecognition(self.model, levelled(samples), NEUTRAL, self.quick.hear(samples, draft))
+        quick = self.quick.hear(samples, draft)
+        return CarefulRecognition(_Clip(self.model, levelled(samples), quick), NEUTRAL, quick)
 
 
 def _load(folder: Path) -> _Model:
@@ -67,9 +72,40 @@ def _load(folder: Path) -> _Model:
     return model
 
 
+class _Clip:
+    """One sound before both models, and what its prompts share."""
+
+    def __init__(self, model: _Model, samples: Samples, quick: Recognition) -> None:
+        self.model, self.samples, self._quick = model, samples, quick
+        self._tokenizer = Tokenizer(model.hf_tokenizer, model.model.is_multilingual, "transcribe", "en")
+        self._found: dict[tuple[str, str], float] = {}
+
+    @cached_property
+    def _spectrogram(self) -> Floats:
+        return np.asarray(self.model.feature_extractor(self.samples)[:, :-1])
+
+    def disagreement(self, text: str, said: str) -> float:
+        """The careful model's log probability of a text's first words, less the quick one's."""
+        if (text, said) not in self._found:
+            before, tokens = (self._tokenizer.encode(f" {_as_text(each)}") if each else [] for each in (said, text))
+            tokens, encoded = tokens[:_MOST_SCORED], self.model.encode(pad_or_trim(self._spectrogram))
+            opening, frames = self._tokenizer.sot_sequence, self._spectrogram.shape[1]
+            [aligned] = self.model.model.align(encoded, opening, [before + tokens], frames)
+            careful = float(np.log(np.add(aligned.text_token_probs[len(before) :], 1e-12)).sum())
+            self._found[text, said] = (
+                careful - self._quick.score([self._tokenizer.decode(tokens)], said, whole=False)[0]
+            )
+        return self._found[text, said]
+
+
+def _as_text(text: str) -> str:
+    """Users' names stay text: "<|" could otherwise spell one of Whisper's own control tokens."""
+    return text.replace("<|", "< |")
+
+
 class CarefulRecognition:
-    def __init__(self, model: WhisperModel, samples: Samples, prompt: str, quick: Recognition) -> None:
-        self._model, self._samples, self._prompt, self._quick = model, samples, prompt, quick
+    def __init__(self, clip: _Clip, prompt: str, quick: Recognition) -> None:
+        self._clip, self._prompt, self._quick = clip, prompt, quick
         self._transcripts: dict[str, str] = {}
 
     @property
@@ -77,7 +113,7 @@ class CarefulRecognition:
         return self._quick.silence
 
     def prompted(self, prompt: str, draft: str = "") -> "CarefulRecognition":
-        return CarefulRecognition(self._model, self._samples, prompt, self._quick.prompted(prompt, draft))
+        return CarefulRecognition(self._clip, prompt, self._quick.prompted(prompt, draft))
 
     def transcribe(self, said: str = "") -> str:
         if (whole := self._transcripts.get("")) and whole.startswith(said):
@@ -90,22 +126,24 @@ class CarefulRecognition:
         return self._write(_BEAMS)
 
     def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
-        return self._quick.score(texts, said, whole=whole)
+        """The quick model's scores, moved by how far this model, with no prompt, disagrees with it."""
+        quick = self._quick.score(texts, said, whole=whole)
+        if not whole:
+            return quick
+        return [score + self._clip.disagreement(text, said) for text, score in zip(texts, quick, strict=True)]
 
     def search(self, starts: Sequence[Place], said: str, letters: float) -> list[str]:
         return self._quick.search(starts, said, letters)
 
     def _write(self, beams: int, said: str = "") -> str:
-        seconds = len(self._samples) / RATE
-        # Users' names stay text: "<|" could otherwise spell one of Whisper's own control tokens.
-        prompt, prefix = (text.replace("<|", "< |") or None for text in (self._prompt, said))
-        segments, _ = self._model.transcribe(
-            self._samples,
+        seconds = len(self._clip.samples) / RATE
+        segments, _ = self._clip.model.transcribe(
+            self._clip.samples,
             language="en",
             beam_size=beams,
             temperature=0,
-            initial_prompt=prompt,
-            prefix=prefix,
+            initial_prompt=_as_text(self._prompt) or None,
+            prefix=_as_text(said) or None,
             without_timestamps=seconds < LONG or bool(said),
             no_speech_threshold=None,
             max_new_tokens=max(8, min(24 + int(_TOKENS_A_SECOND * seconds), _MOST_TOKENS - len(said) // 2)),
