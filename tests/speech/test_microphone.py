@@ -76,7 +76,7 @@ def test_it_answers_aloud_and_its_own_voice_in_the_microphone_changes_nothing(tm
         pulse.wait_for_a_sound_to_end()
         for line, reply in [
             ("Scribe, Okami creates a monster called the Heron.", "How many points"),  # which it must not answer
-            ("Scribe, Okami creates a monster called the Heron for nine points.", "for 9"),
+            ("Nine points.", "for 9"),
             ("Scribe, Okami tells a myth.", "Writing down"),
         ]:
             pulse.play(save(tmp_path / "line.wav", clip(line, "john"), tail=0))
@@ -100,8 +100,7 @@ def test_a_myth_left_open_pauses_and_ctrl_c_finishes_the_words_heard(tmp_path, p
     with playing(game, pulse.env) as (process, wait_for):
         wait_for("Paused.")
         wait_for("Listening.")
-        # So short a command is sometimes missed through the sound server, so it is repeated, as a person would.
-        pulse.play(speak(["Who ordered the pizza?", *["Scribe, go on."] * 3], tmp_path / "talk.wav"))
+        pulse.play(speak(["Who ordered the pizza?", "Scribe, go on."], tmp_path / "talk.wav"))
         wait_for("Go on")
         pulse.play(save(tmp_path / "myth.wav", clip("The mountain opened its eyes and began to walk."), tail=0.3))
         process.send_signal(signal.SIGINT)

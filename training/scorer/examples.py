@@ -50,11 +50,13 @@ class Example(NamedTuple):
 
     @property
     def closest(self) -> list[bool]:
-        """The right ones whose words are most like those that were said."""
+        """The right ones whose words are most like those that were said. One that the parser rules out is none."""
         said = " ".join(words_of(self.line))
-        likeness = [fuzz.ratio(said, " ".join(words_of(each.text))) for each in self.candidates]
-        best = max(like for like, right in zip(likeness, self.right, strict=True) if right)
-        return [right and like == best for like, right in zip(likeness, self.right, strict=True)]
+        likeness = [
+            fuzz.ratio(said, " ".join(words_of(each.text))) if right and each.probability else -1
+            for each, right in zip(self.candidates, self.right, strict=True)
+        ]
+        return [like == max(likeness) >= 0 for like in likeness]
 
 
 def examples(material: Material, model: str) -> Iterator[Example]:

@@ -27,7 +27,7 @@ class _Loss:
     """
 
     def __init__(self, examples: Sequence[Example], names: Sequence[str]) -> None:
-        usable = [each for each in examples if any(each.right) and len(each.candidates) > 1]
+        usable = [each for each in examples if any(each.closest) and len(each.candidates) > 1]
         found = [candidate for each in usable for candidate in each.candidates]
         self._features = np.array([[1, *(each.features.get(name, 0) for name in names)] for each in found], np.float64)
         self._scored = np.array([bool(each.features) for each in found])
