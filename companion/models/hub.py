@@ -7,6 +7,7 @@ import errno
 import logging
 import os
 import re
+import threading
 from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
@@ -42,7 +43,10 @@ def download(repository: str, files: Sequence[str], target: Path) -> None:
     The user's token is never sent, as the models are public and an expired token fails every request.
     """
     from huggingface_hub import constants, hf_hub_download, model_info
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    if threading.current_thread() is not threading.main_thread():  # play has begun, and a bar would spoil its screen
+        disable_progress_bars()
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
     try:
         # Not snapshot_download, whose look-up has no time-out.

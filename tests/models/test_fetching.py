@@ -7,12 +7,14 @@ import os
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub
 import pytest
 import soundfile
 from huggingface_hub import constants, hf_api
+from huggingface_hub.utils import are_progress_bars_disabled, enable_progress_bars
 
 from companion.config.settings import Settings, models_folder
 from companion.errors import CompanionError
@@ -84,6 +86,16 @@ def test_the_defaults_are_fetched_without_a_token_and_kept_once(hub, tmp_path):
     hub.tokens.clear()
     assert whisper.get_models(Settings(), pytest.fail) == first
     assert not hub.tokens
+
+
+def test_a_download_in_the_background_draws_no_bar_over_the_game(hub):
+    hub.held["some/voices"] = ("a.onnx", "b.onnx")
+    enable_progress_bars()
+    cache.fetch("some/voices", ["a.onnx"], print)
+    assert not are_progress_bars_disabled()
+    with ThreadPoolExecutor() as pool:
+        pool.submit(cache.fetch, "some/voices", ["b.onnx"], print).result()
+    assert are_progress_bars_disabled()
 
 
 def test_files_keep_their_paths_and_one_repository_may_hold_many_models(hub):

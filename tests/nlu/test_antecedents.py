@@ -24,3 +24,9 @@ def test_naming_the_era_titles_its_chronicle_and_renames_no_thing():
     context = seated().context(Input(""))
     [frame] = nlu.parse("Scribe, call this era the Age of Bone.", context).frames
     assert nlu.resolve(frame, context) == (EditChronicle(1, title="the Age of Bone"),)
+
+
+def test_a_correction_is_of_the_thing_that_it_names_in_lower_case_and_not_of_the_last_one():
+    table = seated("Thessaly creates a monster called Blind Grandfather for 9", "Ixchel creates a plant called Fern")
+    say(table, "Scribe, grandfather isn't a monster, he's an animal")
+    assert [thing["kind"] for thing in status(table)["things"][-2:]] == ["animal", "plant"]

@@ -212,3 +212,7 @@ def test_saying_what_a_known_entry_is_puts_its_sort_right():
 
 def test_a_new_realm_with_an_article_is_no_town():
     assert "the Solvent, a group" in said("Tobin rules the Solvent")
+
+
+def test_nobody_founds_a_race():
+    assert said("the Moths found the Elves").startswith("A race is made by a god")

@@ -11,6 +11,7 @@ from companion.nlu.context import Context
 from companion.nlu.frames import Frame, Slot
 from companion.nlu.lexicon.names import fixed_names
 from companion.nlu.resolve import gods
+from companion.nlu.resolve.descriptions import description_in
 from companion.nlu.resolve.meanings import Orders, ask, refuse, resolves
 from companion.nlu.resolve.naming import as_prose, new_name, split_names, tidy, titled, with_its_article
 from companion.nlu.resolve.places import Where, where_in
@@ -78,7 +79,7 @@ def _purchase(frame: Frame, context: Context) -> c.Create:
         like.target if like and target is None and where.place is None else target,
         where.place,
         with_myth=frame.has("myth"),
-        description=as_prose([*too_long, *frame.all("noun")[:-1], *frame.all("about"), *where.words, *_peoples(frame)]),
+        description=description_in(frame, [*too_long, *frame.all("noun")[:-1]], [*where.words, *_peoples(frame)]),
         noun="" if too_long or fixed_names("kind").spelt(noun) else noun,
         directions=where.directions,
     )

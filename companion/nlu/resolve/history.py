@@ -123,6 +123,8 @@ def _relation(frame: Frame, context: Context) -> list[c.Fact]:
     if frame.variant in _MUTUAL and not objects and len(subjects) > 1:
         subjects, objects = subjects[:1], subjects[1:]
     if frame.variant == "founds" and label == "object" and objects:
+        if any(_is_of_kind(state, each, "race") for each in objects):
+            refuse("A race is made by a god, and nobody founds it. Name the town or the realm.")
         objects = [_described(each, frame) for each in objects]
         made: c.Fact = c.Relate(kind, tuple(subjects), tuple(objects), frame.get("why"))
         return [*([made] if subjects else _entered(frame, context, objects)), *_placed(frame, context, objects)]
@@ -131,7 +133,7 @@ def _relation(frame: Frame, context: Context) -> list[c.Fact]:
         doubtful = [slot.probability < policy().ends for slot in frame.slots if slot.label == "ended"]
         if not (doubtful and all(doubtful) and isinstance(ends[0], c.Tell)):
             return ends
-    if frame.variant == "rules" and objects and all(_is_an_artefact(state, each) for each in objects):
+    if frame.variant == "rules" and objects and all(_is_of_kind(state, each, "artefact") for each in objects):
         kind = "carries"  # one takes a sword as one takes a throne
     elif frame.variant == "rules":
         objects = [realm for each in objects for realm in _realms(state, each) or [each]]
@@ -150,8 +152,8 @@ def _relation(frame: Frame, context: Context) -> list[c.Fact]:
     return [*facts, *parts]
 
 
-def _is_an_artefact(state: State, party: Mention) -> bool:
-    return isinstance(party, Party) and party.what == "thing" and state.things[party.id].kind == "artefact"
+def _is_of_kind(state: State, party: Mention, kind: str) -> bool:
+    return isinstance(party, Party) and party.what == "thing" and state.things[party.id].kind == kind
 
 
 def _realms(state: State, party: Mention) -> list[Mention]:

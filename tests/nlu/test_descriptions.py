@@ -1,0 +1,33 @@
+"""A description keeps the places that are part of it. No model is needed."""
+
+import pytest
+
+from companion.nlu.frames import Frame, Slot
+from companion.nlu.resolve.descriptions import description_in
+from training.reader.marked import parse_line
+
+
+def frame_of(marked):
+    line, slots, at = parse_line(f"play | {{buy:monster {marked}}}"), [], 0
+    for span in line.spans:
+        slots += [Slot(span.slot, span.text, at)] * bool(span.slot)
+        at += len(span.text)
+    return Frame("buy", slots=tuple(slots), words=line.text)
+
+
+@pytest.mark.parametrize(
+    ("marked", "kept"),
+    [
+        ("a kraken, [Tangle](name), [to guard](about) [Undertow](place)", "to guard Undertow"),
+        ("[Vor](name), and he nests in [the Ribs](place) [and eats men](about)", "he nests in the Ribs and eats men"),
+        ("I make a monster in [Reach](place) [that sulks](about)", "that sulks"),
+        ("[Vor](name), [who sulks](about), in [Reach](place)", "who sulks"),
+    ],
+)
+def test_a_clause_is_kept_whole(marked, kept):
+    assert description_in(frame_of(marked), [], []) == kept
+
+
+def test_a_place_that_the_description_holds_is_not_said_again():
+    frame = frame_of("[the Pit](name). [It's deep](about) in [the whale](place)")
+    assert description_in(frame, [], ["in the whale", "of the Elves"]) == "It's deep in the whale, of the Elves"
