@@ -14,6 +14,7 @@ class Policy(msgspec.Struct, frozen=True):
     addressed: float
     ask: float
     guess: float
+    wait: float
     sure: float
     second_pass_share: float
     uncalled_power: float

@@ -1,5 +1,6 @@
 """What both parsers give: for each move its intent, and the words that fill its slots."""
 
+import re
 from typing import NamedTuple
 
 from companion.english.tokens import words_of
@@ -71,6 +72,12 @@ class Frame(NamedTuple):
     def says(self, *words: str) -> bool:
         """Whether any of these lower-case words is in the move, outside its slots."""
         return any(word in words for run in self.own_words for word in words_of(run))
+
+    def denies(self, label: str) -> bool:
+        """Whether the first slot with this label follows a "not" in its own clause: "it isn't in Kharad"."""
+        starts = [slot.start - self.start for slot in self.slots if slot.label == label and slot.start >= 0]
+        clause = re.split(r"[,.;]", self.words[: starts[0]])[-1] if starts else ""
+        return not {"not", "t", "never"}.isdisjoint(words_of(clause))
 
     def shifted(self, by: int) -> "Frame":
         """The same frame in a text that has ``by`` more characters before it."""

@@ -21,8 +21,9 @@ def choose(ranking: Sequence[Ranked], *, dictating: bool) -> Decision:
     needed = (limits.act.get(intent, limits.act["default"]) for each in moves[:1] for intent in each.candidate.intents)
     if moves and moves[0].probability >= max(needed):
         return Act(moves[0].candidate, ranked)
-    if ranking[0].candidate.intent == UNFINISHED:
-        return Wait(ranking[0].candidate, ranked)
+    rivals = ranking[:1] if dictating else [each for each in ranking if each is not talk][:1]
+    if rivals and rivals[0].candidate.intent == UNFINISHED and rivals[0].probability >= limits.wait:
+        return Wait(rivals[0].candidate, ranked)
     offered = [each for each in moves if each.probability >= limits.guess]
     is_addressed = 1 - talk.probability >= limits.addressed
     if offered and (is_addressed or sum(each.probability for each in offered) >= limits.ask):

@@ -1,9 +1,12 @@
-"""A description keeps the places that are part of it. No model is needed."""
+"""A description keeps the places that are part of it."""
 
 import pytest
 
+from companion.nlu import resolve
 from companion.nlu.frames import Frame, Slot
 from companion.nlu.resolve.descriptions import description_in
+from companion.understand.decisions import Input
+from tests.session.talking import seated
 from training.reader.marked import parse_line
 
 
@@ -31,3 +34,12 @@ def test_a_clause_is_kept_whole(marked, kept):
 def test_a_place_that_the_description_holds_is_not_said_again():
     frame = frame_of("[the Pit](name). [It's deep](about) in [the whale](place)")
     assert description_in(frame, [], ["in the whale", "of the Elves"]) == "It's deep in the whale, of the Elves"
+
+
+def test_a_further_thing_in_a_sentence_of_its_own_takes_nothing_that_was_said_of_the_first():
+    marked = "[halflings](noun), [they dig](about), [the Tuck](name). Oh, also [dwarves](name), [they mine](about)"
+    orders = resolve(frame_of(marked)._replace(variants=(("race", 1.0),)), seated().context(Input("")))
+    assert [(order.names, order.noun, order.description) for order in orders] == [
+        (("the Tuck",), "halflings", "they dig"),
+        (("the Dwarves",), "", "they mine"),
+    ]

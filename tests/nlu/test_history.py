@@ -216,3 +216,7 @@ def test_a_new_realm_with_an_article_is_no_town():
 
 def test_nobody_founds_a_race():
     assert said("the Moths found the Elves").startswith("A race is made by a god")
+
+
+def test_a_place_that_is_denied_is_never_recorded():
+    assert "lies in Farshore" not in said("Greenmantle isn't in Farshore, it surrounds it")

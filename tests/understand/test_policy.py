@@ -38,6 +38,9 @@ def test_talk_is_ignored_or_written_down():
 
 def test_the_wake_word_alone_is_waited_on():
     assert isinstance(decided(unfinished=0.8, talk=0.2), Wait)
+    assert isinstance(decided(unfinished=0.3, talk=0.7), Wait)
+    assert isinstance(decided(unfinished=0.1, talk=0.9), Ignore)
+    assert isinstance(decided(dictating=True, unfinished=0.3, talk=0.7), Dictate)
 
 
 def test_candidates_that_do_the_same_share_their_probability():

@@ -4,10 +4,10 @@ from collections import Counter
 
 from companion.lore.campaign.quotes import Quoter, linked, naming
 from companion.lore.campaign.sections import Entry, Rows, Section, facts_of, full_sentence
-from companion.lore.codex import Codex, keys
+from companion.lore.codex import Codex, grouped, keys
 from companion.lore.peoples import ENMITY, household, is_place, people_of, ties_of
 from companion.lore.wording.events import a_sort
-from companion.lore.wording.lines import Key, Line, plain, shortened
+from companion.lore.wording.lines import Key, Line, joined, plain, shortened
 from companion.lore.wording.pages import laid_on, with_effect, with_state
 from companion.lore.wording.relations import statements
 from companion.rules.history import BEARINGS, HOMES, WITHIN
@@ -75,8 +75,9 @@ def _place(codex: Codex, place: r.Thing, quoter: Quoter, most_quotes: int) -> En
     def with_sort(thing: r.Thing) -> Line:
         return [*with_state(thing), f" ({a_sort(thing)})" if thing.standing else ""]
 
+    ways = grouped(ties_of(codex, [key], *WITHIN, *BEARINGS, side=0), lambda tie: [tie.kind])
     rows: Rows = {
-        "Lies": [[f"{x.kind} ", codex.link(*x.object.key)] for x in ties_of(codex, [key], *WITHIN, *BEARINGS, side=0)],
+        "Lies": [[f"{way} ", *joined([codex.link(*x.object.key)] for x in ties)] for way, ties in ways.items()],
         "Rule": statements(codex, ties_of(codex, realms, "rules", side=1) + ties_of(codex, [key], "capital of")),
         "Folk": [codex.link(*x) for x in (*dwellers, *([owner] if owner not in realms else []))],
         "Here": [with_sort(thing) for thing in inside if thing.named][:10],

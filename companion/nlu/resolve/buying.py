@@ -43,12 +43,28 @@ _OUT_OF_RANGE = 0.2  # what is left of a kind's probability when the price said 
 
 @resolves("buy")
 def buy(frame: Frame, context: Context) -> Orders:
-    """Several things that each have a price of their own are bought one by one."""
+    """Several things that each have a price or a sentence of their own are bought one by one."""
     names, prices = ([slot for slot in frame.slots if slot.label == label] for label in ("name", "price"))
+    if parts := _by_sentence(_with_only_listed_names(frame)):
+        return tuple(_purchase(part, context) for part in parts)
     if not (frame.variants and 1 < len(names) == len(prices)):
         return _purchase(frame, context)
     shared = [slot for slot in frame.slots if slot.label not in ("name", "price", "count")]
     return tuple(_purchase(frame._replace(slots=(*shared, *own)), context) for own in zip(names, prices, strict=True))
+
+
+def _by_sentence(frame: Frame) -> list[Frame]:
+    """Parts "... the Tuckfolk. Oh, and also dwarves, in the Ribs", so that neither takes what was said of the other."""
+    names = [slot for slot in frame.slots if slot.label == "name" and slot.start >= 0]
+    gap = frame.words[names[0].end - frame.start : names[1].start - frame.start] if len(names) == 2 else ""
+    lead = re.split(r"[.!?] ", gap)[-1]
+    if frame.has("count") or lead == gap or not _ANOTHER.search(lead):
+        return []
+    cut = names[1].start - len(lead)
+    shared = [slot for slot in frame.slots if slot.label in ("who", "price") and len(frame.all(slot.label)) == 1]
+    first = [slot for slot in frame.slots if slot.start < cut or slot in shared]
+    second = [slot for slot in frame.slots if slot.start >= cut or slot.start < 0 or slot in shared]
+    return [frame._replace(slots=tuple(slots)) for slots in (first, second)]
 
 
 def _purchase(frame: Frame, context: Context) -> c.Create:

@@ -92,7 +92,7 @@ def facts_in(frame: Frame, context: Context) -> list[c.Fact]:
             return [classed, *_placed(frame, context, subjects, living=classed.entry in ("person", "group"))]
     placed = _placed(frame, context, subjects)
     if frame.variant == "lies":
-        if frame.says("not", "t", "never") and not frame.has("ended", "never"):
+        if frame.denies("place") and not frame.has("ended", "never"):
             frame = frame.answered("never", "not")
         return _undone(frame, placed) or ask("Where does it lie?", "place", "target")
     return [*_entered(frame, context, subjects), *placed]
@@ -138,9 +138,8 @@ def _relation(frame: Frame, context: Context) -> list[c.Fact]:
     elif frame.variant == "rules":
         objects = [realm for each in objects for realm in _realms(state, each) or [each]]
     if not objects and frame.variant in ("rules", "capital") and subjects:  # "and Pell is king"
-        objects = [
-            Party("thing", t.id) for t in salient(context) if t.entry == "settlement" or t.kind == "civilization"
-        ]
+        realms = (t for t in salient(context) if t.entry in ("settlement", "group") or t.kind == "civilization")
+        objects = [Party("thing", realm.id) for realm in realms]
         objects = [each for each in objects if each not in subjects][:1]
     if not (subjects and objects):
         ask("Who is the other one?" if subjects else "Who does that?", label if subjects else "subject", "name")

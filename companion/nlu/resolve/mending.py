@@ -164,11 +164,7 @@ def _thing(frame: Frame, context: Context, thing: Thing, god: int | None, price:
         else None
     )
     where, me = where_in(frame, context, thing.kind), (Party("thing", thing.id),)
-    if (
-        where.place is not None
-        and Party("thing", where.place) in context.state.homes(thing.id)
-        and frame.says("not", "t", "never")
-    ):
+    if where.place is not None and frame.denies("place"):
         return c.Unrelate(HOMES, me[0], (Party("thing", where.place),), mistaken=True)
     if sort:
         orders.append(c.ClassEntry(thing.id, sort[1], sort[0]))

@@ -37,12 +37,20 @@ def _parted(frame: Frame, text: str) -> Iterator[Frame]:
 
 
 def _joined(slots: Sequence[Slot], text: str) -> Iterator[Slot]:
-    """Pieces of one label with a few words between them, and no pause, are one. So is "seven point five"."""
+    """Pieces of one label with a few words between them, and no pause, are one.
+
+    So is "seven point five", and a goal even across a pause, as a goal is kept whole.
+    """
     last = None
     for slot in slots:
         gap = text[last.end : slot.start] if last else ""
         is_unbroken = len(gap.split()) <= _LONGEST_GAP and not set(gap) & set(",.;:!?…—")
-        if last and slot.label == last.label and (gap == " point " or (slot.label in _FREE and is_unbroken)):
+        is_one_goal = slot.label.endswith("_goal") and len(gap.split()) <= _LONGEST_GAP + 1 and "." not in gap
+        if (
+            last
+            and slot.label == last.label
+            and (gap == " point " or is_one_goal or (slot.label in _FREE and is_unbroken))
+        ):
             last = last._replace(words=text[last.start : slot.end])
             continue
         yield from [last] if last else []
