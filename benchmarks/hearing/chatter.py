@@ -104,9 +104,11 @@ import threading, time
 from companion.cli import main, spare_the_cores
 spare_the_cores()
 from companion.models.voice import fetch_voice
+from companion.speech.memory import give_back_memory
 from companion.speech.synthesis import Synthesizer
 def speak(voice):
     while len(voice.say("Greenmantle, a land in the Drowned Isles, 30. Okami has 170.")):
+        give_back_memory()  # as the announcer does
         time.sleep(10)
 threading.Thread(target=speak, args=[Synthesizer(fetch_voice(print))], daemon=True).start()
 main()

@@ -39,6 +39,10 @@ class Loudspeaker(Device):
         with self._sending:
             self._write(HEADER.pack(0, False))
 
+    def close(self) -> None:
+        super().close()
+        self._funnel = Funnel(RATE)  # soxr warns at exit of any resampler that a thread still holds
+
     def words_played(self, start: int, count: int) -> Samples:
         """What it was given to say in these samples of its stream. Chimes are left out."""
         found = np.zeros(count, np.float32)
@@ -53,6 +57,8 @@ class Loudspeaker(Device):
         return found
 
     def _note(self, block: Samples, rate: int, _: bool) -> None:
+        if self._closed.is_set():
+            return
         if rate != self._funnel.rate:
             self._funnel = Funnel(rate)
         samples = self._funnel.pour(block)

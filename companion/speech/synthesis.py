@@ -31,6 +31,4 @@ class Synthesizer:
     def say(self, text: str) -> Samples:
         # Piper would read what stands in double brackets as phonemes.
         chunks = self._voice.synthesize(text.replace("[", " "), _MANNER)
-        sound = np.concatenate([np.zeros(0, np.float32), *(chunk.audio_float_array for chunk in chunks)])
-        give_back_memory()
-        return sound
+        return np.concatenate([np.zeros(0, np.float32), *(chunk.audio_float_array for chunk in chunks)])

@@ -20,8 +20,12 @@ pytestmark = pytest.mark.usefixtures("models")
 @contextmanager
 def playing(game, env, sound="none"):
     process, lines = start("play", game, env=env | {"COMPANION_SOUND": sound}), queue.Queue()
-    for stream in (process.stdout, process.stderr):
-        threading.Thread(target=lambda stream=stream: [lines.put(line) for line in stream], daemon=True).start()
+    readers = [
+        threading.Thread(target=lambda stream=stream: [lines.put(line) for line in stream], daemon=True)
+        for stream in (process.stdout, process.stderr)
+    ]
+    for reader in readers:
+        reader.start()
     seen = []
 
     def wait_for(words):
@@ -38,7 +42,11 @@ def playing(game, env, sound="none"):
     finally:
         process.kill()
         process.wait()
-    assert "Traceback" not in "".join(seen)
+    for reader in readers:
+        reader.join(5)
+    printed = "".join([*seen, *lines.queue])
+    assert "Traceback" not in printed
+    assert "leaked" not in printed
 
 
 def test_part_of_an_evening_is_played_aloud(tmp_path, pulse):

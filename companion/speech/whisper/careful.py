@@ -84,11 +84,14 @@ class _Clip:
     def _spectrogram(self) -> Floats:
         return np.asarray(self.model.feature_extractor(self.samples)[:, :-1])
 
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(f" {_as_text(text)}")) if text else []
+
     def disagreement(self, text: str, said: str) -> float:
         """The careful model's log probability of a text's first words, less the quick one's."""
         if (text, said) not in self._found:
-            before, tokens = (self._tokenizer.encode(f" {_as_text(each)}") if each else [] for each in (said, text))
-            tokens, encoded = tokens[:_MOST_SCORED], self.model.encode(pad_or_trim(self._spectrogram))
+            before, tokens = self._tokens(said), self._tokens(text)[:_MOST_SCORED]
+            encoded = self.model.encode(pad_or_trim(self._spectrogram))
             opening, frames = self._tokenizer.sot_sequence, self._spectrogram.shape[1]
             [aligned] = self.model.model.align(encoded, opening, [before + tokens], frames)
             careful = float(np.log(np.add(aligned.text_token_probs[len(before) :], 1e-12)).sum())
