@@ -101,7 +101,7 @@ class Moves:
             "length": math.log1p(min(30, len(words_of(text)))),
             "held": context.needs_no_call,
             "dictating": context.dictating,
-            "at_once": context.at_once,
+            "at_once": context.at_once and not (named or nearly),  # a call is as likely after talk as before it
         }
 
     def _of_moves(self, parse: nlu.Parse, meant: list[Any]) -> dict[str, float]:
