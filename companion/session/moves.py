@@ -68,7 +68,8 @@ class Moves:
         if parse.frames:
             intents, rest = tuple(frame.intent for frame in parse.frames), parse.text[parse.frames[-1].end :]
             meant = [self._meaning(frame) for frame in parse.moves] if is_speech else []
-            of_moves = {**features, **self._of_moves(parse, meant)} if is_speech else {}
+            goes_on = bool(features.get("continues"))
+            of_moves = {**features, **self._of_moves(parse, meant, goes_on=goes_on)} if is_speech else {}
             found.append(Candidate(intents, text, sure, _sense(meant), of_moves, parse, rest))
         if parse.called and sure < 1:
             intent = UNFINISHED if parse.unfinished else UNKNOWN
@@ -104,7 +105,7 @@ class Moves:
             "at_once": context.at_once and not (named or nearly),  # a call is as likely after talk as before it
         }
 
-    def _of_moves(self, parse: nlu.Parse, meant: list[Any]) -> dict[str, float]:
+    def _of_moves(self, parse: nlu.Parse, meant: list[Any], *, goes_on: bool) -> dict[str, float]:
         """Whether a move is legal plays no part, or speech would be bent towards what the rules allow."""
         context, roll, moves = self.context, self.state.open_roll, parse.moves
         slots = [slot for frame in moves for slot in frame.slots if slot.start >= 0]
@@ -115,7 +116,7 @@ class Moves:
         )
         goals = [frame for frame in moves if frame.intent == "goals"]
         orders = [order for each in meant if isinstance(each, tuple) for order in each]
-        is_sure = parse.is_plain or parse.replaces  # more of a move has had to pass a high bar already
+        is_sure = parse.is_plain or parse.replaces or goes_on  # with no call of their own, words pass a high bar first
         return {
             "plain": is_sure,
             "tagged": not is_sure,
