@@ -14,6 +14,7 @@ from companion.nlu.grammar.steering import rivals_of, starts
 from companion.nlu.lexicon.names import Lexicon
 from companion.nlu.lexicon.obscenities import is_obscene
 from companion.nlu.lexicon.respelling import names_like, respell
+from companion.nlu.parsing import begins_in_mid_sentence
 from companion.nlu.resolve import resolve, resolve_answer
 from companion.nlu.resolve.meanings import Lacking, Problem
 from companion.nlu.stories import facts_of
@@ -34,6 +35,7 @@ __all__ = [
     "Parse",
     "Problem",
     "awaited_replies",
+    "begins_in_mid_sentence",
     "calls_by_name",
     "clause_starts",
     "facts_of",

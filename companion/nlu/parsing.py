@@ -54,6 +54,11 @@ def read_moves(utterance: str, context: Context) -> Parse:
     return parse
 
 
+def begins_in_mid_sentence(utterance: str) -> bool:
+    """Whether an utterance's first word is one that goes on with a sentence, and begins none: "called Greenland"."""
+    return not _MID_SENTENCE.isdisjoint(words_of(utterance)[:1])
+
+
 def _with_exact_openings(parse: Parse, exact: Exact) -> Parse:
     """After "my god wants" the grammar knows where a goal begins, so that no first "only" is lost."""
     starts = {slot.label: slot.start for frame in exact.frames if frame.intent == "goals" for slot in frame.slots}
@@ -91,7 +96,7 @@ def _tagged(model: "Tagger", utterance: str, context: Context, earlier: Earlier 
     """Reads an utterance with the earlier words of its turn, or alone where it is a reply that those led to."""
     if not earlier:
         return _with_earlier_words(model, utterance, context, None)
-    if earlier.last and _MID_SENTENCE.intersection(words_of(utterance)[:1]):
+    if earlier.last and begins_in_mid_sentence(utterance):
         # A speech model ends a sentence at any pause. The length is kept, and with it the slots' places.
         earlier = earlier._replace(text=re.sub(r"[.,]$", " ", earlier.text))
         utterance = utterance[0].lower() + utterance[1:]

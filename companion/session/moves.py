@@ -96,6 +96,7 @@ class Moves:
             "called_later": named and parse.called and not woken,
             "nearly_called": nearly,
             "continues": uncalled and (parse.called or parse.replaces),
+            "mid_sentence": uncalled and parse.replaces and nlu.begins_in_mid_sentence(text),
             "reply": not (parse.called or parse.replaces),
             "set_off": any(f"{self.wake_word}{mark}" in text for mark in ",.:!?"),
             "asking": text.rstrip().endswith("?"),

@@ -34,6 +34,7 @@ _SPOKEN = {
     "real dice": (3, 0),
     "real wake words": (2, 0),
     "real orders": (2, 0),
+    "tails": (6, 0),
     "free": (2.5, 0.2),
     "conversation": (2.5, 0),
 }
