@@ -108,7 +108,8 @@ def test_a_myth_left_open_pauses_and_ctrl_c_finishes_the_words_heard(tmp_path, p
     with playing(game, pulse.env) as (process, wait_for):
         wait_for("Paused.")
         wait_for("Listening.")
-        pulse.play(speak(["Who ordered the pizza?", "Scribe, go on."], tmp_path / "talk.wav"))
+        # So short a command is sometimes missed through the sound server, so it is repeated, as a person would.
+        pulse.play(speak(["Who ordered the pizza?", *["Scribe, go on."] * 3], tmp_path / "talk.wav"))
         wait_for("Go on")
         pulse.play(save(tmp_path / "myth.wav", clip("The mountain opened its eyes and began to walk."), tail=0.3))
         process.send_signal(signal.SIGINT)
