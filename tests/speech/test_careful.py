@@ -21,7 +21,18 @@ def quick(models):
 def test_it_writes_a_line_and_goes_on_from_its_opening(models, quick):
     heard = careful.CarefulRecognizer(models.quick, quick).hear(np.concatenate([silence(0.3), clip(LINE)]))
     assert heard.prompted("Okami, <|endoftext|>.").transcribe("The river") == "ran down to the sea."
-    assert heard.transcribe() == heard.dictate() == LINE
+    assert heard.transcribe() == LINE
+
+
+def test_a_transcript_that_ends_at_the_first_stop_is_written_again_with_times(models, quick):
+    recognizer = careful.CarefulRecognizer(models.quick, quick)
+    transcribe = recognizer.model.transcribe
+
+    def stopping_short(samples, **options):
+        return transcribe(clip("That is lovely.") if options["without_timestamps"] else samples, **options)
+
+    recognizer.model.transcribe = stopping_short
+    assert recognizer.hear(np.concatenate([clip("That is lovely."), clip(LINE)])).transcribe().endswith(LINE)
 
 
 def test_a_gpu_that_does_not_work_gives_way_to_the_cpu(models, quick, monkeypatch):

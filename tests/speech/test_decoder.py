@@ -13,6 +13,7 @@ from companion.rules.commands import Create, Maker
 from companion.session.moves import Moves
 from companion.speech.whisper import graphs
 from companion.speech.whisper import model as whisper
+from companion.speech.whisper.clip import Clip
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from companion.speech.whisper.weights import Weights
 from companion.understand.hypotheses import n_best
@@ -34,9 +35,14 @@ def heard(model, *lines):
 def test_it_writes_what_faster_whisper_writes_and_is_as_sure(model, models):
     [theirs], _ = WhisperModel(str(models.quick)).transcribe(clip(LINE), "en", without_timestamps=True)
     ours = heard(model, LINE)
-    assert ours.transcribe() == ours.dictate() == LINE
+    assert ours.transcribe() == LINE
     assert theirs.text.strip().capitalize() == LINE
     assert ours.score([LINE])[0] / (len(theirs.tokens) + 1) == pytest.approx(theirs.avg_logprob, abs=0.2)
+
+
+def test_a_transcript_that_ends_at_the_first_stop_is_written_again_with_times(model, monkeypatch):
+    monkeypatch.setattr(Clip, "likeliest", lambda *_: model.model.tokens("That is lovely."))
+    assert heard(model, "That is lovely.", LINE).transcribe().endswith(LINE)
 
 
 def test_texts_read_together_do_not_see_each_other(model):

@@ -14,13 +14,12 @@ from faster_whisper.tokenizer import Tokenizer
 from companion.audio.sound import RATE, Samples
 from companion.errors import CompanionError
 from companion.speech.cleaning import cleaned
-from companion.speech.memory import give_back_memory
+from companion.speech.memory import give_back_memory, heavy_work
 from companion.speech.recognizer import Place, Recognition, Recognizer
 from companion.speech.whisper.model import levelled, windowed
 from companion.speech.whisper.network import Floats, threads
-from companion.speech.whisper.recognizer import LONG, NEUTRAL, ROOM
+from companion.speech.whisper.recognizer import LONG, NEUTRAL, ROOM, stops_short
 
-_BEAMS = 4
 _MOST_SCORED = 48  # tokens of a text; each takes memory for a whole vocabulary
 _MOST_TOKENS, _TOKENS_A_SECOND = 215, 16  # the rest of the context is the prompt's
 
@@ -84,6 +83,10 @@ class _Clip:
     def _spectrogram(self) -> Floats:
         return np.asarray(self.model.feature_extractor(self.samples)[:, :-1])
 
+    @cached_property
+    def _encoded(self) -> Any:
+        return self.model.encode(pad_or_trim(self._spectrogram))
+
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(f" {_as_text(text)}")) if text else []
 
@@ -91,9 +94,9 @@ class _Clip:
         """The careful model's log probability of a text's first words, less the quick one's."""
         if (text, said) not in self._found:
             before, tokens = self._tokens(said), self._tokens(text)[:_MOST_SCORED]
-            encoded = self.model.encode(pad_or_trim(self._spectrogram))
             opening, frames = self._tokenizer.sot_sequence, self._spectrogram.shape[1]
-            [aligned] = self.model.model.align(encoded, opening, [before + tokens], frames)
+            with heavy_work():
+                [aligned] = self.model.model.align(self._encoded, opening, [before + tokens], frames)
             careful = float(np.log(np.add(aligned.text_token_probs[len(before) :], 1e-12)).sum())
             self._found[text, said] = (
                 careful - self._quick.score([self._tokenizer.decode(tokens)], said, whole=False)[0]
@@ -122,11 +125,8 @@ class CarefulRecognition:
         if (whole := self._transcripts.get("")) and whole.startswith(said):
             return whole[len(said) :].strip()
         if said not in self._transcripts:
-            self._transcripts[said] = self._write(1, said)
+            self._transcripts[said] = self._write(said)
         return self._transcripts[said]
-
-    def dictate(self) -> str:
-        return self._write(_BEAMS)
 
     def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
         """The quick model's scores, moved by how far this model, with no prompt, disagrees with it."""
@@ -138,19 +138,28 @@ class CarefulRecognition:
     def search(self, starts: Sequence[Place], said: str, letters: float) -> list[str]:
         return self._quick.search(starts, said, letters)
 
-    def _write(self, beams: int, said: str = "") -> str:
+    def _write(self, said: str) -> str:
+        seconds = len(self._clip.samples) / RATE
+        is_timed = seconds >= LONG and not said
+        text = self._decode(said, timed=is_timed)
+        if not (is_timed or said) and stops_short(text, seconds):
+            return max(text, self._decode(said, timed=True), key=len)
+        return text
+
+    def _decode(self, said: str, *, timed: bool) -> str:
         seconds = len(self._clip.samples) / RATE
         segments, _ = self._clip.model.transcribe(
             self._clip.samples,
             language="en",
-            beam_size=beams,
+            beam_size=1,  # four beams take 150 MB more
             temperature=0,
             initial_prompt=_as_text(self._prompt) or None,
             prefix=_as_text(said) or None,
-            without_timestamps=seconds < LONG or bool(said),
+            without_timestamps=not timed,
             no_speech_threshold=None,
             max_new_tokens=max(8, min(24 + int(_TOKENS_A_SECOND * seconds), _MOST_TOKENS - len(said) // 2)),
         )
         # Where its last time falls short of the end, faster-whisper hears the rest again, and invents words for it.
-        written = (each.text for each in segments if each.seek / 100 < seconds - 1 or not each.seek)
+        with heavy_work():  # the segments are decoded as they are asked for
+            written = [each.text for each in segments if each.seek / 100 < seconds - 1 or not each.seek]
         return cleaned("".join(written).strip().removeprefix(said).strip(), self._prompt, seconds - ROOM)

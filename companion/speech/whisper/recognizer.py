@@ -12,10 +12,16 @@ from companion.speech.whisper.model import Whisper
 from companion.speech.whisper.search import search
 from companion.speech.whisper.timestamps import timed_tokens
 
-LONG = 7.0  # seconds, from which Whisper passes over whole sentences unless it writes their times
+LONG = 7.0  # seconds, from which Whisper often passes over whole sentences unless it writes their times
 NEUTRAL = "Well, all right."  # with no prompt at all, Whisper often writes no stops or capitals
 ROOM = 0.3  # seconds of a clip, at least, in which nothing is said
 _REACH = 20.0  # log probability below the transcript, within which a grammar's texts are sought
+_TWO_SENTENCES, _SLOWEST = 2.6, 9  # seconds of a clip; letters a second
+
+
+def stops_short(transcript: str, seconds: float) -> bool:
+    """Whether a transcript is too short for its clip, as when Whisper ends at the first full stop."""
+    return seconds >= _TWO_SENTENCES and 0 < len(transcript) < _SLOWEST * (seconds - ROOM)
 
 
 class WhisperRecognizer:
@@ -39,12 +45,13 @@ class WhisperRecognition:
         return WhisperRecognition(Clip(self._model, self._clip.encoded, prompt, draft))
 
     def transcribe(self, said: str = "") -> str:
-        if self._clip.encoded.seconds >= LONG and self._timed.startswith(said):
+        seconds = self._clip.encoded.seconds
+        if seconds >= LONG and self._timed.startswith(said):
             return self._timed[len(said) :].strip()
-        return self._cleaned(self._clip.likeliest(self._model.tokens(said)))
-
-    def dictate(self) -> str:
-        return self.transcribe()
+        rest = self._cleaned(self._clip.likeliest(self._model.tokens(said)))
+        if stops_short(said + rest, seconds) and self._timed.startswith(said):
+            return max(rest, self._timed[len(said) :].strip(), key=len)
+        return rest
 
     def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
         return self._clip.score([self._model.tokens(text) for text in texts], self._model.tokens(said), whole=whole)
