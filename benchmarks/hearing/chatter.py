@@ -100,18 +100,20 @@ def _closes_a_passage(body: Body) -> bool:
 
 # A recording is not answered aloud, so the voice is loaded beside it, and speaks now and then.
 _WITH_ITS_VOICE = """
-import threading, time
+import threading
 from companion.cli import main, spare_the_cores
 spare_the_cores()
 from companion.models.voice import fetch_voice
-from companion.speech.memory import give_back_memory
 from companion.speech.synthesis import Synthesizer
+over = threading.Event()
 def speak(voice):
-    while len(voice.say("Greenmantle, a land in the Drowned Isles, 30. Okami has 170.")):
-        give_back_memory()  # as the announcer does
-        time.sleep(10)
-threading.Thread(target=speak, args=[Synthesizer(fetch_voice(print))], daemon=True).start()
-main()
+    while not over.wait(10):
+        voice.say("Greenmantle, a land in the Drowned Isles, 30. Okami has 170.")
+threading.Thread(target=speak, args=[Synthesizer(fetch_voice(print))]).start()
+try:
+    main()
+finally:
+    over.set()
 """
 
 

@@ -26,7 +26,6 @@ from companion.understand.utterance import Sound, understand_speech
 
 _BRIEF = 2.5  # seconds
 _MOST_TRIES = 100
-_LONGEST_HEARD_TWICE = 14.0  # seconds; for more, the careful model's memory would take play over 1 GB
 
 
 class Listener:
@@ -104,7 +103,7 @@ class Listener:
         return self._sound
 
     def _second_pass(self, sound: Sound) -> Callable[[], Sound] | None:
-        careful = self._careful if sound.segment.seconds <= _LONGEST_HEARD_TWICE else None
+        careful = self._careful
         return cache(lambda: Sound(careful(), sound.segment, sound.drafts)) if careful else None
 
     def _look(self, segment: Segment) -> None:

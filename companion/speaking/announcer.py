@@ -10,13 +10,13 @@ from typing import Protocol
 from companion.audio.chimes import chime
 from companion.audio.sound import RATE, Samples
 from companion.moment import Moment
-from companion.speaking.pronouncing import sentences
+from companion.speaking.pronouncing import phrases
 from companion.speaking.script import Cue, cues
-from companion.speech.memory import give_back_memory
 
-_AHEAD = 2.0  # seconds of sound still to play at which the next sentence is made
+_AHEAD = 2.0  # seconds of sound still to play at which the next phrase is made
 _STALE = 20.0  # seconds after which a cue that has waited behind others is dropped
-_REMEMBERED = 4  # sentences
+_LONGEST_WAIT = 3.0  # seconds
+_REMEMBERED = 6  # phrases
 
 
 class Output(Protocol):
@@ -32,7 +32,7 @@ class Voice(Protocol):
 
 
 class Announcer:
-    """Every method is safe from any thread, and returns at once."""
+    """Every method is safe from any thread, and all but ``close`` return at once."""
 
     def __init__(self, output: Callable[[], Output | None], voice: Callable[[], Voice | None], sound: str) -> None:
         """``output`` and ``voice`` are called whenever they are needed, and may be slow. ``sound`` is the setting."""
@@ -44,7 +44,8 @@ class Announcer:
         self._busy_until = 0.0
         self._playing = threading.Lock()
         self._said: deque[str] = deque(maxlen=_REMEMBERED)
-        threading.Thread(target=self._work, name="speaking", daemon=True).start()
+        self._speaking = threading.Thread(target=self._work, name="speaking", daemon=True)
+        self._speaking.start()
 
     def __call__(self, moment: Moment) -> None:
         """As a watcher. Replies from before its first moment are not announced."""
@@ -76,8 +77,10 @@ class Announcer:
                 self._output.hush()
 
     def close(self) -> None:
+        """Waits for the phrase that is being made, as Python aborts if it ends while the voice is at work."""
         self.hush()
         self._waiting.put(None)
+        self._speaking.join(_LONGEST_WAIT)
 
     def _work(self) -> None:
         while waiting := self._waiting.get():
@@ -89,11 +92,10 @@ class Announcer:
     def _perform(self, cue: Cue, hushed: threading.Event) -> None:
         self._play(chime(cue.chime), RATE, hushed)
         if cue.words and (voice := self._voice()):
-            for sentence in sentences(cue.words):
+            for phrase in phrases(cue.words):
                 if hushed.wait(max(0, self._busy_until - _AHEAD - time.monotonic())):
                     break
-                self._play(voice.say(sentence), voice.rate, hushed, sentence)
-            give_back_memory()
+                self._play(voice.say(phrase), voice.rate, hushed, phrase)
         if cue.closing:
             self._play(chime(cue.closing), RATE, hushed)
 

@@ -13,7 +13,7 @@ _SPOKEN = (
     (r"[\"“”()*_#…·]", ""),
     (r",+(?=[,.:;?!]|$)", ""),
 )
-_RUN = r"\S.{0,160}"  # the voice's memory and its delay grow with what it is given at once
+_RUN = r"\S.{0,70}"  # the voice's memory and its delay grow with what it is given at once
 _PIECE = re.compile(rf"{_RUN}?[.!?](?= |$)|{_RUN}(?:[,;:](?= )|$)|{_RUN}(?= )|{_RUN}")
 
 
@@ -35,6 +35,6 @@ def _taught(snapshot: Snapshot) -> dict[str, str]:
     return {name: sound for name, sound in reversed(sounds) if name}
 
 
-def sentences(text: str) -> list[str]:
-    """The text's sentences. A long one is cut at a comma, or else between words."""
+def phrases(text: str) -> list[str]:
+    """Returns the text's sentences. A long one is cut at a comma, or else between words."""
     return [piece for piece in _PIECE.findall(" ".join(text.split())) if any(map(str.isalnum, piece))]

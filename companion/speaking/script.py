@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.audio.chimes import Chime
+from companion.english.tokens import first_sentence
 from companion.moment import Moment, Reply
 from companion.replies.narration import narrate
 from companion.rules import events as e
 from companion.rules.state import State
-from companion.speaking.pronouncing import for_the_voice, sentences
+from companion.speaking.pronouncing import for_the_voice
 from companion.speaking.readback import read_back
 from companion.store.snapshot import Snapshot, applied
 
@@ -42,7 +43,7 @@ def _cue(reply: Reply, entries: range, before: Snapshot, now: Snapshot) -> Cue |
     if reply.tone == "notice":
         if _is_writing(now):
             return None
-        return Cue("paused" if _is_writing(before) else "notice", "".join(sentences(reply.text)[:1]))
+        return Cue("paused" if _is_writing(before) else "notice", first_sentence(reply.text).strip())
     if not reply.understood:
         return Cue("refused", "Sorry, I didn't catch that.")
     words = _spoken(reply, entries, now)

@@ -9,7 +9,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from companion.audio.sound import Samples
 from companion.errors import CompanionError
-from companion.speech.memory import give_back_memory
+from companion.speech.memory import give_back_memory, heavy_work
 
 _MANNER = SynthesisConfig(length_scale=0.9, volume=0.7)  # a little brisker than the audiobooks that it learnt from
 
@@ -30,5 +30,6 @@ class Synthesizer:
 
     def say(self, text: str) -> Samples:
         # Piper would read what stands in double brackets as phonemes.
-        chunks = self._voice.synthesize(text.replace("[", " "), _MANNER)
+        with heavy_work():
+            chunks = list(self._voice.synthesize(text.replace("[", " "), _MANNER))
         return np.concatenate([np.zeros(0, np.float32), *(chunk.audio_float_array for chunk in chunks)])

@@ -4,7 +4,7 @@ import pytest
 
 from companion.moment import Reply
 from companion.session.table import PAGE
-from companion.speaking.pronouncing import sentences
+from companion.speaking.pronouncing import phrases
 from companion.speaking.script import Cue, cues
 
 ROLL = "Scribe, shadow roll for Vael."
@@ -73,6 +73,6 @@ def test_what_is_for_the_gm_is_not_spoken(heard, evening):
 
 def test_a_long_text_is_cut_into_short_pieces_and_nothing_is_lost():
     text = "It began. " + "and then the sea rose, " * 30 + "x" * 400 + " It ended!"
-    pieces = sentences(text)
-    assert pieces[0] == "It began." and max(map(len, pieces)) < 170
+    pieces = phrases(text)
+    assert pieces[0] == "It began." and max(map(len, pieces)) < 80
     assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
