@@ -17,6 +17,7 @@ from companion.nlu.lexicon.respelling import names_like, respell
 from companion.nlu.parsing import begins_in_mid_sentence
 from companion.nlu.resolve import resolve, resolve_answer
 from companion.nlu.resolve.meanings import Lacking, Problem
+from companion.nlu.resolve.passages import guesses_its_teller, retold
 from companion.nlu.stories import facts_of
 from companion.nlu.tagger import fetch_reader
 from companion.nlu.wake import calls_by_name, clause_starts, unlikeness, wake_words_in, waking
@@ -40,6 +41,7 @@ __all__ = [
     "clause_starts",
     "facts_of",
     "fetch_reader",
+    "guesses_its_teller",
     "is_filler",
     "is_obscene",
     "names_for",
@@ -52,6 +54,7 @@ __all__ = [
     "resolve",
     "resolve_answer",
     "respell",
+    "retold",
     "rivals_of",
     "starts",
     "unlikeness",

@@ -15,6 +15,7 @@ class Floor:
     last_words: float  # when the open passage last had any, or a command was given
     at_once: bool = True  # nobody has talked since the last command
     page_tells: bool = False  # the page opened the passage and alone has told it, so its prose belongs there
+    teller_is_a_guess: bool = False  # of the open myth
     sound: Literal["", "voice", "chimes", "none"] = ""  # as the table last asked for it
     dialogues: Dialogues = field(default_factory=Dialogues)
     speakers: Speakers = field(default_factory=Speakers)

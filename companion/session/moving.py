@@ -115,15 +115,24 @@ class Moving:
         self._tell(Reply(text, "refused", understood=False, guess=near))
 
     def dictate(self, text: str) -> None:
-        """Adds words to the open passage. Only a refusal is replied to."""
+        """Adds words to the open passage. A myth's first words may show that its teller was guessed wrongly."""
         floor, state = self._floor, self._clerk.game.snapshot.state
         floor.last_words, floor.page_tells = floor.now, self._given.source == "page"
         floor.speakers.told(state, self._given.actor)
         orders = nlu.resolve(nlu.Frame(nlu.DICTATE).answered("text", text), self._context)
-        assert isinstance(orders, tuple)
+        assert isinstance(orders, tuple) and isinstance(orders[0], c.Dictate)
+        if floor.teller_is_a_guess:
+            self._settle_the_teller(orders[0].text)
         reply = self._clerk.carry_out(orders, by=self._context.by).reply
         if reply.tone == "refused":
             self._tell(reply)
+
+    def _settle_the_teller(self, opening: str) -> None:
+        self._floor.teller_is_a_guess = False
+        if myth := nlu.retold(opening, self._context._replace(lexicon=self._clerk.lexicon)):
+            reply = self._clerk.carry_out([myth], amends=True, by=self._context.by).reply
+            if reply.tone == "done":
+                self._tell(replace(reply, tone="notice"))  # which is not spoken over the teller
 
     def carry_out(
         self, orders: tuple[r.Order, ...], frames: Sequence[nlu.Frame] = (), replaced: nlu.Lexicon | None = None
@@ -135,6 +144,7 @@ class Moving:
             replaced or self._clerk.lexicon,
             self._clerk.game.snapshot.state.open_passage,
         )
+        floor.teller_is_a_guess = False
         if given.source != "page" or (self._dialogue.asked and not isinstance(orders[0], r.Ask)):
             self._dialogue.asked = None
         with floor.said.notices_last():
@@ -172,7 +182,9 @@ class Moving:
             self._clerk.missed()
             self._dialogue.asked = None
             return self._tell(Reply(meant.text, "refused"))
-        return self.carry_out(self._dialogue.respelt(meant) if replaced else meant, (frame, *waiting), replaced)
+        reply = self.carry_out(self._dialogue.respelt(meant) if replaced else meant, (frame, *waiting), replaced)
+        self._floor.teller_is_a_guess = reply.tone == "done" and nlu.guesses_its_teller(frame, context)
+        return reply
 
     def _answer(self, asked: Asked, answer: nlu.Frame, *, called: bool) -> Resumed | None:
         """An answer that gives nothing wanted is talk, unless the companion was called."""

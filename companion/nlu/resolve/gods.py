@@ -145,8 +145,8 @@ def gods_in(frame: Frame, context: Context, usual: Usual, label: str = "who") ->
     return [god for god in dict.fromkeys(named) if god not in left_out]
 
 
-def _gods_named_in(text: str, context: Context) -> dict[int, str]:
-    """Each god that a text names, with the words that name it, in the order in which they were first said."""
+def gods_named_in(text: str, context: Context) -> dict[int, str]:
+    """Returns each god that a text names, with the words that name it, in the order in which they were first said."""
     run = text.split()
     phrases = (" ".join(run[at : at + size]) for at in range(len(run)) for size in (1, 2, 3))
     names = (re.sub(r"['’](s|ll)$", "", words.strip(",.!?")) for words in phrases if words[0].isupper())
@@ -155,7 +155,7 @@ def _gods_named_in(text: str, context: Context) -> dict[int, str]:
 
 def with_its_mover(frame: Frame, context: Context) -> Frame:
     """Gives a move that has no mover the one god that its other words name, unless the speaker says "I"."""
-    named = [*_gods_named_in(" | ".join(frame.own_words), context).values()]
+    named = [*gods_named_in(" | ".join(frame.own_words), context).values()]
     is_clear = len(named) == 1 and not frame.has("who") and not frame.says(*MINE)
     return frame.answered("who", named[0]) if is_clear else frame
 
@@ -165,7 +165,7 @@ def with_its_antecedent(frame: Frame, text: str, context: Context) -> Frame:
     label = "defender" if frame.intent == "fight" else "who"
     if _ANOTHER.isdisjoint(words_of(frame.get(label))[:1]) or len(frame.all(label)) > 1:
         return frame
-    named = [*_gods_named_in(text[max(0, frame.start - _LOOKED_BACK) : frame.start], context).values()]
+    named = [*gods_named_in(text[max(0, frame.start - _LOOKED_BACK) : frame.start], context).values()]
     return frame.answered(label, named[0]) if len(named) == 1 else frame
 
 

@@ -3,6 +3,7 @@
 from typing import cast
 
 from companion import requests as r
+from companion.english.tokens import words_of
 from companion.nlu.context import Context
 from companion.nlu.frames import DICTATE, Frame
 from companion.nlu.lexicon.respelling import respell
@@ -49,6 +50,19 @@ def myth(frame: Frame, context: Context) -> Orders:
         return next(due, last if last is not None else gods.next_to_act(context))
 
     return c.Tell("myth", gods.god_in(frame, context, gods.speaker_or(usual)), thing.id if thing else None)
+
+
+def guesses_its_teller(frame: Frame, context: Context) -> bool:
+    """Whether a move opens a myth, and neither its words nor the speaker say whose."""
+    is_named = not gods.MINE.issuperset(words_of(frame.get("who"))) or _sure_thing(frame, context)
+    return frame.intent == "myth" and not is_named and gods.known_speaker(context) is None
+
+
+def retold(opening: str, context: Context) -> c.Tell | None:
+    """Returns the open myth as that of the god whom its first words tell of, unless they fit the present teller."""
+    named, myth = list(gods.gods_named_in(opening, context)), context.state.open_passage
+    fits = not myth or not named or myth.god in named or not gods.MINE.isdisjoint(words_of(opening))
+    return None if fits else c.Tell("myth", named[0])
 
 
 @resolves("tell")

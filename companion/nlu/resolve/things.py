@@ -69,7 +69,8 @@ def _concerned(event: e.Event) -> tuple[int, ...]:
         case e.PassageOpened(passage):
             return passage.things
         case e.Related():
-            return tuple(party.id for party in (event.subject, event.object) if party.what == "thing")
+            parties = (event.object, event.subject) if event.kind == "founded" else (event.subject, event.object)
+            return tuple(party.id for party in parties if party.what == "thing")
         case e.FightBegan(fight):
             losers_first = (
                 fight.attackers + fight.defenders if fight.outcome == "lost" else fight.defenders + fight.attackers
