@@ -269,3 +269,11 @@ def test_a_lone_done_closes_the_passage_before_a_private_remark(table, end):
 def test_a_story_may_speak_of_endings(table, words):
     table.say(*MYTH[:2], words)
     assert table.state.open_passage.text == f"I wove the hills. {words}"
+
+
+def test_a_myth_that_changed_its_teller_is_forgotten_like_any_other(table):
+    [guess] = table.say("Scribe, I tell a myth.")
+    [retold] = table.say("Vael rode a zebra over the hill.")
+    assert "Vael" not in guess.text and "Vael" in retold.text
+    table.say("Scribe, done.", FORGET)
+    assert not table.holds("zebra") and table.holds("pebble")

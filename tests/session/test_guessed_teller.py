@@ -40,10 +40,8 @@ def test_a_teller_who_was_named_or_whom_the_words_fit_stays(lines):
     assert told(table)[0][0] == "Ixchel"
 
 
-@pytest.mark.parametrize("taking_back", [["Scribe, undo."], ["Scribe, forget that.", "Yes."]])
-def test_the_myth_is_still_taken_back_in_one_phrase(taking_back):
+def test_it_is_undone_as_if_the_teller_had_been_named():
     plain, guessed = seated(*BOUGHT), seated(*BOUGHT)
-    say(plain, "Scribe, Thessaly tells a myth.", OF_THESSALY, "Scribe, done.", *taking_back)
-    say(guessed, "Scribe, I tell a myth.", OF_THESSALY, "Scribe, done.", *taking_back)
-    assert guessed.game.snapshot.state == plain.game.snapshot.state
-    assert "wept" not in str(told(guessed))
+    say(plain, "Scribe, Thessaly tells a myth.", OF_THESSALY, "Scribe, done.", "Scribe, undo.")
+    say(guessed, "Scribe, I tell a myth.", OF_THESSALY, "Scribe, done.", "Scribe, undo.")
+    assert guessed.game.snapshot.state == plain.game.snapshot.state == seated(*BOUGHT).game.snapshot.state

@@ -189,10 +189,11 @@ def _runs(tokens: Sequence[Token], words: list[int], tags: Floats, labels: Label
 def _overlooked(runs: list[_Run], words: range, tags: Floats, labels: Labels, variant: int) -> list[_Run]:
     """The likeliest words for each needed slot that is empty, from the move and the talk that follows it."""
     found: list[_Run] = []
-    for label in _NEEDED.get(labels.intents[labels.intent_of[variant]], ()):
+    filled = {run.label for run in runs}
+    for label in (each for each in _NEEDED.get(labels.intents[labels.intent_of[variant]], ()) if each not in filled):
         free = [at for at in words if not any(run.first <= at < run.last for run in (*runs, *found))]
         chances = {at: chance for at in free if (chance := _chances(tags[at], label, labels)) >= policy().overlooked}
-        if chances and all(run.label != label for run in runs):
+        if chances:
             first = last = max(chances, key=chances.__getitem__)
             while first - 1 in chances:
                 first -= 1
