@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from benchmarks.hearing.seating import seated
 from benchmarks.hearing.voices import PIPER, Material, read, silence
 from companion.audio.sound import Samples
 from companion.models.whisper import fetch_model
+from companion.requests import EveryoneTells
 
 _FOLK_NAMES = ("Lumawig", "Mayinit", "Bontoc", "Samoki", "Melu")
 _SILENCES = (2, 17, 6, 12, 9)  # seconds; a myth pauses at twenty
@@ -65,6 +67,7 @@ def myths(material: Material) -> Iterator[Written]:
     for title, setup, sound, truth in _tellings(material):
         names = [named["name"] for named in (*setup["gods"], *setup["things"])]
         with seated(setup, [f"Scribe, {names[0]} tells a myth."], improving=True) as table:
+            table.evening.submit(partial(table.evening.table.order, EveryoneTells())).result()  # several voices tell it
             table.play(sound)
             written = table.snapshot.state.passages[-1].text
         default = " ".join(segment.text for segment in small.transcribe(sound)[0])

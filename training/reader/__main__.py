@@ -118,7 +118,7 @@ def main() -> None:
     repeated = [line for line in lines if any(span.variant in _COMMONEST for span in line.spans)]
 
     def batches_of(_: int) -> list[list[Example]]:
-        varied = [*map(variation.of, [*lines, *repeated]), *variation.near_misses()]
+        varied = [*map(variation.of, [*lines, *repeated]), *map(variation.as_heard, variation.near_misses())]
         found = [example for example in map(examples.of, varied) if example.tags]
         return batches(found, lambda example: len(example.features.ids), _PIECES, chance)
 

@@ -13,6 +13,7 @@ from companion.english.numbers import UNITS, in_words, read_number
 from companion.nlu.tagger.features import Awaiting
 from training.reader import rewording
 from training.reader.marked import Line, Span
+from training.reader.mishearing import Mishearing
 
 GOD_SLOTS = ("who", "owner", "aye", "nay", "meddler", "player")
 THING_SLOTS = (
@@ -60,7 +61,8 @@ class Variation:
     """``talk`` is further table talk, beside the lines that hold no move."""
 
     def __init__(self, lines: Sequence[Line], talk: Sequence[str], chance: random.Random) -> None:
-        self._chance, self._misheard, self._nouns = chance, _table("misheard"), _table("nouns")
+        self._chance, self._nouns = chance, _table("nouns")
+        self._mishearing = Mishearing(lines, _table("misheard"), chance)
         self._pools: dict[str, list[str]] = defaultdict(list)
         for span in (span for line in lines for span in line.spans):
             self._pools[_pool(span)].append(span.text)
@@ -85,10 +87,22 @@ class Variation:
             (0.03, lambda line: rewording.with_an_odd_number(line, chance)),
             (0.12, self._in_another_state),
             (0.15, self._with_talk),
-            (0.15, self._misheard_in_part),
-            (0.12, self._with_other_stops),
-            (0.06, self._unpunctuated),
         ]
+        return self.as_heard(self._changed(line, changes))
+
+    def as_heard(self, line: Line) -> Line:
+        mishearing = self._mishearing
+        changes = [
+            (0.15, mishearing.with_usual_slips),
+            (0.25, mishearing.with_like_words),
+            (0.12, mishearing.with_other_stops),
+            (0.25, mishearing.with_fewer_marks),
+            (0.06, mishearing.unpunctuated),
+        ]
+        return self._changed(line, changes)
+
+    def _changed(self, line: Line, changes: Sequence[tuple[float, Callable[[Line], Line]]]) -> Line:
+        """Makes each change to its share of lines."""
         for share, change in changes:
             line = change(line) if self._chance.random() < share else line
         return line
@@ -174,28 +188,3 @@ class Variation:
         if self._chance.random() < 0.35 or line.spans[-1].slot == "text" or "(text)}" in str(line):
             return line._replace(spans=(Span(f"{talk} "), *line.spans))
         return line._replace(spans=(*line.spans, Span(f" {talk}")))
-
-    def _misheard_in_part(self, line: Line) -> Line:
-        def misheard(found: re.Match[str]) -> str:
-            others = self._misheard.get(found[0].lower())
-            return self._chance.choice(others) if others and self._chance.random() < 0.3 else found[0]
-
-        return self._rewritten(line, r"\w+", misheard)
-
-    def _with_other_stops(self, line: Line) -> Line:
-        """A speech model hears a pause as a comma, a full stop or nothing, much as it pleases."""
-
-        def other(found: re.Match[str]) -> str:
-            if self._chance.random() < 0.6:
-                return found[0]
-            letter = found[1]
-            return self._chance.choice((f". {letter.upper()}", f", {letter}", f" {letter}"))
-
-        return self._rewritten(line, r"[,.] (\w?)", other)
-
-    def _unpunctuated(self, line: Line) -> Line:
-        """The wake word keeps its capital here, which is what marks a call, and loses it with the other labels."""
-        return self._rewritten(line, r"(?!Scribe)[A-Z]|[,.?!]", lambda found: found[0].lower().strip(",.?!"))
-
-    def _rewritten(self, line: Line, pattern: str, new: Callable[[re.Match[str]], str]) -> Line:
-        return line._replace(spans=tuple(span._replace(text=re.sub(pattern, new, span.text)) for span in line.spans))
