@@ -20,6 +20,7 @@ from companion.speech.whisper.model import levelled, windowed
 from companion.speech.whisper.network import Floats, threads
 from companion.speech.whisper.recognizer import LONG, NEUTRAL, ROOM, stops_short
 
+_BEAMS = 2  # for a long clip, such as a myth's; each takes 50 MB
 _MOST_SCORED = 48  # tokens of a text; each takes memory for a whole vocabulary
 _MOST_TOKENS, _TOKENS_A_SECOND = 215, 16  # the rest of the context is the prompt's
 
@@ -151,7 +152,7 @@ class CarefulRecognition:
         segments, _ = self._clip.model.transcribe(
             self._clip.samples,
             language="en",
-            beam_size=1,  # four beams take 150 MB more
+            beam_size=_BEAMS if timed else 1,
             temperature=0,
             initial_prompt=_as_text(self._prompt) or None,
             prefix=_as_text(said) or None,

@@ -16,7 +16,7 @@ LONG = 7.0  # seconds, from which Whisper often passes over whole sentences unle
 NEUTRAL = "Well, all right."  # with no prompt at all, Whisper often writes no stops or capitals
 ROOM = 0.3  # seconds of a clip, at least, in which nothing is said
 _REACH = 20.0  # log probability below the transcript, within which a grammar's texts are sought
-_TWO_SENTENCES, _SLOWEST = 2.6, 9  # seconds of a clip; letters a second
+_TWO_SENTENCES, _SLOWEST = 2.6, 12  # seconds of a clip; letters a second
 
 
 def stops_short(transcript: str, seconds: float) -> bool:
