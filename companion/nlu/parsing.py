@@ -122,6 +122,8 @@ def _with_earlier_words(model: "Tagger", utterance: str, context: Context, earli
     found = model.tag(text, before.awaiting, before.lexicon, called=assumed)
     called = context.needs_no_call or any(at >= boundary for at in found.calls)
     fuller = [frame for frame in found.frames if earlier and _goes_on(frame, earlier, boundary, called=called)]
+    if earlier and not (called or earlier.called or earlier.last):  # what it goes on from was taken for talk
+        fuller = [frame for frame in fuller if is_awaited(frame, found.frames, text, context)]
     follows = earlier is not None and _is_the_same_turn(utterance, earlier)
     frames = fuller + [
         frame

@@ -236,8 +236,7 @@ class Clerk:
             case r.RewriteChronicle() | r.EditChronicle():
                 return Outcome(self._advice.mend(request)) if self._advice else refusal("Mend chronicles at the table.")
             case r.Ask():
-                if request.text:
-                    self.missed()
+                self.missed()
                 return Outcome(self._answer(request))
             case r.Forget():
                 return self._forget(request, beside)

@@ -17,6 +17,7 @@ from companion.session.speakers import needs_it_closed, seats_of
 from companion.understand.decisions import Input
 
 MOST_IN_A_LINE = 100  # moves
+_OPENING = 6  # words of a myth, at least, in which its teller is looked for
 _LONGEST_QUOTED = 60  # characters of a move that was left
 # After a refusal these are left undone, as they would shut the door on the move that was refused.
 _FINAL = ("end_turn", "end_era", "begin_era", "end_game", "settle", "undo")
@@ -127,12 +128,15 @@ class Moving:
         if reply.tone == "refused":
             self._tell(reply)
 
-    def _settle_the_teller(self, opening: str) -> None:
-        self._floor.teller_is_a_guess = False
-        if myth := nlu.retold(opening, self._context._replace(lexicon=self._clerk.lexicon)):
-            reply = self._clerk.carry_out([myth], amends=True, by=self._context.by).reply
-            if reply.tone == "done":
-                self._tell(replace(reply, tone="notice"))  # which is not spoken over the teller
+    def _settle_the_teller(self, words: str) -> None:
+        context = self._context._replace(lexicon=self._clerk.lexicon)
+        myth = context.state.open_passage
+        opening = f"{myth.text if myth else ''} {words}"
+        orders = nlu.retold(opening, context)
+        self._floor.teller_is_a_guess = not orders and len(opening.split()) < _OPENING
+        reply = self._clerk.carry_out(orders, amends=True, by=context.by).reply if orders else None
+        if reply and reply.tone == "done":
+            self._tell(replace(reply, tone="notice"))  # which is not spoken over the teller
 
     def carry_out(
         self, orders: tuple[r.Order, ...], frames: Sequence[nlu.Frame] = (), replaced: nlu.Lexicon | None = None

@@ -31,13 +31,19 @@ def test_the_god_that_a_myth_begins_with_is_its_teller_and_the_table_is_told():
         ("Scribe, I tell a myth about Bindweed.", OF_THESSALY),
         ("Scribe, I tell a myth.", "Thessaly left the door open, and so I crept in."),
         ("Scribe, I tell a myth.", "Thessaly left the door open, and so Ixchel crept in."),
-        ("Scribe, I tell a myth.", "It was dark in those days.", OF_THESSALY),
+        ("Scribe, I tell a myth.", "It was very dark in those days.", OF_THESSALY),
     ],
 )
 def test_a_teller_who_was_named_or_whom_the_words_fit_stays(lines):
     table = seated(*BOUGHT)
     say(table, *lines, "Scribe, done.")
     assert told(table)[0][0] == "Ixchel"
+
+
+def test_a_few_words_before_the_gods_name_are_kept():
+    table = seated(*BOUGHT)
+    say(table, "Scribe, I tell a myth.", "In the beginning.", OF_THESSALY, "Scribe, done.")
+    assert told(table) == [("Thessaly", f"In the beginning. {OF_THESSALY}", ["Sourgrass"])]
 
 
 def test_it_is_undone_as_if_the_teller_had_been_named():

@@ -58,11 +58,12 @@ def guesses_its_teller(frame: Frame, context: Context) -> bool:
     return frame.intent == "myth" and not is_named and gods.known_speaker(context) is None
 
 
-def retold(opening: str, context: Context) -> c.Tell | None:
-    """Returns the open myth as that of the god whom its first words tell of, unless they fit the present teller."""
+def retold(opening: str, context: Context) -> tuple[c.Command, ...]:
+    """Returns the open myth so far as that of the god whom its first words tell of. Empty if they fit its teller."""
     named, myth = list(gods.gods_named_in(opening, context)), context.state.open_passage
-    fits = not myth or not named or myth.god in named or not gods.MINE.isdisjoint(words_of(opening))
-    return None if fits else c.Tell("myth", named[0])
+    if not myth or not named or myth.god in named or not gods.MINE.isdisjoint(words_of(opening)):
+        return ()
+    return c.Tell("myth", named[0]), *map(c.Dictate, myth.parts)
 
 
 @resolves("tell")
