@@ -1,7 +1,7 @@
 """Plays a whole evening aloud in a measured room, each person in a synthetic voice, and records it.
 
 It prints each line, and then the answer as the careful model hears it in the recording, so that a reader can judge
-whether a table could have followed with no screen. Where a move is not made, the player says it again as its plain form.
+whether a table could have followed with no screen. Where a move is not made, its plain form is said next.
 """
 
 import argparse

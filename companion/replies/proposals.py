@@ -48,7 +48,9 @@ def _worded(state: State, order: r.Order) -> str | None:
         case c.Create():
             what = counted(order.count, order.kind or "thing") if order.count > 1 else a(order.kind or "thing")
             details = [f"called {listed(order.names)}"] if order.names else []
-            details += [f"for {things(order.target)}"] if order.target is not None else []
+            details += (
+                [f"for {things(order.target)}"] if order.target is not None and order.target != order.place else []
+            )
             details += [f"in {things(order.place)}"] if order.place is not None else []
             details += [f"for {counted(order.price, 'point')}"] if order.price is not None else []
             return " ".join([state.maker_name(order.maker), "creates", what, *details])

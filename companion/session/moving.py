@@ -8,10 +8,10 @@ from companion import nlu
 from companion import requests as r
 from companion.english.wording import capital, listed
 from companion.moment import Reply
-from companion.replies.proposals import proposal
 from companion.rules import commands as c
 from companion.session.clerk import Clerk, Outcome, refusal
 from companion.session.floor import Floor
+from companion.session.offering import worded
 from companion.session.questions import ANSWERING, DROPPED, Asked, Resumed, answered
 from companion.session.speakers import needs_it_closed, seats_of
 from companion.understand.decisions import Input
@@ -85,26 +85,21 @@ class Moving:
         if about and not called and answered(about, frames[0], self._context) is None:
             return  # it gives nothing that was asked for, so it is talk
         context = self._context._replace(lexicon=replaced or self._clerk.lexicon)
-        meant = [None if frame.intent in ANSWERING else nlu.resolve(frame, context) for frame in moves]
-        if isinstance(meant[0], nlu.Lacking) and not moves[0].slots:
+        first = None if moves[0].intent in ANSWERING else nlu.resolve(moves[0], context)
+        if isinstance(first, nlu.Lacking) and not moves[0].slots:
             self.not_understood()
             return
-        if isinstance(meant[0], nlu.Lacking) or any(frame.intent == "forget" for frame in moves):
+        if isinstance(first, nlu.Lacking) or any(frame.intent == "forget" for frame in moves):
             self.make([_as_a_guess(frame) for frame in frames], replaced)
             return
-        if isinstance(meant[0], nlu.Problem) or (not about and meant[0] is None):
+        if isinstance(first, nlu.Problem) or (not about and first is None):
             self.not_understood()
             return
-        worded = [
-            (isinstance(orders, tuple) and proposal(context.state, orders))
-            or frame.get("value")
-            or frame.words.rstrip(".")
-            for frame, orders in zip(moves, meant, strict=True)
-        ]
+        words = list(worded(moves, context))
         is_brief = not self._is_called(moves[0]) and moves[0].intent != "goals"
-        text = f"{capital(listed(worded))}?" if is_brief else f'Did you mean "{listed(worded)}"?'
+        text = f"{capital(listed(words))}?" if is_brief else f'Did you mean "{listed(words)}"?'
         open_question.asked = None
-        self._ask(Asked(text, self._floor.now, frames=tuple(frames), about=about, replaced=replaced), guess=worded[0])
+        self._ask(Asked(text, self._floor.now, frames=tuple(frames), about=about, replaced=replaced), guess=words[0])
 
     def not_understood(self) -> None:
         """Says that a call held no move. Any question stays open."""
