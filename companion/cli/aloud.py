@@ -43,7 +43,7 @@ class Aloud:
         if not (speech := self._hear(f'{who}, press Enter and say: "{to_say(seat, setup)}"', _LONGEST)):
             return seat
         self._learn(str(number), seat.name, speech, f"what does {seat.name} look like, and want")
-        return introduced(seat, self._recognizer.hear(sound_of(speech)).transcribe(), setup)
+        return introduced(seat, self._recognizer.hear(sound_of(speech)).dictate(), setup)
 
     def learn_the_gm(self) -> bool:
         try:

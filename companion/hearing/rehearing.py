@@ -56,7 +56,7 @@ def reheard_passage(heard: Recognition, grammar: Moves, draft: Candidate) -> dic
     wanted = [*nlu.names_like(draft.text, grammar.state), *reversed(nlu.names_for(grammar.state, True))]
     names = list(dict.fromkeys(wanted))[::-1]
     primed = heard.prompted(f"{', '.join(names)}. {earlier}".strip())
-    text = with_known_names(primed, primed.transcribe(), names, draft.text, earlier)
+    text = with_known_names(primed, primed.dictate(), names, draft.text, earlier)
     again = max(grammar.candidates(text), key=lambda each: (each.meaning is not None, each.probability))
     calls = [len(nlu.wake_words_in(tokenize(each.text), grammar.wake_word)) for each in (draft, again)]
     old, new = dictated_words(draft), dictated_words(again) if grammar.dictating or again.meaning else []

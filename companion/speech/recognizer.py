@@ -44,6 +44,9 @@ class Recognition(Protocol):
     def transcribe(self, said: str = "") -> str:
         """The likeliest words, taken one by one, without loops or stock phrases."""
 
+    def dictate(self) -> str:
+        """Transcribes as exactly as this model can, for words that will be kept."""
+
     def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
         """Scores how well each text fits all the rest of the sound or, if not ``whole``, its start."""
 

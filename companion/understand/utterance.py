@@ -33,12 +33,14 @@ class Sound:
 
     def __init__(self, recognizer: Recognizer, segment: Segment, drafts: Drafts | None = None) -> None:
         self.segment, self.drafts, self._weights = segment, drafts or Drafts(), weights_for(recognizer.name)
-        self._plain = recognizer.hear(segment.samples, self.drafts.plain)
+        self._recognizer = recognizer
+        self._plain: Recognition | None = None
         self._primed: dict[str, Recognition] = {}
         self._rankings: dict[Grammar, list[Ranked]] = {}
         self.before_the_call = ""  # the sentences of talk, as of the last N-best list
 
     def n_best(self, grammar: Grammar) -> NBest:
+        self._plain = self._plain or self._recognizer.hear(self.segment.samples, self.drafts.plain)
         prompt = grammar.prompt(plain := self._plain.transcribe())
         if prompt not in self._primed:
             self._primed[prompt] = self._plain.prompted(prompt, self.drafts.prompted or plain)
@@ -52,11 +54,16 @@ class Sound:
             self._rankings[grammar] = rank(candidates(self.n_best(grammar), grammar), self._weights)
         return self._rankings[grammar]
 
+    def let_go(self) -> None:
+        """Frees the model's work, which is large. The rankings stay."""
+        self._plain, self._primed = None, {}
+
 
 def understand_speech(sound: Sound, grammar: Grammar, second_pass: Callable[[], Sound] | None = None) -> Decision:
     """``second_pass`` gives the same segment before a slower model, which hears what is in doubt."""
     ranking = sound.ranking(grammar)
     if second_pass and is_in_doubt(ranking):
+        sound.let_go()
         careful = second_pass()
         second = careful.ranking(grammar)
         if not _stops_before_the_call(careful, sound):

@@ -21,7 +21,7 @@ def quick(models):
 def test_it_writes_a_line_and_goes_on_from_its_opening(models, quick):
     heard = careful.CarefulRecognizer(models.quick, quick).hear(np.concatenate([silence(0.3), clip(LINE)]))
     assert heard.prompted("Okami, <|endoftext|>.").transcribe("The river") == "ran down to the sea."
-    assert heard.transcribe() == LINE
+    assert heard.transcribe() == heard.dictate() == LINE
 
 
 def test_a_transcript_that_ends_at_the_first_stop_is_written_again_with_times(models, quick):

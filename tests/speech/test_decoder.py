@@ -35,7 +35,7 @@ def heard(model, *lines):
 def test_it_writes_what_faster_whisper_writes_and_is_as_sure(model, models):
     [theirs], _ = WhisperModel(str(models.quick)).transcribe(clip(LINE), "en", without_timestamps=True)
     ours = heard(model, LINE)
-    assert ours.transcribe() == LINE
+    assert ours.transcribe() == ours.dictate() == LINE
     assert theirs.text.strip().capitalize() == LINE
     assert ours.score([LINE])[0] / (len(theirs.tokens) + 1) == pytest.approx(theirs.avg_logprob, abs=0.2)
 

@@ -20,7 +20,7 @@ from companion.speech.whisper.model import levelled, windowed
 from companion.speech.whisper.network import Floats, threads
 from companion.speech.whisper.recognizer import LONG, NEUTRAL, ROOM, stops_short
 
-_BEAMS = 2  # for a long clip, such as a myth's; each takes 50 MB
+_BEAMS = 2  # for words that will be kept; each takes 50 MB
 _MOST_SCORED = 48  # tokens of a text; each takes memory for a whole vocabulary
 _MOST_TOKENS, _TOKENS_A_SECOND = 215, 16  # the rest of the context is the prompt's
 
@@ -126,8 +126,11 @@ class CarefulRecognition:
         if (whole := self._transcripts.get("")) and whole.startswith(said):
             return whole[len(said) :].strip()
         if said not in self._transcripts:
-            self._transcripts[said] = self._write(said)
+            self._transcripts[said] = self._write(1, said)
         return self._transcripts[said]
+
+    def dictate(self) -> str:
+        return self._write(_BEAMS)
 
     def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
         """The quick model's scores, moved by how far this model, with no prompt, disagrees with it."""
@@ -139,20 +142,20 @@ class CarefulRecognition:
     def search(self, starts: Sequence[Place], said: str, letters: float) -> list[str]:
         return self._quick.search(starts, said, letters)
 
-    def _write(self, said: str) -> str:
+    def _write(self, beams: int, said: str = "") -> str:
         seconds = len(self._clip.samples) / RATE
         is_timed = seconds >= LONG and not said
-        text = self._decode(said, timed=is_timed)
+        text = self._decode(beams, said, timed=is_timed)
         if not (is_timed or said) and stops_short(text, seconds):
-            return max(text, self._decode(said, timed=True), key=len)
+            return max(text, self._decode(beams, said, timed=True), key=len)
         return text
 
-    def _decode(self, said: str, *, timed: bool) -> str:
+    def _decode(self, beams: int, said: str, *, timed: bool) -> str:
         seconds = len(self._clip.samples) / RATE
         segments, _ = self._clip.model.transcribe(
             self._clip.samples,
             language="en",
-            beam_size=_BEAMS if timed else 1,
+            beam_size=beams,
             temperature=0,
             initial_prompt=_as_text(self._prompt) or None,
             prefix=_as_text(said) or None,

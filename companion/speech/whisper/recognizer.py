@@ -53,6 +53,9 @@ class WhisperRecognition:
             return max(rest, self._timed[len(said) :].strip(), key=len)
         return rest
 
+    def dictate(self) -> str:
+        return self.transcribe()
+
     def score(self, texts: Sequence[str], said: str = "", *, whole: bool = True) -> list[float]:
         return self._clip.score([self._model.tokens(text) for text in texts], self._model.tokens(said), whole=whole)
 
