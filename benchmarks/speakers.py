@@ -14,9 +14,9 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
-from companion.cli import spare_the_cores
+from companion.cli import spare_the_machine
 
-spare_the_cores()  # before numpy is imported, as the command does
+spare_the_machine()  # before numpy is imported, as the command does
 
 import numpy as np  # noqa: E402
 

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from companion.cli import spare_the_cores
+from companion.cli import spare_the_machine
 
-spare_the_cores()  # before numpy is imported, as the command does
+spare_the_machine()  # before numpy is imported, as the command does
 
 from benchmarks import orders  # noqa: E402
 from benchmarks.hearing import accuracy, chatter, myths, own_voice, speed  # noqa: E402

@@ -101,8 +101,8 @@ def _closes_a_passage(body: Body) -> bool:
 # A recording is not answered aloud, so the voice is loaded beside it, and speaks now and then.
 _WITH_ITS_VOICE = """
 import threading
-from companion.cli import main, spare_the_cores
-spare_the_cores()
+from companion.cli import main, spare_the_machine
+spare_the_machine()
 from companion.models.voice import fetch_voice
 from companion.speech.synthesis import Synthesizer
 over = threading.Event()

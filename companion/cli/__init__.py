@@ -23,14 +23,15 @@ for _command in (
     app.command()(_command)
 
 
-def spare_the_cores() -> None:
-    """Idle BLAS and OpenMP threads spin, and would take the cores from the speech model that is at work."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+def spare_the_machine() -> None:
+    """Sets up the numerical libraries, before they are imported, to leave cores and memory to the speech models."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS and OpenMP threads spin
     os.environ.setdefault("GOMP_SPINCOUNT", "20000")
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # Linux would fill freed memory in again, to make huge pages
 
 
 def main() -> None:
-    spare_the_cores()
+    spare_the_machine()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")

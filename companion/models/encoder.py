@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 GRAPH, TOKENIZER = "onnx/model.onnx", "tokenizer.json"
+_EMBEDDINGS = "embeddings.word_embeddings.weight"
 Floats: TypeAlias = "NDArray[np.float32]"
 
 
@@ -52,6 +53,17 @@ def tensors_of(model: "ModelProto") -> dict[str, "TensorProto"]:
             layer = node.name.strip("/").removesuffix("/MatMul").replace("/", ".")
             tensors[f"{layer}.weight"] = tensors.pop(node.input[1])
     return tensors
+
+
+def _halve_the_embeddings(model: "ModelProto") -> None:
+    """Stores the table of word pieces, which is half of the model, in 16 bits. Each row is widened as it is read."""
+    import onnx
+
+    table = tensors_of(model)[_EMBEDDINGS]
+    table.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(table).astype("float16"), table.name))
+    at, gather = next((at, node) for at, node in enumerate(model.graph.node) if table.name in node.input)
+    rows, gather.output[0] = gather.output[0], "halves"
+    model.graph.node.insert(at + 1, onnx.helper.make_node("Cast", ["halves"], [rows], to=onnx.TensorProto.FLOAT))
 
 
 class Encoder:
@@ -92,6 +104,7 @@ class Encoder:
                 else:
                     continue
                 tensor.CopyFrom(onnx.numpy_helper.from_array(values, tensor.name))
+            _halve_the_embeddings(model)
             # Weights in a file apart are mapped, so the embeddings of words that nobody says take no memory.
             onnx.save(model, draft / "model.onnx", save_as_external_data=True, location="model.weights")
             for earlier in models_folder().glob(f"{adapters.stem}-{'?' * 12}"):
