@@ -30,6 +30,10 @@ class Policy(msgspec.Struct, frozen=True):
     looseness: dict[str, float]
     act: dict[str, float]
 
+    def to_act(self, intent: str) -> float:
+        """Returns how likely a move of this intent must be for it to be made unasked."""
+        return self.act.get(intent, self.act["default"])
+
 
 @cache
 def policy() -> Policy:

@@ -32,7 +32,8 @@ def read_moves(utterance: str, context: Context) -> Parse:
     if cut:
         before = read_moves(utterance[:cut].rstrip(" ,"), context)
         later = (frame.shifted(len(before.text) + 1) for frame in private)
-        return before._replace(text=f"{before.text} {utterance[cut:]}", frames=(*before.frames, *later), called=True)
+        frames = (*map(_settled, before.frames), *later)
+        return before._replace(text=f"{before.text} {utterance[cut:]}", frames=frames, called=True)
     exact = read_exactly(utterance, context)
     dice = [frame for frame in exact.frames if frame.intent == "dice"]
     if not (exact.called or context.at_once or all(can_be_thrown(frame, context) for frame in dice)):
@@ -82,6 +83,11 @@ def _asks_for_privacy(utterance: str, context: Context) -> tuple[int, tuple[Fram
             if exact.is_plain and exact.frames and all(frame.asks_for_privacy for frame in exact.frames):
                 return cut, exact.frames
     return 0, ()
+
+
+def _settled(frame: Frame) -> Frame:
+    """A move that would be made by itself casts no doubt on a request for privacy that follows it."""
+    return frame._replace(probability=1) if frame.probability >= policy().to_act(frame.intent) else frame
 
 
 def _joined(context: Context, *, has_wake_word: bool) -> Earlier | None:
@@ -174,11 +180,13 @@ def _is_sure(frame: Frame) -> bool:
 
 
 def _wondered(frame: Frame, text: str) -> Frame:
-    """Makes a move only an offer if it may be a question, is a bare noun, or seems to have lost its name."""
-    is_doubtful = frame.intent in ("history", "describe") and text[frame.end :].startswith("?")
+    """Makes a move only an offer if it may be a question, is a bare noun, or seems to have lost any of its name."""
+    is_doubtful = frame.intent in ("history", "describe", "withdraw") and text[frame.end :].startswith("?")
     if frame.intent == "buy":
         is_bare = {slot.label for slot in frame.slots} <= {"name", "about"} and is_filler(" ".join(frame.own_words))
-        is_doubtful = is_bare or bool(_NAMING.match(text, frame.start) and not frame.has("name", "about"))
+        names = (slot for slot in frame.slots if slot.label == "name" and slot.probability < policy().ask)
+        runs_on = any(slot.end == frame.end and text[slot.end :].startswith(" ") for slot in names)
+        is_doubtful = is_bare or runs_on or bool(_NAMING.match(text, frame.start) and not frame.has("name", "about"))
     return frame._replace(probability=min(frame.probability, policy().ask)) if is_doubtful else frame
 
 

@@ -18,7 +18,7 @@ def choose(ranking: Sequence[Ranked], *, dictating: bool) -> Decision:
     limits, ranked = policy(), tuple(ranking)
     talk = next(each for each in ranking if each.candidate.intent == TALK)
     moves = [each for each in ranking if each.candidate.meaning is not None]
-    needed = (limits.act.get(intent, limits.act["default"]) for each in moves[:1] for intent in each.candidate.intents)
+    needed = (limits.to_act(intent) for each in moves[:1] for intent in each.candidate.intents)
     if moves and moves[0].probability >= max(needed):
         return Act(moves[0].candidate, ranked)
     rivals = ranking[:1] if dictating else [each for each in ranking if each is not talk][:1]

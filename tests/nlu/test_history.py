@@ -81,11 +81,7 @@ def said(*lines):
         ("Lord Fenwick stages a coup in Rivet", "Lord Fenwick rules Rivet."),
         ("the Elves found a town, and they call it Ashby", "The Elves founded Ashby. New in the lore: Ashby, a town."),
         ("there's a guild in Rivet called the Tinkers", "The Tinkers live in Rivet."),
-        pytest.param(
-            "the Moths abandon Okami for Xochi",
-            "The Moths no longer worship Okami. The Moths worship Xochi.",
-            marks=pytest.mark.xfail(reason="The shipped tagger misses the second god.", strict=True),
-        ),
+        ("the Moths abandon Okami for Xochi", "The Moths no longer worship Okami. The Moths worship Xochi."),
         ("the League is now officially at war with the Elves", "The Lamp League is at war with the Elves."),
         ("the League attacks the Elves", "The Lamp League is at war with the Elves."),
         ("the war ends", "The Moths are no longer at war with the Elves."),

@@ -90,7 +90,7 @@ class Examples:
             first = {token.word: what for token, what in reversed(list(zip(tokens, known, strict=True)))}
             known = [first[token.word] for token in tokens]
         words = words_from(text, tokens, known)
-        if text.replace("Scribe", "").islower() or self._chance.random() < 0.15:
+        if text.replace("Scribe", "").islower() or self._chance.random() < 0.1:
             words = [word._replace(written="scribe") if word.written == "Scribe" else word for word in words]
         parties = list(_parties([line.spans[place] for place in places], tokens))
         return Example(features(words, line.awaiting, self._tokenizer), variants, begins, tags, parties)

@@ -53,6 +53,16 @@ class Mishearing:
 
         return _rewritten(line, r"(?<![\w'])[A-Za-z]{2,}(?![\w'])", misheard)
 
+    def with_a_false_call(self, talk: str) -> Line:
+        """A prompted model writes the wake word for one like it, such as "scry". With none, a noun gives way."""
+        spelt = self._chance.choice(("scribe", "~Scribe", "~Scribe,"))
+        text, count = re.subn(r"(?i)(?<=\w )\w*(scry|scrib|crib)\w*,?", spelt, talk)
+        if not count:
+            nouns = list(re.finditer(r"\b(?:the|a|my|your|his|her|our|more|one|another|to|can) (\w+),?", talk))
+            noun = self._chance.choice(nouns) if nouns else None
+            text = talk[: noun.start(1)] + spelt + talk[noun.end() :] if noun else talk
+        return Line("play", (Span(text),))
+
     def with_other_stops(self, line: Line) -> Line:
         """A speech model hears a pause as a comma, a full stop or nothing, much as it pleases."""
 

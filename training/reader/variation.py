@@ -24,7 +24,7 @@ _AT_THE_TABLE: tuple[Awaiting, ...] = tuple(each for each in get_args(Awaiting) 
 _NAME = re.compile(r"(?:[Tt]he )?(?!(?:GM|I|My|His|Her|He|She|They|It|That|This|Every\w+|Shadow|God|The)\b)[A-Z][^,]*")
 _AWAITING_A_REPLY: tuple[Awaiting, ...] = ("goal", "goal", "goal", "dice", "dice", "dice", "price", "question", "play")
 _LONGEST_SPLICED, _LONGEST_STORY = 22, 90  # words
-_TALES, _UNCALLED, _NONSENSE = 300, 300, 150  # near misses of each sort, in one pass
+_TALES, _UNCALLED, _FALSE_CALLS, _NONSENSE = 300, 300, 600, 150  # near misses of each sort, in one pass
 
 
 def _table(name: str) -> dict[str, list[str]]:
@@ -108,7 +108,7 @@ class Variation:
         return line
 
     def near_misses(self) -> Iterator[Line]:
-        """Yields lines that hold no move: talk while a reply is awaited, moves that are denied, and nonsense."""
+        """Yields lines that hold no move: talk while a reply is awaited, denied moves, false calls and nonsense."""
         chance = self._chance
         tales = [" ".join(line.text.split()[:_LONGEST_SPLICED]) for line in chance.sample(self._stories, _TALES)]
         uncalled = [re.sub(r",? ?Scribe,?", "", line.text).strip() for line in chance.sample(self._moves, _UNCALLED)]
@@ -118,6 +118,9 @@ class Variation:
         for change, share in ((rewording.denied, 0.3), (rewording.reported, 0.03)):
             changed = (change(line, chance) for line in self._moves if chance.random() < share)
             yield from (line for line in changed if not line.has_moves)
+        decoys = [text for text in self._all_talk if re.search("scry|scrib|crib", text.lower())]
+        yield from map(self._mishearing.with_a_false_call, (*decoys, *chance.sample(self._all_talk, _FALSE_CALLS)))
+        yield from (self._mishearing.with_a_false_call(text) for text in uncalled)
         for _ in range(_NONSENSE):
             words = (chance.choice(chance.choice(self._talk).split()) for _ in range(chance.randint(2, 6)))
             yield Line("play", (Span(f"Scribe, {' '.join(words).lower()}"),))

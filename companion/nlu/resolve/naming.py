@@ -12,6 +12,7 @@ from companion.nlu.frames import Frame, Slot
 from companion.nlu.resolve.meanings import refuse
 
 _SMALL = frozenset({"the", "of", "and", "a", "an", "in", "to"})
+_DANGLING = re.compile(rf" (for|at|{'|'.join(sorted(_SMALL))})$")
 
 
 def tidy(words: str) -> str:
@@ -29,9 +30,10 @@ def titled(name: str) -> str:
 
 
 def with_its_article(slot: Slot, frame: Frame) -> str:
-    """Returns a name with the "the" that stood before it, which the tagger may leave out of the slot."""
+    """Returns a name with the "the" that stood before it, and no small word after it. The tagger may miss an edge."""
     before = frame.words[: max(0, slot.start - frame.start)].lower() if slot.start >= 0 else ""
     name = tidy(slot.words)
+    name = name if name.islower() else _DANGLING.sub("", name)
     return f"the {name}" if f" {before}".endswith(" the ") and not name.startswith("the ") else name
 
 
