@@ -23,7 +23,6 @@ class Policy(msgspec.Struct, frozen=True):
     goes_on_unknown: float
     in_a_passage: float
     overlooked: float
-    ends: float
     kind: float
     story: float
     party: float

@@ -109,3 +109,16 @@ def test_a_pronoun_is_the_god_that_the_speaker_has_just_named():
 @pytest.mark.parametrize("line", ["We can Scribe right now.", "I could try and Scribe while we wait."])
 def test_a_wake_word_that_is_used_as_a_verb_gets_no_reply(line):
     assert say(seated(), line) == []
+
+
+def test_a_question_about_purchases_takes_none_back():
+    table = seated(*GRUE)
+    before = status(table)
+    assert say(table, "Scribe, can you read back what was bought in this turn?")
+    assert status(table) == before
+
+
+def test_what_has_just_been_founded_is_the_place_that_is_spoken_of_next():
+    table = seated("Old Mother Crow creates a civilization called the Levee for the Mudkin")
+    say(table, "Scribe, the Levee founds a city called Sump.")
+    assert "Sump" in say(table, "Scribe, Queen Orla rules there.")[0]

@@ -16,7 +16,6 @@ from companion.nlu.resolve.places import placings, way_to
 from companion.nlu.resolve.references import piece_meant
 from companion.nlu.resolve.things import is_person, is_place, salient, thing_in, things_meant
 from companion.nlu.resolve.values import needed_number
-from companion.policy import policy
 from companion.rules import commands as c
 from companion.rules.history import EntryKind, Mention, NewEntry, Party, RelationKind
 from companion.rules.state import State
@@ -39,7 +38,6 @@ _RELATIONS: dict[str, tuple[RelationKind, EntryKind, EntryKind]] = {
     "came": ("came from", "group", "region"),
 }
 _SAY_NO_MORE = ("to", "the", "on", "at", "just", "north", "south", "east", "west")  # than a relation of place does
-_PASSIVE = ("is", "are", "was", "were", "s", "gets", "get", "got", "been")
 _MUTUAL = ("war", "peace", "allies")
 _WORKINGS = ("curse", "empowerment", "inspiration", "protection", "miracle", "prophecy", "artefact")
 
@@ -67,8 +65,6 @@ def facts_in(frame: Frame, context: Context) -> list[c.Fact]:
         )
     if frame.variant in _RELATIONS:
         return _relation(frame, context)
-    if frame.variant == "destroys" and not frame.has("object", "place") and frame.says(*_PASSIVE):
-        frame = frame._replace(variant="dies", slots=frame.slots[:1])  # "Gorm gets destroyed"
     if frame.variant == "destroys":
         fallen = parties_in(frame, context, "object", "person") or parties_in(frame, context, "place", "settlement")
         by = parties_in(frame, context, "subject", "person")[:1]
@@ -129,10 +125,7 @@ def _relation(frame: Frame, context: Context) -> list[c.Fact]:
         made: c.Fact = c.Relate(kind, tuple(subjects), tuple(objects), frame.get("why"))
         return [*([made] if subjects else _entered(frame, context, objects)), *_placed(frame, context, objects)]
     if frame.variant == "peace" or frame.has("ended", "never"):
-        ends = _ending(frame, state, kind, subjects, objects)
-        doubtful = [slot.probability < policy().ends for slot in frame.slots if slot.label == "ended"]
-        if not (doubtful and all(doubtful) and isinstance(ends[0], c.Tell)):
-            return ends
+        return _ending(frame, state, kind, subjects, objects)
     if frame.variant == "rules" and objects and all(_is_of_kind(state, each, "artefact") for each in objects):
         kind = "carries"  # one takes a sword as one takes a throne
     elif frame.variant == "rules":

@@ -108,7 +108,6 @@ def balance(frame: Frame, context: Context) -> Orders:
 @resolves("amend")
 def amend(frame: Frame, context: Context) -> Orders:
     """What is put right is a myth, an award or a thing that the frame names, or else the speaker's last step."""
-    frame = _with_its_thing(frame, context)
     label = "receiver" if frame.has("receiver") and not frame.has("who") else "who"
     is_handing = label == "receiver" and not frame.has("award") and things_meant(frame.get(label), context, is_person)
     if is_handing and not context.lexicon.exactly("god", frame.get(label)):
@@ -139,14 +138,6 @@ def amend(frame: Frame, context: Context) -> Orders:
     if (points, god, place) == (None, None, None) and not kind:
         refuse('I cannot tell what that changes. Say what is wrong and what is right: "the Maw is an animal".')
     return r.Amend(points, god, kind or "", place)
-
-
-def _with_its_thing(frame: Frame, context: Context) -> Frame:
-    """A name that the tagger took for a god's, and that is only a thing's, says which thing is put right."""
-    words = frame.get("who")
-    if frame.has("thing") or context.lexicon.exactly("god", words) or not context.lexicon.exactly("thing", words):
-        return frame
-    return frame._replace(slots=tuple(s._replace(label="thing") if s.label == "who" else s for s in frame.slots))
 
 
 def _myth(frame: Frame, context: Context, owner: int | None, teller: int | None) -> Orders:
