@@ -12,7 +12,7 @@ SHORTEST = 0.15  # of speech; less is a click
 _PAUSE = 0.16  # after which the words are looked at
 _SILENCE = {"whole": 0.25, "talk": 0.45, "passage": 0.7, "unfinished": 0.8, "spelling": 1.3, "thinking": 1.3}
 _ONE_WORD, _SENTENCE, _LONG_TALK, _LONG_PASSAGE = 0.8, 3.0, 8.0, 12.0  # of speech
-_LONGEST = 16.0  # for more, the careful model's memory would take play over 1 GB
+_LONGEST = 16.0  # the careful model's memory grows with the length of what it hears
 _LOOK_EVERY = 0.7  # while a command goes on unbroken
 _OVERRUN = 3  # words of other talk after a whole command
 
