@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from companion.english.tokens import sentences, tokenize, words_of
 from companion.nlu.context import Context, Earlier
 from companion.nlu.frames import Frame, Parse, Slot
-from companion.nlu.grammar.notation import is_filler
+from companion.nlu.grammar.notation import grammar, is_filler
 from companion.nlu.grammar.parser import Exact, read_exactly
 from companion.nlu.resolve.gods import with_its_antecedent
 from companion.nlu.tagger import tagger
@@ -113,11 +113,20 @@ def _tagged(model: "Tagger", utterance: str, context: Context, earlier: Earlier 
             return alone
     joined = _with_earlier_words(model, utterance, context, earlier)
     boundary = len(joined.text) - len(utterance)
+    if _makes_a_goal_of_talk(joined, earlier):
+        return _with_earlier_words(model, utterance, context, None)
     goes_on = any(frame.start < boundary < frame.end for frame in joined.frames)
     if goes_on or not (context.awaited and (earlier.last or earlier.awaiting != context.awaiting)):
         return joined
     alone = _with_earlier_words(model, utterance, context, None)
     return alone if alone.frames else joined
+
+
+def _makes_a_goal_of_talk(joined: Parse, earlier: Earlier) -> bool:
+    """Whether a whole slot was found in earlier words that were taken for talk, and that have no cue of a goal."""
+    if earlier.called or earlier.last or joined.called or set(words_of(earlier.text)) & set(grammar().cues["goals"]):
+        return False
+    return any(0 <= slot.start < slot.end <= len(earlier.text) for frame in joined.frames for slot in frame.slots)
 
 
 def _with_earlier_words(model: "Tagger", utterance: str, context: Context, earlier: Earlier | None) -> Parse:
@@ -145,6 +154,8 @@ def _with_earlier_words(model: "Tagger", utterance: str, context: Context, earli
         called = context.needs_no_call or _is_set_off(found.calls, text, context)
         frames = [frame for frame in found.guesses if called and frame.end > boundary]
     frames = [_wondered(frame, text) if called else doubted(frame, context) for frame in with_shared_slots(frames)]
+    if context.medium == "speech" and not context.dictating:
+        frames = _if_it_may_be_talk(frames, utterance, context.wake_word)
     frames = [with_its_antecedent(frame, text, context) for frame in frames]
     addressed = called or bool(frames and earlier and earlier.called)
     return Parse(text, tuple(frames), addressed, replaces=bool(fuller and earlier and earlier.last))
@@ -187,7 +198,28 @@ def _wondered(frame: Frame, text: str) -> Frame:
         names = (slot for slot in frame.slots if slot.label == "name" and slot.probability < policy().ask)
         runs_on = any(slot.end == frame.end and text[slot.end :].startswith(" ") for slot in names)
         is_doubtful = is_bare or runs_on or bool(_NAMING.match(text, frame.start) and not frame.has("name", "about"))
-    return frame._replace(probability=min(frame.probability, policy().ask)) if is_doubtful else frame
+    return _offered(frame) if is_doubtful else frame
+
+
+def _if_it_may_be_talk(frames: list[Frame], utterance: str, wake_word: str) -> list[Frame]:
+    """Makes spoken moves only offers if they may be talk in which a word such as "scry" was written as the wake word.
+
+    They may if the wake word is also there as an ordinary word, or if a myth is opened with no word for one.
+    """
+    tokens = tokenize(utterance)
+    places = {tokens[at].start for at in wake_words_in(tokens, wake_word)}
+    is_a_word_too = len(places) > 1 and not places <= set(clause_starts(tokens))
+
+    def is_doubtful(frame: Frame) -> bool:
+        is_vague = frame.intent == "myth" and not frame.says(*grammar().cues["myth"])
+        return bool(places) and (is_vague or is_a_word_too) and not frame.asks_for_privacy
+
+    return [_offered(frame) if is_doubtful(frame) else frame for frame in frames]
+
+
+def _offered(frame: Frame) -> Frame:
+    """Returns the move with a probability at which it is asked about, and not made."""
+    return frame._replace(probability=min(frame.probability, policy().ask))
 
 
 def with_shared_slots(frames: list[Frame]) -> list[Frame]:

@@ -23,16 +23,16 @@ def candidates(heard: NBest, grammar: Grammar) -> list[Candidate]:
     """Returns talk, which has no features, and then the accounts of every hypothesis that may be more than talk.
 
     The accounts of one text all have the features of the likeliest, so the scorer weighs texts, and the parser alone
-    divides each among its accounts. Only a transcript can be a call with no move.
+    divides each among its accounts. A text with no move counts only if it is a transcript.
     """
     found = [talk := _talk(heard, grammar)]
     for hypothesis in _whole(heard, grammar):
         is_transcript = hypothesis.text in (heard.prompted, heard.unprompted)
         as_talk, *parsed = grammar.candidates(heard.whole(hypothesis.text))
-        if kept := [each for each in parsed if each.meaning is not None or is_transcript]:
-            likeliest = max(kept, key=lambda each: each.probability)
+        if weighed := [each for each in parsed if each.meaning is not None or is_transcript]:
+            likeliest = max(weighed, key=lambda each: each.probability)
             of_sound = _of_text(hypothesis, heard) | _of_call(hypothesis, heard, grammar.wake_word)
-            accounts = (*kept, talk._replace(probability=as_talk.probability))
+            accounts = (*parsed, talk._replace(probability=as_talk.probability))
             found += (
                 each._replace(features={**likeliest.features, **of_sound}) for each in accounts if each.probability
             )

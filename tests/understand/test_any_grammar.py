@@ -10,7 +10,7 @@ from companion.nlu import Context, Lexicon
 from companion.session.moves import Moves
 from companion.shipped import shipped
 from companion.understand.candidates import UNKNOWN
-from companion.understand.decisions import Act, Ignore
+from companion.understand.decisions import Act, Ask, Ignore
 from companion.understand.features import candidates
 from companion.understand.hypotheses import Hypothesis, NBest
 from companion.understand.scorer import weights_for
@@ -141,6 +141,40 @@ def test_a_move_is_no_surer_for_being_spoken_than_its_words_are(line):
         return sum(each.probability for each in decision.ranking if each.candidate.meaning)
 
     assert sureness(heard({line: -5.0}, {line: -1.0}, 2.5)) <= sureness(understand_text(line, moves())) + 1e-9
+
+
+def test_a_doubtful_move_stays_doubtful_in_a_text_that_is_no_transcript():
+    doubtful, talk = "Scribe, the Moon?", "Scry the moon?"
+    n_best = NBest("", 1.5, 0.01, talk, talk, (Hypothesis(doubtful, -1, -5, -1, -2),))
+    accounts = [each for each in candidates(n_best, moves()) if each.text == doubtful]
+    assert any(each.meaning for each in accounts)
+    assert sum(each.probability for each in accounts) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Scribe, Okami makes a storm, and then we Scribe on the castle.",
+        "We could use the Scribe spell. Scribe, Okami makes a storm.",
+        "Scribe, find out where they went and then send someone after them to catch up.",
+    ],
+)
+def test_speech_that_may_be_talk_of_scrying_is_at_most_asked_about(line):
+    assert isinstance(heard({line: -5.0}, {line: -1.0}, 4), Ask | Ignore)
+
+
+@pytest.mark.parametrize(
+    ("line", "intent"),
+    [
+        ("Scribe, Okami makes a storm. Got that, Scribe?", "buy"),
+        ("Scribe, I feel a story coming on.", "myth"),
+        ("I hope the Scribe missed it. Scribe, forget that.", "forget"),
+    ],
+)
+def test_two_true_calls_a_word_for_a_myth_and_a_request_for_privacy_raise_no_doubt(line, intent):
+    decision = heard({line: -5.0}, {line: -1.0}, 3)
+    assert isinstance(decision, Act)
+    assert intent in decision.candidate.intents
 
 
 @pytest.mark.parametrize("model", [path.stem for path in shipped("data", "scorers").glob("*.json")])
