@@ -11,7 +11,7 @@ from companion.moment import Reply
 from companion.rules import commands as c
 from companion.session.clerk import Clerk, Outcome, refusal
 from companion.session.floor import Floor
-from companion.session.offering import worded
+from companion.session.offering import is_bound_to_be_refused, worded
 from companion.session.questions import ANSWERING, DROPPED, Asked, Resumed, answered
 from companion.session.speakers import needs_it_closed, seats_of
 from companion.understand.decisions import Input
@@ -94,6 +94,9 @@ class Moving:
             return
         if isinstance(first, nlu.Problem) or (not about and first is None):
             self.not_understood()
+            return
+        if called and not replaced and is_bound_to_be_refused(moves, context):
+            self.make(moves)
             return
         words = list(worded(moves, context))
         is_brief = not self._is_called(moves[0]) and moves[0].intent != "goals"

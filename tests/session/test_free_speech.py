@@ -176,3 +176,10 @@ def test_the_wake_word_inside_a_sentence_calls_nobody(said):
     table = seated()
     assert say(table, said) == []
     assert status(table) == status(seated())
+
+
+def test_a_guess_that_the_rules_forbid_is_refused_without_a_question(monkeypatch):
+    no_roll, rolled, line = seated(), seated(*DICE), "Scribe, let's settle this blasted roll."
+    monkeypatch.setattr("companion.policy.Policy.to_act", lambda *_: 1.1)  # so that every move is a guess
+    assert "No roll is open" in say(no_roll, line)[0]
+    assert say(rolled, line)[0].startswith("Did you mean")
