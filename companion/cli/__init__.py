@@ -8,6 +8,7 @@ import typer
 
 from companion.cli import games, lore, machine, play, publishing, repair, voices
 from companion.errors import CompanionError, library_fault
+from companion.speech.memory import keep_the_heap_small
 
 app = typer.Typer(
     help="A listening scribe for the world-building games Creation and Shadows.",
@@ -28,6 +29,7 @@ def spare_the_machine() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS and OpenMP threads spin
     os.environ.setdefault("GOMP_SPINCOUNT", "20000")
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # Linux would fill freed memory in again, to make huge pages
+    keep_the_heap_small()
 
 
 def main() -> None:
