@@ -26,6 +26,7 @@ from companion.understand.utterance import Sound, understand_speech
 
 _BRIEF = 2.5  # seconds
 _MOST_TRIES = 100
+_OWN_VOICE_EVERY = 0.5  # seconds
 
 
 class Listener:
@@ -49,12 +50,13 @@ class Listener:
         self._moves: Moves | None = None
         self._sound: Sound | None = None  # the open segment, as far as it has been heard
         self._pitch: float | None = None  # of the last speech
-        self._reported = self._fed_until = now
+        self._reported = self._reported_own_voice = self._fed_until = now
         evening.submit(self._expect_replies)
 
     def feed(self, samples: Samples) -> None:
         segmenter = self.segmenter
         self._fed_until = segmenter.now + len(samples) / RATE
+        self._report_own_voice(self._fed_until)
         for _ in segmenter.feed(samples):
             if not segmenter.is_open:
                 self._report_quiet(segmenter.now)
@@ -77,6 +79,12 @@ class Listener:
             self._reported = now
             self._evening.submit(partial(self._table.quiet_until, now))
             self._evening.submit(self._expect_replies)
+
+    def _report_own_voice(self, now: float) -> None:
+        if self.own_voice and now - self._reported_own_voice >= _OWN_VOICE_EVERY:
+            self._reported_own_voice = now
+            if self.own_voice.echo.overlaps(_OWN_VOICE_EVERY, 0):
+                self._evening.submit(partial(self._table.dialogues.answered_until, now))
 
     def _expect_replies(self) -> None:
         """On the writer's thread. Dice and answers may be one short word."""

@@ -67,6 +67,12 @@ class Dialogues(defaultdict[str, Dialogue]):
             if turn and now - turn.ended > PATIENCE:
                 dialogue.turn = None
 
+    def answered_until(self, now: float) -> None:
+        """Notes that the companion is still speaking. Whoever called it waits for that, so their pause begins later."""
+        for dialogue in self.values():
+            if dialogue.turn and dialogue.turn.earlier.called:
+                dialogue.turn = dialogue.turn._replace(ended=max(now, dialogue.turn.ended))
+
     def move_on(self, *, forgetting: bool) -> None:
         """Notes that a move was made. A spoken question outlasts only a few, and none outlasts a request to forget."""
         for dialogue in self.values():

@@ -1,6 +1,7 @@
 """People, not clips: synthetic speech through voice detection, real Whisper and the table."""
 
 import re
+from types import SimpleNamespace
 
 import jiwer
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from companion.hearing.ear import Ear
 from companion.hearing.improving import Improver
 from companion.hearing.listener import Listener
+from companion.hearing.own_voice import OwnVoice
 from companion.speech.whisper.careful import CarefulRecognizer
 from companion.speech.whisper.recognizer import WhisperRecognizer
 from tests.voices import RATE, clip, silence
@@ -135,6 +137,20 @@ def test_talk_that_sounds_like_a_goal_is_no_goal(speak):
     lines = ("My dog wants to go outside.", 1.2, "The shadow is on the wall.")
     [roll] = speak(*lines, typed=["shadow roll for Vael"]).rolls
     assert (roll.god_goal, roll.shadow_goal) == (None, None)
+
+
+@pytest.mark.parametrize("answer", [5, 0])
+def test_a_move_may_go_on_after_a_spoken_answer_but_not_after_as_long_a_silence(evening, quick, answer):
+    listener = Listener(evening, quick, None, Improver(evening, None))
+    evening.table.keep_time_by(lambda: listener.segmenter.now)
+    listener.own_voice = voice = OwnVoice(SimpleNamespace(lately_said="", hush=lambda: None), "Scribe")
+    first, second = sound_of("Scribe, Okami creates a land.", 1.5), sound_of(6, "It is called Greenland.", 1.5)
+    heard = np.concatenate([first, second])
+    played = np.zeros_like(heard)  # into headphones, so there is no echo
+    played[len(first) :][: answer * RATE] = np.random.default_rng(0).normal(0, 0.1, answer * RATE)
+    for at in range(0, len(heard), RATE // 4):
+        listener.feed(voice.echo.pour(heard[at : at + RATE // 4], played[at : at + RATE // 4]))
+    assert [thing.name == "Greenland" for thing in evening.game.snapshot.state.things] == [bool(answer)]
 
 
 def test_an_unknown_god_is_not_taken_for_a_known_one(speak):
