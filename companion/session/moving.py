@@ -240,8 +240,7 @@ class Moving:
         return frame.intent not in (*ANSWERING, "dice", "goals")
 
     def _ask(self, asked: Asked, *, reply: Reply | None = None, guess: str = "") -> Reply:
-        is_about_one = bool(asked.lacking or asked.question or asked.confirm)
-        behind = [frame for frame in asked.frames[1:] if is_about_one and not frame.asks_for_privacy]
+        behind = [frame for frame in asked.frames[1:] if not (asked.is_a_guess or frame.asks_for_privacy)]
         text = asked.text + (f" After that: {_quoted(behind)}." if behind else "")
         self._dialogue.asked, self._dialogue.at = asked._replace(source=self._given.source), self._floor.now
         self._clerk.missed()

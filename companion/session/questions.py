@@ -15,7 +15,7 @@ ANSWERING = ("answer", "price", "yes", "no", "never_mind")  # the intents that m
 
 
 class Asked(NamedTuple):
-    """One open question. With no ``lacking``, ``question`` or ``confirm``, it asks whether the frames were meant."""
+    """One open question."""
 
     text: str
     at: float
@@ -29,6 +29,11 @@ class Asked(NamedTuple):
     replaced: nlu.Lexicon | None = None  # the game before the last step, if the move is to take that step's place
     is_stale: bool = False  # too long has passed for speech to answer it
     passed_by: int = 0  # the moves that others have made since
+
+    @property
+    def is_a_guess(self) -> bool:
+        """Whether it only asks if the frames were meant."""
+        return not (self.lacking or self.question or self.confirm)
 
     @property
     def wants(self) -> str:

@@ -267,5 +267,9 @@ class Table:
         if not reminder:
             return []
         if asking.asked:
-            asking.asked, self._floor.at_once = asking.asked._replace(at=self._floor.now), True
+            asking.asked = asking.asked._replace(at=self._floor.now)
+            if asking.asked.is_a_guess:  # it may have come of talk, in which a "yeah" is never far off
+                reminder += f' If so, say "{self._wake_word}, yes".'
+            else:
+                self._floor.at_once = True
         return [self.tell(Reply(reminder, "notice"))]

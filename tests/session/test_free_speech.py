@@ -183,3 +183,16 @@ def test_a_guess_that_the_rules_forbid_is_refused_without_a_question(monkeypatch
     monkeypatch.setattr("companion.policy.Policy.to_act", lambda *_: 1.1)  # so that every move is a guess
     assert "No roll is open" in say(no_roll, line)[0]
     assert say(rolled, line)[0].startswith("Did you mean")
+
+
+@pytest.mark.parametrize("yes", ["Yeah.", "Yes.", "Yes, that's right.", "Scribe, yes."])
+def test_a_guess_that_the_table_has_talked_past_needs_the_wake_word_for_its_yes(yes, monkeypatch):
+    table = seated()
+    before = table.game.snapshot.entry
+    with monkeypatch.context() as doubting:
+        doubting.setattr("companion.policy.Policy.to_act", lambda *_: 1.1)
+        assert say(table, "Scribe, Ixchel creates a land.")[0].startswith("Did you mean")
+    [reminder] = say(table, "We drove all the way to the coast on Sunday and it rained from morning to night.")
+    assert reminder.endswith('If so, say "Scribe, yes".')
+    say(table, yes)
+    assert (table.game.snapshot.entry > before) == yes.startswith("Scribe")
