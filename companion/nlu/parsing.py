@@ -204,14 +204,15 @@ def _wondered(frame: Frame, text: str) -> Frame:
 def _if_it_may_be_talk(frames: list[Frame], utterance: str, wake_word: str) -> list[Frame]:
     """Makes spoken moves only offers if they may be talk in which a word such as "scry" was written as the wake word.
 
-    They may if the wake word is also there as an ordinary word, or if a myth is opened with no word for one.
+    They may if the wake word is also there as an ordinary word, or if a myth or a "same again" lacks its cue.
     """
     tokens = tokenize(utterance)
     places = {tokens[at].start for at in wake_words_in(tokens, wake_word)}
     is_a_word_too = len(places) > 1 and not places <= set(clause_starts(tokens))
 
     def is_doubtful(frame: Frame) -> bool:
-        is_vague = frame.intent == "myth" and not frame.says(*grammar().cues["myth"])
+        cued = "same" if (frame.intent, frame.variant) == ("buy", "same") else frame.intent
+        is_vague = cued in ("myth", "same") and not frame.says(*grammar().cues[cued])
         return bool(places) and (is_vague or is_a_word_too) and not frame.asks_for_privacy
 
     return [_offered(frame) if is_doubtful(frame) else frame for frame in frames]

@@ -157,10 +157,11 @@ def test_a_doubtful_move_stays_doubtful_in_a_text_that_is_no_transcript():
         "Scribe, Okami makes a storm, and then we Scribe on the castle.",
         "We could use the Scribe spell. Scribe, Okami makes a storm.",
         "Scribe, find out where they went and then send someone after them to catch up.",
+        "Scribe, on her again.",
     ],
 )
 def test_speech_that_may_be_talk_of_scrying_is_at_most_asked_about(line):
-    assert isinstance(heard({line: -5.0}, {line: -1.0}, 4), Ask | Ignore)
+    assert isinstance(heard({line: -5.0}, {line: -1.0}, len(line) / 15), Ask | Ignore)
 
 
 @pytest.mark.parametrize(
