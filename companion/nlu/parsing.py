@@ -155,7 +155,8 @@ def _with_earlier_words(model: "Tagger", utterance: str, context: Context, earli
         frames = [frame for frame in found.guesses if called and frame.end > boundary]
     frames = [_wondered(frame, text) if called else doubted(frame, context) for frame in with_shared_slots(frames)]
     if context.medium == "speech" and not context.dictating:
-        frames = _if_it_may_be_talk(frames, utterance, context.wake_word)
+        talk_ends = boundary if earlier and not earlier.called else 0
+        frames = _if_it_may_be_talk(frames, utterance, talk_ends, context.wake_word)
     frames = [with_its_antecedent(frame, text, context) for frame in frames]
     addressed = called or bool(frames and earlier and earlier.called)
     return Parse(text, tuple(frames), addressed, replaces=bool(fuller and earlier and earlier.last))
@@ -201,10 +202,11 @@ def _wondered(frame: Frame, text: str) -> Frame:
     return _offered(frame) if is_doubtful else frame
 
 
-def _if_it_may_be_talk(frames: list[Frame], utterance: str, wake_word: str) -> list[Frame]:
+def _if_it_may_be_talk(frames: list[Frame], utterance: str, talk_ends: int, wake_word: str) -> list[Frame]:
     """Makes spoken moves only offers if they may be talk in which a word such as "scry" was written as the wake word.
 
-    They may if the wake word is also there as an ordinary word, or if a myth or a "same again" lacks its cue.
+    They may if the wake word is also there as an ordinary word, if a myth or a "same again" lacks its cue, or if
+    a move lies wholly before ``talk_ends``, in earlier words that were taken for talk.
     """
     tokens = tokenize(utterance)
     places = {tokens[at].start for at in wake_words_in(tokens, wake_word)}
@@ -213,7 +215,8 @@ def _if_it_may_be_talk(frames: list[Frame], utterance: str, wake_word: str) -> l
     def is_doubtful(frame: Frame) -> bool:
         cued = "same" if (frame.intent, frame.variant) == ("buy", "same") else frame.intent
         is_vague = cued in ("myth", "same") and not frame.says(*grammar().cues[cued])
-        return bool(places) and (is_vague or is_a_word_too) and not frame.asks_for_privacy
+        was_talk = frame.end < talk_ends
+        return bool(places) and (is_vague or is_a_word_too or was_talk) and not frame.asks_for_privacy
 
     return [_offered(frame) if is_doubtful(frame) else frame for frame in frames]
 

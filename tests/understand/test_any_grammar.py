@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from companion.audio.segment import Segment
-from companion.nlu import Context, Lexicon
+from companion.nlu import Context, Earlier, Lexicon
 from companion.session.moves import Moves
 from companion.shipped import shipped
 from companion.understand.candidates import UNKNOWN
@@ -176,6 +176,16 @@ def test_two_true_calls_a_word_for_a_myth_and_a_request_for_privacy_raise_no_dou
     decision = heard({line: -5.0}, {line: -1.0}, 3)
     assert isinstance(decision, Act)
     assert intent in decision.candidate.intents
+
+
+@pytest.mark.parametrize("same_voice", [False, True])
+@pytest.mark.parametrize("talk", ["Okami makes a storm.", "I think I'll sit this one out."])
+def test_a_spoken_call_only_asks_about_a_move_in_the_talk_before_it(talk, same_voice):
+    earlier = Earlier(talk, "play", moves().context.lexicon, same_voice=same_voice, soon=True)
+    call = "Got that, Scribe?"
+    decision = heard({call: -5.0}, {call: -1.0}, 1.2, earlier=earlier)
+    assert isinstance(decision, Ask)
+    assert decision.candidate.intent in ("buy", "rest")
 
 
 @pytest.mark.parametrize("model", [path.stem for path in shipped("data", "scorers").glob("*.json")])
