@@ -9,6 +9,7 @@ from companion.english.wording import a, counted, listed
 from companion.replies.narration import without_balances
 from companion.rules import commands as c
 from companion.rules.decide import decide
+from companion.rules.events import PassageClosed
 from companion.rules.secrets import tells_a_secret
 from companion.rules.state import State
 from companion.store.snapshot import applied
@@ -97,4 +98,6 @@ def _worded(state: State, order: r.Order) -> str | None:
     events = decide(state, order)
     if not isinstance(events, tuple) or tells_a_secret(applied(state, events), events):
         return None
+    if events[:1] == (PassageClosed(),):  # any move closes an open passage first, which is not what is asked about
+        state, events = applied(state, events[:1]), events[1:]
     return re.split(r"\.(?: |$)", without_balances(state, events))[0]
